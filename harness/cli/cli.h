@@ -1,0 +1,40 @@
+// What the commands share. Each is one file with one entry point, listed in commands.def.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum exit_status {
+    EXIT_FINE = 0,
+    EXIT_FINDING = 1,
+    EXIT_USAGE = 2,
+    EXIT_INCONCLUSIVE = 3,
+    EXIT_NO_RESULT = 125,
+};
+
+// argv[0] is the command's name.
+#define COMMAND(id, name, summary) int command_##id(int argc, char **argv);
+#include "harness/cli/commands.def"
+#undef COMMAND
+
+struct command_line {
+    const char *operands;    // For the usage line: "FILE...".
+    const char *description; // For --help: what it does, its exit statuses, an example.
+    const GOptionEntry *options;
+    unsigned min_operands, max_operands;
+    bool needs_no_llvm; // --llvm is accepted, but nothing is loaded.
+};
+
+// Parses the options, adds --llvm and --help, loads LLVM, and returns the operands. Exits with
+// EXIT_USAGE on an error. Declare paths and other free text as G_OPTION_ARG_FILENAME, which passes
+// bytes through in any locale.
+GStrv cli_parse(const struct command_line *line, int argc, char **argv);
+
+// Prints the message and exits with EXIT_USAGE.
+_Noreturn void cli_usage_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+// These exit with EXIT_USAGE on bad text.
+unsigned cli_families(GStrv names); // --family values, repeated or with commas. NULL means all.
+guint64 cli_seconds(const char *option, const char *text); // "90", "90s", "10m", "8h", "2d".
+guint64 cli_number(const char *option, const char *text, guint64 min, guint64 max);
+unsigned cli_jobs(const char *text); // NULL means every core.

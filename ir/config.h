@@ -1,0 +1,25 @@
+// How a case is compiled: the `; config:` line.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+struct config {
+    char passes[16384];  // An `opt -passes=` pipeline, or "none".
+    unsigned codegen;    // 0 to 3.
+    char cpu[64];
+    char features[2048]; // "+bmi,-sse4.2", or empty.
+    char flags[2048];    // LLVM options, separated by spaces.
+};
+
+// passes=default<O2> codegen=O2 cpu=x86-64
+struct config config_default(void);
+
+// Sets one key from its text, as in a `; config:` line.
+bool config_set(struct config *config, const char *key, const char *value, GError **error);
+
+// Sets the keys that `line` ("passes=... flags=...") names. Checks syntax only.
+bool config_parse(struct config *config, const char *line, GError **error);
+
+// The text that config_parse reads back.
+char *config_format(const struct config *config);

@@ -1,0 +1,26 @@
+// Edits to whole functions.
+#pragma once
+
+#include "ir/llvm.h"
+
+enum { NEW_PARAMETER = -1 };
+
+// Makes a function of `type` that takes over the name, body, linkage, convention, gc, personality,
+// attributes and uses of `function`, which is deleted. origins[i] is the old position of parameter
+// i, which must keep its type, or NEW_PARAMETER. Uses of a dropped parameter become zero. Calls and
+// `ret`s keep their old types: the caller rewrites them.
+LLVMValueRef function_retype(LLVMValueRef function, LLVMTypeRef type, const int *origins);
+
+// An internal copy of a defined function, or NULL if its blocks have their addresses taken.
+LLVMValueRef function_clone(LLVMValueRef function, const char *name);
+
+// Makes a definition an external declaration.
+void function_delete_body(LLVMValueRef function);
+
+// The calls and invokes that name the function as their callee. Sets *escapes, if given, to
+// whether it has any other use.
+GPtrArray *function_call_sites(LLVMValueRef function, bool *escapes);
+
+// Deletes the functions and globals that nothing uses, but for main and llvm.* globals. With
+// `local_only`, definitions that other modules could see stay.
+void module_remove_unused(LLVMModuleRef module, bool local_only);

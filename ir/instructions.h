@@ -1,0 +1,48 @@
+// Reading and editing single instructions, the same way on every LLVM version.
+#pragma once
+
+#include "ir/llvm.h"
+
+// The opcode of an instruction or constant expression, else 0. Both kinds of branch are LLVMBr.
+LLVMOpcode ir_opcode(LLVMValueRef value);
+#define OPCODE_PTR_TO_ADDR ((LLVMOpcode)69) // From LLVM 22.
+
+// A branch's condition, or NULL where it has none. Use LLVMGetSuccessor for its targets.
+LLVMValueRef ir_branch_condition(LLVMValueRef branch);
+
+// The constant that leads a switch to its successor `index`, which is at least 1.
+LLVMValueRef ir_switch_case(LLVMValueRef instruction, unsigned index);
+
+enum ir_flag {
+    FLAG_NUW = 1 << 0,
+    FLAG_NSW = 1 << 1,
+    FLAG_EXACT = 1 << 2,
+    FLAG_DISJOINT = 1 << 3,
+    FLAG_NNEG = 1 << 4,
+    FLAG_SAMESIGN = 1 << 5,
+    FLAG_INBOUNDS = 1 << 6, // Implies FLAG_NUSW.
+    FLAG_NUSW = 1 << 7,
+};
+
+// Sets of enum ir_flag. ir_flags also reads constant expressions.
+unsigned ir_flags(LLVMValueRef value);
+unsigned ir_settable_flags(LLVMValueRef instruction);
+void ir_set_flags(LLVMValueRef instruction, unsigned flags); // Drops what it cannot set.
+
+const char *ir_name(LLVMValueRef value);
+
+// The value's text on one line, for messages.
+char *ir_describe(LLVMValueRef value);
+
+LLVMValueRef ir_function_of(LLVMValueRef instruction);
+LLVMModuleRef ir_module_of(LLVMValueRef instruction);
+
+// Every instruction of the defined functions, in order: a list that stays put while editing.
+GPtrArray *ir_all_instructions(LLVMModuleRef module);
+
+// Replaces any uses with poison, then erases. The users of a token go with it.
+void ir_erase(LLVMValueRef instruction);
+
+// Keeps the name. To move to the end of a block, position a builder and use ir_move_to.
+void ir_move_before(LLVMValueRef instruction, LLVMValueRef position);
+void ir_move_to(LLVMValueRef instruction, LLVMBuilderRef builder);

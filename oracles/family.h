@@ -1,0 +1,26 @@
+// The families of constructs that diverge generates.
+#pragma once
+
+#include <stdbool.h>
+
+#define FAMILIES(X)                                                                                \
+    X(ARITH, "arith")                                                                              \
+    X(PHI, "phi")                                                                                  \
+    X(EH, "eh")                                                                                    \
+    X(STATEPOINT, "statepoint")                                                                    \
+    X(VARARG, "vararg")                                                                            \
+    X(ABI, "abi")
+
+enum family {
+#define X(id, name) FAMILY_##id,
+    FAMILIES(X)
+#undef X
+        FAMILY_COUNT
+};
+
+// A set of families is an unsigned with these bits.
+#define FAMILY_BIT(family) (1U << (family))
+#define ALL_FAMILIES (FAMILY_BIT(FAMILY_COUNT) - 1)
+
+const char *family_name(enum family family);
+bool family_from_name(const char *name, enum family *family);

@@ -1,0 +1,40 @@
+// The reference semantics: runs a verified module without LLVM's help.
+#pragma once
+
+#include "ir/llvm.h"
+#include "oracles/behaviour.h"
+#include "oracles/family.h"
+#include "oracles/verdict.h"
+
+struct run_limits {
+    uint64_t steps;
+    uint64_t memory; // Bytes that the program may hold at once.
+};
+
+#define GENEROUS_LIMITS ((struct run_limits){.steps = 200000000, .memory = 256 << 20})
+#define CAMPAIGN_LIMITS ((struct run_limits){.steps = 200000, .memory = 4 << 20})
+
+struct run_options {
+    struct run_limits limits;
+    LLVMValueRef entry; // A function that takes nothing and returns i32 or void. NULL means main.
+    bool trace;         // Record values for oracles/interpreter/trace.h.
+};
+
+typedef struct execution {
+    // VERDICT_AGREE for a defined result, else one of the four inconclusive verdicts.
+    enum verdict verdict;
+    char *reason;               // Why there is no defined result, else NULL.
+    LLVMValueRef culprit;       // The instruction at which that became clear, if any.
+    LLVMValueRef origin;        // The instruction that made the poison or unfixed value, if known.
+    struct behaviour behaviour; // Up to the culprit where there is one.
+    uint64_t steps;
+    uint64_t stack_bytes; // A generous bound on the native stack that this run needs.
+    unsigned families;    // The families whose construct ran.
+    struct trace *trace;  // If asked for; also when the result is not defined.
+} execution;
+
+// Leaves the module unchanged and keeps no state between calls.
+execution *interpret(LLVMModuleRef module, const struct run_options *options);
+
+void execution_free(execution *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(execution, execution_free)

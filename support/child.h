@@ -1,0 +1,23 @@
+// Work that LLVM may crash runs in a forked child.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+// Runs in the child. What it appends to `reply` reaches the parent.
+typedef void child_work(void *argument, GString *reply);
+
+struct child_result {
+    bool finished;   // The work returned, and `reply` is whole.
+    bool timed_out;  // It used up its CPU time.
+    int wait_status; // As from waitpid.
+    GString *reply;
+    GString *diagnostics; // The start of its standard output and error.
+};
+
+// The limit is CPU time, so a busy machine does not change the result.
+struct child_result child_run(child_work *work, void *argument, unsigned cpu_seconds);
+void child_result_clear(struct child_result *result);
+
+// Has the kernel kill this process when its parent ends.
+void die_with_parent(void);

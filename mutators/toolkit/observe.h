@@ -1,0 +1,18 @@
+// Makes values count: a wrong one changes the output. What this adds is straight-line code that
+// never unwinds or collects, and is safe in `gc` functions of either route.
+#pragma once
+
+#include "mutators/mutator.h"
+
+// Prints a defined value of any type at the place. All NaNs print alike, and a pointer prints only
+// whether it is null.
+void observe(mutation *m, LLVMValueRef value);
+
+// Prints a checksum of `words` 8-byte words, at least one, which must all have been written.
+void observe_memory(mutation *m, LLVMValueRef pointer, unsigned words);
+
+// Feeds a value into the computation that follows the place in its block, or else observes it.
+void consume(mutation *m, LLVMValueRef value);
+
+// The same value with every NaN lane replaced by a number, so that its bits are fixed.
+LLVMValueRef without_nans(mutation *m, LLVMValueRef value);

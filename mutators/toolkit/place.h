@@ -1,0 +1,50 @@
+// Where new code goes. The place is m->builder's position together with m->live, the values that
+// may be used there. Moving the builder by hand keeps m->live, which stays right for as long as
+// those values dominate the new position and none of them is erased.
+#pragma once
+
+#include "mutators/mutator.h"
+
+// False among phis, pads and the entry's allocas, between a statepoint and its projections, and
+// between a musttail call and its ret.
+bool can_insert_before(LLVMValueRef instruction);
+
+// Whether the last run got as far as this instruction.
+bool was_reached(const mutation *m, LLVMValueRef instruction);
+
+// Every block of the function must have its terminator.
+void place_before(mutation *m, LLVMValueRef instruction);
+
+// A random instruction that ran and that code can go before: in `function`, or anywhere for NULL.
+// NULL where there is none.
+LLVMValueRef pick_reached_point(mutation *m, LLVMValueRef function);
+
+// Lets the toolkit use a value that this rewrite made. It must be defined. Returns it.
+LLVMValueRef offer(mutation *m, LLVMValueRef value);
+
+// Drops the values offered since m->live->len was `mark`, as on leaving a branch.
+void withdraw_since(mutation *m, unsigned mark);
+
+LLVMValueRef current_function(const mutation *m);
+
+// An empty block after the builder's.
+LLVMBasicBlockRef new_block(mutation *m);
+
+// Makes room for control flow before `site`: splits its block and leaves the builder at the end of
+// the first half, which has no terminator. Returns the second half, which has no phis, to branch
+// to.
+LLVMBasicBlockRef open_gap(mutation *m, LLVMValueRef site);
+
+// Defines an external noinline function, so that its arguments are opaque. `name` gets a number if
+// it is taken. The place moves to its empty entry block, with the arguments live: finish the
+// function, then go back with place_before.
+LLVMValueRef new_function(mutation *m, const char *name, LLVMTypeRef type);
+
+// A mutable global that other modules could write, so that its value is opaque.
+LLVMValueRef new_global(mutation *m, const char *name, LLVMValueRef initializer);
+
+// In the entry block of the current function, uninitialized.
+LLVMValueRef new_stack_slot(mutation *m, LLVMTypeRef type);
+
+// Whether it is one of the toolkit's own helpers, which mutators leave alone.
+bool is_scaffolding(LLVMValueRef function);

@@ -1,0 +1,37 @@
+// Defined values of any type at the place. Pointers are the exception throughout: wherever a type
+// is or holds one, they get null, so nothing here leaks an address or uses a stale GC reference.
+#pragma once
+
+#include "mutators/mutator.h"
+
+// Sign-extended or truncated, and splat over a vector.
+LLVMValueRef int_constant(LLVMTypeRef type, int64_t value);
+
+// Mostly boundary values, masks, and neighbours of the constants drawn before. Never a NaN.
+LLVMValueRef random_constant(mutation *m, LLVMTypeRef type);
+
+// A live value whose type passes the test, recent ones more often; NULL where there is none.
+// This one does return pointers, but nothing that is or holds a GC reference, a token or
+// swifterror.
+LLVMValueRef pick_live(mutation *m, bool (*wanted)(LLVMTypeRef type));
+LLVMValueRef pick_live_of(mutation *m, LLVMTypeRef type);
+
+// A value that the optimizer cannot know and that equals `constant`: a load from a new global.
+LLVMValueRef opaque_constant(mutation *m, LLVMValueRef constant);
+
+// Never a constant: a live value, converted if need be, or else an opaque one.
+LLVMValueRef variable_value(mutation *m, LLVMTypeRef type);
+
+// Mostly a variable_value, sometimes a random_constant.
+LLVMValueRef any_value(mutation *m, LLVMTypeRef type);
+
+// An i1 that is not a constant, mostly a new comparison that goes both ways over the run.
+LLVMValueRef any_condition(mutation *m);
+
+// Turns a number into a number of any other type. The result is defined if the value is, and, for a
+// floating-point value, is not a NaN.
+LLVMValueRef convert_number(mutation *m, LLVMValueRef value, LLVMTypeRef type);
+
+// Calls an intrinsic that is overloaded on the type of its first argument alone.
+LLVMValueRef call_overloaded(mutation *m, const char *name, LLVMValueRef *arguments,
+                             unsigned count);

@@ -1,0 +1,31 @@
+// What "the same failure" means. Every step of a reduction keeps it.
+#pragma once
+
+#include "oracles/check.h"
+
+// Where wrong code went wrong, judged by interpreting the optimized module.
+enum failure_side {
+    SIDE_UNKNOWN, // Not wrong code, or the interpreter cannot judge the optimized module.
+    SIDE_MIDDLE_END,
+    SIDE_BACK_END,
+};
+
+// A plain value: copy it freely.
+struct failure {
+    enum verdict verdict;
+    enum stage stage;
+    enum failure_side side;
+    bool hangs_at_run_time;
+    uint64_t signature; // Of LLVM's message, the running pass and the innermost named frames.
+};
+
+// `result` must come from a check with interpret_optimized set.
+struct failure failure_of(const check_result *result);
+
+// Whether `found` is still `wanted`: the same verdict and stage, and
+//   wrong code:               the same side, and no new hang. The symptom is free, as one fault
+//                             prints garbage in one program and faults in the next.
+//   crash, invalid output,
+//   verifier mismatch:        the same signature.
+//   compiler hang:            the same pass.
+bool failure_matches(const struct failure *wanted, const struct failure *found);

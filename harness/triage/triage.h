@@ -1,0 +1,36 @@
+// From a failing case to a small, explained one: blame, the smallest configuration, reduction, and
+// blame again. LLVM runs only in children, so the caller is safe.
+#pragma once
+
+#include "harness/reduce/reduce.h"
+#include "harness/triage/blame.h"
+
+enum { BUCKET_ID_SIZE = 13 }; // Twelve hex digits.
+
+typedef struct finding {
+    // With REDUCE_NOT_FAILING, only `source` and `result` are filled: `result` says why.
+    enum reduce_ending ending;
+    GBytes *source;       // The reproducer: text with its `; config:` line.
+    check_result *result; // Of `source`.
+    struct blame blame;
+    bool flaky; // It did not fail every time.
+    unsigned original_instructions, instructions;
+    unsigned candidates; // That the reducer made.
+
+    GStrv features;          // Of `source`: see mutators/features.h.
+    GStrv key_features;      // Those that tell this bug from others.
+    char id[BUCKET_ID_SIZE]; // Of the bucket that a campaign would put it in.
+    char *title;             // "wrong code: tailcc musttail call, x86 isel"
+} finding;
+
+// `options` are the reducer's: its jobs, limits on time, interrupt flag and progress callback serve
+// the whole chain, and `best` in the callback is always a failing case with its own config line.
+// `check.config`, if set, overrides the case's. `failure` and `confirms` are set here. Never NULL.
+finding *triage(const char *name, GBytes *source, const struct reduce_options *options);
+
+void finding_free(finding *found);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(finding, finding_free)
+
+// Writes repro.ll, repro.sh, test.ll and report.md, and the runtime's source where the case needs
+// it. To fill the report's table, it checks the case on every installed LLVM.
+bool finding_write(const finding *found, const char *folder, GError **error);

@@ -1,0 +1,60 @@
+// Makes cases of other people's IR, C and C++. All that LLVM does here happens in a forked child.
+#pragma once
+
+#include <glib.h>
+
+#include "oracles/verdict.h"
+
+enum { CASE_SIZE_LIMIT = 1 << 20 }; // Bytes. AFL++ truncates a longer input.
+
+enum import_purpose {
+    // To give one file a verdict. A module with `define i32 @main()` or an `; expect-verifier:`
+    // line passes through unchanged. Any other also yields `compile_only` cases, so that a crash on
+    // the module as it was written still counts.
+    IMPORT_TO_CHECK,
+    // Only cases with a defined result and within CASE_SIZE_LIMIT: each function under each
+    // configuration.
+    IMPORT_TO_KEEP,
+    // The same, but the configurations are dealt out over the functions.
+    IMPORT_TO_SEED,
+};
+
+struct imported_case {
+    GBytes *source;    // For check_source. It has a `; config:` line if the input suggested one.
+    char *function;    // The function that it runs; NULL for a whole module.
+    bool compile_only; // It has no main: only a finding on it means anything.
+};
+
+typedef struct import_result {
+    GPtrArray *cases;  // struct imported_case *, the compile_only ones last.
+    unsigned runnable; // How many are not compile_only.
+    bool unchanged;    // The one case is the input itself.
+
+    // Where `runnable` is 0: invalid-input or an inconclusive verdict, one of a few short phrases
+    // to count by, and the whole message. That of invalid input names the file and the line.
+    enum verdict verdict;
+    char *reason;
+    char *detail;
+
+    unsigned functions, functions_run; // Defined in the input; with a runnable case.
+    GPtrArray *notes; // Lines for the user, such as "retargeted from aarch64-linux-gnu".
+} import_result;
+
+// Reads a path, or standard input for "-". Never NULL. A file's verdict is the first finding among
+// its cases; else that of the runnable ones; else, where there are none, `verdict` with `detail`.
+import_result *import_path(const char *path, enum import_purpose purpose);
+
+// The same for IR that source_read has already cleaned.
+import_result *import_source(const char *name, GBytes *source, enum import_purpose purpose);
+
+void import_result_free(import_result *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(import_result, import_result_free)
+
+// Called for each input in order, as number `index` of `count`. Returning false stops the import.
+typedef bool import_visitor(const char *name, const import_result *result, unsigned index,
+                            unsigned count, void *context);
+
+// Imports files, folders and corpus packs, `jobs` inputs at a time. `paths` ends with NULL. An
+// input that cannot be used, a missing path or a damaged pack too, is visited with its reason.
+void import_tree(const char *const *paths, enum import_purpose purpose, unsigned jobs,
+                 import_visitor *visit, void *context);

@@ -24,6 +24,7 @@ void ir_add_string_attribute(LLVMValueRef holder, unsigned index, const char *na
 
 // Every LLVMAttributeRef at an index.
 GPtrArray *ir_attributes(LLVMValueRef holder, unsigned index);
+void ir_attach_attributes(LLVMValueRef holder, unsigned index, const GPtrArray *attributes);
 void ir_copy_attributes(LLVMValueRef from, unsigned from_index, LLVMValueRef to, unsigned to_index);
 
 // An attribute as LLVM prints it, such as "range(i8 1, 5)" or "memory(argmem: read)". The C API has

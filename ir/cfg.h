@@ -21,7 +21,8 @@ LLVMBasicBlockRef ir_split_before(LLVMValueRef instruction);
 // * Puts a new block on an edge that leads to no pad and leaves no indirectbr. Returns it.
 LLVMBasicBlockRef ir_split_edge(LLVMValueRef terminator, unsigned successor);
 
-// * Makes one entry for `from` in each phi of `block` an entry for `to`, or drops it if `to` is NULL.
+// * Makes one entry for `from` in each phi of `block` an entry for `to`, or drops it if `to` is
+// NULL.
 void ir_redirect_phis(LLVMBasicBlockRef block, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 
 // For a new edge from `added`: gives each phi of `block` the value that it has for `like`.
@@ -35,3 +36,6 @@ void ir_cut_from(LLVMValueRef instruction);
 
 // * Returns whether there were any.
 bool ir_remove_unreachable_blocks(LLVMValueRef function);
+
+// * Deletes blocks that no other block leads to.
+void ir_delete_blocks(const GPtrArray *blocks);

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 
 struct config {
-    char passes[16384];  // An `opt -passes=` pipeline, or "none".
-    unsigned codegen;    // 0 to 3.
+    char passes[16384]; // An `opt -passes=` pipeline, or "none".
+    unsigned codegen;   // 0 to 3.
     char cpu[64];
     char features[2048]; // "+bmi,-sse4.2", or empty.
     char flags[2048];    // LLVM options, separated by spaces.

@@ -46,3 +46,10 @@ void ir_erase(LLVMValueRef instruction);
 // Keeps the name. To move to the end of a block, position a builder and use ir_move_to.
 void ir_move_before(LLVMValueRef instruction, LLVMValueRef position);
 void ir_move_to(LLVMValueRef instruction, LLVMBuilderRef builder);
+
+void ir_take_name(LLVMValueRef value, LLVMValueRef from);
+
+// New builders; hold them in a g_auto(LLVMBuilderRef).
+LLVMBuilderRef ir_builder_before(LLVMValueRef position);
+LLVMBuilderRef ir_builder_at_end(LLVMBasicBlockRef block);
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(LLVMBuilderRef, LLVMDisposeBuilder, NULL)

@@ -1,0 +1,100 @@
+#include "harness/cli/cli.h"
+
+#include "ir/library.h"
+#include "oracles/family.h"
+#include "support/error.h"
+
+#include <sched.h>
+
+enum { MOST_JOBS = 1024 };
+
+void cli_usage_error(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    complain("%s", message);
+    exit(EXIT_USAGE);
+}
+
+GStrv cli_parse(const struct command_line *line, int argc, char **argv) {
+    g_autofree char *name = g_strconcat("diverge ", argv[0], NULL);
+    g_set_prgname(name);
+    g_autofree char *llvm = NULL;
+    GStrv operands = NULL;
+    const GOptionEntry common[] = {
+        {"llvm", 0, 0, G_OPTION_ARG_FILENAME, &llvm,
+         "The LLVM to test: a major version or a libLLVM (default: the newest found)", "N|PATH"},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, line->operands},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_summary(context, line->description);
+    if (line->options)
+        g_option_context_add_main_entries(context, line->options, NULL);
+    g_option_context_add_main_entries(context, common, NULL);
+
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse(context, &argc, &argv, &error))
+        cli_usage_error("%s; see '%s --help'", error->message, name);
+    operands = operands ? operands : g_new0(char *, 1);
+    const unsigned count = g_strv_length(operands);
+    if (count < line->min_operands)
+        cli_usage_error("expected %s; see '%s --help'", line->operands, name);
+    if (count > line->max_operands)
+        cli_usage_error("unexpected argument '%s'; see '%s --help'", operands[line->max_operands],
+                        name);
+    if (!line->needs_no_llvm && !llvm_load(llvm, &error))
+        cli_usage_error("%s", error->message);
+    return operands;
+}
+
+unsigned cli_families(GStrv names) {
+    if (!names)
+        return ALL_FAMILIES;
+    g_autofree char *joined = g_strjoinv(",", names);
+    g_auto(GStrv) words = g_strsplit(*joined ? joined : ",", ",", -1);
+    unsigned families = 0;
+    for (char **word = words; *word; word++) {
+        enum family family;
+        if (!family_from_name(g_strstrip(*word), &family))
+#define X(id, name) " " name
+            cli_usage_error("unknown family '%s'; the families are:" FAMILIES(X), *word);
+#undef X
+        families |= FAMILY_BIT(family);
+    }
+    return families;
+}
+
+guint64 cli_seconds(const char *option, const char *text) {
+    static const struct {
+        const char *suffix;
+        unsigned seconds;
+    } units[] = {{"", 1}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
+    char *suffix;
+    const double amount = g_ascii_strtod(text, &suffix);
+    for (size_t i = 0; g_ascii_isdigit(*text) && i < G_N_ELEMENTS(units); i++) {
+        const double seconds = amount * units[i].seconds;
+        if (strcmp(suffix, units[i].suffix) == 0 && seconds >= 1 && seconds <= G_MAXINT)
+            return (guint64)seconds;
+    }
+    cli_usage_error("%s takes a time such as 90s, 10m, 8h or 2d, not '%s'", option, text);
+}
+
+guint64 cli_number(const char *option, const char *text, guint64 min, guint64 max) {
+    guint64 number;
+    if (!g_ascii_string_to_unsigned(text, 10, min, max, &number, NULL))
+        cli_usage_error("%s takes a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT
+                        ", not '%s'",
+                        option, min, max, text);
+    return number;
+}
+
+unsigned cli_jobs(const char *text) {
+    if (text)
+        return cli_number("--jobs", text, 1, MOST_JOBS);
+    // A scheduler such as Slurm grants only some of the machine's cores.
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed)
+                                                               : g_get_num_processors();
+}

@@ -1,0 +1,106 @@
+#include "ir/constants.h"
+
+#include <gmp.h>
+
+unsigned ir_scalar_bits(LLVMTypeRef type) {
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMIntegerTypeKind:
+        return LLVMGetIntTypeWidth(type);
+    case LLVMHalfTypeKind:
+    case LLVMBFloatTypeKind:
+        return 16;
+    case LLVMFloatTypeKind:
+        return 32;
+    case LLVMDoubleTypeKind:
+    case LLVMPointerTypeKind:
+        return 64;
+    case LLVMX86_FP80TypeKind:
+        return 80;
+    case LLVMFP128TypeKind:
+        return 128;
+    default:
+        return 0;
+    }
+}
+
+bool ir_is_float(LLVMTypeRef type) {
+    const LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind && ir_scalar_bits(type) > 0;
+}
+
+LLVMTypeRef ir_scalar_type(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+}
+
+uint64_t ir_element_count(LLVMTypeRef type) {
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMVectorTypeKind:
+        return LLVMGetVectorSize(type);
+    case LLVMArrayTypeKind:
+        return LLVMGetArrayLength2(type);
+    case LLVMStructTypeKind:
+        return LLVMCountStructElementTypes(type);
+    default:
+        return 0;
+    }
+}
+
+LLVMTypeRef ir_element_type(LLVMTypeRef type, unsigned index) {
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMStructGetTypeAtIndex(type, index)
+                                                       : LLVMGetElementType(type);
+}
+
+bool ir_holds_reference(LLVMTypeRef type) {
+    if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
+        return LLVMGetPointerAddressSpace(type) == 1;
+    const uint64_t count = ir_element_count(type);
+    const uint64_t distinct = LLVMGetTypeKind(type) == LLVMStructTypeKind ? count : MIN(count, 1);
+    for (unsigned i = 0; i < distinct; i++) {
+        if (ir_holds_reference(ir_element_type(type, i)))
+            return true;
+    }
+    return false;
+}
+
+void ir_constant_bits(LLVMValueRef constant, uint64_t *words) {
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    const unsigned bits = ir_scalar_bits(type);
+    // LLVMConstRealGetDouble would quiet a signalling NaN.
+    if (ir_is_float(type))
+        constant = LLVMConstBitCast(constant, LLVMIntTypeInContext(LLVMGetTypeContext(type), bits));
+    if (bits <= 64) {
+        words[0] = LLVMConstIntGetZExtValue(constant);
+        return;
+    }
+    char *text = LLVMPrintValueToString(constant);
+    mpz_t number;
+    mpz_init_set_str(number, strchr(text, ' ') + 1, 10);
+    LLVMDisposeMessage(text);
+    mpz_fdiv_r_2exp(number, number, bits);
+    memset(words, 0, (bits + 63) / 64 * sizeof *words);
+    mpz_export(words, NULL, -1, sizeof *words, 0, 0, number);
+    mpz_clear(number);
+}
+
+LLVMValueRef ir_constant_from_bits(LLVMTypeRef type, const uint64_t *words) {
+    const unsigned bits = ir_scalar_bits(type);
+    LLVMTypeRef integer = LLVMIntTypeInContext(LLVMGetTypeContext(type), bits);
+    LLVMValueRef value = LLVMConstIntOfArbitraryPrecision(integer, (bits + 63) / 64, words);
+    return type == integer ? value : LLVMConstBitCast(value, type);
+}
+
+LLVMValueRef ir_constant_element(LLVMValueRef constant, unsigned index) {
+    if (LLVMIsAConstantPointerNull(constant))
+        return LLVMConstNull(ir_element_type(LLVMTypeOf(constant), index));
+    return LLVMGetAggregateElement(constant, index);
+}
+
+LLVMValueRef ir_constant_splat(LLVMTypeRef type, LLVMValueRef scalar) {
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
+        return scalar;
+    const unsigned count = LLVMGetVectorSize(type);
+    g_autofree LLVMValueRef *lanes = g_new(LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++)
+        lanes[i] = scalar;
+    return LLVMConstVector(lanes, count);
+}

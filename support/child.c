@@ -1,0 +1,45 @@
+#include "support/child.h"
+
+#include "support/pool.h"
+
+#include <signal.h>
+#include <sys/prctl.h>
+
+struct single_job {
+    child_work *work;
+    void *argument;
+    struct child_result result;
+};
+
+static void run_single(void *context, G_GNUC_UNUSED unsigned job, GString *reply) {
+    const struct single_job *single = context;
+    single->work(single->argument, reply);
+}
+
+static bool keep_result(void *context, G_GNUC_UNUSED unsigned job,
+                        const struct child_result *result) {
+    struct single_job *single = context;
+    single->result = *result;
+    single->result.reply = g_string_new_len(result->reply->str, result->reply->len);
+    single->result.diagnostics =
+        g_string_new_len(result->diagnostics->str, result->diagnostics->len);
+    return true;
+}
+
+struct child_result child_run(child_work *work, void *argument, unsigned cpu_seconds) {
+    struct single_job single = {.work = work, .argument = argument};
+    pool_run(1, 1, cpu_seconds, run_single, keep_result, &single);
+    return single.result;
+}
+
+void child_result_clear(struct child_result *result) {
+    if (result->reply)
+        g_string_free(result->reply, true);
+    if (result->diagnostics)
+        g_string_free(result->diagnostics, true);
+    *result = (struct child_result){0};
+}
+
+void die_with_parent(void) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}

@@ -28,7 +28,7 @@ static LLVMMemoryBufferRef buffer_to_parse(GBytes *source) {
         return LLVMCreateMemoryBufferWithMemoryRangeCopy(data, size, "");
     g_autoptr(GString) text = g_string_new("target datalayout = \"" TARGET_LAYOUT "\"\n");
     g_string_append_len(text, data, size);
-    return LLVMCreateMemoryBufferWithMemoryRangeCopy(text->str, text->len, "");
+    return LLVMCreateMemoryBufferWithMemoryRangeCopy(text->str, text->len, "text");
 }
 
 // Names the file, and takes the line that buffer_to_parse added off the line number.
@@ -37,7 +37,7 @@ static void report_parse_error(const char *name, const char *message, GError **e
     const char *cause = strstr(first, "error: ");
     cause = cause ? cause + strlen("error: ") : first;
     unsigned line, column;
-    if (sscanf(first, ":%u:%u:", &line, &column) == 2)
+    if (sscanf(first, "text:%u:%u:", &line, &column) == 2)
         fail_with(error, "%s:%u:%u: %s", name, MAX(line, 2) - 1, column, cause);
     else
         fail_with(error, "%s: %s", name, cause);

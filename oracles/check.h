@@ -23,6 +23,8 @@ struct check_options {
     // Called in the child as each stage starts, with the module as it then is (NULL before parsing).
     // Coverage uses it to tell stages apart, and tests to plant faults.
     void (*on_stage)(enum stage stage, LLVMModuleRef module, void *context);
+    // Called in the child with the ELF object, which it may edit in place, before that is loaded.
+    void (*on_object)(uint8_t *bytes, size_t size, void *context);
     void *context;
 };
 
@@ -63,5 +65,5 @@ void check_result_free(check_result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(check_result, check_result_free)
 
 // Refuses a pass, CPU, feature or option that the loaded LLVM does not know. check_source gives
-// `invalid-input` for a bad pipeline or CPU, but relies on this for features and options.
+// `invalid-input` for those too, but only if the case gets as far as needing them.
 bool check_config(const struct config *config, GError **error);

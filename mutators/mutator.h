@@ -21,9 +21,10 @@ typedef struct mutation {
     // See mutators/toolkit/place.h.
     LLVMBuilderRef builder;
     GPtrArray *live;
+    GArray *constants; // int64_t: those seen or drawn near the place, to draw neighbours of.
 
-    struct last_run *run;
-    struct swarm *swarm;
+    struct recollection *past;
+    const struct swarm *swarm;
 } mutation;
 
 // A file defines `const struct mutator ID_mutator`, and a row of mutators/rows.def lists it.
@@ -45,6 +46,8 @@ enum mutator_trait {
     // Makes a case for the verifier oracle and sets the header's expectation and rule. Nothing is
     // checked or mutated afterwards, and the generator never uses it.
     TESTS_VERIFIER = 1 << 3,
+    CONFIGURES = 1 << 4, // Changes the header alone, once the module is final. Its site is NULL.
+    FINISHES = 1 << 5,   // Is best done last, so the generator often ends with it.
 };
 
 // Swarm testing: each case uses a random subset of the features, so that rare ones meet. A name
@@ -56,9 +59,10 @@ bool swarm_allows(const mutation *m, const char *feature, unsigned percent);
 // made has no facts and a count of 0.
 const struct value_facts *facts_of(const mutation *m, LLVMValueRef value);
 uint64_t times_entered(const mutation *m, LLVMBasicBlockRef block);
+uint64_t times_taken(const mutation *m, LLVMValueRef terminator, unsigned successor);
 
 // Whether it ran and was never poison or unfixed.
 bool was_defined(const mutation *m, LLVMValueRef value);
 
-// For the rest of oracles/interpreter/trace.h. Ask it only before erasing anything.
-const struct trace *last_trace(const mutation *m);
+// The first value that it had, as a constant; NULL unless that was defined and plain data.
+LLVMValueRef first_value(const mutation *m, LLVMValueRef value);

@@ -1,0 +1,14 @@
+// What a CI system shows of a campaign. `summary` is from campaign_summary, `known` from
+// known_read.
+#pragma once
+
+#include "support/files.h"
+
+bool write_findings_junit(const json_t *summary, GHashTable *known, const char *path,
+                          GError **error);
+bool write_findings_markdown(const json_t *summary, GHashTable *known, const char *path,
+                             GError **error);
+
+// Copies the files of each reduced bucket that is not known to DESTINATION/ID.
+bool copy_reproducers(const char *campaign, const json_t *summary, GHashTable *known,
+                      const char *destination, GError **error);

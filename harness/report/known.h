@@ -1,0 +1,19 @@
+// The list of bucket ids that a nightly job expects: one a line, and `#` starts a comment.
+#pragma once
+
+#include "support/files.h"
+
+// A set of ids.
+GHashTable *known_read(const char *path, GError **error);
+
+enum standing {
+    STANDING_NEW,
+    STANDING_KNOWN,
+    STANDING_FLAKY,     // It did not fail every time, so it fails no job.
+    STANDING_UNREDUCED, // Its id is not final, so no list can name it yet.
+};
+
+// `known` may be NULL, for an empty list.
+enum standing bucket_standing(const json_t *bucket, GHashTable *known);
+const char *standing_name(enum standing standing);
+unsigned count_standing(const json_t *buckets, GHashTable *known, enum standing standing);

@@ -2,7 +2,6 @@ cmake_minimum_required(VERSION 3.22)
 project(diverge VERSION 0.1.0 LANGUAGES C ASM
         DESCRIPTION "Differential fuzzer and regression harness for LLVM")
 
-include(GNUInstallDirs)
 option(DIVERGE_WERROR "Treat warnings as errors" OFF)
 option(DIVERGE_SANITIZE "Build with ASan and UBSan" OFF)
 option(BUILD_TESTING "Build the tests" ON)
@@ -52,6 +51,7 @@ foreach(component IN LISTS components)
 endforeach()
 
 include(cmake/data.cmake)
+include(cmake/install.cmake)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

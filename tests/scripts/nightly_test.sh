@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# Two short nights: the second resumes the first, and fails only for what is not known.
+source tests/support/testing.sh
+
+mkdir "$scratch/crashes"
+known=$scratch/crashes/known-buckets.txt
+: >"$known"
+night() {
+    scripts/nightly --state "$scratch/state" --out "$scratch/reports" --crashes "$scratch/crashes" "$@"
+}
+xml_count() { xmllint --xpath "count(//$1)" "$scratch/reports/$2"; }
+cases() { "$DIVERGE" status "$scratch/state" --json | jq .execs; }
+
+# A suite with one entry, and seeds that are sure to give a bucket.
+cp "$(find crashes -name '*.ll' | sort | head -n 1)" "$scratch/crashes"
+expect_status 1 night --time 15s --reduce-time 15s -- --jobs 1 --seeds crashes
+first_night=$(cases)
+unlisted=$(grep -cE '^[0-9a-f]{12}  # ' "$scratch/out")
+[[ $(xml_count failure findings.xml) == "$unlisted" ]] || fail "findings.xml lacks a bucket"
+[[ $(xml_count testcase regress.xml) == 1 && $(xml_count failure regress.xml) == 0 ]] ||
+    fail "$(cat "$scratch/reports/regress.xml")"
+[[ $(find "$scratch/reports/reproducers" -name repro.sh | wc -l) -ge $unlisted ]] ||
+    fail "a reproducer is missing"
+expect_text "Buckets: not listed ($unlisted)" "$scratch/reports/summary.md"
+expect_text "Regression suite" "$scratch/reports/summary.md"
+expect_text "<svg" "$scratch/reports/report.html"
+
+# The list as an editor on Windows saves it.
+{ printf '\357\273\277'; grep -E '^[0-9a-f]{12}  # ' "$scratch/out" | sed 's/$/\r/'; } >"$known"
+expect_status 0 "$DIVERGE" report "$scratch/state" --known "$known"
+
+status=0
+night --time 5s --reduce-time 1s -- --jobs 1 >"$scratch/out" || status=$?
+(($(cases) > first_night)) || fail "the second night did not resume the first"
+(($(xml_count skipped findings.xml) >= unlisted)) || fail "the known buckets are gone"
+((status == ($(xml_count failure findings.xml) > 0))) || fail "exit status $status"
+
+expect_status 2 night --known "$scratch/missing"
+expect_status 2 night --llvm 3

@@ -1,5 +1,5 @@
-// A campaign folder's state as JSON: what `diverge status --json` prints. It needs no LLVM, takes no
-// lock, and may be called while the campaign runs. docs/campaigns.md describes every key.
+// A campaign folder's state as JSON: what `diverge status --json` prints. It needs no LLVM, takes
+// no lock, and may be called while the campaign runs. docs/campaigns.md describes every key.
 //
 //   format, llvm ("22.1.8"), families [name], running, nodes
 //   elapsed_seconds, cpu_seconds, execs_per_second (the mean), recent_execs_per_second

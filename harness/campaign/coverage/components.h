@@ -1,0 +1,16 @@
+// Names the parts of a stripped libLLVM from the symbols that it exports.
+#pragma once
+
+#include "harness/campaign/coverage/coverage.h"
+#include "support/files.h"
+
+// Cuts the blocks into stretches that belong to one component: [{"name", "end"}], where `end` is
+// the block after the stretch. A component can have several.
+json_t *component_layout(const coverage *probes);
+
+// The same with a stretch for each exported function, which also covers the nameless ones after it.
+// Stretches in other targets and tools have no name.
+json_t *symbol_layout(const coverage *probes);
+
+// [{"name", "reached", "total"}], one for each name in the layout. Bit N of `reached` is block N.
+json_t *layout_tally(const json_t *layout, const uint8_t *reached, uint32_t block_count);

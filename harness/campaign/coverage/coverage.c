@@ -1,0 +1,181 @@
+#include "harness/campaign/coverage/coverage.h"
+
+#include "harness/campaign/coverage/image.h"
+#include "harness/campaign/sharing.h"
+#include "ir/library.h"
+#include "support/error.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum { BREAKPOINT = 0xcc };
+
+// The shared copy holds the code, then this, then the byte that each breakpoint replaced.
+struct block_table {
+    uint64_t build_id;
+    uint32_t count;
+    uint32_t offsets[];
+};
+
+struct hit_log {
+    _Atomic uint32_t count;
+    uint32_t blocks[];
+};
+
+struct coverage {
+    int descriptor;
+    uint8_t *code; // Where the library runs.
+    size_t size;
+    _Atomic uint8_t *writable_code;
+    struct block_table *table;
+    uint8_t *originals;
+    struct hit_log *log;
+    struct sigaction previous_action;
+};
+
+// The signal handler needs it, and a process loads only one library.
+static coverage instance;
+
+static bool find_block(uintptr_t address, uint32_t *block) {
+    uintptr_t offset = address - (uintptr_t)instance.code;
+    uint32_t low = 0, high = instance.table->count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        if (instance.table->offsets[middle] <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    *block = low;
+    return instance.table->offsets[low] == offset;
+}
+
+static void on_trap(int signal_number, siginfo_t *information, void *context) {
+    greg_t *next_instruction = &((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+    uint32_t block;
+    if (information->si_code <= 0 || !find_block(*next_instruction - 1, &block)) {
+        sigaction(signal_number, &instance.previous_action, NULL);
+        raise(signal_number);
+        return;
+    }
+    --*next_instruction;
+    // Two processes can trap on one block at once: the one that removes the breakpoint logs it.
+    _Atomic uint8_t *first_byte = &instance.writable_code[instance.table->offsets[block]];
+    if (atomic_exchange(first_byte, instance.originals[block]) != BREAKPOINT)
+        return;
+    uint32_t position = instance.log->count++;
+    if (position < instance.table->count)
+        instance.log->blocks[position] = block;
+}
+
+static bool map_copy(int descriptor, const struct image *image, GError **error) {
+    uint8_t *copy = shared_memory_map(descriptor, error);
+    if (!copy)
+        return false;
+    instance.descriptor = descriptor;
+    instance.code = image->code;
+    instance.size = image->size;
+    instance.writable_code = (_Atomic uint8_t *)copy;
+    instance.table = (struct block_table *)(copy + image->size);
+    return true;
+}
+
+static bool run_copy(GError **error) {
+    int log = shared_memory_new("diverge-hits", (instance.table->count + 1) * 4UL, error);
+    if (log < 0)
+        return false;
+    instance.log = shared_memory_map(log, error);
+    close(log);
+    if (!instance.log)
+        return false;
+
+    struct sigaction action = {.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO | SA_RESTART};
+    sigaction(SIGTRAP, &action, &instance.previous_action);
+    if (mmap(instance.code, instance.size, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED,
+             instance.descriptor, 0) == MAP_FAILED)
+        return fail_with(error, "cannot run a copy of libLLVM's code: %s", g_strerror(errno));
+    return true;
+}
+
+coverage *coverage_prepare(GError **error) {
+    struct image image;
+    if (!image_find(&image, error))
+        return NULL;
+    g_autoptr(GArray) blocks = image_blocks(&image);
+    image_clear(&image);
+    size_t table_size = sizeof(struct block_table) + blocks->len * (sizeof(uint32_t) + 1);
+    int descriptor = shared_memory_new("diverge-code", image.size + table_size, error);
+    if (descriptor < 0 || !map_copy(descriptor, &image, error))
+        return NULL;
+
+    memcpy((void *)instance.writable_code, image.code, image.size);
+    instance.table->build_id = XXH3_64bits(image.code, image.size) + blocks->len;
+    instance.table->count = blocks->len;
+    memcpy(instance.table->offsets, blocks->data, blocks->len * sizeof(uint32_t));
+    instance.originals = (uint8_t *)&instance.table->offsets[blocks->len];
+    for (uint32_t block = 0; block < blocks->len; block++) {
+        instance.originals[block] = image.code[instance.table->offsets[block]];
+        coverage_set_armed(&instance, block, true);
+    }
+    return &instance;
+}
+
+coverage *coverage_start(GError **error) {
+    return coverage_prepare(error) && run_copy(error) ? &instance : NULL;
+}
+
+coverage *coverage_join(int descriptor, GError **error) {
+    struct image image;
+    if (!image_find(&image, error))
+        return NULL;
+    image_clear(&image);
+    if (!map_copy(descriptor, &image, error))
+        return NULL;
+    // A package upgrade can replace the library in the middle of a long campaign.
+    if (lseek(descriptor, 0, SEEK_END) < (off_t)(image.size + sizeof(struct block_table)) ||
+        instance.table->build_id != XXH3_64bits(image.code, image.size) + instance.table->count) {
+        fail_with(error, "%s has changed since the campaign started", llvm_loaded()->path);
+        return NULL;
+    }
+    instance.originals = (uint8_t *)&instance.table->offsets[instance.table->count];
+    return run_copy(error) ? &instance : NULL;
+}
+
+int coverage_descriptor(const coverage *probes) {
+    return probes->descriptor;
+}
+
+uint32_t coverage_block_count(const coverage *probes) {
+    return probes->table->count;
+}
+
+uintptr_t coverage_block_address(const coverage *probes, uint32_t block) {
+    return (uintptr_t)probes->code + probes->table->offsets[block];
+}
+
+uint64_t coverage_build_id(const coverage *probes) {
+    return probes->table->build_id;
+}
+
+GArray *coverage_take(coverage *probes) {
+    uint32_t count = atomic_exchange(&probes->log->count, 0);
+    count = MIN(count, probes->table->count);
+    GArray *blocks = g_array_sized_new(false, false, sizeof(uint32_t), count);
+    return g_array_append_vals(blocks, probes->log->blocks, count);
+}
+
+void coverage_set_armed(coverage *probes, uint32_t block, bool armed) {
+    atomic_store_explicit(&probes->writable_code[probes->table->offsets[block]],
+                          armed ? BREAKPOINT : probes->originals[block], memory_order_relaxed);
+}
+
+void coverage_rearm(coverage *probes, const GArray *blocks) {
+    for (unsigned i = 0; i < blocks->len; i++)
+        coverage_set_armed(probes, g_array_index(blocks, uint32_t, i), true);
+}

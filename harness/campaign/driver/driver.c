@@ -1,0 +1,320 @@
+#include "harness/campaign/driver/driver.h"
+
+#include "harness/campaign/driver/crew.h"
+#include "harness/campaign/driver/journal.h"
+#include "harness/campaign/driver/view.h"
+#include "harness/campaign/driver/weights.h"
+#include "harness/campaign/folder.h"
+#include "harness/campaign/node.h"
+#include "harness/campaign/overview.h"
+#include "harness/campaign/reserve.h"
+#include "harness/campaign/summary.h"
+#include "harness/triage/buckets.h"
+#include "ir/library.h"
+#include "mutators/mutate.h"
+#include "oracles/family.h"
+#include "support/error.h"
+
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+#include <xxhash.h>
+
+enum { TICK_MILLISECONDS = 100 };
+
+#define VIEW_SECONDS 0.5
+#define SPEED_MEMORY_SECONDS 5.0
+#define CLOSING_SHARE 0.1
+#define LONGEST_CLOSING_SECONDS 60.0
+
+struct driver {
+    const struct campaign_options *options;
+    struct board *board;
+    struct crew crew;
+    struct journal journal;
+    struct view view;
+    struct weights weights;
+    gint64 started_at;
+    double budget; // Seconds; 0 for no limit.
+    clock_t charged;
+
+    double speed, speed_measured_at;
+    uint64_t execs_then;
+
+    json_t *buckets;
+    uint64_t changes_listed;
+    json_t *old_ids, *announced_ids; // Sets.
+    double next_view, next_listing, next_counts, next_coverage;
+};
+
+static volatile sig_atomic_t stop_requested, pause_requested;
+
+static void on_signal(int signal_number) {
+    if (signal_number == SIGTSTP)
+        pause_requested = true;
+    else
+        stop_requested = true;
+}
+
+static void catch_signals(void) {
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, inherited;
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGTSTP, &action, NULL);
+    sigaction(SIGHUP, NULL, &inherited);
+    if (inherited.sa_handler != SIG_IGN) // As under nohup.
+        sigaction(SIGHUP, &action, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL);
+}
+
+static double seconds_running(const struct driver *driver) {
+    return (double)(g_get_monotonic_time() - driver->started_at) / G_USEC_PER_SEC;
+}
+
+static bool is_known_as(const json_t *bucket, const json_t *ids) {
+    const json_t *aliases = json_object_get(bucket, "aliases");
+    bool known = json_object_get(ids, json_string_value(json_object_get(bucket, "id")));
+    for (size_t i = 0; i < json_array_size(aliases) && !known; i++)
+        known = json_object_get(ids, json_string_value(json_array_get(aliases, i)));
+    return known;
+}
+
+static json_t *ids_of(const json_t *buckets) {
+    json_t *ids = json_object();
+    for (size_t i = 0; i < json_array_size(buckets); i++) {
+        const char *id = json_string_value(json_object_get(json_array_get(buckets, i), "id"));
+        json_object_set_new(ids, id, json_true());
+    }
+    return ids;
+}
+
+static void list_buckets(struct driver *driver) {
+    double before = seconds_running(driver);
+    driver->changes_listed = driver->board->finding_changes;
+    json_decref(driver->buckets);
+    driver->buckets = buckets_list(driver->board->folder);
+    double now = seconds_running(driver);
+    driver->next_listing = now + fmax(1, 100 * (now - before));
+
+    g_autofree char *time = format_duration(now);
+    for (size_t i = 0; i < json_array_size(driver->buckets) && !driver->view.live; i++) {
+        const json_t *bucket = json_array_get(driver->buckets, i);
+        const char *id = json_string_value(json_object_get(bucket, "id"));
+        g_autofree char *title = bucket_title(bucket);
+        if (!json_object_get(driver->announced_ids, id))
+            view_note(&driver->view, "[%s] new bucket %s: %s", time, id, title);
+    }
+    json_object_update_new(driver->announced_ids, ids_of(driver->buckets));
+}
+
+static void measure_speed(struct driver *driver, double now) {
+    uint64_t execs = driver->board->tally.counters[COUNTER_EXECS];
+    double interval = now - driver->speed_measured_at;
+    double share = fmin(1, interval / fmin(now, SPEED_MEMORY_SECONDS));
+    driver->speed += share * ((execs - driver->execs_then) / interval - driver->speed);
+    driver->execs_then = execs;
+    driver->speed_measured_at = now;
+}
+
+static void relay_notes(struct driver *driver) {
+    for (char *note; (note = crew_take_note(&driver->crew)); g_free(note))
+        view_note(&driver->view, "note: %s", note);
+}
+
+static void show(struct driver *driver, double now) {
+    relay_notes(driver);
+    if (now >= driver->next_listing && driver->changes_listed != driver->board->finding_changes)
+        list_buckets(driver);
+    if (now < driver->next_view)
+        return;
+    driver->next_view = now + VIEW_SECONDS;
+    measure_speed(driver, now);
+    view_show(&driver->view, &(struct progress){now, driver->budget, driver->speed, driver->board,
+                                                driver->buckets});
+}
+
+// Not board_charge, which would count the crew's time a second time.
+static void charge_own_time(struct driver *driver) {
+    clock_t used = clock();
+    driver->board->tally.microseconds[CPU_HARNESS] +=
+        used - driver->charged; // POSIX: microseconds.
+    driver->charged = used;
+}
+
+// Often at first, and less often as what a kill could lose matters less.
+static bool save_if_due(struct driver *driver, double now, GError **error) {
+    struct board *board = driver->board;
+    if (now < driver->next_counts)
+        return true;
+    driver->next_counts = now + CLAMP(now / 60, 1, 5);
+    charge_own_time(driver);
+    if (board->feedback)
+        weights_update(&driver->weights, board->tally.mutators, mutator_count(), board->scales);
+    journal_add_point(&driver->journal, now, json_array_size(driver->buckets));
+    if (!journal_save_counts(&driver->journal, now, driver->speed, error))
+        return false;
+    if (now < driver->next_coverage)
+        return true;
+    driver->next_coverage = now + CLAMP(now / 10, 1, 60);
+    return journal_save_coverage(&driver->journal, error);
+}
+
+// Ctrl-Z. The crew is outside the terminal's reach, and is quick to start again.
+static void pause_campaign(struct driver *driver) {
+    pause_requested = false;
+    crew_stop(&driver->crew);
+    view_erase(&driver->view);
+    gint64 paused_at = g_get_monotonic_time();
+    raise(SIGSTOP);
+    driver->started_at += g_get_monotonic_time() - paused_at;
+}
+
+static bool fuzz(struct driver *driver, GError **error) {
+    double closing = driver->budget - fmin(driver->budget * CLOSING_SHARE, LONGEST_CLOSING_SECONDS);
+    while (!stop_requested) {
+        double now = seconds_running(driver);
+        if (driver->options->seconds && now >= driver->budget)
+            break;
+        driver->board->closing = driver->options->seconds && now >= closing;
+        if (!crew_tend(&driver->crew, error) || !save_if_due(driver, now, error))
+            return false;
+        show(driver, now);
+        poll(NULL, 0, TICK_MILLISECONDS);
+        if (pause_requested)
+            pause_campaign(driver);
+    }
+    return true;
+}
+
+static bool make_board(struct driver *driver, const json_t *description, GError **error) {
+    const struct campaign_options *options = driver->options;
+    struct crew *crew = &driver->crew;
+    crew->probes = coverage_prepare(error);
+    if (!crew->probes)
+        return false;
+    crew->afl.shared[1] = coverage_descriptor(crew->probes);
+    struct board *board = board_new(coverage_block_count(crew->probes), crew->afl.shared, error);
+    if (!board)
+        return false;
+    driver->board = crew->board = board;
+    g_autofree char *folder = g_canonicalize_filename(options->folder, NULL);
+    g_autofree char *library = g_canonicalize_filename(llvm_loaded()->path, NULL);
+    g_strlcpy(board->folder, folder, sizeof board->folder);
+    g_strlcpy(board->library, library, sizeof board->library);
+    unsigned own_families = families_from_json(json_object_get(description, "families"));
+    board->families = options->families ? options->families : own_families;
+    if (!board->families)
+        board->families = ALL_FAMILIES;
+    board->jobs = options->jobs;
+    board->triage_percent = options->triage_percent;
+    board->feedback = options->feedback;
+    return true;
+}
+
+static void announce(struct driver *driver, const json_t *description) {
+    const struct board *board = driver->board;
+    const char *old_build = json_string_value(json_object_get(description, "build"));
+    g_autoptr(GString) families = g_string_new(NULL);
+    for (enum family family = 0; family < FAMILY_COUNT; family++)
+        if (board->families & FAMILY_BIT(family))
+            g_string_append_printf(families, " %s", family_name(family));
+    view_note(&driver->view, "%s %s: LLVM %s, %u %s, seed %" G_GUINT64_FORMAT ", families%s",
+              old_build ? "Resuming" : "Starting", driver->options->folder, llvm_loaded()->version,
+              board->jobs, board->jobs == 1 ? "job" : "jobs", driver->options->seed, families->str);
+    if (old_build && !g_str_equal(old_build, driver->journal.build))
+        view_note(&driver->view, "note: this is another LLVM build, so the corpus is measured "
+                                 "anew; the findings are kept");
+}
+
+static bool prepare(struct driver *driver, GError **error) {
+    const struct campaign_options *options = driver->options;
+    const char *node = options->node ? options->node : DEFAULT_NODE;
+    if (!afl_find(&driver->crew.afl, error))
+        return false;
+    g_autoptr(json_t) description = folder_take(options->folder, options->node != NULL, error);
+    if (!description || !folder_take_node(options->folder, node, error) ||
+        !make_board(driver, description, error))
+        return false;
+    struct board *board = driver->board;
+    afl_claim_node(&driver->crew.afl, board->folder, node, !options->node);
+    if (!options->node)
+        folder_sweep(board->folder);
+    if (!reserve_make(options->folder, error) ||
+        !journal_open(&driver->journal, board, driver->crew.probes, node, options->run_id, error))
+        return false;
+    measurements_prune(board->folder);
+
+    // Nodes, and a resumed run, must not repeat the cases that the same seed has made before.
+    driver->execs_then = board->tally.counters[COUNTER_EXECS];
+    board->seed = XXH3_64bits_withSeed(node, strlen(node), options->seed) + driver->execs_then;
+    driver->crew.afl.rng.state = board->seed;
+    driver->crew.seeds = options->seeds;
+    driver->budget = options->seconds ? options->seconds - driver->journal.spent : 0;
+    driver->buckets = buckets_list(board->folder);
+    driver->old_ids = ids_of(driver->buckets);
+    driver->announced_ids = json_copy(driver->old_ids);
+
+    announce(driver, description);
+    json_object_update_new(description, json_pack("{ss ss so}", "llvm", llvm_loaded()->version,
+                                                  "build", driver->journal.build, "families",
+                                                  families_to_json(board->families)));
+    return folder_set_description(board->folder, description, error);
+}
+
+// Space is freed first, in case a full disk is why the campaign ends.
+static bool wind_up(struct driver *driver, GError **error) {
+    double now = seconds_running(driver);
+    crew_stop(&driver->crew);
+    relay_notes(driver);
+    crew_dismiss(&driver->crew);
+    reserve_release(driver->board->folder);
+    if (!driver->options->node)
+        folder_sweep(driver->board->folder);
+    list_buckets(driver);
+    view_erase(&driver->view);
+    journal_add_point(&driver->journal, now, json_array_size(driver->buckets));
+    return journal_save_counts(&driver->journal, now, 0, error) &&
+           journal_save_coverage(&driver->journal, error);
+}
+
+static unsigned report(struct driver *driver) {
+    g_autoptr(json_t) summary = campaign_summary(driver->board->folder, SUMMARY_BRIEF, NULL);
+    if (summary) {
+        json_object_set_new(summary, "running", json_false());
+        view_note(&driver->view, "%s", "");
+        print_overview(driver->options->folder, summary);
+    }
+    unsigned new_buckets = 0;
+    for (size_t i = 0; i < json_array_size(driver->buckets); i++) {
+        const json_t *bucket = json_array_get(driver->buckets, i);
+        new_buckets += !is_known_as(bucket, driver->old_ids) &&
+                       !json_is_true(json_object_get(bucket, "flaky"));
+    }
+    return new_buckets;
+}
+
+bool campaign_run(const struct campaign_options *options, unsigned *new_buckets, GError **error) {
+    g_autofree struct driver *driver = g_new0(struct driver, 1);
+    driver->options = options;
+    driver->started_at = g_get_monotonic_time();
+    driver->view = view_open();
+    catch_signals();
+    bool fine = prepare(driver, error);
+    if (fine) {
+        crew_gather(&driver->crew);
+        fine = fuzz(driver, error);
+        fine = wind_up(driver, fine ? error : NULL) && fine;
+        *new_buckets = report(driver);
+        g_prefix_error(error, "the campaign cannot go on: ");
+    }
+    json_decref(driver->buckets);
+    json_decref(driver->old_ids);
+    json_decref(driver->announced_ids);
+    journal_clear(&driver->journal);
+    afl_setup_clear(&driver->crew.afl);
+    return fine;
+}

@@ -1,0 +1,23 @@
+// Runs a campaign on the loaded LLVM, or resumes it. docs/campaigns.md describes its processes.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct campaign_options {
+    const char *folder;
+    const char *node;   // NULL takes the whole folder.
+    const char *run_id; // If it is that of the node's last run, the two share `seconds`.
+    uint64_t seconds;   // 0 runs until a signal.
+    unsigned jobs;
+    unsigned families; // 0 keeps the campaign's own; for a new one, all.
+    GStrv seeds;       // May be NULL.
+    bool feedback;
+    unsigned triage_percent;
+    uint64_t seed;
+};
+
+// Prints its progress and a closing summary. Sets *new_buckets to how many it opened, flaky ones
+// aside. Fails, with all that it found saved, where it cannot start or go on.
+bool campaign_run(const struct campaign_options *options, unsigned *new_buckets, GError **error);

@@ -1,0 +1,39 @@
+// A child process that the driver keeps running.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct service {
+    pid_t pid;         // 0 while it is not running.
+    int pipe;          // Its standard output and error.
+    GString *output;   // The end of what it has printed and nobody has taken.
+    int wait_status;   // Of its last run.
+    unsigned failures; // In a row.
+    gint64 started_at, restart_at;
+    bool done; // It is not wanted again.
+};
+
+// The child gets a process group of its own, so that Ctrl-C reaches only the driver, and dies with
+// the driver. `shared` are the descriptors that it finds from BOARD_DESCRIPTOR on.
+bool service_start(struct service *service, GStrv arguments, GStrv environment, const int shared[3],
+                   GError **error);
+
+// Reads what it has printed, without waiting.
+void service_listen(struct service *service);
+
+// The next whole line of `output`, or NULL.
+char *service_take_line(struct service *service);
+
+// Notes that it has ended, as waitpid said.
+void service_ended(struct service *service, int wait_status);
+
+// Counts a failure and sets `restart_at`, later each time. False once it keeps failing.
+bool service_may_retry(struct service *service);
+
+// How it ended and the last that it said, for an error message.
+char *service_last_words(const struct service *service);
+
+void service_signal(const struct service *service, int signal_number);
+void service_clear(struct service *service);

@@ -1,0 +1,130 @@
+#include "harness/campaign/driver/view.h"
+
+#include "harness/campaign/overview.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { NEWEST_BUCKETS = 6, FIGURE_LINES = 5 };
+
+#define BOLD "\033[1m"
+#define DIM "\033[2m"
+#define RED "\033[31m"
+#define PLAIN "\033[0m"
+#define NO_WRAPPING "\033[?7l"
+#define WRAPPING "\033[?7h"
+
+struct view view_open(void) {
+    const char *terminal = getenv("TERM"), *no_colour = getenv("NO_COLOR");
+    bool live = isatty(STDOUT_FILENO) && g_strcmp0(terminal, "dumb") != 0;
+    return (struct view){.live = live, .colour = live && !(no_colour && *no_colour), .next_log = 5};
+}
+
+static void append_erasure(struct view *view, GString *screen) {
+    if (view->lines > 0)
+        g_string_append_printf(screen, "\r\033[%uA\033[J", view->lines);
+    view->lines = 0;
+}
+
+static void put(const GString *screen) {
+    fputs(screen->str, stdout);
+    fflush(stdout);
+}
+
+void view_erase(struct view *view) {
+    g_autoptr(GString) screen = g_string_new(NULL);
+    append_erasure(view, screen);
+    put(screen);
+}
+
+void view_note(struct view *view, const char *format, ...) {
+    g_autoptr(GString) screen = g_string_new(NULL);
+    append_erasure(view, screen);
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(screen, format, arguments);
+    va_end(arguments);
+    put(g_string_append_c(screen, '\n'));
+}
+
+G_GNUC_PRINTF(5, 6)
+static void add_row(struct view *view, GString *screen, const char *style, const char *label,
+                    const char *format, ...) {
+    g_string_append_printf(screen, "  %s%-9s%s ", view->colour ? style : "", label,
+                           view->colour ? PLAIN : "");
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(screen, format, arguments);
+    va_end(arguments);
+    g_string_append_c(screen, '\n');
+    view->lines++;
+}
+
+static double inconclusive_percent(const struct tally *tally) {
+    return 100.0 * tally_verdicts_of_kind(tally, KIND_INCONCLUSIVE) /
+           MAX(tally->counters[COUNTER_EXECS], 1);
+}
+
+// Rows that scroll off the top could not be erased.
+static size_t room_for_buckets(void) {
+    struct winsize window = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+    return window.ws_row ? CLAMP(window.ws_row - FIGURE_LINES - 1, 0, NEWEST_BUCKETS)
+                         : NEWEST_BUCKETS;
+}
+
+static void add_buckets(struct view *view, GString *screen, const json_t *buckets) {
+    size_t count = json_array_size(buckets), shown = MIN(count, room_for_buckets());
+    for (size_t i = 1; i <= shown; i++) {
+        const json_t *bucket = json_array_get(buckets, count - i);
+        g_autofree char *title = bucket_title(bucket);
+        g_autofree char *times = g_strdup_printf(
+            "%8" JSON_INTEGER_FORMAT "x", json_integer_value(json_object_get(bucket, "count")));
+        add_row(view, screen, RED, times, "%s", title);
+    }
+}
+
+static void draw(struct view *view, const struct progress *progress) {
+    const struct board *board = progress->board;
+    g_autofree char *time = format_duration(progress->seconds);
+    g_autofree char *budget = format_duration(progress->budget);
+    g_autofree char *execs = format_count(board->tally.counters[COUNTER_EXECS]);
+    g_autofree char *compared = format_count(board->tally.counters[COUNTER_COMPARED]);
+    g_autofree char *blocks = format_count(board->reached_count);
+    g_autofree char *queue = format_count(board->corpus_count);
+    size_t buckets = json_array_size(progress->buckets);
+
+    g_autoptr(GString) screen = g_string_new(NO_WRAPPING);
+    append_erasure(view, screen);
+    add_row(view, screen, DIM, "time", "%s%s%s", time, progress->budget ? " of " : "",
+            progress->budget ? budget : "; Ctrl-C stops");
+    add_row(view, screen, DIM, "speed", "%.0f cases a second", progress->speed);
+    add_row(view, screen, DIM, "cases", "%s; %s compared, %.1f%% inconclusive", execs, compared,
+            inconclusive_percent(&board->tally));
+    add_row(view, screen, DIM, "coverage", "%s blocks of libLLVM; %s cases in the queue", blocks,
+            queue);
+    add_row(view, screen, buckets ? BOLD : DIM, "findings", "%zu %s", buckets,
+            buckets == 1 ? "bucket" : "buckets");
+    add_buckets(view, screen, progress->buckets);
+    put(g_string_append(screen, WRAPPING));
+}
+
+void view_show(struct view *view, const struct progress *progress) {
+    if (view->live) {
+        draw(view, progress);
+        return;
+    }
+    if (progress->seconds < view->next_log)
+        return;
+    view->next_log = progress->seconds + CLAMP(progress->seconds / 5, 5, 600);
+    const struct board *board = progress->board;
+    g_autofree char *time = format_duration(progress->seconds);
+    view_note(view,
+              "[%s] cases %" G_GUINT64_FORMAT " (%.0f/s), inconclusive %.1f%%, blocks %u, "
+              "queue %u, buckets %zu",
+              time, board->tally.counters[COUNTER_EXECS], progress->speed,
+              inconclusive_percent(&board->tally), board->reached_count, board->corpus_count,
+              json_array_size(progress->buckets));
+}

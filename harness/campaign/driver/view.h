@@ -1,0 +1,26 @@
+// What a running campaign shows: a block of lines redrawn in place on a terminal, and plain log
+// lines anywhere else.
+#pragma once
+
+#include "harness/campaign/board.h"
+
+struct view {
+    bool live, colour;
+    unsigned lines; // How many the last drawing left on the screen.
+    double next_log;
+};
+
+struct progress {
+    double seconds, budget; // Of this run; the budget is 0 where there is none.
+    double speed;           // Cases a second, lately.
+    const struct board *board;
+    const json_t *buckets;
+};
+
+struct view view_open(void);
+void view_show(struct view *view, const struct progress *progress);
+
+// A line that stays.
+void view_note(struct view *view, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+void view_erase(struct view *view);

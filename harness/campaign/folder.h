@@ -1,0 +1,39 @@
+// A campaign's folder: its marker, its locks and its corpus. docs/campaigns.md gives the format.
+#pragma once
+
+#include "support/files.h"
+
+#include <stdint.h>
+
+enum { CAMPAIGN_FORMAT = 1 };
+
+// Whether the folder claims to be a campaign, of any format.
+bool folder_is_campaign(const char *folder);
+
+// The contents of campaign.json. Fails where there is none, or its format is not ours.
+json_t *folder_describe(const char *folder, GError **error);
+bool folder_set_description(const char *folder, const json_t *description, GError **error);
+
+// The "families" of a description as a set, and the reverse.
+unsigned families_from_json(const json_t *names);
+json_t *families_to_json(unsigned families);
+
+// Makes a campaign of a missing or empty folder, and locks it for the rest of this process's life.
+// Any number of processes can hold it `shared`, each as another node. Returns its description.
+json_t *folder_take(const char *folder, bool shared, GError **error);
+bool folder_take_node(const char *folder, const char *node, GError **error);
+
+bool folder_is_live(const char *folder);
+bool node_is_live(const char *folder, const char *node);
+
+// Corpus files are named by the hash of their contents, which is never 0.
+uint64_t case_hash(const void *text, size_t size);
+char *corpus_path(const char *folder, uint64_t hash);
+uint64_t corpus_path_hash(const char *path); // 0 for a file that has another kind of name.
+
+// The paths of the corpus's cases, sorted.
+GPtrArray *corpus_files(const char *folder);
+size_t corpus_count(const char *folder);
+
+// Deletes what interrupted writes left behind. Only for a folder that nothing else is using.
+void folder_sweep(const char *folder);

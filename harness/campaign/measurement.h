@@ -1,0 +1,46 @@
+// What one LLVM build made of the corpus, as saved in coverage/BUILD/. It spares a resumed campaign
+// from running every case again.
+#pragma once
+
+#include "support/files.h"
+
+#include <stdint.h>
+
+// Stored as it is, little-endian.
+struct measured_case {
+    uint64_t hash;
+    uint32_t size;        // Bytes in the corpus; 0 for a seed that was tried and not kept.
+    uint16_t new_blocks;  // Saturates.
+    uint8_t milliseconds; // Saturates.
+    uint8_t is_parent;    // It agreed, and is cheap enough to mutate.
+};
+
+typedef struct measurement {
+    uint32_t block_count;
+    uint8_t *reached; // A bit for each block.
+    uint8_t *claimed; // Those that a parent reaches.
+    GArray *cases;    // struct measured_case.
+} measurement;
+
+static inline size_t bitmap_size(uint32_t block_count) {
+    return ((size_t)block_count + 7) / 8;
+}
+
+uint32_t bitmap_count(const uint8_t *bitmap, uint32_t block_count);
+
+measurement *measurement_new(void);
+void measurement_free(measurement *measured);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(measurement, measurement_free)
+
+// Adds every node's record for that build. A damaged one is passed over: it can be measured again.
+void measurement_load(measurement *measured, const char *folder, const char *build);
+
+// `writer` names the record, which replaces that writer's last one.
+bool measurement_save(const measurement *measured, const char *folder, const char *build,
+                      const char *writer, GError **error);
+
+// The build's component_layout (coverage/components.h).
+char *layout_path(const char *folder, const char *build);
+
+// Forgets all but the few builds that were used last.
+void measurements_prune(const char *folder);

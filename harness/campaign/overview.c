@@ -1,0 +1,118 @@
+#include "harness/campaign/overview.h"
+
+#include "oracles/verdict.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+char *format_duration(double seconds) {
+    unsigned whole = (unsigned)(seconds + 0.5), minutes = whole / 60, hours = minutes / 60;
+    if (hours >= 24)
+        return g_strdup_printf("%ud%02uh", hours / 24, hours % 24);
+    if (hours > 0)
+        return g_strdup_printf("%uh%02um", hours, minutes % 60);
+    if (minutes > 0)
+        return g_strdup_printf("%um%02us", minutes, whole % 60);
+    return g_strdup_printf("%us", whole);
+}
+
+char *format_count(uint64_t count) {
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%" PRIu64, count);
+    for (gssize position = (gssize)text->len - 3; position > 0; position -= 3)
+        g_string_insert_c(text, position, ',');
+    return g_string_free(text, false);
+}
+
+static const char *text_at(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+static double number_at(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
+}
+
+char *bucket_title(const json_t *bucket) {
+    char *title = g_strdup(text_at(bucket, "title"));
+    for (char *letter = title; *letter; letter++)
+        if (g_ascii_iscntrl(*letter))
+            *letter = ' ';
+    return title;
+}
+
+static double percent(double part, double whole) {
+    return whole > 0 ? 100 * part / whole : 0;
+}
+
+static double inconclusive_count(const json_t *summary) {
+    double count = 0;
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (verdict_kind(verdict) == KIND_INCONCLUSIVE)
+            count += number_at(json_object_get(summary, "verdicts"), verdict_name(verdict));
+    return count;
+}
+
+static void print_figures(const char *folder, const json_t *summary) {
+    g_autofree char *elapsed = format_duration(number_at(summary, "elapsed_seconds"));
+    g_autofree char *cpu = format_duration(number_at(summary, "cpu_seconds"));
+    g_autofree char *execs = format_count(number_at(summary, "execs"));
+    g_autofree char *compared = format_count(number_at(summary, "compared"));
+    g_autofree char *blocks = format_count(number_at(summary, "blocks"));
+    g_autofree char *queue = format_count(number_at(summary, "queue"));
+    const char *version = text_at(summary, "llvm");
+    printf("%s: LLVM %s, %s\n", folder, *version ? version : "not yet chosen",
+           json_is_true(json_object_get(summary, "running")) ? "running" : "not running");
+    printf("  time      %s, using %s of CPU\n", elapsed, cpu);
+    printf("  cases     %s (%.0f a second); %s compared, %.1f%% inconclusive\n", execs,
+           number_at(summary, "execs_per_second"), compared,
+           percent(inconclusive_count(summary), number_at(summary, "execs")));
+    printf("  coverage  %s blocks of libLLVM; %s cases in the queue\n", blocks, queue);
+}
+
+static void print_bucket(const char *folder, const json_t *bucket) {
+    g_autofree char *title = bucket_title(bucket);
+    g_autofree char *count = format_count(number_at(bucket, "count"));
+    g_autofree char *path = g_build_filename(folder, text_at(bucket, "path"), NULL);
+    printf("\n%s  %s\n    seen %s %s%s%s: %s\n", text_at(bucket, "id"), title, count,
+           number_at(bucket, "count") == 1 ? "time" : "times",
+           json_is_true(json_object_get(bucket, "flaky")) ? ", flaky" : "",
+           json_is_false(json_object_get(bucket, "reduced")) ? ", not reduced yet" : "", path);
+}
+
+static void print_details(const json_t *summary) {
+    const json_t *components = json_object_get(summary, "components");
+    const json_t *mutators = json_object_get(summary, "mutators");
+    printf("\n%-28s %10s %10s\n", "component", "reached", "blocks");
+    for (size_t i = 0; i < json_array_size(components); i++) {
+        const json_t *row = json_array_get(components, i);
+        printf("%-28s %10.0f %10.0f\n", text_at(row, "name"), number_at(row, "reached"),
+               number_at(row, "total"));
+    }
+    printf("\n%-28s %10s %13s %10s\n", "mutator", "tried", "new coverage", "findings");
+    for (size_t i = 0; i < json_array_size(mutators); i++) {
+        const json_t *row = json_array_get(mutators, i);
+        printf("%-28s %10.0f %13.0f %10.0f\n", text_at(row, "name"), number_at(row, "tried"),
+               number_at(row, "new_coverage"), number_at(row, "findings"));
+    }
+}
+
+void print_overview(const char *folder, const json_t *summary) {
+    print_figures(folder, summary);
+    const json_t *findings = json_object_get(summary, "findings");
+    size_t count = json_array_size(findings), unreduced = 0;
+    if (count == 0)
+        printf("  findings  none\n");
+    else
+        printf("  findings  %zu %s\n", count, count == 1 ? "bucket" : "buckets");
+    for (size_t i = 0; i < count; i++) {
+        print_bucket(folder, json_array_get(findings, i));
+        unreduced += json_is_false(json_object_get(json_array_get(findings, i), "reduced"));
+    }
+    if (json_object_get(summary, "components"))
+        print_details(summary);
+    if (unreduced > 0 && json_is_false(json_object_get(summary, "running"))) {
+        g_autofree char *quoted = g_shell_quote(folder);
+        printf("\nTo reduce and sort what is left: diverge triage %s\n", quoted);
+    }
+}

@@ -1,0 +1,16 @@
+// Small programs from csmith, through the clang that matches the loaded LLVM.
+#pragma once
+
+#include "support/rng.h"
+
+typedef struct csmith {
+    char *program, *headers, *clang;
+} csmith;
+
+// Fails, naming what is missing, where the tools are not installed.
+csmith *csmith_find(GError **error);
+void csmith_free(csmith *tools);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(csmith, csmith_free)
+
+// One program's IR, which may not terminate. The tools leave files in the `scratch` folder.
+GBytes *csmith_generate(const csmith *tools, const char *scratch, struct rng *rng, GError **error);

@@ -1,0 +1,14 @@
+// The processes that a campaign starts as `diverge internal NAME`. Each returns an exit status.
+#pragma once
+
+// afl-fuzz's target: checks cases, records findings and keeps what reaches new blocks.
+int worker_main(int argc, char **argv);
+
+// The plug-in's helper: makes the next case.
+int breeder_main(int argc, char **argv);
+
+// Brings in seeds (its arguments are the user's), unmeasured corpus files and csmith programs.
+int feeder_main(int argc, char **argv);
+
+// Reduces and buckets findings, within its share of the CPU.
+int triager_main(int argc, char **argv);

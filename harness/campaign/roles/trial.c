@@ -1,0 +1,185 @@
+#include "harness/campaign/roles/trial.h"
+
+#include "harness/campaign/folder.h"
+#include "harness/campaign/reserve.h"
+#include "harness/triage/buckets.h"
+#include "mutators/mutate.h"
+#include "oracles/check.h"
+
+#include <string.h>
+
+#define MACHINE_VERIFIER "-verify-machineinstrs"
+#define CONFIG_LINE "; config: "
+
+enum {
+    MACHINE_VERIFIED_ONE_IN = 24, // It makes code generation several times slower.
+    SEED_STEPS = 20000000,
+    SLOWEST_PARENT_MILLISECONDS = 250,
+};
+
+static bool is_replay(enum origin origin) {
+    return origin == ORIGIN_SYNC || origin == ORIGIN_CORPUS;
+}
+
+// Cases that were chosen elsewhere stay whether or not they reach anything new here.
+static bool is_chosen(enum origin origin) {
+    return origin == ORIGIN_SEED || is_replay(origin);
+}
+
+static bool starts_with_config(GBytes *source) {
+    size_t size;
+    const char *text = g_bytes_get_data(source, &size);
+    return g_strstr_len(text, MIN(size, strlen(CONFIG_LINE)), CONFIG_LINE) &&
+           memchr(text, '\n', size);
+}
+
+// The option goes in the case's own text, so that a finding reproduces from its file alone.
+static GBytes *with_machine_verifier(GBytes *source) {
+    struct case_header header;
+    if (!source_header("case", source, &header, NULL) || !starts_with_config(source) ||
+        strstr(header.config.flags, MACHINE_VERIFIER))
+        return g_bytes_ref(source);
+    g_autofree char *flags = g_strjoin(" ", header.config.flags, MACHINE_VERIFIER, NULL);
+    if (!config_set(&header.config, "flags", g_strstrip(flags), NULL))
+        return g_bytes_ref(source);
+    g_autofree char *line = config_format(&header.config);
+    const char *text = g_bytes_get_data(source, NULL);
+    const char *rest = memchr(text, '\n', g_bytes_get_size(source));
+    GString *changed = g_string_new(CONFIG_LINE);
+    g_string_append(changed, line);
+    g_string_append_len(changed, rest, text + g_bytes_get_size(source) - rest);
+    return g_string_free_to_bytes(changed);
+}
+
+static unsigned milliseconds_of(const check_result *result) {
+    uint64_t total = 0;
+    for (enum stage stage = 0; stage <= STAGE_RUN; stage++)
+        total += result->stage_microseconds[stage];
+    return total / 1000;
+}
+
+static bool would_make_a_parent(const check_result *result, enum origin origin) {
+    return result->verdict == VERDICT_AGREE && result->compared &&
+           result->steps <= CAMPAIGN_LIMITS.steps &&
+           (is_chosen(origin) || milliseconds_of(result) <= SLOWEST_PARENT_MILLISECONDS);
+}
+
+static void record_finding(struct board *board, GBytes *source, const check_result *result) {
+    g_autoptr(GError) error = NULL;
+    if (!buckets_record(board->folder, source, result, &error)) {
+        reserve_release(board->folder);
+        buckets_record(board->folder, source, result, NULL);
+        board_fail(board, error);
+    }
+    board->finding_changes++;
+}
+
+static void save_in_corpus(struct board *board, GBytes *source, uint64_t hash) {
+    g_autofree char *path = corpus_path(board->folder, hash);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return;
+    g_autoptr(GError) error = NULL;
+    size_t size;
+    const char *text = g_bytes_get_data(source, &size);
+    if (!write_file(path, text, size, &error)) {
+        reserve_release(board->folder);
+        write_file(path, text, size, NULL);
+        board_fail(board, error);
+    }
+}
+
+// The blocks that the last check was the first to reach, or that no parent reaches yet.
+static GArray *take_new_blocks(struct board *board, coverage *probes) {
+    GArray *blocks = coverage_take(probes);
+    for (unsigned i = blocks->len; i-- > 0;) {
+        uint32_t block = g_array_index(blocks, uint32_t, i);
+        board_reach(board, block);
+        if (board_is_claimed(board, block))
+            g_array_remove_index_fast(blocks, i);
+    }
+    return blocks;
+}
+
+static void count_case(struct tally *tally, const check_result *result, enum origin origin) {
+    if (is_replay(origin)) {
+        tally->counters[origin == ORIGIN_SYNC ? COUNTER_SYNCED : COUNTER_REPLAYED]++;
+        return;
+    }
+    tally->counters[COUNTER_EXECS]++;
+    tally->verdicts[result->verdict]++;
+    if (result->compared) {
+        tally->counters[COUNTER_COMPARED]++;
+        tally->counters[COUNTER_INSTRUCTIONS] += result->instructions;
+    }
+}
+
+static void credit_mutators(struct tally *tally, GBytes *source, bool new_coverage, bool found) {
+    g_autofree char *line = source_directive(source, MUTATIONS_DIRECTIVE);
+    g_auto(GStrv) names = g_strsplit(line ? line : "", ",", -1);
+    for (char **name = names; *name; name++) {
+        struct mutator_yield *yield = tally_mutator(tally, g_strstrip(*name));
+        if (!yield || g_strv_contains((const char *const *)name + 1, *name))
+            continue;
+        yield->tried++;
+        yield->new_coverage += new_coverage;
+        yield->findings += found;
+    }
+}
+
+static void charge_stages(struct tally *tally, const check_result *result) {
+    G_STATIC_ASSERT((int)STAGE_RUN == (int)CPU_RUN);
+    uint64_t left = cpu_microseconds_since_last();
+    for (enum stage stage = 0; stage <= STAGE_RUN; stage++) {
+        uint64_t spent = MIN(result->stage_microseconds[stage], left);
+        tally->microseconds[stage] += spent;
+        left -= spent;
+    }
+    tally->microseconds[CPU_HARNESS] += left;
+}
+
+static check_result *check_and_record(struct board *board, GBytes *source, uint64_t hash,
+                                      enum origin origin) {
+    struct check_options options = check_defaults();
+    if (origin == ORIGIN_SEED)
+        options.limits.steps = SEED_STEPS;
+    else
+        options.limits = CAMPAIGN_LIMITS;
+    bool sampled = !is_chosen(origin) && (hash >> 32) % MACHINE_VERIFIED_ONE_IN == 0;
+    g_autoptr(GBytes) checked = sampled ? with_machine_verifier(source) : g_bytes_ref(source);
+    check_result *result = check_source("case", checked, &options);
+    if (verdict_is_finding(result->verdict))
+        record_finding(board, checked, result);
+    return result;
+}
+
+void try_case(struct board *board, coverage *probes, GBytes *source, uint64_t hash,
+              enum origin origin) {
+    g_autoptr(check_result) result = check_and_record(board, source, hash, origin);
+    g_autoptr(GArray) blocks = take_new_blocks(board, probes);
+    bool fit = would_make_a_parent(result, origin);
+    bool wanted = is_chosen(origin) || (board->feedback && blocks->len > 0);
+    bool kept = fit && wanted && !board_corpus_is_full(board);
+
+    // The file comes first: saved coverage must never claim a block for a case that was lost.
+    if (kept) {
+        save_in_corpus(board, source, hash);
+        for (unsigned i = 0; i < blocks->len; i++)
+            board_claim(board, g_array_index(blocks, uint32_t, i));
+    } else if (board->feedback && !fit) {
+        coverage_rearm(probes, blocks);
+    }
+    if (kept || is_chosen(origin))
+        board_add_case(board, (struct measured_case){
+                                  .hash = hash,
+                                  .size = kept || is_replay(origin) ? g_bytes_get_size(source) : 0,
+                                  .new_blocks = MIN(blocks->len, UINT16_MAX),
+                                  .milliseconds = MIN(milliseconds_of(result), UINT8_MAX),
+                                  .is_parent = kept,
+                              });
+
+    count_case(&board->tally, result, origin);
+    if (origin == ORIGIN_MUTANT)
+        credit_mutators(&board->tally, source, fit && blocks->len > 0,
+                        verdict_is_finding(result->verdict));
+    charge_stages(&board->tally, result);
+}

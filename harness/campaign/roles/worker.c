@@ -1,0 +1,107 @@
+// A breakpoint fires once, so a block is new to one case only, and a map with a byte for each of
+// millions of blocks would just slow afl-fuzz down. Instead each queue entry gets one byte that
+// stands for all the blocks it reached first, and a few more that say how many those were. When
+// afl-fuzz runs an entry again, to calibrate or to sync, it gets the same map without any LLVM.
+#include "harness/campaign/folder.h"
+#include "harness/campaign/roles/forkserver.h"
+#include "harness/campaign/roles/roles.h"
+#include "harness/campaign/roles/trial.h"
+#include "oracles/check.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    GAUGE_BYTES = 32,
+    QUEUE_LIMIT = 6000, // afl-fuzz's work for each new entry grows with its queue.
+    LIFETIME_MINUTES = 30,
+};
+G_STATIC_ASSERT(GAUGE_BYTES + QUEUE_LIMIT <= AFL_MAP_SIZE);
+
+struct worker {
+    struct board *board;
+    struct job_state *job;
+    coverage *probes;
+    struct forkserver server;
+    GHashTable *queue;     // From an entry's hash to its byte of the map.
+    uint32_t first_serial; // Cases from this one on were measured while this worker lived.
+    gint64 retirement;
+};
+
+static void enqueue(struct worker *worker, uint64_t hash) {
+    unsigned byte = GAUGE_BYTES + g_hash_table_size(worker->queue);
+    g_hash_table_insert(worker->queue, GSIZE_TO_POINTER(hash), GUINT_TO_POINTER(byte));
+}
+
+static void handle(struct worker *worker, GBytes *source, uint64_t hash) {
+    struct board *board = worker->board;
+    bool proposed = atomic_exchange(&worker->job->proposal, 0) == hash;
+    worker->job->answers += proposed;
+    if (g_hash_table_contains(worker->queue, GSIZE_TO_POINTER(hash)))
+        return;
+    if (!proposed && g_hash_table_size(worker->queue) < worker->job->starting_count) {
+        enqueue(worker, hash);
+        return;
+    }
+    if (!board_find_case(board, hash) && !board_seen_recently(board, hash))
+        try_case(board, worker->probes, source, hash, proposed ? worker->job->origin : ORIGIN_SYNC);
+    // Older parents are other instances' starting inputs: to take them all would overfill the
+    // queue.
+    const struct case_slot *known = board_find_case(board, hash);
+    if (known && known->measured.is_parent && known->serial >= worker->first_serial)
+        enqueue(worker, hash);
+}
+
+static void fill_map(struct worker *worker, uint64_t hash) {
+    unsigned byte = GPOINTER_TO_UINT(g_hash_table_lookup(worker->queue, GSIZE_TO_POINTER(hash)));
+    const struct case_slot *known = byte ? board_find_case(worker->board, hash) : NULL;
+    memset(worker->server.map, 1, known ? g_bit_storage(known->measured.new_blocks) : 1);
+    worker->server.map[byte] = 1;
+}
+
+// The driver then starts a new instance on a new draw from the corpus.
+static bool should_retire(const struct worker *worker) {
+    return g_hash_table_size(worker->queue) >= QUEUE_LIMIT ||
+           g_get_monotonic_time() > worker->retirement;
+}
+
+// A secondary instance syncs only from those with this mark. Marking all of them leaves no main
+// instance whose death would stop the syncing.
+static void offer_queue_to_all(const struct worker *worker) {
+    g_autofree char *mark =
+        g_build_filename(worker->board->folder, "afl", worker->job->instance, "is_main_node", NULL);
+    g_autoptr(GError) error = NULL;
+    if (!write_file(mark, "", 0, &error))
+        board_fail(worker->board, error);
+}
+
+int worker_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
+    g_autoptr(GError) error = NULL;
+    struct worker worker = {0};
+    bool attached = forkserver_attach(&worker.server, &error);
+    worker.board = board_join();
+    worker.job = board_own_job(worker.board);
+    check_warm_up();
+    if (!attached || !(worker.probes = coverage_join(CODE_DESCRIPTOR, &error)))
+        board_fail(worker.board, error);
+    close(CODE_DESCRIPTOR);
+    worker.queue = g_hash_table_new(NULL, NULL);
+    worker.first_serial = worker.board->case_count + 1;
+    worker.retirement = g_get_monotonic_time() + LIFETIME_MINUTES * G_TIME_SPAN_MINUTE;
+    offer_queue_to_all(&worker);
+
+    for (bool heard = forkserver_greet(&worker.server); heard; heard = forkserver_finish()) {
+        g_autoptr(GBytes) source = forkserver_next(&worker.server);
+        if (!source)
+            break;
+        uint64_t hash = case_hash(g_bytes_get_data(source, NULL), g_bytes_get_size(source));
+        handle(&worker, source, hash);
+        fill_map(&worker, hash);
+        if (should_retire(&worker)) {
+            worker.job->retired = true;
+            break;
+        }
+    }
+    _exit(EXIT_SUCCESS); // LLVM's destructors would only trip breakpoints.
+}

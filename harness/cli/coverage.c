@@ -1,0 +1,114 @@
+#include "harness/cli/coverage.h"
+
+#include "harness/campaign/coverage/components.h"
+#include "harness/campaign/measurement.h"
+#include "harness/cli/cli.h"
+#include "oracles/check.h"
+#include "support/error.h"
+
+#include <stdio.h>
+
+static const char description[] =
+    "Compiles IR from any source, with or without main, and prints as JSON how many blocks of\n"
+    "libLLVM it reached, counted as a campaign counts them.\n\n"
+    "  diverge internal coverage csmith-output --config 'passes=none codegen=O0'\n"
+    "  diverge internal coverage campaign/corpus --cold 50";
+
+static void replay(const char *path, const GArray *configs, coverage *probes, uint8_t *reached,
+                   json_t *verdicts) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) source = source_read(path, &error);
+    if (!source)
+        cli_usage_error("%s", error->message);
+    for (unsigned i = 0; i < MAX(configs->len, 1); i++) {
+        struct check_options options = check_defaults();
+        options.limits = CAMPAIGN_LIMITS;
+        options.config = configs->len ? &g_array_index(configs, struct config, i) : NULL;
+        g_autoptr(check_result) result = check_source(path, source, &options);
+        const char *verdict = verdict_name(result->verdict);
+        json_int_t before = json_integer_value(json_object_get(verdicts, verdict));
+        json_object_set_new(verdicts, verdict, json_integer(before + 1));
+
+        g_autoptr(GArray) blocks = coverage_take(probes);
+        for (unsigned j = 0; j < blocks->len; j++) {
+            uint32_t block = g_array_index(blocks, uint32_t, j);
+            reached[block / 8] |= 1 << (block % 8);
+        }
+    }
+}
+
+static json_int_t cold_blocks(const json_t *row) {
+    return json_integer_value(json_object_get(row, "total")) -
+           json_integer_value(json_object_get(row, "reached"));
+}
+
+static int coldest_first(const void *left, const void *right) {
+    json_int_t a = cold_blocks(*(json_t *const *)left), b = cold_blocks(*(json_t *const *)right);
+    return (a < b) - (a > b);
+}
+
+static json_t *coldest_stretches(const coverage *probes, const uint8_t *reached, unsigned count) {
+    g_autoptr(json_t) layout = symbol_layout(probes);
+    g_autoptr(json_t) rows = layout_tally(layout, reached, coverage_block_count(probes));
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        g_ptr_array_add(sorted, json_array_get(rows, i));
+    g_ptr_array_sort(sorted, coldest_first);
+    json_t *coldest = json_array();
+    for (unsigned i = 0; i < MIN(count, sorted->len); i++)
+        json_array_append(coldest, sorted->pdata[i]);
+    return coldest;
+}
+
+static GArray *parse_configs(GStrv lines) {
+    GArray *configs = g_array_new(false, false, sizeof(struct config));
+    for (char **line = lines; line && *line; line++) {
+        struct config config = config_default();
+        g_autoptr(GError) error = NULL;
+        if (!config_parse(&config, *line, &error) || !check_config(&config, &error))
+            cli_usage_error("--config: %s", error->message);
+        g_array_append_val(configs, config);
+    }
+    return configs;
+}
+
+int command_coverage(int argc, char **argv) {
+    g_auto(GStrv) config_lines = NULL;
+    g_autofree char *cold = NULL;
+    const GOptionEntry entries[] = {
+        {"config", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &config_lines,
+         "Compile every file so; may be repeated (default: the file's own line)", "LINE"},
+        {"cold", 0, 0, G_OPTION_ARG_FILENAME, &cold,
+         "List the N exported functions that have the most unreached blocks in or after them", "N"},
+        G_OPTION_ENTRY_NULL,
+    };
+    const struct command_line line = {"PATH...", description, entries, 1, G_MAXUINT, false};
+    g_auto(GStrv) roots = cli_parse(&line, argc, argv);
+    unsigned cold_count = cold ? cli_number("--cold", cold, 1, G_MAXINT) : 0;
+    g_autoptr(GArray) configs = parse_configs(config_lines);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (char **root = roots; *root; root++)
+        collect_files(*root, source_has_ir_extension, paths);
+
+    check_warm_up();
+    g_autoptr(GError) error = NULL;
+    coverage *probes = coverage_start(&error);
+    if (!probes)
+        cli_usage_error("%s", error->message);
+    uint32_t total = coverage_block_count(probes);
+    g_autofree uint8_t *reached = g_malloc0(bitmap_size(total));
+    json_t *verdicts = json_object();
+    for (unsigned i = 0; i < paths->len; i++)
+        replay(paths->pdata[i], configs, probes, reached, verdicts);
+
+    g_autoptr(json_t) layout = component_layout(probes);
+    g_autoptr(json_t) answer =
+        json_pack("{si si si so so}", "files", paths->len, "blocks", bitmap_count(reached, total),
+                  "total_blocks", total, "verdicts", verdicts, "components",
+                  layout_tally(layout, reached, total));
+    if (cold_count)
+        json_object_set_new(answer, "cold", coldest_stretches(probes, reached, cold_count));
+    json_dumpf(answer, stdout, JSON_INDENT(1));
+    putchar('\n');
+    return EXIT_FINE;
+}

@@ -1,0 +1,89 @@
+#include "harness/campaign/driver/driver.h"
+#include "harness/cli/cli.h"
+#include "support/error.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DEFAULT_TRIAGE_PERCENT = 20, LONGEST_NODE_NAME = 64 };
+
+static const char description[] =
+    "Runs a coverage-guided campaign in DIR, or resumes the one that is there. It can be stopped\n"
+    "in any way at any time. Findings are reduced and sorted into buckets as it goes.\n\n"
+    "Exits 0 when it has run its time or is told to stop, whatever it found; 1 with --fail-on-new\n"
+    "if it opened a bucket; 2 if it cannot start or go on.\n\n"
+    "  diverge fuzz -o campaign --time 10m\n"
+    "  diverge fuzz -o gc --family statepoint,eh --seeds my-compiler/output --llvm 19";
+
+static void check_node_name(const char *name) {
+    size_t length = strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-");
+    if (name[length] || !g_ascii_isalnum(*name) || length > LONGEST_NODE_NAME)
+        cli_usage_error("--node takes up to %d letters, digits, dots, dashes and underscores, "
+                        "starting with a letter or digit, not '%s'",
+                        LONGEST_NODE_NAME, name);
+}
+
+static void check_seeds(GStrv paths) {
+    for (char **path = paths; path && *path; path++)
+        if (access(*path, R_OK) != 0)
+            cli_usage_error("--seeds %s: %s", *path, g_strerror(errno));
+}
+
+int command_fuzz(int argc, char **argv) {
+    g_autofree char *folder = NULL, *time = NULL, *jobs = NULL, *seed = NULL, *triage = NULL;
+    g_autofree char *node = NULL, *run_id = NULL;
+    g_auto(GStrv) families = NULL, seeds = NULL;
+    gboolean no_feedback = false, fail_on_new = false;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "The campaign's folder", "DIR"},
+        {"time", 't', 0, G_OPTION_ARG_FILENAME, &time,
+         "How long to run: 90s, 10m, 8h (default: until stopped)", "TIME"},
+        {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs, "Fuzzers to run (default: one a core)", "N"},
+        {"family", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &families,
+         "arith, phi, eh, statepoint, vararg or abi (default: as last time, else all)", "F,..."},
+        {"seeds", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &seeds,
+         "More seeds: IR, C or C++ files, folders of them, or corpus packs", "PATH"},
+        {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Seed the random choices", "N"},
+        {"fail-on-new", 0, 0, G_OPTION_ARG_NONE, &fail_on_new, "Exit 1 if this run opens a bucket",
+         NULL},
+        {"triage", 0, 0, G_OPTION_ARG_FILENAME, &triage,
+         "The share of CPU time for reducing findings (default: 20; 0 is none)", "PERCENT"},
+        {"no-feedback", 0, 0, G_OPTION_ARG_NONE, &no_feedback,
+         "Measure coverage, but do not let it guide", NULL},
+        {"node", 0, 0, G_OPTION_ARG_FILENAME, &node,
+         "Share DIR with other machines, each under its own name", "NAME"},
+        {"run-id", 0, 0, G_OPTION_ARG_FILENAME, &run_id,
+         "If the last run had this id, run only for what it left of --time", "ID"},
+        G_OPTION_ENTRY_NULL,
+    };
+    const struct command_line line = {
+        .operands = "-o DIR", .description = description, .options = entries};
+    g_strfreev(cli_parse(&line, argc, argv));
+    if (!folder || !*folder)
+        cli_usage_error("fuzz needs a folder: -o DIR");
+    if (node)
+        check_node_name(node);
+    check_seeds(seeds);
+
+    const struct campaign_options options = {
+        .folder = folder,
+        .node = node,
+        .run_id = run_id,
+        .seconds = time ? cli_seconds("--time", time) : 0,
+        .jobs = cli_jobs(jobs),
+        .families = families ? cli_families(families) : 0,
+        .seeds = seeds,
+        .feedback = !no_feedback,
+        .triage_percent = triage ? cli_number("--triage", triage, 0, 100) : DEFAULT_TRIAGE_PERCENT,
+        .seed = seed ? cli_number("--seed", seed, 0, G_MAXUINT64) : g_random_int(),
+    };
+    g_autoptr(GError) error = NULL;
+    unsigned new_buckets;
+    if (!campaign_run(&options, &new_buckets, &error))
+        cli_usage_error("%s", error->message);
+    if (!fail_on_new || new_buckets == 0)
+        return EXIT_FINE;
+    complain("%u new %s", new_buckets, new_buckets == 1 ? "bucket" : "buckets");
+    return EXIT_FINDING;
+}

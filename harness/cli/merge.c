@@ -1,0 +1,34 @@
+#include "harness/campaign/merge.h"
+#include "harness/campaign/overview.h"
+#include "harness/campaign/summary.h"
+#include "harness/cli/cli.h"
+
+int command_merge(int argc, char **argv) {
+    g_autofree char *folder = NULL;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
+         "A new folder, or a campaign that is not running", "DIR"},
+        G_OPTION_ENTRY_NULL,
+    };
+    const struct command_line line = {
+        .operands = "DIR...",
+        .description = "Joins campaigns into one corpus and one set of buckets, in a folder that\n"
+                       "'diverge fuzz' can resume. The campaigns themselves are only read.\n\n"
+                       "  diverge merge shard-1 shard-2 -o campaign",
+        .options = entries,
+        .min_operands = 1,
+        .max_operands = G_MAXUINT,
+        .needs_no_llvm = true,
+    };
+    g_auto(GStrv) sources = cli_parse(&line, argc, argv);
+    if (!folder || !*folder)
+        cli_usage_error("merge needs a folder: -o DIR");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) summary = NULL;
+    if (!campaigns_merge(folder, (const char *const *)sources, &error) ||
+        !(summary = campaign_summary(folder, SUMMARY_BRIEF, &error)))
+        cli_usage_error("%s", error->message);
+    json_object_set_new(summary, "running", json_false()); // The lock is our own.
+    print_overview(folder, summary);
+    return EXIT_FINE;
+}

@@ -1,0 +1,37 @@
+#include "harness/campaign/overview.h"
+#include "harness/campaign/summary.h"
+#include "harness/cli/cli.h"
+
+#include <stdio.h>
+
+int command_status(int argc, char **argv) {
+    gboolean as_json = false, detailed = false;
+    const GOptionEntry entries[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print one JSON object", NULL},
+        {"details", 0, 0, G_OPTION_ARG_NONE, &detailed,
+         "Add coverage by component, yield by mutator and, in JSON, the history", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    const struct command_line line = {
+        .operands = "DIR",
+        .description = "Shows the state and the findings of a running or finished campaign.\n\n"
+                       "  diverge status campaign --json",
+        .options = entries,
+        .min_operands = 1,
+        .max_operands = 1,
+        .needs_no_llvm = true,
+    };
+    g_auto(GStrv) operands = cli_parse(&line, argc, argv);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) summary =
+        campaign_summary(operands[0], detailed ? SUMMARY_DETAILED : SUMMARY_BRIEF, &error);
+    if (!summary)
+        cli_usage_error("%s", error->message);
+    if (as_json) {
+        json_dumpf(summary, stdout, JSON_REAL_PRECISION(9));
+        putchar('\n');
+    } else {
+        print_overview(operands[0], summary);
+    }
+    return EXIT_FINE;
+}

@@ -1,0 +1,24 @@
+// Keeps values alive across a call, on both of its edges, so that callee-saved registers and spill
+// slots hold something that shows.
+#include "mutators/calls/callee.h"
+#include "mutators/calls/settle.h"
+#include "mutators/eh/pads.h"
+
+static bool rewrite(mutation *m, LLVMValueRef site) {
+    LLVMTypeRef types[MAX_PAYLOADS];
+    LLVMValueRef values[MAX_PAYLOADS];
+    const unsigned count = random_payload_count(m);
+    random_payload_types(m, types, count);
+    for (unsigned i = 0; i < count; i++)
+        values[i] = unique_payload(m, types[i]);
+    const bool unwinds = LLVMIsAInvokeInst(site) && is_always_entered(LLVMGetUnwindDest(site));
+    if (unwinds)
+        observe_in_pad(m, site, values, count, rng_percent(m->rng, 30));
+    if (!unwinds || rng_percent(m->rng, 60)) {
+        place_before(m, after_site(site));
+        observe_payloads(m, values, count);
+    }
+    return settle(m);
+}
+
+const struct mutator keep_alive_mutator = {at_open_site, rewrite};

@@ -1,0 +1,31 @@
+// The calling conventions of x86-64 Linux, and what LangRef and Clang's attribute reference allow
+// with each.
+#pragma once
+
+#include "mutators/mutator.h"
+
+// Those that the C API has no name for.
+enum {
+    PRESERVE_NONE_CONVENTION = 21,
+    TAIL_CONVENTION = 18,
+    SWIFT_TAIL_CONVENTION = 20,
+};
+
+// One that the swarm allows and that supports a function of this type.
+unsigned random_convention(mutation *m, LLVMTypeRef type);
+
+// Whether the callee pops its arguments, which lets musttail join different prototypes.
+bool pops_arguments(unsigned convention);
+
+// Whether a parameter may carry the attribute: "byval", "nest", "swifterror" and so on.
+bool convention_allows(unsigned convention, const char *attribute);
+
+// Whether the function's convention supports its type, its attributes and its musttail calls.
+bool follows_convention(LLVMValueRef function);
+
+// The attributes that change how a parameter is passed. Ends in NULL.
+extern const char *const PASSING_ATTRIBUTES[];
+bool has_passing_attribute(LLVMValueRef function, unsigned position);
+
+// Gives a direct or forwarding call the attributes of `function` that both sides must have.
+void copy_passing_attributes(LLVMValueRef function, LLVMValueRef call);

@@ -1,0 +1,17 @@
+// Makes any function throw, from any point.
+#include "mutators/calls/settle.h"
+#include "mutators/calls/site.h"
+#include "mutators/eh/exceptions.h"
+
+static bool applies(mutation *m, LLVMValueRef site) {
+    if (!can_insert_before(site) || !is_own_function(ir_function_of(site)))
+        return false;
+    // Code that runs once would never run again if it came after the throw.
+    return times_entered(m, LLVMGetInstructionParent(site)) > 1 || LLVMIsAReturnInst(site);
+}
+
+static bool rewrite(mutation *m, LLVMValueRef site) {
+    return throw_before(m, site) && settle(m);
+}
+
+const struct mutator add_throw_mutator = {applies, rewrite};

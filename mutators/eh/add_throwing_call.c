@@ -1,0 +1,11 @@
+// Calls a new function that throws on some runs.
+#include "mutators/calls/callee.h"
+#include "mutators/calls/settle.h"
+#include "mutators/eh/exceptions.h"
+
+static bool rewrite(mutation *m, LLVMValueRef site) {
+    LLVMValueRef callee = site_target(add_random_call(m, site, random_payload_count(m) - 1));
+    return throw_before(m, LLVMGetBasicBlockTerminator(LLVMGetLastBasicBlock(callee))) && settle(m);
+}
+
+const struct mutator add_throwing_call_mutator = {.rewrite = rewrite};

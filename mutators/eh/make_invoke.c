@@ -1,0 +1,13 @@
+// Gives any call a landing pad, whether or not it throws.
+#include "mutators/calls/settle.h"
+#include "mutators/eh/pads.h"
+
+static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
+    return LLVMIsACallInst(site) && is_open_site(site);
+}
+
+static bool rewrite(mutation *m, LLVMValueRef site) {
+    return (rng_percent(m->rng, 35) ? catch_at(m, site) : intercept_at(m, site)) && settle(m);
+}
+
+const struct mutator make_invoke_mutator = {applies, rewrite};

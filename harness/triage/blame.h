@@ -1,7 +1,7 @@
 // Finds the part of LLVM that a finding comes from.
 #pragma once
 
-#include "oracles/check.h"
+#include "harness/triage/suspect.h"
 
 enum blamed_stage { BLAME_UNKNOWN, BLAME_READER, BLAME_VERIFIER, BLAME_MIDDLE_END, BLAME_BACK_END };
 
@@ -9,8 +9,12 @@ struct blame {
     enum blamed_stage stage;
     char pass[96]; // As opt or llc names it, without parameters; empty where unknown.
     // The back end fails with every optional pass off. `pass` then names instruction selection,
-    // which stands for call and frame lowering too.
+    // which stands for all that cannot be switched off.
     bool unoptimized;
 };
 
 const char *blamed_stage_name(enum blamed_stage stage); // "middle end"
+
+// Where the failure allows, the suspect also becomes the module that the blamed part was given,
+// with no other pass.
+struct blame blame_suspect(struct suspect *suspect);

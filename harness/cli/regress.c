@@ -1,0 +1,154 @@
+#include "harness/cli/cli.h"
+#include "harness/triage/buckets.h"
+#include "harness/triage/directives.h"
+#include "harness/triage/entry.h"
+#include "harness/triage/suite.h"
+#include "ir/library.h"
+#include "support/error.h"
+#include "support/junit.h"
+#include "support/pool.h"
+
+#include <stdio.h>
+
+enum { REPLAY_SECONDS = 3600 }; // Each check has limits of its own.
+
+static const char description[] =
+    "Replays reproducers, and compares each verdict with the one that the file records for this\n"
+    "version of LLVM. A PATH is a file, a folder of them, what `diverge reduce` wrote, a "
+    "campaign,\n"
+    "or one of its buckets as CAMPAIGN/findings/ID.\n"
+    "\n"
+    "Exits 1 if any has regressed or is new, else 2 if any could not be read, else 0.\n"
+    "\n"
+    "  diverge regress crashes --junit regress.xml\n"
+    "  diverge regress --add campaign/findings/3f9c0a7be214 crashes\n"
+    "  diverge regress --update crashes";
+
+struct replaying {
+    GPtrArray *paths;
+    junit *results;
+    unsigned counts[OUTCOME_COUNT];
+};
+
+// A bucket may be named by an alias, or by an id that has become one.
+static char *resolve_bucket(const char *path) {
+    g_autofree char *id = g_path_get_basename(path);
+    g_autofree char *campaign = g_build_filename(path, "..", "..", NULL);
+    g_autofree char *folder = g_canonicalize_filename(campaign, NULL);
+    g_autoptr(json_t) buckets = buckets_list(folder);
+    const json_t *bucket = entry_with_id(buckets, id);
+    return bucket ? g_build_filename(folder, entry_text(bucket, "path"), NULL) : NULL;
+}
+
+static GPtrArray *collect(GStrv operands, unsigned count) {
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < count; i++) {
+        g_autofree char *root = g_file_test(operands[i], G_FILE_TEST_EXISTS)
+                                    ? g_strdup(operands[i])
+                                    : resolve_bucket(operands[i]);
+        if (!root)
+            cli_usage_error("%s: no such file, folder or bucket", operands[i]);
+        unsigned before = paths->len;
+        suite_collect(root, paths);
+        if (paths->len == before)
+            complain("%s holds no reproducers", root);
+    }
+    return paths;
+}
+
+static void replay_file(void *context, unsigned job, GString *reply) {
+    const struct replaying *replaying = context;
+    g_autofree char *detail = NULL;
+    g_string_append_c(reply, (char)suite_replay(replaying->paths->pdata[job], replay, &detail));
+    g_string_append(reply, detail);
+}
+
+static bool report_file(void *context, unsigned job, const struct child_result *child) {
+    static const enum junit_outcome for_junit[OUTCOME_COUNT] = {
+        [OUTCOME_REGRESSED] = JUNIT_FAILED,      [OUTCOME_NEW] = JUNIT_FAILED,
+        [OUTCOME_FIXED] = JUNIT_PASSED,          [OUTCOME_PASSING] = JUNIT_PASSED,
+        [OUTCOME_STILL_FAILING] = JUNIT_SKIPPED, [OUTCOME_FLAKY] = JUNIT_SKIPPED,
+        [OUTCOME_SKIPPED] = JUNIT_SKIPPED,       [OUTCOME_ERROR] = JUNIT_ERROR,
+    };
+    struct replaying *replaying = context;
+    enum outcome outcome = child->finished ? (enum outcome)child->reply->str[0] : OUTCOME_ERROR;
+    const char *detail = child->finished ? child->reply->str + 1 : "the replay was killed";
+    g_autofree char *name = one_line(replaying->paths->pdata[job]);
+    printf("%-13s  %s: %s\n", outcome_name(outcome), name, detail);
+    fflush(stdout);
+
+    g_autofree char *message = g_strdup_printf("%s: %s", outcome_name(outcome), detail);
+    junit_add(replaying->results, name, for_junit[outcome], message, NULL);
+    replaying->counts[outcome]++;
+    return true;
+}
+
+static int replay_all(GPtrArray *paths, unsigned jobs, const char *junit_path) {
+    g_autofree char *suite = g_strdup_printf("regress on LLVM %u", llvm_major());
+    g_autoptr(junit) results = junit_new(suite);
+    struct replaying replaying = {.paths = paths, .results = results};
+    pool_run(paths->len, jobs, REPLAY_SECONDS, replay_file, report_file, &replaying);
+
+    printf("LLVM %s: %u reproducer%s", llvm_loaded()->version, paths->len,
+           paths->len == 1 ? "" : "s");
+    for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
+        if (replaying.counts[outcome])
+            printf(", %u %s", replaying.counts[outcome], outcome_name(outcome));
+    }
+    putchar('\n');
+
+    g_autoptr(GError) error = NULL;
+    if (junit_path && !junit_write(results, junit_path, &error))
+        cli_usage_error("%s", error->message);
+    if (replaying.counts[OUTCOME_REGRESSED] || replaying.counts[OUTCOME_NEW])
+        return EXIT_FINDING;
+    return replaying.counts[OUTCOME_ERROR] ? EXIT_USAGE : EXIT_FINE;
+}
+
+// Adds the files to `folder`, or with no folder updates them where they are.
+static int record_all(GPtrArray *paths, const char *folder) {
+    int status = EXIT_FINE;
+    for (unsigned i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        g_autofree char *summary = NULL;
+        g_autoptr(GError) error = NULL;
+        if (folder ? suite_add(path, folder, &summary, &error)
+                   : suite_update(path, &summary, &error)) {
+            printf("%s: %s\n", path, summary);
+            fflush(stdout);
+        } else {
+            complain("%s", error->message);
+            status = EXIT_USAGE;
+        }
+    }
+    return status;
+}
+
+int command_regress(int argc, char **argv) {
+    g_autofree char *junit_path = NULL;
+    g_autofree char *jobs = NULL;
+    gboolean add = false, update = false;
+    const GOptionEntry options[] = {
+        {"junit", 0, 0, G_OPTION_ARG_FILENAME, &junit_path, "Also write JUnit XML", "FILE"},
+        {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs,
+         "Files to replay at once (default: one a core)", "N"},
+        {"add", 0, 0, G_OPTION_ARG_NONE, &add,
+         "Copy the reproducers into the last PATH, with their verdict on every installed LLVM",
+         NULL},
+        {"update", 0, 0, G_OPTION_ARG_NONE, &update,
+         "Record in each file its verdict on every installed LLVM", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    const struct command_line line = {"PATH...", description, options, 1, G_MAXUINT, false};
+    g_auto(GStrv) operands = cli_parse(&line, argc, argv);
+    unsigned count = g_strv_length(operands);
+    if (add + update + (junit_path != NULL) > 1)
+        cli_usage_error("--add, --update and --junit exclude each other");
+    if (add && (count < 2 || g_file_test(operands[count - 1], G_FILE_TEST_IS_REGULAR)))
+        cli_usage_error("--add takes one or more findings, and then the folder to add them to");
+
+    g_autoptr(GPtrArray) paths = collect(operands, add ? count - 1 : count);
+    if (add || update)
+        return record_all(paths, add ? operands[count - 1] : NULL);
+    return replay_all(paths, cli_jobs(jobs), junit_path);
+}

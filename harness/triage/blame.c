@@ -1,0 +1,248 @@
+#include "harness/triage/blame.h"
+
+#include "harness/triage/passes.h"
+#include "ir/case.h"
+
+#include <string.h>
+
+enum { EVERY_PASS = G_MAXINT - 1 }; // LLVM reads G_MAXINT as "do not bisect".
+
+const char *blamed_stage_name(enum blamed_stage stage) {
+    static const char *const names[] = {
+        [BLAME_UNKNOWN] = "unknown",   [BLAME_READER] = "reader",
+        [BLAME_VERIFIER] = "verifier", [BLAME_MIDDLE_END] = "middle end",
+        [BLAME_BACK_END] = "back end",
+    };
+    return names[stage];
+}
+
+static struct blame blame_on(enum blamed_stage stage, const char *pass) {
+    struct blame blame = {.stage = stage};
+    g_autofree char *name = pass ? pass_name(pass) : g_strdup("");
+    g_strlcpy(blame.pass, name, sizeof blame.pass);
+    return blame;
+}
+
+// Whether the passes have gone wrong by now. One that makes a defined program undefined is at
+// fault though only a later pass shows it, and likewise one whose broken IR crashes the next.
+static bool passes_went_wrong(const struct suspect *suspect, const check_result *result) {
+    if (suspect->failure.verdict != VERDICT_WRONG_CODE)
+        return result->verdict == VERDICT_INVALID_OUTPUT ||
+               result->verdict == suspect->failure.verdict;
+    enum verdict judged = result->optimized_verdict;
+    return judged == VERDICT_WRONG_CODE || judged == VERDICT_UNDEFINED ||
+           (judged == VERDICT_TOO_LONG && suspect->failure.hangs_at_run_time);
+}
+
+static bool went_wrong(const struct suspect *suspect, const check_result *result,
+                       enum stage last_stage) {
+    return last_stage == STAGE_OPTIMIZE ? passes_went_wrong(suspect, result)
+                                        : result->verdict == suspect->failure.verdict;
+}
+
+struct bisection {
+    bool always_wrong;   // Even with no optional pass.
+    char *pass;          // The first whose run makes the case go wrong, or NULL.
+    check_result *right; // Of the run that stopped just before it.
+    check_result *wrong; // Of the run that stopped just after it.
+};
+
+static void bisection_clear(struct bisection *found) {
+    g_free(found->pass);
+    g_clear_pointer(&found->right, check_result_free);
+    g_clear_pointer(&found->wrong, check_result_free);
+}
+
+// Runs with one limit, keeps the result on its side, and returns whether it went wrong.
+static bool bisect_at(const struct suspect *suspect, unsigned limit, enum stage last_stage,
+                      struct bisection *found) {
+    check_result *result = suspect_bisect(suspect, (int)limit, last_stage);
+    bool wrong = went_wrong(suspect, result, last_stage);
+    check_result **side = wrong ? &found->wrong : &found->right;
+    g_clear_pointer(side, check_result_free);
+    *side = result;
+    return wrong;
+}
+
+static struct bisection bisect(const struct suspect *suspect, enum stage last_stage) {
+    struct bisection found = {0};
+    if (suspect_must_stop(suspect))
+        return found;
+    if (bisect_at(suspect, 0, last_stage, &found)) {
+        found.always_wrong = true;
+        return found;
+    }
+    if (!bisect_at(suspect, EVERY_PASS, last_stage, &found))
+        return found;
+
+    unsigned right = 0;
+    unsigned wrong = last_bisected_pass(found.wrong->diagnostics, NULL);
+    // A crash or a hang is most often in the last pass that started.
+    bool try_last = suspect->failure.verdict != VERDICT_WRONG_CODE;
+    while (wrong > right + 1) {
+        if (suspect_must_stop(suspect))
+            return found;
+        unsigned limit = try_last ? wrong - 1 : right + (wrong - right) / 2;
+        try_last = false;
+        *(bisect_at(suspect, limit, last_stage, &found) ? &wrong : &right) = limit;
+    }
+    last_bisected_pass(found.wrong->diagnostics, &found.pass);
+    return found;
+}
+
+static bool try_passes(struct suspect *suspect, GBytes *source, const char *passes) {
+    struct config config = suspect->result->config;
+    return config_set(&config, "passes", passes, NULL) && suspect_try(suspect, source, &config);
+}
+
+// Undefined behaviour that a pass introduces may need a second pass to show.
+static void isolate_with_second_pass(struct suspect *suspect, const char *first, GBytes *input) {
+    static const char *const seconds[] = {"instsimplify", "instcombine<no-verify-fixpoint>"};
+    struct config config = suspect->result->config;
+    if (!input || suspect_must_stop(suspect) || !config_set(&config, "passes", first, NULL))
+        return;
+    g_autoptr(check_result) alone = suspect_check(suspect, input, &config);
+    if (alone->optimized_verdict != VERDICT_UNDEFINED)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(seconds); i++) {
+        // The first element sets a pipeline's level, and a module takes no loop adaptor.
+        const char *level = g_str_has_prefix(first, "loop-mssa(") ? "function" : "module";
+        g_autofree char *pair = g_strdup_printf("%s(%s,%s)", level, first, seconds[i]);
+        if (try_passes(suspect, input, pair))
+            return;
+    }
+}
+
+// Makes the suspect `input` under that pass alone, where that still fails.
+static void isolate_pass(struct suspect *suspect, const char *pass, GBytes *input) {
+    g_autoptr(GPtrArray) pipelines = single_pass_pipelines(pass, suspect->result->config.passes);
+    for (unsigned i = 0; i < pipelines->len; i++) {
+        if (try_passes(suspect, input, pipelines->pdata[i]))
+            return;
+    }
+    if (suspect->failure.verdict == VERDICT_WRONG_CODE)
+        isolate_with_second_pass(suspect, pipelines->pdata[0], input);
+}
+
+static bool try_without_passes(struct suspect *suspect) {
+    return g_str_equal(suspect->result->config.passes, "none") || try_without_passes(suspect);
+}
+
+// Bisection cannot skip a required pass, nor the one that makes statepoints explicit.
+static struct blame blame_required_pass(struct suspect *suspect) {
+    if (try_without_passes(suspect))
+        return blame_on(BLAME_MIDDLE_END, REWRITE_STATEPOINTS);
+    g_autofree char *named = only_pass(suspect->result->config.passes);
+    return blame_on(BLAME_MIDDLE_END, suspect->result->pass ? suspect->result->pass : named);
+}
+
+static struct blame blame_middle_end(struct suspect *suspect) {
+    struct bisection found = bisect(suspect, STAGE_OPTIMIZE);
+    struct blame blame = blame_on(BLAME_MIDDLE_END, found.pass);
+    if (found.always_wrong) {
+        blame = blame_required_pass(suspect);
+    } else if (found.pass) {
+        // The last optional pass may only have prepared the input on which a required one fails.
+        if (found.wrong->pass && found.wrong->verdict != VERDICT_INVALID_OUTPUT)
+            blame = blame_on(BLAME_MIDDLE_END, found.wrong->pass);
+        // A case that already has just this pass keeps its text, which may be reduced.
+        g_autofree char *named = only_pass(suspect->result->config.passes);
+        bool isolated = g_strcmp0(named, found.pass) == 0;
+        isolate_pass(suspect, found.pass, isolated ? suspect->source : found.right->optimized);
+    }
+    bisection_clear(&found);
+    return blame;
+}
+
+// Whether the program stays right with its optional passes skipped. -opt-bisect-limit also skips
+// the pass that spills the references which these options leave in registers.
+static bool may_skip_passes(const struct suspect *suspect) {
+    return !strstr(suspect->result->config.flags, "-registers-for-");
+}
+
+// What is left of the back end when bisection has switched off all that it can.
+static const char *required_pass(const struct config *config) {
+    if (strstr(config->flags, "-global-isel"))
+        return "global-isel";
+    return strstr(config->flags, "-regalloc") ? "regalloc" : ISEL_PASS;
+}
+
+// Bisects the whole compilation, judging by the machine code's behaviour.
+static struct blame blame_by_running(const struct suspect *suspect, enum blamed_stage stage) {
+    if (!may_skip_passes(suspect))
+        return blame_on(stage, NULL);
+    struct bisection found = bisect(suspect, STAGE_RUN);
+    struct blame blame = blame_on(stage, found.pass);
+    if (found.always_wrong) {
+        blame = blame_on(BLAME_BACK_END, required_pass(&suspect->result->config));
+        blame.unoptimized = true;
+    } else if (found.pass && stage == BLAME_UNKNOWN) {
+        g_autoptr(check_result) passes = suspect_bisect(suspect, EVERY_PASS, STAGE_OPTIMIZE);
+        bool among_passes = last_bisected_pass(found.wrong->diagnostics, NULL) <=
+                            last_bisected_pass(passes->diagnostics, NULL);
+        bool judged_right = found.wrong->optimized_verdict == VERDICT_AGREE;
+        // A pass whose output is right has only led the back end into its fault.
+        if (among_passes && judged_right)
+            blame = blame_on(BLAME_BACK_END, NULL);
+        else
+            blame.stage = among_passes ? BLAME_MIDDLE_END : BLAME_BACK_END;
+    }
+    bisection_clear(&found);
+    return blame;
+}
+
+// Makes the suspect the module that the code generator was given, where that still fails.
+static void isolate_back_end(struct suspect *suspect) {
+    const char *passes = suspect->result->config.passes;
+    // Before its statepoints are explicit, a module is smaller and easier to reduce.
+    bool unoptimized = g_str_equal(passes, "none") || g_str_equal(passes, REWRITE_STATEPOINTS);
+    if (!unoptimized && !try_passes(suspect, suspect->result->optimized, "none"))
+        try_without_passes(suspect);
+}
+
+static struct blame blame_back_end(struct suspect *suspect) {
+    isolate_back_end(suspect);
+    if (suspect->result->pass)
+        return blame_on(BLAME_BACK_END, suspect->result->pass);
+
+    // The suspect's own passes must all run, so bisect a copy that has none left.
+    struct suspect lowered = *suspect;
+    lowered.source = g_bytes_ref(suspect->source);
+    lowered.result = NULL;
+    struct config config = suspect->result->config;
+    config_set(&config, "passes", "none", NULL);
+    GBytes *module = suspect->result->optimized ? suspect->result->optimized : suspect->source;
+    struct blame blame = blame_on(BLAME_BACK_END, NULL);
+    if (suspect_try(&lowered, module, &config))
+        blame = blame_by_running(&lowered, BLAME_BACK_END);
+    suspect_clear(&lowered);
+    return blame;
+}
+
+// Wrong code whose optimized module the interpreter cannot judge.
+static struct blame blame_either_end(struct suspect *suspect) {
+    if (try_without_passes(suspect) && suspect->failure.side == SIDE_BACK_END)
+        return blame_back_end(suspect);
+    return blame_by_running(suspect, BLAME_UNKNOWN);
+}
+
+struct blame blame_suspect(struct suspect *suspect) {
+    switch (suspect->failure.stage) {
+    case STAGE_PARSE:
+        return blame_on(BLAME_READER, NULL);
+    case STAGE_VERIFY:
+        return blame_on(BLAME_VERIFIER, NULL);
+    case STAGE_INTERPRET:
+        return blame_on(BLAME_UNKNOWN, NULL);
+    case STAGE_OPTIMIZE:
+        return blame_middle_end(suspect);
+    case STAGE_CODEGEN:
+        return blame_back_end(suspect);
+    case STAGE_RUN:
+        break;
+    }
+    if (suspect->failure.side == SIDE_UNKNOWN)
+        return blame_either_end(suspect);
+    return suspect->failure.side == SIDE_MIDDLE_END ? blame_middle_end(suspect)
+                                                    : blame_back_end(suspect);
+}

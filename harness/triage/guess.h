@@ -1,0 +1,12 @@
+// Guesses, without reducing a finding, which bucket it belongs to, and how far to trust the guess.
+#pragma once
+
+#include "support/files.h"
+
+// The bucket whose needs the sample meets most exactly, or NULL. Borrowed from `buckets`, which may
+// be whole entries or the summaries in known.json.
+json_t *guess_bucket(const json_t *buckets, const json_t *sample);
+
+// From 0 to 1: about the chance that a sample which `bucket` seems to explain is another bug. 0
+// where the bucket has been checked enough for the number of findings that it has taken.
+double guess_doubt(const json_t *bucket, const json_t *sample);

@@ -1,0 +1,207 @@
+#include "harness/triage/identity.h"
+
+#include "harness/triage/directives.h"
+#include "harness/triage/passes.h"
+#include "ir/case.h"
+#include "mutators/features.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <xxhash.h>
+
+enum {
+    SIGNATURE_FRAMES = 2,
+    TITLE_FEATURES = 5,
+    TITLE_MESSAGE_LENGTH = 72,
+    COMMON_FEATURES_TO_STEER = 4, // Avoiding fewer operations and types would cost most programs.
+};
+
+// Constructs that say little alone: many bugs need them, each with something else.
+static const char *const broad_constructs[] = {
+    "gc", "invoke", "vararg", "va_arg", "indirect-call", "tail", "many-arguments", NULL};
+
+// What comes and goes with the way that a case happens to be written or to be reduced.
+static const char *const incidental[] = {
+    // Parts of a statepoint or an invoke, for which "gc" and "invoke" stand.
+    "statepoint", "invoked-statepoint", "relocate", "gc-result", "token-pad", "catch", "cleanup",
+    "llvm.va_start", "llvm.va_end",
+    // The plumbing that carries a value to the output.
+    "add", "alloca", "bitcast", "br", "call", "extractelement", "extractvalue", "getelementptr",
+    "icmp", "insertelement", "insertvalue", "inttoptr", "load", "phi", "ptrtoint", "sext", "store",
+    "trunc", "unreachable", "volatile", "zext", "poison", "undef", "noinline", "uwtable", NULL};
+
+char *signature_of(GBytes *source, const check_result *result) {
+    GString *signature = g_string_new(verdict_name(result->verdict));
+    if (result->verdict == VERDICT_WRONG_CODE)
+        return g_string_free(signature, false);
+    if (result->verdict == VERDICT_VERIFIER_MISMATCH) {
+        g_autofree char *rule = source_directive(source, "expect-verifier");
+        g_string_append_printf(signature, "|%s", rule ? rule : "");
+        return g_string_free(signature, false);
+    }
+    g_autofree char *pass = pass_name(result->pass ? result->pass : "");
+    g_string_append_printf(signature, "|%s|%s", pass, result->message ? result->message : "");
+    // Where a hang is stopped is chance, and a message says more than the frames that print it.
+    if (result->verdict == VERDICT_COMPILER_CRASH && !result->message) {
+        for (unsigned i = 0; i < MIN(result->stack->len, SIGNATURE_FRAMES); i++)
+            g_string_append_printf(signature, "|%s", (const char *)result->stack->pdata[i]);
+    }
+    return g_string_free(signature, false);
+}
+
+bool signature_is_conclusive(const check_result *result) {
+    return result->verdict == VERDICT_VERIFIER_MISMATCH ||
+           (result->verdict == VERDICT_COMPILER_CRASH && result->message);
+}
+
+// Adds the features of these kinds that can be part of a key, and returns how many were not broad.
+static unsigned add_features(GStrvBuilder *set, LLVMModuleRef module, const struct config *config,
+                             unsigned kinds) {
+    unsigned specific = 0;
+    g_auto(GStrv) features = case_features(module, config, kinds);
+    for (GStrv feature = features; *feature; feature++) {
+        // Blame accounts for the passes. A CPU or a level mostly just brings a bug out.
+        bool is_setting = strchr(*feature, ':') && !g_str_has_prefix(*feature, "option:");
+        if (is_setting || g_strv_contains(incidental, *feature))
+            continue;
+        g_strv_builder_add(set, *feature);
+        specific += !g_strv_contains(broad_constructs, *feature);
+    }
+    return specific;
+}
+
+enum { TELLING_KINDS = FEATURES_OF_CONSTRUCTS | FEATURES_OF_CALLS | FEATURES_OF_CONFIG };
+
+static GStrv telling_features(LLVMModuleRef module, const struct config *config) {
+    g_autoptr(GStrvBuilder) set = g_strv_builder_new();
+    add_features(set, module, config, TELLING_KINDS);
+    return g_strv_builder_end(set);
+}
+
+// Reduction leaves only what a bug needs, but one bug can be reached with many types and
+// operations. So each kind of feature counts only if the more telling kinds have nothing specific.
+static GStrv key_features(LLVMModuleRef module, const struct config *config, GStrv telling,
+                          bool *rare) {
+    g_autoptr(GStrvBuilder) set = g_strv_builder_new();
+    *rare = true;
+    if (!add_features(set, module, config, TELLING_KINDS) &&
+        !add_features(set, module, NULL, FEATURES_OF_INTRINSICS)) {
+        unsigned count = add_features(set, module, NULL, FEATURES_OF_TYPES);
+        if (!telling[0])
+            count += add_features(set, module, NULL, FEATURES_OF_OPERATIONS);
+        *rare = telling[0] ? count + g_strv_length(telling) > 1 : count >= COMMON_FEATURES_TO_STEER;
+    }
+    return g_strv_builder_end(set);
+}
+
+struct feature_sets feature_sets_of(GBytes *source, const check_result *result) {
+    g_autoptr(ir_case) parsed =
+        result->stage == STAGE_PARSE ? NULL : case_parse("case", source, NULL);
+    struct feature_sets sets = {0};
+    bool rare = false;
+    if (parsed) {
+        sets.all = case_features(parsed->module, &result->config, ALL_FEATURES);
+        sets.telling = telling_features(parsed->module, &result->config);
+        sets.key = key_features(parsed->module, &result->config, sets.telling, &rare);
+    } else {
+        sets = (struct feature_sets){g_new0(char *, 1), g_new0(char *, 1), g_new0(char *, 1), NULL};
+    }
+    // A case that breaks a rule of the verifier fails for that alone.
+    bool steers = rare && result->verdict != VERDICT_VERIFIER_MISMATCH;
+    sets.steering = steers ? g_strdupv(sets.key) : g_new0(char *, 1);
+    if (result->verdict == VERDICT_COMPILER_CRASH) { // Its stack says more than its types.
+        g_strfreev(sets.key);
+        sets.key = g_strdupv(sets.telling);
+    }
+    return sets;
+}
+
+void feature_sets_clear(struct feature_sets *sets) {
+    g_clear_pointer(&sets->all, g_strfreev);
+    g_clear_pointer(&sets->telling, g_strfreev);
+    g_clear_pointer(&sets->key, g_strfreev);
+    g_clear_pointer(&sets->steering, g_strfreev);
+}
+
+void id_from_text(char id[BUCKET_ID_SIZE], const char *text) {
+    g_snprintf(id, BUCKET_ID_SIZE, "%012" PRIx64, (uint64_t)XXH3_64bits(text, strlen(text)) >> 16);
+}
+
+char *verdict_words(enum verdict verdict) {
+    return g_strdelimit(g_strdup(verdict_name(verdict)), "-", ' ');
+}
+
+static const char *feature_words(const char *feature) {
+    static const char *const words[][2] = {
+        {"gc", "statepoint"},
+        {"musttail", "musttail call"},
+        {"tail", "tail call"},
+        {"indirect-call", "indirect call"},
+        {"many-arguments", "stack arguments"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        if (g_str_equal(feature, words[i][0]))
+            return words[i][1];
+    }
+    return feature;
+}
+
+// Conventions first, as adjectives: "tailcc musttail call with byval, i128".
+static void describe_features(GString *title, GStrv features) {
+    g_autoptr(GPtrArray) rest = g_ptr_array_new_with_free_func(g_free);
+    for (GStrv feature = features; *feature; feature++) {
+        if (g_str_has_suffix(*feature, "cc"))
+            g_string_append_printf(title, "%s ", *feature);
+        else if (g_str_has_prefix(*feature, "option:"))
+            g_ptr_array_add(rest, g_strconcat("-", *feature + strlen("option:"), NULL));
+        else
+            g_ptr_array_insert(rest, g_str_has_suffix(*feature, "tail") ? 0 : -1,
+                               g_strdup(feature_words(*feature)));
+    }
+    if (features[0] && !rest->len)
+        g_string_append(title, "call");
+    for (unsigned i = 0; i < MIN(rest->len, TITLE_FEATURES); i++) {
+        const char *joint = i == 0 ? "" : i == 1 ? " with " : " and ";
+        g_string_append_printf(title, "%s%s", joint, (const char *)rest->pdata[i]);
+    }
+}
+
+static char *title_of(const finding *found) {
+    const check_result *result = found->result;
+    g_autoptr(GString) what = g_string_new(NULL);
+    if (result->verdict == VERDICT_VERIFIER_MISMATCH) {
+        g_autofree char *rule = source_directive(found->source, "expect-verifier");
+        g_string_printf(what, "should %s", rule ? rule : "");
+    } else {
+        describe_features(what, found->key_features);
+    }
+    if (result->message && result->verdict != VERDICT_VERIFIER_MISMATCH) {
+        g_autofree char *line = one_line(result->message);
+        g_autofree char *start =
+            g_utf8_substring(line, 0, MIN(g_utf8_strlen(line, -1), (glong)TITLE_MESSAGE_LENGTH));
+        g_string_append_printf(what, "%s\"%s\"", what->len ? ", " : "", start);
+    }
+
+    const char *pass = g_str_equal(found->blame.pass, ISEL_PASS) ? "x86 isel" : found->blame.pass;
+    const char *where = *pass ? pass : blamed_stage_name(found->blame.stage);
+    if (*pass || found->blame.stage != BLAME_UNKNOWN)
+        g_string_append_printf(what, "%s%s", what->len ? ", " : "", where);
+    g_autofree char *kind = verdict_words(result->verdict);
+    g_autofree char *title = g_strconcat(kind, what->len ? ": " : "", what->str, NULL);
+    return one_line(title);
+}
+
+void identify(finding *found) {
+    struct feature_sets sets = feature_sets_of(found->source, found->result);
+    found->features = g_steal_pointer(&sets.all);
+    found->key_features = g_steal_pointer(&sets.key);
+    feature_sets_clear(&sets);
+
+    g_autofree char *signature = signature_of(found->source, found->result);
+    g_autofree char *features = g_strjoinv(",", found->key_features);
+    g_autofree char *key =
+        g_strdup_printf("%s|%s|%s|%s", signature, blamed_stage_name(found->blame.stage),
+                        found->blame.pass, features);
+    id_from_text(found->id, signature_is_conclusive(found->result) ? signature : key);
+    found->title = title_of(found);
+}

@@ -1,0 +1,214 @@
+// Chooses the finding to reduce next, and reduces it.
+#include "harness/triage/buckets.h"
+
+#include "harness/triage/entry.h"
+#include "harness/triage/filing.h"
+#include "harness/triage/guess.h"
+#include "harness/triage/replay.h"
+#include "harness/triage/reproducer.h"
+#include "support/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <unistd.h>
+
+enum {
+    MOST_ROUNDS = 4,    // Budgets that one finding may use up before it is filed as it is.
+    DOUBTS_TURN = 4,    // Every so many reductions, a doubt goes before what is unexplained.
+    TYPICAL_SIZE = 200, // Instructions.
+};
+
+struct job {
+    json_t *sample;
+    const char *shelf;
+    GBytes *source;
+    double priority;
+};
+
+// From 0 to 1: how unlike the buckets of its signature the sample is. The rarest of its telling
+// features decides.
+static double novelty(const json_t *sample, const json_t *buckets) {
+    const json_t *telling = json_object_get(sample, "telling");
+    size_t features = json_array_size(telling);
+    g_autofree unsigned *seen = g_new0(unsigned, features + 1);
+    unsigned relatives = 0;
+    for (size_t i = 0; i < json_array_size(buckets); i++) {
+        const json_t *bucket = json_array_get(buckets, i);
+        if (!g_str_equal(entry_text(bucket, "signature"), entry_text(sample, "signature")))
+            continue;
+        relatives++;
+        for (size_t j = 0; j < features; j++)
+            seen[j] += set_contains(json_object_get(bucket, "cleared"), json_array_get(telling, j));
+        seen[features] += !json_array_size(json_object_get(bucket, "telling"));
+    }
+    unsigned rarest = features ? G_MAXUINT : seen[features];
+    for (size_t j = 0; j < features; j++)
+        rarest = MIN(rarest, seen[j]);
+    return relatives ? 0.8 / sqrt(1 + rarest) : 1;
+}
+
+// What the sample may teach, for what it will cost. Each attempt that came to nothing halves it.
+static double weigh(double promise, const json_t *sample) {
+    double size = (double)entry_number(sample, "instructions");
+    double cost = sqrt(1 + size / TYPICAL_SIZE);
+    if (g_str_equal(entry_text(sample, "verdict"), verdict_name(VERDICT_COMPILER_HANG)))
+        cost *= 10;
+    return promise / cost / exp2((double)MIN(entry_number(sample, "attempts"), 30));
+}
+
+static int by_priority(const void *left, const void *right) {
+    double gap = ((const struct job *)right)->priority - ((const struct job *)left)->priority;
+    return (gap > 0) - (gap < 0);
+}
+
+static void job_clear(void *element) {
+    struct job *job = element;
+    g_clear_pointer(&job->sample, json_decref);
+    g_clear_pointer(&job->source, g_bytes_unref);
+}
+
+static GArray *ranked_jobs(const store *findings, bool only_new) {
+    GArray *jobs = g_array_new(false, false, sizeof(struct job));
+    g_array_set_clear_func(jobs, job_clear);
+    g_autoptr(json_t) buckets = store_buckets(findings);
+    g_autoptr(json_t) pending = store_shelf(findings, PENDING);
+    g_autoptr(json_t) doubts = only_new ? NULL : store_shelf(findings, DOUBTS);
+
+    for (size_t i = 0; i < json_array_size(pending); i++) {
+        json_t *sample = json_array_get(pending, i);
+        struct job job = {json_incref(sample), PENDING, NULL,
+                          weigh(novelty(sample, buckets), sample)};
+        g_array_append_val(jobs, job);
+    }
+    // Unexplained findings may never stop coming, and a wrong guess hides a bug as well.
+    double turn = g_random_int_range(0, DOUBTS_TURN) == 0 ? 2 : 0.2;
+    for (size_t i = 0; i < json_array_size(doubts); i++) {
+        json_t *sample = json_array_get(doubts, i);
+        // A bucket found since may explain it better.
+        const json_t *bucket = guess_bucket(buckets, sample);
+        double doubt = bucket ? guess_doubt(bucket, sample) : 1;
+        if (doubt == 0)
+            continue;
+        entry_set_text(sample, "guess", entry_text(bucket, "id"));
+        struct job job = {json_incref(sample), DOUBTS, NULL, weigh(turn * doubt, sample)};
+        g_array_append_val(jobs, job);
+    }
+    g_array_sort(jobs, by_priority);
+    return jobs;
+}
+
+// A claim is a lock on one byte of a file, which the kernel lets go however its holder ends.
+static bool claim(int claims, const json_t *sample) {
+    struct flock byte = {
+        .l_type = F_WRLCK, .l_start = g_str_hash(entry_text(sample, "id")) >> 1, .l_len = 1};
+    return fcntl(claims, F_SETLK, &byte) == 0;
+}
+
+// Leaves job->sample NULL where there is nothing to do.
+static bool take_job(const char *folder, bool only_new, int *claims, struct job *job,
+                     GError **error) {
+    g_autoptr(store) findings = store_open_locked(folder, error);
+    if (!findings || !settle_store(findings, error))
+        return false;
+    g_autofree char *path = store_path(findings, ".claims");
+    *claims = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (*claims < 0)
+        return fail_with(error, "cannot open %s: %s", path, g_strerror(errno));
+
+    g_autoptr(GArray) jobs = ranked_jobs(findings, only_new);
+    for (unsigned i = 0; i < jobs->len; i++) {
+        struct job *next = &g_array_index(jobs, struct job, i);
+        next->source = store_sample_case(findings, next->shelf, next->sample);
+        if (!next->source || !claim(*claims, next->sample))
+            continue;
+        *job = *next;
+        *next = (struct job){0};
+        // Noted first, so that a case which kills its triage does not hold up the others.
+        entry_increment(job->sample, "attempts");
+        return store_save_sample(findings, job->shelf, job->sample, NULL, error);
+    }
+    return true;
+}
+
+// Keeps what an unfinished reduction has reached, for the next to go on from.
+static bool save_progress(const char *folder, const struct job *job, const finding *found,
+                          GError **error) {
+    g_autoptr(store) findings = store_open_locked(folder, error);
+    if (!findings)
+        return false;
+    g_autoptr(json_t) sample = store_sample(findings, job->shelf, entry_text(job->sample, "name"));
+    if (!sample || !entry_answers_to(sample, entry_text(job->sample, "id")))
+        return true;
+    g_autoptr(json_t) description = entry_describe(found->source, found->result);
+    json_object_del(description, "signature");
+    json_object_update(sample, description);
+    if (found->ending == REDUCE_OUT_OF_TIME)
+        entry_increment(sample, "rounds");
+    // The attempt did not come to nothing, but it keeps workers from replacing the case.
+    json_object_set_new(sample, "attempts", json_integer(1));
+    return store_save_sample(findings, job->shelf, sample, found->source, error);
+}
+
+static bool file_locked(const char *folder, const struct job *job, const json_t *bucket,
+                        GHashTable *files, GError **error) {
+    g_autoptr(store) findings = store_open_locked(folder, error);
+    return findings && file_sample(findings, job->sample, bucket, files, error);
+}
+
+static bool file_unreproduced(const char *folder, const struct job *job, GError **error) {
+    g_autoptr(json_t) bucket = bucket_for_unreproduced(job->sample);
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_insert(files, (void *)"repro.ll", job->source);
+    return file_locked(folder, job, bucket, files, error);
+}
+
+static bool file_reduced(const char *folder, const struct job *job, const finding *found,
+                         const struct reduce_options *options, GError **error) {
+    g_autoptr(store) unlocked = store_open(folder);
+    g_autoptr(json_t) buckets = store_buckets(unlocked);
+    g_autoptr(json_t) bucket = bucket_for(found, NULL);
+    if (!is_better_reproducer(bucket, same_bucket(buckets, bucket)))
+        return file_locked(folder, job, bucket, NULL, error);
+
+    g_autoptr(json_t) versions = version_table(found->source, error);
+    g_autoptr(GHashTable) files = versions ? reproducer_files(found, versions, error) : NULL;
+    if (!files)
+        return false;
+    // The signal may have ended the programs that made the table.
+    if (options->interrupted && *options->interrupted)
+        return save_progress(folder, job, found, error);
+    g_hash_table_insert(files, g_strdup("original.ll"), g_bytes_ref(job->source));
+    json_object_set(bucket, "versions", versions);
+    return file_locked(folder, job, bucket, files, error);
+}
+
+static bool do_job(const char *folder, const struct job *job, const struct reduce_options *options,
+                   GError **error) {
+    g_autoptr(finding) found = triage("finding", job->source, options);
+    bool interrupted = options->interrupted && *options->interrupted;
+    if (found->ending == REDUCE_NOT_FAILING)
+        return interrupted || file_unreproduced(folder, job, error);
+    bool may_go_on = found->ending == REDUCE_OUT_OF_TIME &&
+                     entry_number(job->sample, "rounds") + 1 < MOST_ROUNDS;
+    if (interrupted || may_go_on)
+        return save_progress(folder, job, found, error);
+    return file_reduced(folder, job, found, options, error);
+}
+
+enum triage_step buckets_triage_next(const char *folder, const struct reduce_options *options,
+                                     bool only_new, GError **error) {
+    int claims = -1;
+    struct job job = {0};
+    enum triage_step step = TRIAGE_FAILED;
+    if (take_job(folder, only_new, &claims, &job, error)) {
+        if (!job.sample)
+            step = TRIAGE_IDLE;
+        else if (do_job(folder, &job, options, error))
+            step = TRIAGE_WORKED;
+    }
+    job_clear(&job);
+    if (claims >= 0)
+        close(claims);
+    return step;
+}

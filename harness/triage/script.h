@@ -1,0 +1,18 @@
+// repro.sh: shows a bug with stock tools and without diverge.
+#pragma once
+
+#include "oracles/check.h"
+
+// Its exit statuses, which are those that `git bisect run` expects.
+enum script_answer { SCRIPT_BUG_GONE = 0, SCRIPT_BUG_SHOWN = 1, SCRIPT_CANNOT_TELL = 125 };
+
+// The files that the script needs, by name: repro.sh, repro.ll, perhaps the runtime. The values are
+// GBytes. NULL where the runtime's source is missing.
+GHashTable *script_files(GBytes *source, const check_result *result, const char *title,
+                         GError **error);
+
+// Runs the script with the tools of the loaded LLVM, if they are installed.
+enum script_answer script_try(GBytes *source, const check_result *result);
+
+// Writes such files into a folder, each by atomic rename.
+bool write_reproducer_files(const char *folder, GHashTable *files, GError **error);

@@ -1,0 +1,12 @@
+// Finds the smallest configuration that still fails.
+#pragma once
+
+#include "harness/triage/suspect.h"
+
+// Drops options, CPU features and passes, and moves the CPU and the codegen level to llc's
+// plainest. With `same_symptom`, wrong code must also go on behaving as it did: a large case may
+// hold a second bug, which another configuration would bring out.
+void simplify_config(struct suspect *suspect, bool same_symptom);
+
+// The options of a `flags=` value, each with any words that follow it.
+GStrv split_options(const char *flags);

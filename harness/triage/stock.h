@@ -1,0 +1,28 @@
+// How stock opt, llc and cc do what diverge did. Arguments are quoted for a shell, and for lit.
+#pragma once
+
+#include "oracles/check.h"
+
+#define RUNTIME_FILE "diverge_runtime.c"
+
+struct stock_commands {
+    GPtrArray *opt;     // The arguments of each run of opt, without files; there may be none.
+    char *llc;          // Likewise; NULL where the failure comes before code generation.
+    char *link;         // What cc needs after its files; NULL where the program is not run.
+    bool needs_runtime; // RUNTIME_FILE is among those files.
+    char *deopt_widths; // For DV_DEOPT; NULL where the run has no deopt values.
+    bool must_reject;   // The case is one that the verifier has to refuse.
+};
+
+struct stock_commands stock_commands_for(GBytes *source, const check_result *result);
+void stock_commands_clear(struct stock_commands *commands);
+
+// Quotes a word only if a shell would not take it as it is.
+char *shell_word(const char *word);
+
+// The status that a shell reports for a program that ends so.
+int shell_status(const struct behaviour *behaviour);
+
+// The CPU time within which the compiler, and the compiled program, must finish.
+unsigned compile_seconds(void);
+unsigned run_seconds(const check_result *result);

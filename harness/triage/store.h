@@ -1,0 +1,54 @@
+// The files of the findings store, for the code behind buckets.h.
+//
+//   findings/ID/bucket.json      a bucket, beside its reproducer
+//   findings/pending/NAME.json   findings that no bucket explains, beside the smallest as NAME.ll
+//   findings/doubts/NAME.json    likewise, samples of those that a bucket seems to explain
+//   findings/known.json          what workers need of the buckets; made from them
+//   findings/origin              names this store in counts
+//
+// Each of the first three is an "entry". Writers hold the lock; readers need none. A step that
+// moves a finding writes it to its new place before it deletes the old.
+#pragma once
+
+#include "harness/triage/triage.h"
+#include "support/files.h"
+
+#define PENDING "pending"
+#define DOUBTS "doubts"
+
+typedef struct store {
+    char *root; // CAMPAIGN/findings
+    int lock;
+    char origin[BUCKET_ID_SIZE]; // Known once locked.
+} store;
+
+store *store_open(const char *campaign);
+store *store_open_locked(const char *campaign, GError **error);
+void store_close(store *findings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(store, store_close)
+
+char *store_path(const store *findings, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// Arrays of entries, oldest first. A `shelf` is PENDING or DOUBTS.
+json_t *store_buckets(const store *findings);
+json_t *store_shelf(const store *findings, const char *shelf);
+
+// These give NULL where there is none.
+json_t *store_bucket(const store *findings, const char *id);
+json_t *store_sample(const store *findings, const char *shelf, const char *name);
+GBytes *store_sample_case(const store *findings, const char *shelf, const json_t *sample);
+
+// The names of a shelf's entries.
+GStrv store_names(const store *findings, const char *shelf);
+
+bool store_save_bucket(const store *findings, const json_t *bucket, GError **error);
+// `source` may be NULL, which keeps the entry's case.
+bool store_save_sample(const store *findings, const char *shelf, const json_t *sample,
+                       GBytes *source, GError **error);
+void store_delete_sample(const store *findings, const char *shelf, const char *name);
+
+json_t *store_known(const store *findings);
+bool store_refresh_known(const store *findings, const json_t *buckets, GError **error);
+
+// Deletes what killed writers left half done.
+void store_remove_debris(const store *findings);

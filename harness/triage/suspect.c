@@ -1,0 +1,93 @@
+#include "harness/triage/suspect.h"
+
+#include "harness/triage/directives.h"
+#include "ir/case.h"
+#include "support/child.h"
+
+enum { PARSE_SECONDS = 120 };
+
+static void print_parsed(void *source, GString *reply) {
+    g_autoptr(ir_case) parsed = case_parse("case", source, NULL);
+    if (!parsed)
+        return;
+    g_autoptr(GBytes) text = case_print(parsed);
+    g_string_append_len(reply, g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text));
+}
+
+GBytes *printed_case(GBytes *source) {
+    struct child_result child = child_run(print_parsed, source, PARSE_SECONDS);
+    GBytes *text = NULL;
+    if (child.finished && child.reply->len)
+        text = g_bytes_new(child.reply->str, child.reply->len);
+    child_result_clear(&child);
+    return text;
+}
+
+struct suspect suspect_open(const char *name, GBytes *source,
+                            const struct reduce_options *options) {
+    struct suspect suspect = {
+        .name = name, .check = options->check, .interrupted = options->interrupted};
+    if (options->wall_seconds > 0)
+        suspect.deadline = g_get_monotonic_time() + (gint64)(options->wall_seconds * 1e6);
+    suspect.check.interpret_optimized = true;
+    suspect.check.keep_optimized = true;
+
+    check_result *result = check_source(name, source, &suspect.check);
+    g_autoptr(GBytes) text = verdict_is_finding(result->verdict) ? printed_case(source) : NULL;
+    suspect_become(&suspect, text ? text : source, result);
+    suspect.check.config = NULL;
+    return suspect;
+}
+
+void suspect_clear(struct suspect *suspect) {
+    g_clear_pointer(&suspect->source, g_bytes_unref);
+    g_clear_pointer(&suspect->result, check_result_free);
+}
+
+bool suspect_must_stop(const struct suspect *suspect) {
+    return (suspect->interrupted && *suspect->interrupted) ||
+           (suspect->deadline && g_get_monotonic_time() > suspect->deadline);
+}
+
+check_result *suspect_bisect(const struct suspect *suspect, int limit, enum stage last_stage) {
+    struct check_options options = suspect->check;
+    options.config = &suspect->result->config;
+    options.bisect_limit = limit;
+    options.last_stage = last_stage;
+    return check_source(suspect->name, suspect->source, &options);
+}
+
+check_result *suspect_check(const struct suspect *suspect, GBytes *source,
+                            const struct config *config) {
+    struct check_options options = suspect->check;
+    options.config = config;
+    return check_source(suspect->name, source, &options);
+}
+
+bool suspect_fails_like(const struct suspect *suspect, const check_result *result) {
+    struct failure wanted = suspect->failure;
+    struct failure found = failure_of(result);
+    if (wanted.side == SIDE_UNKNOWN)
+        wanted.side = found.side;
+    return failure_matches(&wanted, &found);
+}
+
+void suspect_become(struct suspect *suspect, GBytes *source, check_result *result) {
+    // Bitcode gets here only if it crashes the reader, and has no place for a comment.
+    GBytes *next =
+        source_is_bitcode(source) ? g_bytes_ref(source) : with_config(source, &result->config);
+    suspect_clear(suspect);
+    suspect->source = next;
+    suspect->result = result;
+    suspect->failure = failure_of(result);
+}
+
+bool suspect_try(struct suspect *suspect, GBytes *source, const struct config *config) {
+    if (!source || suspect_must_stop(suspect))
+        return false;
+    g_autoptr(check_result) result = suspect_check(suspect, source, config);
+    if (!suspect_fails_like(suspect, result))
+        return false;
+    suspect_become(suspect, source, g_steal_pointer(&result));
+    return true;
+}

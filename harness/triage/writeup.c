@@ -1,0 +1,219 @@
+#include "harness/triage/writeup.h"
+
+#include "harness/triage/directives.h"
+#include "harness/triage/entry.h"
+#include "harness/triage/replay.h"
+#include "harness/triage/stock.h"
+#include "oracles/explain.h"
+
+#include <string.h>
+
+enum { SHOWN_OUTPUT = 2000, SHOWN_FRAMES = 12, SHOWN_NOTE = 160 };
+
+// Text in a paragraph or a table cell, where it must not become markup.
+static void append_inline(GString *report, const char *text, size_t limit) {
+    g_autofree char *line = one_line(text);
+    const char *c = line;
+    for (size_t shown = 0; *c && shown < limit; c = g_utf8_next_char(c), shown++) {
+        if (strchr("\\`*_[]<>|&#~$", *c))
+            g_string_append_c(report, '\\');
+        g_string_append_len(report, c, g_utf8_next_char(c) - c);
+    }
+    if (*c)
+        g_string_append(report, "...");
+}
+
+// A fence is longer than any run of backticks inside it.
+static void append_fenced(GString *report, const char *language, const char *text) {
+    g_autoptr(GString) fence = g_string_new("```");
+    while (strstr(text, fence->str))
+        g_string_append_c(fence, '`');
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_string_append_printf(report, "%s%s\n%s%s%s\n\n", fence->str, language, valid,
+                           g_str_has_suffix(valid, "\n") || !*valid ? "" : "\n", fence->str);
+}
+
+static void append_output(GString *report, const char *bytes, size_t size, size_t skipped) {
+    g_autoptr(GString) text = g_string_new(skipped ? "...\n" : "");
+    for (size_t i = skipped; i < MIN(size, skipped + SHOWN_OUTPUT); i++) {
+        if (g_ascii_isprint(bytes[i]) || bytes[i] == '\n' || bytes[i] == '\t')
+            g_string_append_c(text, bytes[i]);
+        else
+            g_string_append_printf(text, "\\x%02x", (unsigned char)bytes[i]);
+    }
+    if (size > skipped + SHOWN_OUTPUT)
+        g_string_append(text, "\n...");
+    append_fenced(report, "", text->str);
+}
+
+static void append_behaviour(GString *report, const char *label, const struct behaviour *behaviour,
+                             size_t skipped) {
+    g_autofree char *ending = ending_text(behaviour);
+    bool prints = behaviour->output && behaviour->output->len;
+    g_string_append_printf(report, "%s: %s, %s\n\n", label, ending,
+                           prints ? "after printing" : "with no output.");
+    if (prints)
+        append_output(report, behaviour->output->str, behaviour->output->len, skipped);
+    if (behaviour->deopt && behaviour->deopt->len) {
+        g_autofree char *values = deopt_text(behaviour->deopt);
+        g_string_append(report, "and with these deopt values in the stack maps:\n\n");
+        append_output(report, values, strlen(values), 0);
+    }
+}
+
+// How much of two long outputs to leave out, so that what is shown includes their difference.
+static size_t common_start(const GString *one, const GString *other) {
+    size_t same = 0;
+    while (one && other && same < MIN(one->len, other->len) && one->str[same] == other->str[same])
+        same++;
+    return same > SHOWN_OUTPUT / 2 ? same - SHOWN_OUTPUT / 4 : 0;
+}
+
+static void append_symptom(GString *report, const check_result *result) {
+    g_string_append(report, "## What happens\n\n");
+    if (result->verdict == VERDICT_WRONG_CODE) {
+        size_t skipped = common_start(result->expected.output, result->actual.output);
+        append_behaviour(report, "Expected", &result->expected, skipped);
+        append_behaviour(report, "Actual", &result->actual, skipped);
+        g_string_append(report,
+                        "The expected result comes from an interpreter that tracks poison, "
+                        "provenance and unwritten memory. It found this run free of undefined "
+                        "behaviour and of nondeterminism.\n\n");
+        return;
+    }
+    append_inline(report, result->reason, SHOWN_OUTPUT);
+    g_string_append(report, "\n\n");
+    if (result->diagnostics && *result->diagnostics)
+        append_output(report, result->diagnostics, strlen(result->diagnostics), 0);
+    g_autoptr(GString) stack = g_string_new(NULL);
+    for (unsigned i = 0; i < MIN(result->stack->len, SHOWN_FRAMES); i++)
+        g_string_append_printf(stack, "%s\n", (const char *)result->stack->pdata[i]);
+    if (stack->len) {
+        g_string_append(report, "The innermost frames that have names:\n\n");
+        append_fenced(report, "", stack->str);
+    }
+}
+
+static void append_commands(GString *report, const finding *found) {
+    struct stock_commands commands = stock_commands_for(found->source, found->result);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (unsigned i = 0; i < commands.opt->len; i++) {
+        bool last = i + 1 == commands.opt->len && !commands.llc;
+        g_string_append_printf(lines, "opt %s%s%s", (const char *)commands.opt->pdata[i],
+                               i == 0 ? " repro.ll" : "", last ? " -disable-output\n" : " |\n  ");
+    }
+    if (commands.llc)
+        g_string_append_printf(lines, "llc %s%s -o repro.o\n", commands.llc,
+                               commands.opt->len ? "" : " repro.ll");
+    if (commands.link)
+        g_string_append_printf(lines, "cc repro.o %s%s -o repro\n",
+                               commands.needs_runtime ? RUNTIME_FILE " " : "", commands.link);
+    if (commands.deopt_widths) {
+        g_autofree char *widths = shell_word(commands.deopt_widths);
+        g_string_append_printf(lines, "DV_DEOPT=%s ", widths);
+    }
+    if (commands.link)
+        g_string_append(lines, "./repro\n");
+    append_fenced(report, "sh", lines->str);
+    if (commands.needs_runtime)
+        g_string_append(report, "`" RUNTIME_FILE "`, attached, holds a small moving collector that "
+                                "reads the stack maps, and the helpers that libgcc lacks.\n\n");
+    stock_commands_clear(&commands);
+}
+
+static void append_reproducer(GString *report, const finding *found, enum script_answer stock) {
+    g_string_append(report, "## Reproducer\n\n`repro.ll`:\n\n");
+    g_autoptr(GBytes) bare = without_directives(found->source, "config|mutations");
+    g_autofree char *module = source_text(bare);
+    append_fenced(report, "llvm", g_strchug(module));
+    append_commands(report, found);
+    const char *format = stock == SCRIPT_BUG_SHOWN
+                             ? "These commands show the bug with the stock tools of LLVM %u.\n\n"
+                         : stock == SCRIPT_BUG_GONE
+                             ? "**These commands did not show the bug** with the stock tools of "
+                               "LLVM %u; it was seen only through libLLVM's C API.\n\n"
+                             : "It was seen through libLLVM's C API. These commands could not "
+                               "be tried with the stock tools of LLVM %u.\n\n";
+    g_string_append_printf(report, format, llvm_major());
+    if (found->flaky)
+        g_string_append(report, "It does not fail on every run.\n\n");
+    if (found->ending != REDUCE_FINISHED)
+        g_string_append(report, "The reduction was stopped early, so this may not be minimal.\n\n");
+}
+
+static void append_blame(GString *report, const finding *found) {
+    const struct blame *blame = &found->blame;
+    if (blame->stage == BLAME_UNKNOWN && !*blame->pass)
+        return;
+    g_string_append_printf(report, "## Where\n\nIn the %s", blamed_stage_name(blame->stage));
+    if (blame->unoptimized) {
+        g_string_append_printf(report,
+                               ". It fails even with `-opt-bisect-limit=0`, so the fault is in a "
+                               "step that cannot be skipped: `%s`, or else call lowering, register "
+                               "allocation or frame lowering.",
+                               blame->pass);
+    } else if (*blame->pass) {
+        g_string_append_printf(report, ", in `%s`.", blame->pass);
+        if (found->result->verdict == VERDICT_WRONG_CODE)
+            g_string_append(report, " That is the first pass, by `-opt-bisect-limit`, after which "
+                                    "the program is wrong.");
+    } else {
+        g_string_append_c(report, '.');
+    }
+    if (blame->stage == BLAME_BACK_END && found->result->verdict == VERDICT_WRONG_CODE &&
+        found->result->optimized_verdict == VERDICT_AGREE)
+        g_string_append(report, " The IR that enters the code generator is still correct.");
+    g_string_append(report, "\n\n");
+}
+
+static void append_history(GString *report, const json_t *versions) {
+    const json_t *last_judged = NULL;
+    for (size_t i = 0; i < json_array_size(versions); i++) {
+        const json_t *row = json_array_get(versions, i);
+        enum verdict_kind kind = verdict_kind(replayed_verdict(row));
+        if (kind != KIND_FINE && kind != KIND_FINDING)
+            continue;
+        if (last_judged && verdict_kind(replayed_verdict(last_judged)) != kind)
+            g_string_append_printf(report, "It %s between LLVM %d and %d. ",
+                                   kind == KIND_FINDING ? "regressed" : "stopped failing",
+                                   (int)entry_number(last_judged, "major"),
+                                   (int)entry_number(row, "major"));
+        last_judged = row;
+    }
+    if (last_judged)
+        g_string_append_printf(report, "It %s on LLVM %d, the newest on which it could be tried. ",
+                               replayed_verdict(last_judged) == VERDICT_AGREE ? "passes" : "fails",
+                               (int)entry_number(last_judged, "major"));
+}
+
+static void append_versions(GString *report, const json_t *versions) {
+    g_string_append(report, "## Versions\n\n| LLVM | Verdict | Note |\n|---|---|---|\n");
+    for (size_t i = 0; i < json_array_size(versions); i++) {
+        const json_t *row = json_array_get(versions, i);
+        g_string_append_printf(report, "| %s | %s%s | ", entry_text(row, "llvm"),
+                               entry_text(row, "verdict"),
+                               entry_flag(row, "flaky") ? " (flaky)" : "");
+        if (replayed_verdict(row) == VERDICT_INVALID_INPUT)
+            g_string_append(report,
+                            "This version does not parse or accept the IR or its options: ");
+        append_inline(report, entry_text(row, "reason"), SHOWN_NOTE);
+        g_string_append(report, " |\n");
+    }
+    g_string_append_c(report, '\n');
+    append_history(report, versions);
+    g_string_append(report, "It was not checked against LLVM's issue tracker.\n");
+}
+
+GBytes *bug_report(const finding *found, const json_t *versions, enum script_answer stock) {
+    GString *report = g_string_new("# ");
+    append_inline(report, found->title, SHOWN_OUTPUT);
+    g_string_append_printf(report,
+                           "\n\nA fuzzer, diverge " DIVERGE_VERSION
+                           ", found this on LLVM %s for x86-64 Linux. Its bucket is %s.\n\n",
+                           llvm_loaded()->version, found->id);
+    append_reproducer(report, found, stock);
+    append_symptom(report, found->result);
+    append_blame(report, found);
+    append_versions(report, versions);
+    return g_string_free_to_bytes(report);
+}

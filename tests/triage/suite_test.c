@@ -1,0 +1,83 @@
+// How the regression suite judges runs against records. The runs are scripted, as no real bug is
+// flaky to order.
+#include "tests/support/testing.h"
+
+#include "harness/triage/directives.h"
+#include "harness/triage/suite.h"
+#include "harness/triage/verdicts.h"
+
+#include <unistd.h>
+
+static const char *script; // One letter a run; the last repeats.
+
+static json_t *scripted_replay(G_GNUC_UNUSED const char *path,
+                               G_GNUC_UNUSED const struct llvm_library *library) {
+    const char *verdict = *script == 'w'   ? "wrong-code"
+                          : *script == 'c' ? "compiler-crash"
+                          : *script == 'i' ? "invalid-input"
+                                           : "agree";
+    script += script[1] != '\0';
+    return json_pack("{ss}", "verdict", verdict);
+}
+
+// In `records`, "@" stands for the loaded version.
+static void assert_outcome(const char *records, const char *runs, enum outcome expected) {
+    g_autoptr(GString) text = g_string_new(records);
+    g_autofree char *major = g_strdup_printf("%u", llvm_major());
+    g_string_replace(text, "@", major, 0);
+    g_string_append(text, "\ndeclare void @f()\n");
+    g_autofree char *path = NULL;
+    close(g_file_open_tmp(NULL, &path, NULL));
+    assert_true(write_file(path, text->str, -1, NULL));
+
+    script = runs;
+    g_autofree char *detail = NULL;
+    enum outcome outcome = suite_replay(path, scripted_replay, &detail);
+    unlink(path);
+    assert_string_equal(outcome_name(outcome), outcome_name(expected));
+}
+
+TEST(steady_files) {
+    assert_outcome("; llvm-@: wrong-code", "w", OUTCOME_STILL_FAILING);
+    assert_outcome("; llvm-@: wrong-code", "c", OUTCOME_STILL_FAILING);
+    assert_outcome("; llvm-@: wrong-code", "a", OUTCOME_FIXED);
+    assert_outcome("; llvm-@: agree", "a", OUTCOME_PASSING);
+    assert_outcome("; llvm-@: agree", "w", OUTCOME_REGRESSED);
+    assert_outcome("; llvm-@: agree", "c", OUTCOME_REGRESSED);
+    assert_outcome("; llvm-@: agree", "i", OUTCOME_SKIPPED);
+    assert_outcome("; llvm-@: invalid-input", "w", OUTCOME_NEW);
+    assert_outcome("; llvm-1@: wrong-code", "w", OUTCOME_NEW);
+    assert_outcome("", "a", OUTCOME_PASSING);
+    assert_outcome("; bad-llvm: 15 @", "w", OUTCOME_STILL_FAILING);
+    assert_outcome("; bad-llvm: 1@\n; good-llvm: @", "w", OUTCOME_REGRESSED);
+}
+
+TEST(luck_is_neither_a_fix_nor_a_regression) {
+    assert_outcome("; llvm-@: wrong-code", "aaaw", OUTCOME_STILL_FAILING);
+    assert_outcome("; llvm-@: wrong-code flaky", "aaaaaaaaaaaaw", OUTCOME_STILL_FAILING);
+    assert_outcome("; llvm-@: agree", "wawa", OUTCOME_FLAKY);
+    assert_outcome("; llvm-@: agree", "waw", OUTCOME_REGRESSED);
+    assert_outcome("; llvm-@: agree\n; llvm-7: wrong-code flaky", "waw", OUTCOME_FLAKY);
+    assert_outcome("; llvm-@: agree\n; llvm-7: wrong-code flaky", "w", OUTCOME_REGRESSED);
+}
+
+TEST(recording_keeps_other_versions_and_the_rest_of_the_file) {
+    g_autoptr(GBytes) source =
+        text_bytes("; title: t\n; llvm-23: agree\n; llvm-19: agree\n"
+                   "; llvm-22: wrong-code flaky\n\n; text\ndeclare void @f()\n");
+    g_autoptr(json_t) table = json_pack("[{siss}{siss}]", "major", 19, "verdict", "compiler-crash",
+                                        "major", 22, "verdict", "wrong-code");
+    g_autoptr(GBytes) recorded = record_verdicts(source, table);
+    g_autofree char *text = source_text(recorded);
+    assert_string_equal(text, "; title: t\n; llvm-19: compiler-crash\n; llvm-22: wrong-code flaky\n"
+                              "; llvm-23: agree\n\n; text\ndeclare void @f()\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(steady_files),
+        cmocka_unit_test(luck_is_neither_a_fix_nor_a_regression),
+        cmocka_unit_test(recording_keeps_other_versions_and_the_rest_of_the_file),
+    };
+    return cmocka_run_group_tests(tests, load_llvm, NULL);
+}

@@ -1,0 +1,139 @@
+#include "tests/support/testing.h"
+
+#include "harness/campaign/board.h"
+#include "harness/campaign/driver/weights.h"
+#include "harness/campaign/node.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { BLOCKS = 1001 };
+
+static struct board *new_board(void) {
+    int descriptor;
+    struct board *board = board_new(BLOCKS, &descriptor, NULL);
+    assert_non_null(board);
+    close(descriptor);
+    return board;
+}
+
+static void save(const struct board *board, const char *folder, const char *writer) {
+    g_autoptr(measurement) measured = board_measurement(board);
+    assert_true(measurement_save(measured, folder, "build", writer, NULL));
+}
+
+static struct board *restore(const char *folder) {
+    g_autoptr(measurement) measured = measurement_new();
+    measurement_load(measured, folder, "build");
+    struct board *board = new_board();
+    board_restore(board, measured);
+    return board;
+}
+
+TEST(nodes_pool_their_coverage_and_damage_is_passed_over) {
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    struct board *first = new_board(), *second = new_board();
+    board_reach(first, 3);
+    board_reach(second, 3);
+    board_reach(second, BLOCKS - 1);
+    board_claim(second, BLOCKS - 1);
+    // These two hashes want the same slot.
+    board_add_case(first, (struct measured_case){.hash = 7, .size = 10, .is_parent = true});
+    board_add_case(second, (struct measured_case){.hash = 7 + CASE_SLOTS});
+    board_add_case(second, (struct measured_case){.hash = 7, .size = 10, .is_parent = true});
+    save(first, folder, "first");
+    save(second, folder, "second");
+
+    struct board *both = restore(folder);
+    assert_int_equal(both->reached_count, 2);
+    assert_true(board_is_claimed(both, BLOCKS - 1));
+    assert_false(board_is_claimed(both, 3));
+    assert_int_equal(both->case_count, 2);
+    assert_int_equal(both->corpus_bytes, 10);
+    assert_true(board_find_case(both, 7)->measured.is_parent);
+    assert_false(board_find_case(both, 7 + CASE_SLOTS)->measured.is_parent);
+    assert_null(board_find_case(both, 8));
+
+    g_autofree char *path = g_build_filename(folder, "coverage/build/second.bin", NULL), *bytes;
+    size_t size;
+    assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+    bytes[size / 2] ^= 1;
+    assert_true(write_file(path, bytes, size, NULL));
+    assert_int_equal(restore(folder)->reached_count, 1);
+    remove_tree(folder);
+}
+
+TEST(the_case_table_stops_growing_before_it_is_full) {
+    struct board *board = new_board();
+    for (uint64_t hash = 1; hash <= CASE_SLOTS; hash++)
+        board_add_case(board, (struct measured_case){.hash = hash});
+    assert_true(board_corpus_is_full(board));
+    assert_null(board_find_case(board, CASE_SLOTS + 1));
+}
+
+TEST(offers_arrive_once_and_in_order) {
+    struct board *board = new_board();
+    enum origin origin;
+    for (unsigned i = 0; i < 3 * OFFER_SLOTS; i++) {
+        g_autofree char *text = g_strdup_printf("case %u", i);
+        g_autoptr(GBytes) offered = text_bytes(text);
+        board_offer(board, offered, ORIGIN_SEED);
+        g_autoptr(GBytes) taken = board_take_offer(board, &origin);
+        assert_true(g_bytes_equal(offered, taken));
+        assert_int_equal(origin, ORIGIN_SEED);
+        assert_null(board_take_offer(board, &origin));
+    }
+}
+
+TEST(a_share_counts_only_this_run) {
+    struct board *board = new_board();
+    board->tally.microseconds[CPU_CODEGEN] = board->starting_microseconds[CPU_CODEGEN] = 1000000000;
+    board->tally.microseconds[CPU_TRIAGE] = 3000000;
+    assert_false(board_within_share(board, CPU_TRIAGE, 20, 2));
+    board->tally.microseconds[CPU_CODEGEN] += 3000000;
+    assert_true(board_within_share(board, CPU_TRIAGE, 20, 2));
+}
+
+TEST(weights_follow_recent_yield_within_bounds) {
+    g_autofree struct weights *weights = g_new0(struct weights, 1);
+    struct mutator_yield yields[3] = {0};
+    _Atomic double scales[3] = {1, 1, 1};
+    for (unsigned paying = 0; paying < 2; paying++) {
+        for (unsigned round = 0; round < 100; round++) {
+            yields[0].tried += 1000;
+            yields[1].tried += 1000;
+            yields[paying].new_coverage += 100;
+            weights_update(weights, yields, 3, scales);
+        }
+        assert_true(scales[paying] > 1.5 && scales[paying] <= 2.5);
+        assert_true(scales[1 - paying] == 0.5);
+        assert_true(scales[2] == 1);
+    }
+}
+
+TEST(a_long_history_stays_small_and_even) {
+    enum { WEEK = 7 * 24 * 3600, STEP = 5 };
+    g_autoptr(GArray) history = g_array_new(false, false, sizeof(struct history_point));
+    for (unsigned seconds = 0; seconds <= WEEK; seconds += STEP) {
+        struct history_point point = {.seconds = seconds};
+        g_array_append_val(history, point);
+        history_thin(history);
+    }
+    assert_in_range(history->len, 100, 512);
+    const struct history_point *points = (const struct history_point *)history->data;
+    assert_true(points[0].seconds == 0 && points[history->len - 1].seconds == WEEK);
+    for (unsigned i = 1; i < history->len; i++)
+        assert_true(points[i].seconds - points[i - 1].seconds < WEEK / 100.0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nodes_pool_their_coverage_and_damage_is_passed_over),
+        cmocka_unit_test(the_case_table_stops_growing_before_it_is_full),
+        cmocka_unit_test(offers_arrive_once_and_in_order),
+        cmocka_unit_test(a_share_counts_only_this_run),
+        cmocka_unit_test(weights_follow_recent_yield_within_bounds),
+        cmocka_unit_test(a_long_history_stays_small_and_even),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -15,7 +15,9 @@ enum import_purpose {
     // Only cases with a defined result and within CASE_SIZE_LIMIT: each function under each
     // configuration.
     IMPORT_TO_KEEP,
-    // The same, but the configurations are dealt out over the functions.
+    // For a campaign. The configurations are dealt out over the functions, and a module that the
+    // runnable cases do not cover also yields `compile_only` ones. Verifier cases pass through, as
+    // do those with both a main and a `; config:` line.
     IMPORT_TO_SEED,
 };
 
@@ -28,6 +30,7 @@ struct imported_case {
 typedef struct import_result {
     GPtrArray *cases;  // struct imported_case *, the compile_only ones last.
     unsigned runnable; // How many are not compile_only.
+    bool retargeted;   // Its triple or data layout was another.
     bool unchanged;    // The one case is the input itself.
 
     // Where `runnable` is 0: invalid-input or an inconclusive verdict, one of a few short phrases
@@ -37,6 +40,7 @@ typedef struct import_result {
     char *detail;
 
     unsigned functions, functions_run; // Defined in the input; with a runnable case.
+    GPtrArray *skipped;                // For each of the others, "@NAME: why".
     GPtrArray *notes; // Lines for the user, such as "retargeted from aarch64-linux-gnu".
 } import_result;
 

@@ -23,6 +23,9 @@ void pack_add(GPtrArray *pack, const char *name, GBytes *source);
 // Whether the name ends in .tar.gz or .tgz, in any case.
 bool pack_has_extension(const char *path);
 
+// Whether the file has that extension or, under any name but a case's, starts as a pack does.
+bool file_is_pack(const char *path);
+
 // Nothing is unpacked to disk. Refuses a newer format, and a pack past the limits.
 GPtrArray *pack_read(const char *path, GError **error);
 

@@ -1,0 +1,91 @@
+#include <string.h>
+
+#include "harness/import/driver/draw.h"
+#include "harness/import/driver/stubs.h"
+#include "ir/instructions.h"
+
+enum { INPUT_SIZE_LIMIT = 512, DRAWN_SIZE_LIMIT = 4096, UNKNOWN_SIZE = 256 };
+
+static bool names_exception_type(LLVMValueRef global) {
+    FOR_EACH_USE(use, global) {
+        if (LLVMIsALandingPadInst(LLVMGetUser(use)))
+            return true;
+    }
+    return g_str_has_prefix(ir_name(global), "_ZTI");
+}
+
+// That of a class without bases (Itanium C++ ABI, 2.9.5).
+static LLVMValueRef type_info_for(workshop *shop, LLVMValueRef global) {
+    const char *table_name = "_ZTVN10__cxxabiv117__class_type_infoE";
+    LLVMValueRef table = LLVMGetNamedGlobal(shop->module, table_name);
+    if (!table)
+        table = LLVMAddGlobal(shop->module, shop->pointer, table_name);
+    const char *name = ir_name(global);
+    LLVMValueRef text = add_driver_global(
+        shop, "type", LLVMConstStringInContext2(shop->context, name, strlen(name), false));
+    LLVMSetGlobalConstant(text, true);
+    LLVMValueRef address_point = word_constant(shop, 2);
+    LLVMValueRef parts[] = {LLVMConstGEP2(shop->pointer, table, &address_point, 1), text};
+    return LLVMConstStructInContext(shop->context, parts, 2, false);
+}
+
+static LLVMValueRef contents_for(struct draw *draw, LLVMValueRef global) {
+    const struct shape *shape = shape_of(draw->shop, global);
+    uint64_t size = global_size(draw->shop, global);
+    if (size > DRAWN_SIZE_LIMIT)
+        return LLVMConstNull(LLVMGlobalGetValueType(global));
+    // A declared type is only a lower bound on the object's size.
+    uint64_t used = shape ? shape->high : 0;
+    return draw_contents(draw, shape, MAX(size ? size : UNKNOWN_SIZE, MIN(used, DRAWN_SIZE_LIMIT)));
+}
+
+// The C API cannot change a global's type, so a new one takes over.
+static LLVMValueRef define_as(workshop *shop, LLVMValueRef declared, LLVMValueRef contents) {
+    g_autofree char *name = g_strdup(ir_name(declared));
+    LLVMTypeRef type = LLVMGlobalGetValueType(declared);
+    unsigned natural = LLVMTypeIsSized(type) ? LLVMABIAlignmentOfType(shop->layout, type) : 1;
+    LLVMSetValueName2(declared, "", 0);
+    LLVMValueRef global = LLVMAddGlobalInAddressSpace(
+        shop->module, LLVMTypeOf(contents), name, LLVMGetPointerAddressSpace(LLVMTypeOf(declared)));
+    LLVMSetInitializer(global, contents);
+    LLVMSetGlobalConstant(global, LLVMIsGlobalConstant(declared));
+    LLVMSetAlignment(global, MAX(MAX(LLVMGetAlignment(declared), natural), 16));
+    LLVMSetLinkage(global, LLVMWeakAnyLinkage);
+    LLVMReplaceAllUsesWith(declared, global);
+    move_shape(shop, declared, global);
+    LLVMDeleteGlobal(declared);
+    return global;
+}
+
+static bool is_local(LLVMValueRef global) {
+    return LLVMGetLinkage(global) == LLVMInternalLinkage ||
+           LLVMGetLinkage(global) == LLVMPrivateLinkage;
+}
+
+void define_globals(workshop *shop) {
+    g_autoptr(GPtrArray) globals = g_ptr_array_new();
+    FOR_EACH_GLOBAL(global, shop->module) {
+        g_ptr_array_add(globals, global);
+    }
+    for (unsigned i = 0; i < globals->len; i++) {
+        LLVMValueRef global = globals->pdata[i];
+        if (LLVMIsDeclaration(global)) {
+            if (interpreter_models(ir_name(global)))
+                continue;
+            if (names_exception_type(global)) {
+                LLVMSetGlobalConstant(define_as(shop, global, type_info_for(shop, global)), true);
+                continue;
+            }
+            g_autoptr(GArray) buffers = g_array_new(false, false, sizeof(struct buffer));
+            struct draw draw = {shop, {g_str_hash(ir_name(global))}, 90, buffers, 0};
+            global = define_as(shop, global, contents_for(&draw, global));
+        }
+        if (LLVMIsGlobalConstant(global))
+            continue;
+        g_ptr_array_add(shop->outputs, global);
+        const struct shape *shape = shape_of(shop, global);
+        if (!is_local(global) && shape && shape->fields->len && global_size(shop, global) &&
+            global_size(shop, global) <= INPUT_SIZE_LIMIT)
+            g_ptr_array_add(shop->inputs, global);
+    }
+}

@@ -1,0 +1,24 @@
+// Prints what is safe to print. Every candidate is first computed without being printed, and the
+// interpreter's trace then says which were ever poison, unwritten, or dependent on an address.
+#pragma once
+
+#include "harness/import/driver/workshop.h"
+
+typedef struct observer observer;
+
+observer *observer_new(workshop *shop);
+
+// Starts a site: what is watched from now on gets printed just before `position`, after `title`.
+void watch_at(observer *watcher, LLVMValueRef position, const char *title);
+
+// At most `size` bytes from `base`, as far as they are alive. With `pointers`, also where the
+// pointers stored there lead. A site's memory must be named before its values.
+void watch_memory(observer *watcher, const char *label, LLVMValueRef base, uint64_t size,
+                  bool pointers);
+
+// A value of any type. A pointer shows as its offset into the site's memory, or as null.
+void watch_value(observer *watcher, const char *label, LLVMValueRef value);
+
+// Adds the printing and frees the observer. Where the run does not stay defined, it takes back all
+// that it added and returns false.
+bool observer_finish(observer *watcher);

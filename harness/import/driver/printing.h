@@ -1,0 +1,11 @@
+// The calls that make a driver's output, built at the builder's position.
+#pragma once
+
+#include "harness/import/driver/workshop.h"
+
+void print_line(const workshop *shop, const char *text);
+void print_word(const workshop *shop, const char *label, LLVMValueRef word);
+
+// Prints a hash of `count` integers of the type `unit`.
+void print_memory(const workshop *shop, const char *label, LLVMValueRef start, LLVMTypeRef unit,
+                  unsigned count);

@@ -1,0 +1,53 @@
+// What the parts of driver synthesis share while they work on one function.
+#pragma once
+
+#include "ir/llvm.h"
+#include "oracles/interpreter/interpreter.h"
+
+// Every name that a driver adds starts with this.
+#define DRIVER_PREFIX "dv."
+
+typedef struct workshop {
+    LLVMModuleRef module;
+    LLVMContextRef context;
+    LLVMTargetDataRef layout;
+    LLVMBuilderRef builder;
+    LLVMTypeRef none, i8, i32, i64, pointer;
+
+    LLVMValueRef subject; // The function under test.
+    GArray *integers;     // int64_t: the constants in its code.
+    GArray *reals;        // double: likewise.
+    struct shapes *shapes;
+    GPtrArray *stubs;   // The declared functions that got bodies.
+    GPtrArray *inputs;  // The globals that other modules could have written.
+    GPtrArray *outputs; // The input's own writable globals.
+    LLVMValueRef plan;  // The global that steers stubs, if one reads it.
+    bool throws;        // Something may throw.
+    struct run_limits limits;
+} workshop;
+
+workshop *workshop_new(LLVMValueRef subject);
+void workshop_free(workshop *shop);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(workshop, workshop_free)
+
+LLVMValueRef word_constant(const workshop *shop, uint64_t value);
+LLVMValueRef add_driver_global(const workshop *shop, const char *name, LLVMValueRef initializer);
+
+// Calls a function of the runtime, declaring it from the types of the arguments.
+LLVMValueRef call_runtime(const workshop *shop, const char *name, LLVMTypeRef result,
+                          LLVMValueRef *arguments, unsigned count);
+
+LLVMValueRef build_offset(const workshop *shop, LLVMValueRef base, uint64_t offset);
+
+// A copy of a global's contents in a new object: collected if `type` is a reference, else from
+// malloc.
+LLVMValueRef build_heap_copy(const workshop *shop, LLVMValueRef global, LLVMTypeRef type);
+
+LLVMValueRef runtime_personality(LLVMModuleRef module);
+
+bool is_pointer(LLVMTypeRef type);
+bool is_reference(LLVMTypeRef type);
+uint64_t global_size(const workshop *shop, LLVMValueRef global);
+
+// Interprets main, with a trace.
+execution *workshop_run(const workshop *shop);

@@ -1,0 +1,12 @@
+// C and C++ come in through clang.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+// Whether the name ends in .c, .cpp, .cc, .cxx or .c++, in any case.
+bool has_c_extension(const char *path);
+
+// The file's IR before any optimization, from the clang that matches the loaded LLVM or, failing
+// that, an older one.
+GBytes *compile_to_ir(const char *path, GError **error);

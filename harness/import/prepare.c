@@ -1,0 +1,147 @@
+#include "harness/import/prepare.h"
+
+#include <string.h>
+
+#include "harness/import/driver/call_sites.h"
+#include "harness/import/driver/workshop.h"
+#include "harness/import/names.h"
+#include "ir/attributes.h"
+#include "ir/calls.h"
+#include "ir/instructions.h"
+#include "ir/statepoints.h"
+
+// String attributes are open-ended, so only those known to keep a program's meaning stay.
+static const char *const kept_string_attributes[] = {
+    "frame-pointer",       "stackrealign",  "no-jump-tables",  "disable-tail-calls",
+    "no-builtins",         "statepoint-id", "deopt-lowering",  "gc-leaf-function",
+    "prefer-vector-width", "target-cpu",    "target-features", NULL};
+
+// These call into a runtime that is not there, or serve debuggers and linkers.
+static const char *const dropped_attributes[] = {
+    "sanitize_address",    "sanitize_hwaddress",
+    "sanitize_memory",     "sanitize_memtag",
+    "sanitize_thread",     "safestack",
+    "shadowcallstack",     "ssp",
+    "sspstrong",           "sspreq",
+    "fn_ret_thunk_extern", "speculative_load_hardening",
+    "nonlazybind",         "jumptable",
+    "denormal_fpenv"};
+
+static void clean_attributes(LLVMValueRef holder) {
+    g_autoptr(GPtrArray) attributes = ir_attributes(holder, FUNCTION_INDEX);
+    for (unsigned i = 0; i < attributes->len; i++) {
+        if (!LLVMIsStringAttribute(attributes->pdata[i]))
+            continue;
+        unsigned length;
+        const char *kind = LLVMGetStringAttributeKind(attributes->pdata[i], &length);
+        g_autofree char *name = g_strndup(kind, length);
+        if (!g_strv_contains(kept_string_attributes, name) &&
+            !g_str_has_prefix(name, "no-builtin-"))
+            ir_detach_attribute(holder, FUNCTION_INDEX, attributes->pdata[i]);
+    }
+    for (size_t i = 0; attributes->len && i < G_N_ELEMENTS(dropped_attributes); i++)
+        ir_remove_attribute(holder, FUNCTION_INDEX, dropped_attributes[i]);
+}
+
+static void clean_symbol(LLVMValueRef value) {
+    LLVMLinkage linkage = LLVMGetLinkage(value);
+    if (linkage == LLVMAvailableExternallyLinkage || linkage == LLVMExternalWeakLinkage ||
+        linkage == LLVMCommonLinkage || linkage == LLVMAppendingLinkage)
+        LLVMSetLinkage(value, LLVMExternalLinkage);
+    LLVMSetVisibility(value, LLVMDefaultVisibility);
+    LLVMSetDLLStorageClass(value, LLVMDefaultStorageClass);
+    LLVMSetSection(value, "");
+    LLVMSetComdat(value, NULL);
+    LLVMGlobalClearMetadata(value);
+}
+
+static void clean_globals(LLVMModuleRef module) {
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module), next; global; global = next) {
+        next = LLVMGetNextGlobal(global);
+        if (g_str_has_prefix(ir_name(global), "llvm.") && !LLVMGetFirstUse(global)) {
+            LLVMDeleteGlobal(global);
+            continue;
+        }
+        clean_symbol(global);
+        LLVMSetThreadLocal(global, false);
+        LLVMSetExternallyInitialized(global, false);
+    }
+}
+
+// The C API cannot delete an alias, so one is left unused and discardable.
+static void resolve_aliases(LLVMModuleRef module) {
+    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias;
+         alias = LLVMGetNextGlobalAlias(alias)) {
+        LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
+        LLVMSetLinkage(alias, LLVMPrivateLinkage);
+        LLVMSetValueName2(alias, "", 0);
+    }
+    for (LLVMValueRef ifunc; (ifunc = LLVMGetFirstGlobalIFunc(module));) {
+        LLVMTypeRef type = LLVMGlobalGetValueType(ifunc);
+        LLVMReplaceAllUsesWith(ifunc, LLVMGetTypeKind(type) == LLVMFunctionTypeKind
+                                          ? LLVMAddFunction(module, ir_name(ifunc), type)
+                                          : LLVMConstNull(LLVMTypeOf(ifunc)));
+        LLVMEraseGlobalIFunc(ifunc);
+    }
+}
+
+static void clean_function(LLVMValueRef function) {
+    clean_symbol(function);
+    clean_attributes(function);
+    if (LLVMHasPrologueData(function))
+        LLVMSetPrologueData(function, NULL);
+    if (LLVMHasPrefixData(function))
+        LLVMSetPrefixData(function, NULL);
+    if (LLVMHasPersonalityFn(function))
+        LLVMSetPersonalityFn(function, runtime_personality(LLVMGetGlobalParent(function)));
+    const char *collector = LLVMGetGC(function);
+    if (collector && strcmp(collector, "coreclr") != 0)
+        LLVMSetGC(function, "statepoint-example");
+}
+
+// A declaration may be called in several ways, as in old C, but a definition may not.
+static void match_declaration(const struct call_site *site) {
+    LLVMValueRef callee = site->callee;
+    if (!LLVMIsAFunction(callee) || !LLVMIsDeclaration(callee) ||
+        g_str_has_prefix(ir_name(callee), "llvm."))
+        return;
+    if (LLVMGlobalGetValueType(callee) == site->type &&
+        LLVMGetFunctionCallConv(callee) == LLVMGetInstructionCallConv(site->instruction))
+        return;
+    g_autofree char *name = g_strconcat(ir_name(callee), ".as.called", NULL);
+    LLVMSetOperand(site->instruction, site->callee_operand, declare_callee_for(site, name));
+}
+
+static void clean_call(const struct call_site *site) {
+    LLVMValueRef call = site->instruction;
+    if (ir_calls(call, "llvm.threadlocal.address")) {
+        LLVMReplaceAllUsesWith(call, LLVMGetOperand(call, 0));
+        LLVMInstructionEraseFromParent(call);
+        return;
+    }
+    clean_attributes(call);
+    match_declaration(site);
+    // Patch bytes stand in place of the call.
+    if (site->is_statepoint)
+        LLVMSetOperand(call, STATEPOINT_PATCH_BYTES,
+                       LLVMConstNull(LLVMTypeOf(LLVMGetOperand(call, STATEPOINT_PATCH_BYTES))));
+}
+
+void prepare_module(LLVMModuleRef module) {
+    LLVMStripModuleDebugInfo(module);
+    strip_unmodelled_metadata(module);
+    LLVMSetModuleInlineAsm2(module, "", 0);
+    LLVMSetSourceFileName(module, "", 0);
+    resolve_aliases(module);
+    clean_globals(module);
+    free_known_names(module);
+    FOR_EACH_FUNCTION(function, module) {
+        clean_function(function);
+    }
+    g_autoptr(GPtrArray) instructions = ir_all_instructions(module);
+    for (unsigned i = 0; i < instructions->len; i++) {
+        struct call_site site;
+        if (call_site_read(instructions->pdata[i], &site))
+            clean_call(&site);
+    }
+}

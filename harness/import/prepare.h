@@ -1,0 +1,9 @@
+// Takes out of a module what only a linker, a loader or another runtime could honour.
+#pragma once
+
+#include "ir/llvm.h"
+
+// Drops debug information, sections, comdats, aliases, thread-local storage, instrumentation and
+// attributes that loosen arithmetic; frees known names; and uses the runtime's personality and
+// collector. Leaves target-cpu and target-features for the caller to move into a configuration.
+void prepare_module(LLVMModuleRef module);

@@ -1,0 +1,81 @@
+#include "harness/import/retarget.h"
+
+#include <string.h>
+
+#include "ir/attributes.h"
+#include "ir/calls.h"
+#include "ir/case.h"
+#include "ir/instructions.h"
+#include "oracles/limitations.h"
+
+bool is_native_triple(const char *triple) {
+    return g_str_has_prefix(triple, "x86_64") && strstr(triple, "-linux") &&
+           !strstr(triple, "x32") && !strstr(triple, "android");
+}
+
+bool needs_retargeting(LLVMModuleRef module) {
+    const char *layout = LLVMGetDataLayoutStr(module);
+    return !is_native_triple(LLVMGetTarget(module)) ||
+           (strcmp(layout, TARGET_LAYOUT) != 0 && strcmp(layout, TARGET_LAYOUT "-ni:1") != 0);
+}
+
+// Numbers from 64 on belong to single targets.
+static unsigned portable_convention(unsigned convention) {
+    bool is_x86_64 = convention == LLVMX8664SysVCallConv || convention == LLVMWin64CallConv ||
+                     convention == LLVMX86VectorCallCallConv ||
+                     convention == LLVMX86RegCallCallConv;
+    return convention < LLVMX86StdcallCallConv || is_x86_64 ? convention : LLVMCCallConv;
+}
+
+static void forget_processor(LLVMValueRef holder) {
+    ir_remove_attribute(holder, FUNCTION_INDEX, "target-cpu");
+    ir_remove_attribute(holder, FUNCTION_INDEX, "tune-cpu");
+    ir_remove_attribute(holder, FUNCTION_INDEX, "target-features");
+}
+
+static void retarget_function(LLVMValueRef function, bool is_x86_64) {
+    if (!is_x86_64)
+        forget_processor(function);
+    LLVMSetSection(function, "");
+    LLVMSetDLLStorageClass(function, LLVMDefaultStorageClass);
+    LLVMSetFunctionCallConv(function, portable_convention(LLVMGetFunctionCallConv(function)));
+    FOR_EACH_BLOCK(block, function) {
+        FOR_EACH_INSTRUCTION(instruction, block) {
+            if (ir_is_call(instruction))
+                LLVMSetInstructionCallConv(
+                    instruction, portable_convention(LLVMGetInstructionCallConv(instruction)));
+        }
+    }
+}
+
+void retarget(LLVMModuleRef module, bool foreign) {
+    if (foreign) {
+        bool is_x86_64 = g_str_has_prefix(LLVMGetTarget(module), "x86_64") &&
+                         !is_native_triple(LLVMGetTarget(module));
+        LLVMSetModuleInlineAsm2(module, "", 0);
+        FOR_EACH_FUNCTION(function, module) {
+            retarget_function(function, is_x86_64);
+        }
+        FOR_EACH_GLOBAL(global, module) {
+            if (!g_str_has_prefix(ir_name(global), "llvm."))
+                LLVMSetSection(global, "");
+            LLVMSetDLLStorageClass(global, LLVMDefaultStorageClass);
+        }
+    }
+    LLVMSetTarget(module, TARGET_TRIPLE);
+    LLVMSetDataLayout(module, TARGET_LAYOUT);
+    case_prepare_gc(module);
+}
+
+const char *portability_obstacle(LLVMModuleRef module, bool foreign) {
+    g_autoptr(GPtrArray) instructions = ir_all_instructions(module);
+    for (unsigned i = 0; foreign && i < instructions->len; i++) {
+        LLVMValueRef instruction = instructions->pdata[i];
+        if (LLVMIsAFuncletPadInst(instruction))
+            return "Windows exception handling";
+        if (LLVMIsACallBrInst(instruction) ||
+            (ir_is_call(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction))))
+            return "inline assembly for another target";
+    }
+    return codegen_limitation(module);
+}

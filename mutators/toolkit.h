@@ -8,6 +8,7 @@
 #include "ir/instructions.h"
 #include "mutators/mutator.h"
 #include "mutators/toolkit/observe.h"
+#include "mutators/toolkit/operands.h"
 #include "mutators/toolkit/place.h"
 #include "mutators/toolkit/types.h"
 #include "mutators/toolkit/values.h"

@@ -19,6 +19,10 @@ void place_before(mutation *m, LLVMValueRef instruction);
 // NULL where there is none.
 LLVMValueRef pick_reached_point(mutation *m, LLVMValueRef function);
 
+// The same for an instruction that `wanted` accepts. With `anywhere`, it need not have run.
+LLVMValueRef pick_site(mutation *m, LLVMValueRef function,
+                       bool (*wanted)(mutation *m, LLVMValueRef site), bool anywhere);
+
 // Lets the toolkit use a value that this rewrite made. It must be defined. Returns it.
 LLVMValueRef offer(mutation *m, LLVMValueRef value);
 
@@ -27,8 +31,13 @@ void withdraw_since(mutation *m, unsigned mark);
 
 LLVMValueRef current_function(const mutation *m);
 
+// The instruction that the builder inserts before; NULL at the end of a block.
+LLVMValueRef current_position(const mutation *m);
+
 // An empty block after the builder's.
 LLVMBasicBlockRef new_block(mutation *m);
+
+void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from);
 
 // Makes room for control flow before `site`: splits its block and leaves the builder at the end of
 // the first half, which has no terminator. Returns the second half, which has no phis, to branch
@@ -45,6 +54,8 @@ LLVMValueRef new_global(mutation *m, const char *name, LLVMValueRef initializer)
 
 // In the entry block of the current function, uninitialized.
 LLVMValueRef new_stack_slot(mutation *m, LLVMTypeRef type);
+
+#define CHECKSUM_NAME "print.checksum"
 
 // Whether it is one of the toolkit's own helpers, which mutators leave alone.
 bool is_scaffolding(LLVMValueRef function);

@@ -3,6 +3,9 @@
 
 #include "mutators/mutator.h"
 
+// A wider or longer type does not count as a number here: mutators leave it alone.
+enum { MAX_LANE_BITS = 256, MAX_LANES = 64 };
+
 LLVMTypeRef int_type(const mutation *m, unsigned bits);
 LLVMTypeRef pointer_type(const mutation *m);
 

@@ -2,13 +2,7 @@
 // is or holds one, they get null, so nothing here leaks an address or uses a stale GC reference.
 #pragma once
 
-#include "mutators/mutator.h"
-
-// Sign-extended or truncated, and splat over a vector.
-LLVMValueRef int_constant(LLVMTypeRef type, int64_t value);
-
-// Mostly boundary values, masks, and neighbours of the constants drawn before. Never a NaN.
-LLVMValueRef random_constant(mutation *m, LLVMTypeRef type);
+#include "mutators/toolkit/constants.h"
 
 // A live value whose type passes the test, recent ones more often; NULL where there is none.
 // This one does return pointers, but nothing that is or holds a GC reference, a token or
@@ -28,10 +22,16 @@ LLVMValueRef any_value(mutation *m, LLVMTypeRef type);
 // An i1 that is not a constant, mostly a new comparison that goes both ways over the run.
 LLVMValueRef any_condition(mutation *m);
 
-// Turns a number into a number of any other type. The result is defined if the value is, and, for a
-// floating-point value, is not a NaN.
+// A comparison of a number with a constant close to its values, or with another of its type.
+LLVMValueRef compare_with_any(mutation *m, LLVMValueRef value);
+
+// Turns a number into a number of any other type. The result is defined if the value is.
 LLVMValueRef convert_number(mutation *m, LLVMValueRef value, LLVMTypeRef type);
 
 // Calls an intrinsic that is overloaded on the type of its first argument alone.
 LLVMValueRef call_overloaded(mutation *m, const char *name, LLVMValueRef *arguments,
                              unsigned count);
+
+// A shufflevector. A negative index gives a poison lane, and `second` may be NULL.
+LLVMValueRef build_shuffle(mutation *m, LLVMValueRef first, LLVMValueRef second, const int *mask,
+                           unsigned lanes);

@@ -1,0 +1,128 @@
+// Tells the optimizer something that was true of a value throughout the run: by an assumption, an
+// attribute or metadata.
+#include "mutators/toolkit.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+struct range {
+    int64_t low, end; // Half-open, and it may wrap.
+};
+
+static bool is_narrow_integral(LLVMTypeRef type) {
+    return is_integral(type) && lane_bits(type) > 1 && lane_bits(type) <= 64;
+}
+
+// False where the values span their whole type.
+static bool draw_range(mutation *m, LLVMValueRef value, struct range *range) {
+    const struct value_facts *facts = facts_of(m, value);
+    unsigned bits = lane_bits(LLVMTypeOf(value));
+    uint64_t unsigned_span = facts->unsigned_max - facts->unsigned_min;
+    uint64_t signed_span = (uint64_t)facts->signed_max - (uint64_t)facts->signed_min;
+    bool is_signed = rng_percent(m->rng, 80) ? signed_span < unsigned_span : rng_percent(m->rng, 50);
+    uint64_t low = is_signed ? (uint64_t)facts->signed_min : facts->unsigned_min;
+    uint64_t span = is_signed ? signed_span : unsigned_span, all = UINT64_MAX >> (64 - bits);
+    if (span >= all)
+        return false;
+    uint64_t slack = rng_percent(m->rng, 50) ? 0 : rng_next(m->rng) >> rng_between(m->rng, 32, 63);
+    uint64_t end = low + span + 1 + MIN(slack, all - span - 1);
+    range->low = (int64_t)(low << (64 - bits)) >> (64 - bits);
+    range->end = (int64_t)(end << (64 - bits)) >> (64 - bits);
+    return true;
+}
+
+static bool promise_range(mutation *m, LLVMValueRef value, LLVMValueRef holder, unsigned index) {
+    struct range range;
+    if (!draw_range(m, value, &range))
+        return false;
+    g_autofree char *text = g_strdup_printf("range(i%u %" PRId64 ", %" PRId64 ")",
+                                            lane_bits(LLVMTypeOf(value)), range.low, range.end);
+    ir_remove_attribute(holder, index, "range");
+    ir_attach_attribute(holder, index, ir_attribute_from_text(m->context, text));
+    return true;
+}
+
+static bool promise_by_attribute(mutation *m, LLVMValueRef value, LLVMValueRef holder,
+                                 unsigned index) {
+    const struct value_facts *facts = facts_of(m, value);
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (!was_defined(m, value))
+        return false;
+    if (is_narrow_integral(type) && rng_percent(m->rng, 60) && promise_range(m, value, holder, index))
+        return true;
+    if (is_floating(type) && !facts->ever_nan && rng_percent(m->rng, 60))
+        ir_add_attribute(holder, index, "nofpclass", 3); // Both kinds of NaN.
+    else if (is_number(type))
+        ir_add_attribute(holder, index, "noundef", 0);
+    else if (type != pointer_type(m) || facts->ever_null)
+        return false;
+    else if (facts->bytes_after > 0 && rng_percent(m->rng, 60))
+        ir_add_attribute(holder, index, "dereferenceable", facts->bytes_after);
+    else
+        ir_add_attribute(holder, index, rng_percent(m->rng, 50) ? "nonnull" : "noalias", 0);
+    return true;
+}
+
+static bool promise_of_load(mutation *m, LLVMValueRef load) {
+    struct range range;
+    LLVMTypeRef lane = ir_scalar_type(LLVMTypeOf(load));
+    if (!draw_range(m, load, &range))
+        return false;
+    LLVMMetadataRef ends[] = {LLVMValueAsMetadata(int_constant(lane, range.low)),
+                              LLVMValueAsMetadata(int_constant(lane, range.end))};
+    LLVMSetMetadata(load, LLVMGetMDKindIDInContext(m->context, "range", strlen("range")),
+                    LLVMMetadataAsValue(m->context, LLVMMDNodeInContext2(m->context, ends, 2)));
+    return true;
+}
+
+static bool assume_range(mutation *m) {
+    LLVMValueRef value = pick_live(m, is_integer), holds;
+    struct range range;
+    if (!value || !is_narrow_integral(LLVMTypeOf(value)) || !was_defined(m, value) ||
+        !draw_range(m, value, &range))
+        return false;
+    LLVMTypeRef type = LLVMTypeOf(value);
+    const struct value_facts *facts = facts_of(m, value);
+    const struct {
+        LLVMIntPredicate predicate;
+        int64_t bound;
+    } bounds[] = {
+        {LLVMIntSGE, facts->signed_min},
+        {LLVMIntSLE, facts->signed_max},
+        {LLVMIntUGE, (int64_t)facts->unsigned_min},
+        {LLVMIntULE, (int64_t)facts->unsigned_max},
+        {LLVMIntNE, range.end},
+    };
+    unsigned choice = rng_below(m->rng, G_N_ELEMENTS(bounds) + 1);
+    if (choice < G_N_ELEMENTS(bounds)) {
+        holds = LLVMBuildICmp(m->builder, bounds[choice].predicate, value,
+                              int_constant(type, bounds[choice].bound), "");
+    } else {
+        LLVMValueRef offset = LLVMBuildSub(m->builder, value, int_constant(type, range.low), "");
+        LLVMValueRef span = int_constant(type, (int64_t)((uint64_t)range.end - range.low));
+        holds = LLVMBuildICmp(m->builder, LLVMIntULT, offset, span, "");
+    }
+    ir_build_call(m->builder, ir_intrinsic(m->module, "llvm.assume", NULL, 0), &holds, 1);
+    return true;
+}
+
+static bool rewrite(mutation *m, LLVMValueRef site) {
+    if (is_narrow_integral(LLVMTypeOf(site)) && was_defined(m, site)) {
+        if (LLVMIsALoadInst(site) && promise_of_load(m, site))
+            return true;
+        if (ir_opcode(site) == LLVMCall && !ir_is_musttail(site) &&
+            promise_by_attribute(m, site, site, LLVMAttributeReturnIndex))
+            return true;
+    }
+    if (rng_percent(m->rng, 45) && assume_range(m))
+        return true;
+    LLVMValueRef function = ir_function_of(site);
+    bool changed = false;
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        if (rng_percent(m->rng, 70))
+            changed |= promise_by_attribute(m, LLVMGetParam(function, i), function, i + 1);
+    }
+    return changed;
+}
+
+const struct mutator add_promise_mutator = {NULL, rewrite};

@@ -1,0 +1,79 @@
+#include "mutators/arith/buffers.h"
+
+#include "mutators/arith/expression.h"
+#include "mutators/toolkit.h"
+
+#define BUFFER_NAME "buffer"
+
+struct buffer new_buffer(mutation *m, LLVMTypeRef element, unsigned at_least_bytes) {
+    unsigned size = (at_least_bytes + 15) / 16 * 16;
+    if (!is_storable(element) || is_vector(element) || 16 % (total_bits(element) / 8))
+        element = int_type(m, 32);
+    LLVMTypeRef type = LLVMArrayType2(element, size / allocation_size(m, element));
+    LLVMValueRef global = new_global(m, BUFFER_NAME, random_constant(m, type));
+    LLVMSetAlignment(global, BUFFER_ALIGNMENT);
+    return (struct buffer){global, size};
+}
+
+struct buffer pick_buffer(mutation *m, LLVMTypeRef element, unsigned at_least_bytes) {
+    struct buffer picked = {0};
+    unsigned seen = 0;
+    FOR_EACH_GLOBAL(global, m->module) {
+        if (!g_str_has_prefix(ir_name(global), BUFFER_NAME) || LLVMIsGlobalConstant(global) ||
+            LLVMGetAlignment(global) != BUFFER_ALIGNMENT || !LLVMGetInitializer(global))
+            continue;
+        unsigned size = allocation_size(m, LLVMGlobalGetValueType(global)) / 8 * 8;
+        if (size >= at_least_bytes && rng_below(m->rng, ++seen) == 0)
+            picked = (struct buffer){global, size};
+    }
+    return seen > 0 && rng_percent(m->rng, 75) ? picked : new_buffer(m, element, at_least_bytes);
+}
+
+struct buffer hide_buffer(mutation *m, struct buffer buffer) {
+    LLVMValueRef holder = new_global(m, "pointer", buffer.start);
+    buffer.start = LLVMBuildLoad2(m->builder, pointer_type(m), holder, "");
+    return buffer;
+}
+
+void observe_buffer(mutation *m, struct buffer buffer) {
+    observe_memory(m, buffer.start, buffer.size / 8);
+}
+
+bool is_storable(LLVMTypeRef type) {
+    return is_number(type) && lane_bits(type) % 8 == 0 &&
+           LLVMGetTypeKind(ir_scalar_type(type)) != LLVMX86_FP80TypeKind;
+}
+
+LLVMTypeRef storable_type(mutation *m) {
+    LLVMTypeRef type = nearby_type(m);
+    if (is_storable(type) && total_bits(type) <= 512 && rng_percent(m->rng, 60))
+        return type;
+    return int_type(m, rng_percent(m->rng, 15) ? 8 * rng_between(m->rng, 3, 7)
+                                               : 8U << rng_below(m->rng, 4));
+}
+
+LLVMTypeRef storable_lane_type(mutation *m) {
+    LLVMTypeRef type = ir_scalar_type(storable_type(m));
+    return 64 % lane_bits(type) == 0 ? type : int_type(m, 16);
+}
+
+LLVMValueRef element_address(mutation *m, LLVMTypeRef element, LLVMValueRef start,
+                             LLVMValueRef index) {
+    return (swarm_allows(m, "inbounds", 75) ? LLVMBuildInBoundsGEP2
+                                            : LLVMBuildGEP2)(m->builder, element, start, &index, 1, "");
+}
+
+LLVMValueRef load_number(mutation *m, LLVMTypeRef type, LLVMValueRef address, unsigned alignment) {
+    LLVMValueRef load = LLVMBuildLoad2(m->builder, type, address, "");
+    LLVMSetAlignment(load, alignment);
+    return load;
+}
+
+LLVMValueRef store_number(mutation *m, LLVMValueRef value, LLVMValueRef address,
+                          unsigned alignment) {
+    bool has_fixed_bits = LLVMIsConstant(value) || LLVMIsALoadInst(value) || was_defined(m, value);
+    LLVMValueRef store =
+        LLVMBuildStore(m->builder, has_fixed_bits ? value : without_nans(m, value), address);
+    LLVMSetAlignment(store, alignment);
+    return store;
+}

@@ -19,6 +19,7 @@ struct mutate_options {
     unsigned families;         // arith and phi also serve as filler where they are not named.
     unsigned max_instructions; // A case that has this many grows no further.
     bool verifier_cases;       // Let some mutants break a rule and say `; expect-verifier:`.
+    bool for_this_host;        // Favour CPUs that this machine has: cases then depend on it.
     const double *scales;      // A factor on each mutator's weight, by index; NULL for all 1.
     const struct avoidance *avoidances;
     unsigned avoidance_count;

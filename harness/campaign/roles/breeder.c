@@ -113,6 +113,7 @@ int breeder_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
     };
     breeder.options.families = board->families;
     breeder.options.verifier_cases = true;
+    breeder.options.for_this_host = true;
     while (serve(&breeder, job))
         continue;
     return EXIT_SUCCESS;

@@ -1,0 +1,59 @@
+#include "mutators/configuration/contents.h"
+
+#include "ir/dominators.h"
+#include "ir/statepoints.h"
+#include "mutators/toolkit.h"
+
+enum { LONG_BLOCK = 16 };
+
+static unsigned instruction_contents(LLVMValueRef instruction) {
+    LLVMValueRef callee = ir_callee(instruction);
+    switch (ir_opcode(instruction)) {
+    case LLVMSwitch:
+        return HAS_SWITCHES | HAS_BRANCHES;
+    case LLVMBr:
+    case LLVMIndirectBr:
+        return HAS_BRANCHES;
+    case LLVMStore:
+        return HAS_STORES;
+    case LLVMAlloca:
+        return HAS_ALLOCAS | HAS_STORES;
+    case LLVMInvoke:
+        return HAS_BRANCHES | HAS_CALLS;
+    case LLVMCall:
+        if (!callee || (!LLVMIsDeclaration(callee) && !is_scaffolding(callee)))
+            return HAS_CALLS;
+        break;
+    default:
+        break;
+    }
+    return is_vector(LLVMTypeOf(instruction)) ? HAS_VECTORS : 0;
+}
+
+static unsigned function_contents(LLVMValueRef function) {
+    g_autoptr(dominators) tree = dominators_new(function);
+    unsigned contents = 0;
+    FOR_EACH_BLOCK(block, function) {
+        unsigned scalars = 0;
+        FOR_EACH_INSTRUCTION(instruction, block) {
+            contents |= instruction_contents(instruction);
+            scalars += !is_vector(LLVMTypeOf(instruction));
+        }
+        contents |= scalars >= LONG_BLOCK ? HAS_LANES : 0;
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
+            if (block_dominates(tree, LLVMGetSuccessor(terminator, i), block))
+                contents |= contents & HAS_LOOPS ? HAS_NESTS : HAS_LOOPS;
+        }
+    }
+    return contents;
+}
+
+unsigned module_contents(LLVMModuleRef module) {
+    unsigned contents = module_uses_gc(module) ? HAS_GC : LACKS_GC;
+    FOR_EACH_FUNCTION(function, module) {
+        if (!LLVMIsDeclaration(function) && !ir_attribute(function, FUNCTION_INDEX, "optnone"))
+            contents |= function_contents(function);
+    }
+    return contents;
+}

@@ -1,0 +1,21 @@
+// What a module offers to optimize, so that a configuration spends its time on passes that bite.
+#pragma once
+
+#include "ir/llvm.h"
+
+enum content {
+    HAS_BRANCHES = 1 << 0,
+    HAS_LOOPS = 1 << 1,
+    HAS_NESTS = 1 << 2, // Two loops or more in one function.
+    HAS_SWITCHES = 1 << 3,
+    HAS_STORES = 1 << 4,
+    HAS_ALLOCAS = 1 << 5,
+    HAS_VECTORS = 1 << 6,
+    HAS_LANES = 1 << 7, // A long block of scalar work.
+    HAS_CALLS = 1 << 8, // Of its own functions.
+    HAS_GC = 1 << 9,
+    LACKS_GC = 1 << 10,
+};
+
+// A set of enum content. Functions that the optimizer skips count only for the last two.
+unsigned module_contents(LLVMModuleRef module);

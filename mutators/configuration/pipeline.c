@@ -1,0 +1,95 @@
+#include "mutators/configuration/pipeline.h"
+
+#include "ir/case.h"
+#include "ir/pipeline.h"
+#include "ir/statepoints.h"
+#include "mutators/configuration/contents.h"
+
+#include <string.h>
+
+enum level { MODULE, CGSCC, FUNCTION, LOOP, LOOP_WITH_MEMORY };
+
+static const struct pass {
+    const char *text;
+    enum level level;
+    unsigned weight, needs;
+} passes[] = {
+#define PASS(text, level, weight, needs) {text, level, weight, needs},
+#include "mutators/configuration/passes.def"
+};
+
+static const struct {
+    const char *open, *close;
+} adaptors[] = {
+    [MODULE] = {"", ""},
+    [CGSCC] = {"cgscc(", ")"},
+    [FUNCTION] = {"function(", ")"},
+    [LOOP] = {"function(loop(", "))"},
+    [LOOP_WITH_MEMORY] = {"function(loop-mssa(", "))"},
+};
+
+static const struct pass *random_pass(mutation *m, unsigned contents, const struct pass *except) {
+    const struct pass *picked = NULL;
+    unsigned total = 0;
+    for (const struct pass *pass = passes; pass < passes + G_N_ELEMENTS(passes); pass++) {
+        if (pass->needs & ~contents || pass == except)
+            continue;
+        total += pass->weight;
+        if (rng_below(m->rng, total) < pass->weight)
+            picked = pass;
+    }
+    return picked;
+}
+
+// Neighbours of one level share an adaptor, so that one works on the analyses that the other kept.
+char *random_passes(mutation *m, unsigned count) {
+    unsigned contents = module_contents(m->module);
+    GString *text = g_string_new(NULL);
+    const struct pass *last = random_pass(m, contents, NULL);
+    g_string_append_printf(text, "%s%s", adaptors[last->level].open, last->text);
+    for (unsigned i = 1; i < count; i++) {
+        const struct pass *pass = random_pass(m, contents, last);
+        if (pass->level == last->level)
+            g_string_append_printf(text, ",%s", pass->text);
+        else
+            g_string_append_printf(text, "%s,%s%s", adaptors[last->level].close,
+                                   adaptors[pass->level].open, pass->text);
+        last = pass;
+    }
+    g_string_append(text, adaptors[last->level].close);
+    return g_string_free(text, false);
+}
+
+GStrv pipeline_pass_names(const char *text) {
+    GPtrArray *names = g_ptr_array_new();
+    while (*(text += strspn(text, ",() "))) {
+        size_t length = strcspn(text, ",()"), name = strcspn(text, ",()<");
+        bool has_level = length == name + strlen("<O2>") && text[name + 1] == 'O' &&
+                         !g_str_has_prefix(text, "loop-");
+        if (text[length] != '(')
+            g_ptr_array_add(names, g_strndup(text, has_level ? length : name));
+        text += length;
+    }
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, false);
+}
+
+static bool suits_gc(const char *text, LLVMModuleRef module) {
+    for (size_t i = 0; i < G_N_ELEMENTS(passes); i++) {
+        if (passes[i].needs & LACKS_GC && strstr(text, passes[i].text))
+            return false;
+    }
+    return !strstr(text, REWRITE_STATEPOINTS) || !module_has_statepoints(module);
+}
+
+void pipeline_fit(struct config *config, LLVMModuleRef module) {
+    if (module_uses_gc(module) && !suits_gc(config->passes, module))
+        config_set(config, "passes", config_default().passes, NULL);
+    // Nothing else can lower a type test.
+    if (!LLVMGetNamedFunction(module, "llvm.type.test") || strstr(config->passes, "lowertypetests"))
+        return;
+    g_autofree char *rest =
+        g_str_equal(config->passes, "none") ? NULL : pipeline_at_module_level(config->passes);
+    g_autofree char *whole = g_strjoin(",", "lowertypetests", rest, NULL);
+    config_set(config, "passes", whole, NULL);
+}

@@ -1,0 +1,14 @@
+// Pass pipelines as text.
+#pragma once
+
+#include "ir/config.h"
+#include "mutators/mutator.h"
+
+// `count` passes that suit the module's contents, at module level.
+char *random_passes(mutation *m, unsigned count);
+
+// Without adaptors and parameters, but for a level as in "default<O2>".
+GStrv pipeline_pass_names(const char *passes);
+
+// Brings the pipeline in line with a module that has changed since it was drawn.
+void pipeline_fit(struct config *config, LLVMModuleRef module);

@@ -24,11 +24,11 @@ static LLVMValueRef define_successor(mutation *m, LLVMValueRef ret, LLVMTypeRef 
     LLVMValueRef callee = new_function(m, "successor", type);
     LLVMSetFunctionCallConv(callee, LLVMGetFunctionCallConv(function));
     if (same_prototype)
-        copy_passing_attributes(function, callee);
+        mirror_passing_attributes(function, callee);
     for (unsigned i = 0; i < LLVMCountParams(callee); i++) {
         LLVMValueRef parameter = LLVMGetParam(callee, i);
         if (is_plain_data(LLVMTypeOf(parameter)) ||
-            (is_pointer(LLVMTypeOf(parameter)) && !has_passing_attribute(callee, i)))
+            (is_pointer_type(LLVMTypeOf(parameter)) && !has_passing_attribute(callee, i)))
             observe_payloads(m, &parameter, 1);
     }
     build_return(m, waiting ? LLVMBuildLoad2(m->builder, result, waiting, "") : NULL);
@@ -40,7 +40,7 @@ static LLVMValueRef argument_for(mutation *m, LLVMValueRef callee, unsigned posi
     LLVMValueRef function = current_function(m);
     LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(callee, position));
     if (!is_plain_data(type)) {
-        const bool is_payload = is_pointer(type) && !has_passing_attribute(callee, position);
+        const bool is_payload = is_pointer_type(type) && !has_passing_attribute(callee, position);
         return is_payload ? payload_value(m, type) : LLVMGetParam(function, position);
     }
     // Incoming arguments that change places are the hard part of reusing a frame.

@@ -14,7 +14,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     LLVMTypeRef type = site_type(site);
     LLVMValueRef thunk = new_function(m, "thunk", type);
     LLVMSetFunctionCallConv(thunk, LLVMGetFunctionCallConv(callee));
-    copy_passing_attributes(callee, thunk);
+    mirror_passing_attributes(callee, thunk);
     // Another call first clobbers the registers that hold the arguments.
     if (rng_percent(m->rng, 50))
         observe(m, random_constant(m, int_type(m, 32)));

@@ -36,7 +36,7 @@ static bool can_cross(const mutation *m, LLVMValueRef value) {
     if (!ir_holds_reference(LLVMTypeOf(value)))
         return !is_error_slot(value);
     const struct value_facts *facts = facts_of(m, value);
-    return is_pointer(LLVMTypeOf(value)) && facts && facts->bytes_after > 0;
+    return is_pointer_type(LLVMTypeOf(value)) && facts && facts->bytes_after > 0;
 }
 
 static bool can_move(const mutation *m, LLVMValueRef instruction) {

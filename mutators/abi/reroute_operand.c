@@ -91,7 +91,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         operand = site_argument_operand(site, position);
     }
     LLVMValueRef value = LLVMGetOperand(site, operand);
-    if (!is_pointer(LLVMTypeOf(value)) && !is_plain_data(LLVMTypeOf(value)))
+    if (!is_pointer_type(LLVMTypeOf(value)) && !is_plain_data(LLVMTypeOf(value)))
         return false;
     LLVMSetOperand(site, operand, reroute(m, site, value));
     return settle(m);

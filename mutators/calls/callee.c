@@ -9,7 +9,7 @@ LLVMTypeRef random_result_type(mutation *m) {
 LLVMValueRef build_matching_call(mutation *m, LLVMValueRef callee, LLVMValueRef *arguments,
                                  unsigned count) {
     LLVMValueRef call = ir_build_call(m->builder, callee, arguments, count);
-    copy_passing_attributes(callee, call);
+    mirror_passing_attributes(callee, call);
     return call;
 }
 

@@ -139,7 +139,7 @@ static void copy_attribute(LLVMValueRef from, LLVMValueRef to, unsigned index, c
         ir_attach_attribute(to, index, attribute);
 }
 
-void copy_passing_attributes(LLVMValueRef function, LLVMValueRef call) {
+void mirror_passing_attributes(LLVMValueRef function, LLVMValueRef call) {
     for (unsigned index = LLVMAttributeReturnIndex; index <= LLVMCountParams(function); index++) {
         for (const char *const *name = PASSING_ATTRIBUTES; *name; name++)
             copy_attribute(function, call, index, *name);

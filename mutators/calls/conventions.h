@@ -28,4 +28,4 @@ extern const char *const PASSING_ATTRIBUTES[];
 bool has_passing_attribute(LLVMValueRef function, unsigned position);
 
 // Gives a direct or forwarding call the attributes of `function` that both sides must have.
-void copy_passing_attributes(LLVMValueRef function, LLVMValueRef call);
+void mirror_passing_attributes(LLVMValueRef function, LLVMValueRef call);

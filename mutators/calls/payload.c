@@ -3,7 +3,7 @@
 #include "ir/statepoints.h"
 #include "mutators/statepoint/objects.h"
 
-bool is_pointer(LLVMTypeRef type) {
+bool is_pointer_type(LLVMTypeRef type) {
     return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
 }
 
@@ -55,7 +55,7 @@ static LLVMValueRef pointer_to_word(mutation *m) {
 LLVMValueRef payload_value(mutation *m, LLVMTypeRef type) {
     if (ir_holds_reference(type))
         return any_object(m);
-    if (is_pointer(type))
+    if (is_pointer_type(type))
         return pointer_to_word(m);
     // Equal values would hide two arguments that changed places.
     LLVMValueRef live = rng_percent(m->rng, 35) ? pick_live_of(m, type) : NULL;
@@ -67,7 +67,7 @@ LLVMValueRef payload_value(mutation *m, LLVMTypeRef type) {
 LLVMValueRef unique_payload(mutation *m, LLVMTypeRef type) {
     if (ir_holds_reference(type))
         return new_object(m);
-    LLVMValueRef constant = is_pointer(type) ? pointer_to_word(m) : distinct_constant(m, type);
+    LLVMValueRef constant = is_pointer_type(type) ? pointer_to_word(m) : distinct_constant(m, type);
     LLVMValueRef load = LLVMBuildLoad2(m->builder, type, new_global(m, "kept", constant), "");
     LLVMSetVolatile(load, true);
     return load;
@@ -82,7 +82,7 @@ static LLVMValueRef mix(mutation *m, LLVMValueRef digest, LLVMValueRef word) {
 
 static LLVMValueRef digest_payload(mutation *m, LLVMValueRef digest, LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value), word = int_type(m, 64);
-    if (is_pointer(type))
+    if (is_pointer_type(type))
         return mix(m, digest, LLVMBuildLoad2(m->builder, word, value, ""));
     if (!is_integer(type) || lane_bits(type) > 64) {
         observe(m, value);

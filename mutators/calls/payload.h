@@ -25,5 +25,5 @@ LLVMValueRef digest_payloads(mutation *m, const LLVMValueRef *values, unsigned c
 
 void observe_payloads(mutation *m, const LLVMValueRef *values, unsigned count);
 
-bool is_pointer(LLVMTypeRef type);
+bool is_pointer_type(LLVMTypeRef type);
 bool is_void(LLVMTypeRef type);

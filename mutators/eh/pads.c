@@ -9,7 +9,7 @@ static bool has_catch_all(LLVMValueRef landingpad) {
     for (unsigned i = 0; i < LLVMGetNumClauses(landingpad); i++) {
         LLVMValueRef clause = LLVMGetClause(landingpad, i);
         LLVMTypeRef type = LLVMTypeOf(clause);
-        if (is_pointer(type) ? LLVMIsNull(clause) : ir_element_count(type) == 0)
+        if (is_pointer_type(type) ? LLVMIsNull(clause) : ir_element_count(type) == 0)
             return true;
     }
     return false;
@@ -163,7 +163,7 @@ static LLVMValueRef substitute_for(mutation *m, LLVMValueRef value) {
     if (ir_is_relocate(value))
         return relocated_value(value);
     LLVMTypeRef type = LLVMTypeOf(value);
-    return is_pointer(type) || is_plain_data(type) ? payload_value(m, type) : NULL;
+    return is_pointer_type(type) || is_plain_data(type) ? payload_value(m, type) : NULL;
 }
 
 // The values that the site defines: itself, or a statepoint's projections.

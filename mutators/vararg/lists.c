@@ -20,7 +20,7 @@ bool touches_lists(LLVMValueRef function) {
 
 // What C passes after its default promotions. LangRef warns that va_arg supports little else.
 static bool is_promoted(LLVMTypeRef type) {
-    return is_pointer(type) || LLVMGetTypeKind(type) == LLVMDoubleTypeKind ||
+    return is_pointer_type(type) || LLVMGetTypeKind(type) == LLVMDoubleTypeKind ||
            (is_integer(type) && (lane_bits(type) == 32 || lane_bits(type) == 64));
 }
 

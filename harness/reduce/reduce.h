@@ -27,6 +27,10 @@ struct reduce_options {
     double wall_seconds;           // 0 is no limit.
     const volatile sig_atomic_t *interrupted; // May be NULL.
 
+    // Wrong code must stay right on each other installed LLVM that gets the source right. This
+    // starts the running program as `diverge check`.
+    bool compare_versions;
+
     // Each of these may be NULL.
     reduce_predicate *accepts; // Asked about every candidate that would be kept.
     // For what is slow, such as a run of the stock tools. Asked about the result, and only if that

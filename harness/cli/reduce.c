@@ -1,0 +1,139 @@
+#include "harness/cli/cli.h"
+#include "harness/triage/triage.h"
+#include "oracles/explain.h"
+#include "support/error.h"
+#include "support/files.h"
+
+#include <glib/gstdio.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+// Holds the best case so far, in case the run is killed. The reproducer replaces it.
+#define PARTIAL_FILE "partial.ll"
+
+static const double TERMINAL_SECONDS = 0.1, LOG_SECONDS = 5, SAVE_SECONDS = 1;
+
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(G_GNUC_UNUSED int signal_number) {
+    interrupted = true;
+}
+
+// A second signal ends the program at once.
+static void catch_interrupts(void) {
+    const struct sigaction action = {.sa_handler = note_interrupt,
+                                     .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+struct display {
+    const char *folder, *partial;
+    bool quiet, terminal;
+    GTimer *timer;
+    double next_line, next_save;
+    bool unsaved;
+};
+
+static void save_partial(struct display *display, GBytes *best) {
+    g_autoptr(GError) error = NULL;
+    if (!write_file(display->partial, g_bytes_get_data(best, NULL), (gssize)g_bytes_get_size(best),
+                    &error))
+        cli_usage_error("%s", error->message);
+    display->unsaved = false;
+}
+
+static void show_progress(const struct reduce_progress *progress, void *context) {
+    struct display *display = context;
+    const double now = g_timer_elapsed(display->timer, NULL);
+    display->unsaved |= progress->improved;
+    if (display->unsaved && now >= display->next_save) {
+        save_partial(display, progress->best);
+        display->next_save = now + SAVE_SECONDS;
+    }
+    if (display->quiet || now < display->next_line)
+        return;
+    display->next_line = now + (display->terminal ? TERMINAL_SECONDS : LOG_SECONDS);
+    fprintf(stderr, "%s%4.0f s  %u of %u instructions  %s%s", display->terminal ? "\r" : "", now,
+            progress->instructions, progress->original_instructions, progress->step,
+            display->terminal ? "\033[K" : "\n");
+}
+
+static int refuse(const char *path, const check_result *result) {
+    if (result->verdict == VERDICT_INVALID_INPUT)
+        cli_usage_error("%s", result->reason);
+    g_autofree char *details = explain_result(result, "  ");
+    complain("%s: nothing to reduce: the verdict is %s", path, verdict_name(result->verdict));
+    fputs(details, stderr);
+    return EXIT_INCONCLUSIVE;
+}
+
+static void summarize(const finding *found, const struct display *display) {
+    printf("%s\n%u instructions reduced to %u in %.1f s (%u candidates)\n", found->title,
+           found->original_instructions, found->instructions,
+           g_timer_elapsed(display->timer, NULL), found->candidates);
+    if (found->flaky)
+        puts("It did not fail on every run.");
+    if (found->ending != REDUCE_FINISHED)
+        printf("%s: reduce repro.ll to go on.\n",
+               found->ending == REDUCE_INTERRUPTED ? "Interrupted" : "Out of time");
+    printf("Wrote repro.ll, repro.sh, test.ll and report.md in %s\n", display->folder);
+}
+
+int command_reduce(int argc, char **argv) {
+    g_autofree char *folder = NULL, *jobs = NULL, *time = NULL;
+    gboolean quiet = false;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "The folder to write", "DIR"},
+        {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs, "Cores to use (default: all)", "N"},
+        {"time", 0, 0, G_OPTION_ARG_FILENAME, &time, "Stop after this long", "90s|10m|8h"},
+        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &quiet, "Show no progress", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    const struct command_line line = {
+        .operands = "FILE -o DIR",
+        .description =
+            "Shrinks a failing case, finds the pass at fault, and writes repro.ll, repro.sh,\n"
+            "test.ll and report.md. Ctrl-C stops early and writes the best case so far.\n"
+            "Exits 0 once they are written, 2 on bad input, and 3 if the case does not fail.\n\n"
+            "  diverge reduce case.ll -o bug",
+        .options = entries,
+        .min_operands = 1,
+        .max_operands = 1,
+    };
+    g_auto(GStrv) operands = cli_parse(&line, argc, argv);
+    const char *path = operands[0];
+    if (!folder || !*folder)
+        cli_usage_error("reduce needs -o DIR");
+
+    g_autofree char *partial = g_build_filename(folder, PARTIAL_FILE, NULL);
+    g_autoptr(GTimer) timer = g_timer_new();
+    struct display display = {folder, partial, quiet, isatty(STDERR_FILENO), timer, .unsaved = true};
+    struct reduce_options options = reduce_defaults();
+    options.jobs = cli_jobs(jobs);
+    options.wall_seconds = time ? (double)cli_seconds("--time", time) : 0;
+    options.interrupted = &interrupted;
+    options.compare_versions = true;
+    options.on_progress = show_progress;
+    options.context = &display;
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) source = source_read(path, &error);
+    if (!source)
+        cli_usage_error("%s", error->message);
+    check_warm_up();
+    catch_interrupts();
+    g_autoptr(finding) found = triage(path, source, &options);
+    if (display.terminal && !quiet)
+        fputs("\r\033[K", stderr);
+    if (found->ending == REDUCE_NOT_FAILING)
+        return refuse(path, found->result);
+
+    save_partial(&display, found->source);
+    if (!finding_write(found, folder, &error))
+        cli_usage_error("%s; the reduced case is in %s", error->message, partial);
+    g_unlink(partial);
+    summarize(found, &display);
+    return EXIT_FINE;
+}

@@ -1,0 +1,120 @@
+#include "harness/reduce/candidate.h"
+
+#include "harness/reduce/cleanup.h"
+
+#include <string.h>
+
+bool step_is_allowed(const struct candidate_rules *rules, const struct step *step) {
+    switch (rules->mismatch) {
+    case EXPECT_ACCEPT:
+        return step->traits & KEEPS_VALID;
+    case EXPECT_REJECT:
+        return step->traits & KEEPS_INVALID;
+    default:
+        return !(step->traits & KEEPS_INVALID);
+    }
+}
+
+edit *candidate_open(const struct candidate_rules *rules, GBytes *text, bool traced) {
+    edit *work = edit_open(text);
+    if (!work)
+        return NULL;
+    work->must_run = rules->must_run;
+    if (traced && rules->defined)
+        work->run =
+            interpret(work->module, &(struct run_options){.limits = rules->limits, .trace = true});
+    return work;
+}
+
+static void apply_sites(edit *work, const struct step *step, const struct site *sites,
+                        unsigned count) {
+    for (unsigned i = 0; step->apply && i < count; i++)
+        step->apply(work, &sites[i]);
+    for (unsigned start = 0, end = 0; step->apply_group && start < count; start = end) {
+        while (end < count && sites[end].value == sites[start].value)
+            end++;
+        step->apply_group(work, &sites[start], end - start);
+    }
+}
+
+// A module that loses its last explicit statepoint would have its calls rewritten to statepoints
+// instead, which is another compilation.
+static void keep_pipeline(edit *work, const struct config *config, const char *before) {
+    g_autofree char *after = case_pipeline(work->module, config);
+    if (strlen(after) <= strlen(before))
+        return;
+    FOR_EACH_FUNCTION(function, work->module)
+        LLVMSetGC(function, NULL);
+}
+
+static bool edit_case(edit *work, const struct candidate_rules *rules, const struct step *step,
+                      unsigned first, unsigned count) {
+    step->collect(work);
+    if (first + count > work->sites->len)
+        return false;
+    g_autofree char *pipeline = case_pipeline(work->module, &rules->config);
+    bool cleans = !(step->traits & (KEEPS_UNUSED | EDITS_TEXT));
+    if (cleans)
+        cleanup_note_unused(work);
+    apply_sites(work, step, &g_array_index(work->sites, struct site, first), count);
+    if (step->traits & EDITS_TEXT)
+        edit_parse_text(work);
+    if (work->abandoned)
+        return false;
+    edit_erase_removed(work);
+    if (rules->mismatch == EXPECT_REJECT)
+        return true;
+    if (!cleans)
+        cleanup_note_unused(work);
+    cleanup_code(work);
+    cleanup_symbols(work);
+    keep_pipeline(work, &rules->config, pipeline);
+    return true;
+}
+
+static struct candidate finish(edit *work, const struct candidate_rules *rules) {
+    struct candidate made = {.size.instructions = module_instruction_count(work->module)};
+    case_prepare_gc(work->module);
+    if (rules->mismatch == EXPECT_NOTHING && !module_verify(work->module, NULL))
+        return made;
+    if (rules->defined) {
+        g_autoptr(execution) run =
+            interpret(work->module, &(struct run_options){.limits = rules->limits});
+        if (run->verdict != VERDICT_AGREE)
+            return made;
+        made.size.steps = run->steps;
+    }
+    work->source->header.has_config = true;
+    work->source->header.config = rules->config;
+    made.text = tidy_print(work->source, rules->naming);
+    made.size.blemishes = count_blemishes(work->module, made.text);
+    return made;
+}
+
+struct candidate candidate_make(const struct candidate_rules *rules, const struct candidate *best,
+                                const struct step *step, unsigned first, unsigned count) {
+    g_autoptr(edit) work = candidate_open(rules, best->text, step->traits & READS_TRACE);
+    if (!work || !edit_case(work, rules, step, first, count))
+        return (struct candidate){0};
+    unsigned least_gain = step->traits & MUST_SHRINK ? 1 : 0;
+    if (!(step->traits & MAY_GROW) &&
+        module_instruction_count(work->module) + least_gain > best->size.instructions)
+        return (struct candidate){0};
+
+    struct candidate made = finish(work, rules);
+    if (made.size.blemishes > best->size.blemishes ||
+        (step->traits & MUST_SHORTEN && made.size.steps >= best->size.steps))
+        g_clear_pointer(&made.text, g_bytes_unref);
+    return made;
+}
+
+struct candidate candidate_from_source(const struct candidate_rules *rules, GBytes *source) {
+    g_autoptr(edit) work = edit_open(source);
+    if (!work)
+        return (struct candidate){0};
+    if (rules->mismatch == EXPECT_NOTHING) {
+        cleanup_note_unused(work);
+        cleanup_symbols(work);
+    }
+    return finish(work, rules);
+}

@@ -1,0 +1,38 @@
+// Makes a candidate from the best case, and turns away what is not worth compiling. LLVM may crash
+// in any of this, so it is for children only.
+#pragma once
+
+#include "harness/reduce/step.h"
+#include "harness/reduce/tidy.h"
+
+// What a candidate must be like, whatever LLVM does with it.
+struct candidate_rules {
+    struct config config;
+    enum naming naming;
+    enum verifier_expectation mismatch; // EXPECT_NOTHING unless the failure is the verifier's.
+    bool defined;                       // It must have a defined result,
+    struct run_limits limits;           // within these.
+    bool must_run;
+};
+
+struct measures {
+    unsigned instructions, blemishes;
+    uint64_t steps;
+};
+
+struct candidate {
+    GBytes *text;
+    struct measures size;
+};
+
+bool step_is_allowed(const struct candidate_rules *rules, const struct step *step);
+
+// A copy of the case to collect sites in or to change.
+edit *candidate_open(const struct candidate_rules *rules, GBytes *text, bool traced);
+
+// The step applied to `count` sites from `first`. The text is NULL if that breaks a rule.
+struct candidate candidate_make(const struct candidate_rules *rules, const struct candidate *best,
+                                const struct step *step, unsigned first, unsigned count);
+
+// The source in the form of a candidate, with only unused declarations gone.
+struct candidate candidate_from_source(const struct candidate_rules *rules, GBytes *source);

@@ -1,0 +1,151 @@
+#include "harness/reduce/judge.h"
+
+#include "ir/library.h"
+#include "support/child.h"
+#include "support/files.h"
+#include "support/paths.h"
+
+#include <string.h>
+#include <sys/wait.h>
+
+enum {
+    CONFIRM_CPU_SECONDS = 600,
+    QUICK_COMPILE_MS = 250, // Plus the same again for each hundred instructions.
+};
+
+// The search runs on zeroed registers and stack, which is what a real process mostly has, so it
+// never settles on a program that is right by luck there.
+static const uint8_t garbage_bytes[] = {0x00, 0xa5, 0x00, 0xff};
+
+static check_result *check_failing(const struct judge *judge, GBytes *text,
+                                   const struct check_options *options) {
+    g_autoptr(check_result) result = check_source(judge->name, text, options);
+    struct failure found = failure_of(result);
+    return failure_matches(&judge->failure, &found) ? g_steal_pointer(&result) : NULL;
+}
+
+static bool repeats(const struct judge *judge, GBytes *text) {
+    struct check_options options = judge->check;
+    unsigned runs = judge->failure.verdict == VERDICT_COMPILER_HANG ? 1 : sizeof garbage_bytes;
+    for (unsigned i = 0; i < runs; i++) {
+        options.garbage = garbage_bytes[i];
+        g_autoptr(check_result) result = check_failing(judge, text, &options);
+        if (!result)
+            return false;
+    }
+    return true;
+}
+
+static bool caller_confirms(const struct judge *judge, GBytes *text) {
+    if (!judge->options->confirms)
+        return true;
+    g_autoptr(check_result) result = check_source(judge->name, text, &judge->check);
+    return judge->options->confirms(text, result, judge->options->context);
+}
+
+static bool is_doubtful(enum verdict_kind kind, bool strict) {
+    return kind == KIND_FINDING || (strict && kind != KIND_FINE);
+}
+
+static enum verdict_kind at_opposite_level(const struct judge *judge, GBytes *text) {
+    struct config config = judge->rules.config;
+    config.codegen = config.codegen ? 0 : 2;
+    struct check_options options = judge->check;
+    options.config = &config;
+    g_autoptr(check_result) result = check_source(judge->name, text, &options);
+    return verdict_kind(result->verdict);
+}
+
+// A process holds one LLVM, so this asks `diverge check`.
+static enum verdict_kind on_other_llvm(GBytes *text, const struct llvm_library *library) {
+    g_autofree char *folder = g_dir_make_tmp("diverge-XXXXXX", NULL);
+    if (!folder)
+        return KIND_ERROR;
+    g_autofree char *path = g_build_filename(folder, "candidate.ll", NULL);
+    g_autofree char *program = own_executable();
+    const char *command[] = {program, "check", "--llvm", library->path, path, NULL};
+    int status = 0;
+    bool ran =
+        write_file(path, g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text), NULL) &&
+        g_spawn_sync(NULL, (char **)command, NULL,
+                     G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL,
+                     NULL, &status, NULL);
+    remove_tree(folder);
+    if (!ran || !WIFEXITED(status) || WEXITSTATUS(status) > 1)
+        return KIND_INCONCLUSIVE;
+    return WEXITSTATUS(status) ? KIND_FINDING : KIND_FINE;
+}
+
+// Wrong code has no signature. What tells two such bugs apart is where each does not show.
+static unsigned doubts_of_identity(const struct judge *judge, GBytes *text, unsigned asked,
+                                   bool strict) {
+    unsigned doubts = 0;
+    if (asked & DOUBT_LEVEL && judge->failure.side != SIDE_MIDDLE_END &&
+        is_doubtful(at_opposite_level(judge, text), strict))
+        doubts |= DOUBT_LEVEL;
+    if (!judge->options->compare_versions)
+        return doubts;
+    const GArray *installed = llvm_installed();
+    for (unsigned i = 0; i < installed->len; i++) {
+        const struct llvm_library *library = &g_array_index(installed, struct llvm_library, i);
+        if (asked & DOUBT_VERSION << i && library->major != llvm_major() &&
+            is_doubtful(on_other_llvm(text, library), strict))
+            doubts |= DOUBT_VERSION << i;
+    }
+    return doubts;
+}
+
+static unsigned find_doubts(const struct judge *judge, GBytes *text, unsigned asked, bool strict) {
+    unsigned doubts = 0;
+    if (asked & DOUBT_REPEAT && !repeats(judge, text))
+        doubts |= DOUBT_REPEAT;
+    if (asked & DOUBT_CALLER && !caller_confirms(judge, text))
+        doubts |= DOUBT_CALLER;
+    if (judge->failure.verdict == VERDICT_WRONG_CODE)
+        doubts |= doubts_of_identity(judge, text, asked, strict);
+    return doubts;
+}
+
+struct inquiry {
+    const struct judge *judge;
+    GBytes *text;
+    unsigned asked;
+    bool strict;
+};
+
+static void inquire(void *argument, GString *reply) {
+    const struct inquiry *inquiry = argument;
+    unsigned doubts = find_doubts(inquiry->judge, inquiry->text, inquiry->asked, inquiry->strict);
+    g_string_append_len(reply, (const char *)&doubts, sizeof doubts);
+}
+
+unsigned judge_doubts(const struct judge *judge, GBytes *text, unsigned asked, bool strict) {
+    struct inquiry inquiry = {judge, text, asked, strict};
+    struct child_result child = child_run(inquire, &inquiry, CONFIRM_CPU_SECONDS);
+    unsigned doubts = asked;
+    if (child.finished)
+        memcpy(&doubts, child.reply->str, sizeof doubts);
+    child_result_clear(&child);
+    return doubts;
+}
+
+// Waiting out the full limit would make every step of a hang cost that much, and so would a stray
+// hang among the candidates of another failure.
+static unsigned quick_compile_ms(const struct judge *judge, unsigned instructions) {
+    unsigned limit = QUICK_COMPILE_MS + instructions / 100 * QUICK_COMPILE_MS;
+    if (judge->failure.verdict != VERDICT_COMPILER_HANG)
+        limit += 4 * judge->source_compile_ms;
+    return MIN(limit, judge->check.compile_ms);
+}
+
+bool judge_accepts(const struct judge *judge, const struct candidate *candidate) {
+    struct check_options options = judge->check;
+    options.limits = judge->rules.limits;
+    options.garbage = garbage_bytes[0];
+    options.compile_ms = quick_compile_ms(judge, candidate->size.instructions);
+    g_autoptr(check_result) result = check_failing(judge, candidate->text, &options);
+    const struct reduce_options *caller = judge->options;
+    return result &&
+           (!caller->accepts || caller->accepts(candidate->text, result, caller->context)) &&
+           !find_doubts(judge, candidate->text, judge->forbidden, false);
+}

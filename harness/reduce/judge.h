@@ -1,0 +1,32 @@
+// Decides whether a candidate still has the failure: quickly during the search, and thoroughly for
+// its result.
+#pragma once
+
+#include "harness/reduce/candidate.h"
+#include "harness/reduce/reduce.h"
+
+// What the quick test cannot see.
+enum doubt {
+    DOUBT_REPEAT = 1 << 0,  // It does not fail every time, with the full limits and any garbage.
+    DOUBT_CALLER = 1 << 1,  // The caller's `confirms` refuses it.
+    DOUBT_LEVEL = 1 << 2,   // It is not right at the opposite code generation level.
+    DOUBT_VERSION = 1 << 3, // Shifted by i: it is not right on the ith LLVM installed.
+    EVERY_DOUBT = 0xffff,
+};
+
+struct judge {
+    const char *name;
+    const struct reduce_options *options;
+    struct check_options check; // The full limits.
+    struct failure failure;
+    struct candidate_rules rules;
+    unsigned source_compile_ms;
+    unsigned forbidden; // Doubts that every candidate is tested for; usually none.
+};
+
+// For children only, as it calls the caller's predicates.
+bool judge_accepts(const struct judge *judge, const struct candidate *candidate);
+
+// Which of the doubts `asked` the case raises. Inconclusive comparisons raise a doubt only if
+// `strict`: a result is held to them only where the source was known to be right.
+unsigned judge_doubts(const struct judge *judge, GBytes *text, unsigned asked, bool strict);

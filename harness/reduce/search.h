@@ -1,0 +1,32 @@
+// Looks for the next candidate that keeps the failure, on several cores.
+#pragma once
+
+#include "harness/reduce/cursor.h"
+#include "harness/reduce/judge.h"
+
+enum search_outcome {
+    SEARCH_PAUSED, // To let the caller report progress and watch the clock.
+    SEARCH_IMPROVED,
+    SEARCH_EXHAUSTED,
+};
+
+typedef struct search {
+    const struct judge *judge;
+    struct cursor cursor;
+    GArray *fatal;       // Cursors at which LLVM killed a worker, since `best` last changed.
+    struct board *board; // Shared with the workers.
+} search;
+
+search *search_new(const struct judge *judge);
+void search_free(search *hunt);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(search, search_free)
+
+// Goes back to the first step and forgets every verdict.
+void search_restart(search *hunt, const struct candidate *best);
+
+// Sets *better where the outcome is SEARCH_IMPROVED.
+enum search_outcome search_round(search *hunt, const struct candidate *best,
+                                 struct candidate *better);
+
+unsigned search_candidates(const search *hunt);
+unsigned search_compiled(const search *hunt);

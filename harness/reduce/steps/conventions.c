@@ -1,0 +1,48 @@
+// Changes calling conventions, at both ends of every call. `index` is the new convention.
+#include "harness/reduce/kin.h"
+#include "harness/reduce/step.h"
+
+static void collect_to(edit *work, unsigned convention, bool (*applies)(unsigned convention)) {
+    const GPtrArray *kins = all_kin(work, KIN_BY_RESULT);
+    for (unsigned i = 0; i < kins->len; i++) {
+        GPtrArray *kin = kins->pdata[i];
+        bool found = false;
+        for (unsigned at = 0; at < kin->len; at++)
+            found = found || applies(convention_of(kin->pdata[at]));
+        if (found)
+            ADD_SITE(work, .index = convention, .detail = kin);
+    }
+}
+
+static void apply(G_GNUC_UNUSED edit *work, const struct site *site) {
+    const GPtrArray *kin = site->detail;
+    for (unsigned i = 0; i < kin->len; i++) {
+        if (LLVMIsAFunction(kin->pdata[i]))
+            LLVMSetFunctionCallConv(kin->pdata[i], site->index);
+        else
+            LLVMSetInstructionCallConv(kin->pdata[i], site->index);
+    }
+}
+
+static bool is_not_c(unsigned convention) {
+    return convention != LLVMCCallConv;
+}
+
+static void collect_c(edit *work) {
+    collect_to(work, LLVMCCallConv, is_not_c);
+}
+
+const struct step step_conventions = {"dropping conventions", READS_TRACE, collect_c,
+                                      .apply = apply};
+
+static bool is_swifttailcc(unsigned convention) {
+    return convention == CONVENTION_SWIFTTAIL;
+}
+
+// The two share most of their bugs.
+static void collect_tail(edit *work) {
+    collect_to(work, CONVENTION_TAIL, is_swifttailcc);
+}
+
+const struct step step_tail_convention = {"dropping conventions", READS_TRACE, collect_tail,
+                                          .apply = apply};

@@ -1,0 +1,105 @@
+// Where a constant would be folded and hide the bug, replaces a computation with the same value
+// from somewhere that LLVM cannot see into.
+#include "harness/reduce/kin.h"
+#include "harness/reduce/step.h"
+#include "ir/cfg.h"
+#include "ir/functions.h"
+#include "ir/instructions.h"
+#include "ir/statepoints.h"
+
+// NULL where the instruction cannot be replaced.
+static LLVMValueRef hidden_value(const edit *work, LLVMValueRef instruction) {
+    if (!has_uses(instruction) || LLVMIsALandingPadInst(instruction))
+        return NULL;
+    if (has_kind(instruction, LLVMPointerTypeKind) && edit_ran(work, instruction))
+        return edit_seen(work, instruction);
+    return edit_seen_or_zero(work, instruction);
+}
+
+static bool is_opaque_already(LLVMValueRef instruction) {
+    if (!LLVMIsALoadInst(instruction))
+        return false;
+    LLVMValueRef address = LLVMGetOperand(instruction, 0);
+    return LLVMIsAGlobalVariable(address) && !LLVMGetNextUse(LLVMGetFirstUse(address)) &&
+           LLVMGlobalGetValueType(address) == LLVMTypeOf(instruction);
+}
+
+static void collect_loads(edit *work) {
+    g_autoptr(GPtrArray) all = edit_instructions(work);
+    for (unsigned i = 0; i < all->len; i++) {
+        LLVMValueRef value = hidden_value(work, all->pdata[i]);
+        if (value && !is_opaque_already(all->pdata[i]) && !ir_is_relocate(all->pdata[i]))
+            ADD_SITE(work, .value = all->pdata[i], .with = value);
+    }
+}
+
+static void load_value(edit *work, const struct site *site) {
+    LLVMTypeRef type = LLVMTypeOf(site->value);
+    LLVMValueRef global = LLVMAddGlobal(work->module, type, "opaque");
+    LLVMSetInitializer(global, site->with);
+    LLVMPositionBuilderBefore(work->builder,
+                              LLVMIsAPHINode(site->value)
+                                  ? ir_insertion_point(LLVMGetInstructionParent(site->value))
+                                  : site->value);
+    LLVMValueRef load = LLVMBuildLoad2(work->builder, type, global, "");
+    LLVMSetVolatile(load, true);
+    edit_remove(work, site->value, load);
+}
+
+const struct step step_to_opaque = {"replacing computations by volatile loads", READS_TRACE,
+                                    collect_loads, .apply = load_value};
+
+static unsigned count_functions(const GPtrArray *kin) {
+    unsigned count = 0;
+    while (count < kin->len && LLVMIsAFunction(kin->pdata[count]))
+        count++;
+    return count;
+}
+
+static void collect_parameters(edit *work) {
+    const GPtrArray *kins = all_kin(work, KIN_BY_PARAMETERS);
+    g_autoptr(GHashTable) kin_of = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < kins->len; i++) {
+        GPtrArray *kin = kins->pdata[i];
+        if (count_functions(kin) == 1)
+            g_hash_table_insert(kin_of, kin->pdata[0], kin);
+    }
+    g_autoptr(GPtrArray) all = edit_instructions(work);
+    for (unsigned i = 0; i < all->len; i++) {
+        GPtrArray *kin = g_hash_table_lookup(kin_of, ir_function_of(all->pdata[i]));
+        LLVMValueRef value = kin ? hidden_value(work, all->pdata[i]) : NULL;
+        // Another call would be rebuilt under the site.
+        if (value && !g_ptr_array_find(kin, all->pdata[i], NULL))
+            ADD_SITE(work, .value = all->pdata[i], .with = value, .detail = kin);
+    }
+}
+
+static void pass_value(edit *work, const struct site *site) {
+    const GPtrArray *kin = site->detail;
+    LLVMTypeRef old = signature_of(kin->pdata[0]);
+    unsigned count = LLVMCountParamTypes(old);
+    g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, count + 1);
+    g_autofree int *origins = g_new(int, count + 1);
+    LLVMGetParamTypes(old, types);
+    for (unsigned i = 0; i < count; i++)
+        origins[i] = (int)i;
+    types[count] = LLVMTypeOf(site->value);
+    origins[count] = NEW_PARAMETER;
+    LLVMTypeRef signature =
+        LLVMFunctionType(LLVMGetReturnType(old), types, count + 1, LLVMIsFunctionVarArg(old));
+
+    for (unsigned i = 1; i < kin->len; i++) {
+        LLVMValueRef call = kin->pdata[i];
+        if (signature_of(call) != old)
+            continue;
+        g_autoptr(call_plan) plan = call_plan_read(call);
+        call_plan_insert_argument(plan, first_argument(call) + count, site->with);
+        call_change_signature(call, plan, signature);
+    }
+    LLVMValueRef function = function_retype(kin->pdata[0], signature, origins);
+    edit_remove(work, site->value, LLVMGetParam(function, count));
+}
+
+const struct step step_to_parameter = {"replacing computations by parameters",
+                                       READS_TRACE | ONE_SITE | MUST_SHRINK, collect_parameters,
+                                       .apply = pass_value};

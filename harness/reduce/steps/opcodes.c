@@ -1,0 +1,39 @@
+// Where any operation will do, makes it an addition or a test for equality.
+#include "harness/reduce/step.h"
+#include "ir/constants.h"
+#include "ir/instructions.h"
+
+static bool has_plainer_form(LLVMValueRef instruction) {
+    LLVMOpcode opcode = ir_opcode(instruction);
+    if (opcode == LLVMICmp)
+        return LLVMGetICmpPredicate(instruction) != LLVMIntEQ;
+    return opcode == LLVMSExt ||
+           (LLVMIsABinaryOperator(instruction) && opcode != LLVMAdd && opcode != LLVMFAdd);
+}
+
+static void collect(edit *work) {
+    g_autoptr(GPtrArray) all = edit_instructions(work);
+    for (unsigned i = 0; i < all->len; i++) {
+        if (has_plainer_form(all->pdata[i]))
+            ADD_SITE(work, .value = all->pdata[i]);
+    }
+}
+
+static LLVMValueRef build_plainer_form(LLVMBuilderRef builder, LLVMValueRef old) {
+    LLVMValueRef left = LLVMGetOperand(old, 0);
+    if (LLVMIsASExtInst(old))
+        return LLVMBuildZExt(builder, left, LLVMTypeOf(old), "");
+    LLVMValueRef right = LLVMGetOperand(old, 1);
+    if (LLVMIsAICmpInst(old))
+        return LLVMBuildICmp(builder, LLVMIntEQ, left, right, "");
+    return LLVMBuildBinOp(builder,
+                          ir_is_float(ir_scalar_type(LLVMTypeOf(old))) ? LLVMFAdd : LLVMAdd, left,
+                          right, "");
+}
+
+static void apply(edit *work, const struct site *site) {
+    LLVMPositionBuilderBefore(work->builder, site->value);
+    edit_remove(work, site->value, build_plainer_form(work->builder, site->value));
+}
+
+const struct step step_opcodes = {"making operations plain", 0, collect, .apply = apply};

@@ -1,0 +1,211 @@
+// Drops results, parameters and variadic arguments. A site's `detail` is a kin (kin.h).
+#include "harness/reduce/kin.h"
+#include "harness/reduce/print.h"
+#include "harness/reduce/step.h"
+#include "ir/attributes.h"
+#include "ir/functions.h"
+#include "ir/instructions.h"
+#include "ir/statepoints.h"
+
+static GPtrArray *parameter_types(LLVMTypeRef signature) {
+    GPtrArray *types = g_ptr_array_new();
+    g_ptr_array_set_size(types, (int)LLVMCountParamTypes(signature));
+    LLVMGetParamTypes(signature, (LLVMTypeRef *)types->pdata);
+    return types;
+}
+
+// Gives a member a new signature that lacks `dropped` parameters from `first` on. Parameters past
+// the old ones are new to a function; a call already passes them.
+static void change_member(LLVMValueRef member, LLVMTypeRef signature, unsigned first,
+                          unsigned dropped) {
+    if (!LLVMIsAFunction(member)) {
+        g_autoptr(call_plan) plan = call_plan_read(member);
+        g_array_remove_range(plan->arguments, first_argument(member) + first, dropped);
+        call_change_signature(member, plan, signature);
+        return;
+    }
+    unsigned count = LLVMCountParamTypes(signature);
+    g_autofree int *origins = g_new(int, count + 1);
+    for (unsigned i = 0; i < count; i++) {
+        unsigned origin = i < first ? i : i + dropped;
+        origins[i] = origin < LLVMCountParams(member) ? (int)origin : NEW_PARAMETER;
+    }
+    function_retype(member, signature, origins);
+}
+
+static void collect_parameters(edit *work) {
+    const GPtrArray *kins = all_kin(work, KIN_BY_PARAMETERS);
+    for (unsigned i = 0; i < kins->len; i++) {
+        GPtrArray *kin = kins->pdata[i];
+        for (unsigned index = LLVMCountParamTypes(signature_of(kin->pdata[0])); index--;)
+            ADD_SITE(work, .value = kin->pdata[0], .index = index, .detail = kin);
+    }
+}
+
+static void fix_parameter(edit *work, const struct site *site) {
+    const GPtrArray *kin = site->detail;
+    for (unsigned i = 0; i < kin->len && LLVMIsAFunction(kin->pdata[i]); i++) {
+        if (site->index >= LLVMCountParams(kin->pdata[i]))
+            continue;
+        LLVMValueRef parameter = LLVMGetParam(kin->pdata[i], site->index);
+        if (has_zero(LLVMTypeOf(parameter)))
+            LLVMReplaceAllUsesWith(parameter, edit_seen_or_zero(work, parameter));
+    }
+}
+
+static void drop_parameters(G_GNUC_UNUSED edit *work, const struct site *sites, unsigned count) {
+    const GPtrArray *kin = sites->detail;
+    unsigned first = sites[count - 1].index;
+    for (unsigned i = 0; i < kin->len; i++) {
+        LLVMTypeRef old = signature_of(kin->pdata[i]);
+        g_autoptr(GPtrArray) types = parameter_types(old);
+        if (first + count > types->len)
+            continue;
+        g_ptr_array_remove_range(types, first, count);
+        change_member(kin->pdata[i],
+                      LLVMFunctionType(LLVMGetReturnType(old), (LLVMTypeRef *)types->pdata,
+                                       types->len, LLVMIsFunctionVarArg(old)),
+                      first, count);
+    }
+}
+
+const struct step step_parameters = {"dropping parameters", READS_TRACE, collect_parameters,
+                                     .apply = fix_parameter, .apply_group = drop_parameters};
+
+static void collect_results(edit *work) {
+    const GPtrArray *kins = all_kin(work, KIN_BY_RESULT);
+    for (unsigned i = 0; i < kins->len; i++) {
+        GPtrArray *kin = kins->pdata[i];
+        if (has_zero(LLVMGetReturnType(signature_of(kin->pdata[0]))))
+            ADD_SITE(work, .value = kin->pdata[0], .detail = kin);
+    }
+}
+
+static void fix_results(edit *work, const struct site *site) {
+    const GPtrArray *kin = site->detail;
+    for (unsigned i = 0; i < kin->len; i++) {
+        LLVMValueRef call = kin->pdata[i];
+        if (ir_is_statepoint(call)) {
+            g_autoptr(GPtrArray) projections = statepoint_projections(call);
+            for (unsigned at = 0; at < projections->len; at++) {
+                LLVMValueRef result = projections->pdata[at];
+                if (ir_is_gc_result(result))
+                    edit_remove(work, result, edit_seen(work, result));
+            }
+        } else if (ir_is_call(call) && has_zero(LLVMTypeOf(call))) {
+            LLVMReplaceAllUsesWith(call, edit_seen_or_zero(work, call));
+        }
+    }
+}
+
+static void return_nothing(edit *work, LLVMValueRef function) {
+    g_autoptr(GPtrArray) attributes = ir_attributes(function, LLVMAttributeReturnIndex);
+    for (unsigned i = 0; i < attributes->len; i++)
+        ir_detach_attribute(function, LLVMAttributeReturnIndex, attributes->pdata[i]);
+    FOR_EACH_BLOCK(block, function) {
+        if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block))) {
+            ir_erase(LLVMGetBasicBlockTerminator(block));
+            LLVMPositionBuilderAtEnd(work->builder, block);
+            LLVMBuildRetVoid(work->builder);
+        }
+    }
+}
+
+static void drop_result(edit *work, const struct site *sites, G_GNUC_UNUSED unsigned count) {
+    const GPtrArray *kin = sites->detail;
+    for (unsigned i = 0; i < kin->len; i++) {
+        LLVMTypeRef old = signature_of(kin->pdata[i]);
+        g_autoptr(GPtrArray) types = parameter_types(old);
+        if (LLVMIsAFunction(kin->pdata[i]))
+            return_nothing(work, kin->pdata[i]);
+        change_member(kin->pdata[i],
+                      LLVMFunctionType(LLVMVoidTypeInContext(work->context),
+                                       (LLVMTypeRef *)types->pdata, types->len,
+                                       LLVMIsFunctionVarArg(old)),
+                      0, 0);
+    }
+}
+
+const struct step step_results = {"dropping results", READS_TRACE, collect_results,
+                                  .apply = fix_results, .apply_group = drop_result};
+
+static void collect_extra_arguments(edit *work) {
+    g_autoptr(GPtrArray) all = edit_instructions(work);
+    for (unsigned i = 0; i < all->len; i++) {
+        LLVMValueRef call = all->pdata[i];
+        if (!ir_is_call(call) || (is_output(call) && work->must_run))
+            continue;
+        for (unsigned index = call_argument_count(call);
+             index-- > LLVMCountParamTypes(signature_of(call));)
+            ADD_SITE(work, .value = call, .index = index);
+    }
+}
+
+static void drop_extra_arguments(G_GNUC_UNUSED edit *work, const struct site *sites,
+                                 unsigned count) {
+    change_member(sites->value, signature_of(sites->value), sites[count - 1].index, count);
+}
+
+const struct step step_extra_arguments = {"dropping variadic arguments", 0, collect_extra_arguments,
+                                          .apply_group = drop_extra_arguments};
+
+// A va_arg can go only together with the argument that it reads: the `index`th extra one.
+static void collect_va_args(edit *work) {
+    const GPtrArray *kins = all_kin(work, KIN_BY_PARAMETERS);
+    for (unsigned i = 0; i < kins->len; i++) {
+        GPtrArray *kin = kins->pdata[i];
+        LLVMValueRef function = kin->pdata[0];
+        if (!LLVMIsAFunction(function) || !LLVMIsFunctionVarArg(signature_of(function)))
+            continue;
+        unsigned index = LLVMCountParams(function);
+        FOR_EACH_BLOCK(block, function) {
+            FOR_EACH_INSTRUCTION(it, block) {
+                if (LLVMIsAVAArgInst(it))
+                    ADD_SITE(work, .value = it, .index = index++, .detail = kin);
+            }
+        }
+    }
+}
+
+static void drop_va_arg(edit *work, const struct site *site) {
+    const GPtrArray *kin = site->detail;
+    edit_remove(work, site->value, edit_seen(work, site->value));
+    for (unsigned i = 0; i < kin->len; i++) {
+        LLVMValueRef call = kin->pdata[i];
+        if (ir_is_call(call) && site->index < call_argument_count(call))
+            change_member(call, signature_of(call), site->index, 1);
+    }
+}
+
+const struct step step_va_arg_with_argument = {
+    "dropping variadic arguments", READS_TRACE | ONE_SITE, collect_va_args, .apply = drop_va_arg};
+
+static void collect_variadics(edit *work) {
+    const GPtrArray *kins = all_kin(work, KIN_BY_PARAMETERS);
+    for (unsigned i = 0; i < kins->len; i++) {
+        GPtrArray *kin = kins->pdata[i];
+        if (LLVMIsFunctionVarArg(signature_of(kin->pdata[0])))
+            ADD_SITE(work, .value = kin->pdata[0], .detail = kin);
+    }
+}
+
+// What one call passes becomes the parameters. The verifier refuses the result if others differ.
+static void make_fixed(edit *work, const struct site *site) {
+    const GPtrArray *kin = site->detail;
+    LLVMValueRef last = kin->pdata[kin->len - 1];
+    g_autoptr(GPtrArray) types = parameter_types(signature_of(last));
+    while (ir_is_call(last) && types->len < call_argument_count(last))
+        g_ptr_array_add(types, LLVMTypeOf(LLVMGetOperand(last, first_argument(last) + types->len)));
+    for (unsigned i = 0; i < kin->len && !work->abandoned; i++) {
+        LLVMValueRef member = kin->pdata[i];
+        work->abandoned = ir_is_call(member) && call_argument_count(member) != types->len;
+        if (!work->abandoned)
+            change_member(member,
+                          LLVMFunctionType(LLVMGetReturnType(signature_of(member)),
+                                           (LLVMTypeRef *)types->pdata, types->len, false),
+                          0, 0);
+    }
+}
+
+const struct step step_fixed_signatures = {"making signatures fixed", READS_TRACE,
+                                           collect_variadics, .apply = make_fixed};

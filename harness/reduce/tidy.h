@@ -1,0 +1,16 @@
+// The one form in which candidates are printed, so that equal programs are equal text.
+#pragma once
+
+#include "ir/case.h"
+
+enum naming {
+    RENAME_ALL,
+    RENAME_LOCALS, // For a failure that depends on a symbol's name.
+    RENAME_NOTHING,
+};
+
+// Afterwards the module is good only for freeing.
+GBytes *tidy_print(ir_case *source, enum naming naming);
+
+// What a reproducer is better without: undef, and accesses and calls through null.
+unsigned count_blemishes(LLVMModuleRef module, GBytes *text);

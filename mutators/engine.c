@@ -7,10 +7,12 @@
 #include "mutators/table.h"
 #include "mutators/tidy.h"
 #include "mutators/toolkit.h"
+#include "oracles/limitations.h"
 
 enum {
     STEP_ALLOWANCE = 20000, // A run may grow to this many steps, or a little past its parent's.
     OVERSHOOT = 60,         // Instructions by which one step may pass the size limit.
+    IDLE_ALLOWANCE = 16,    // Instructions that one step may leave unexecuted.
     REPAIR_ROUNDS = 4,
     SITE_SEARCHES = 8,
     RARE_TRAITS = TESTS_VERIFIER | CONFIGURES, // Chosen only when asked for.
@@ -97,6 +99,39 @@ void engine_create(struct engine *engine, LLVMModuleRef module, void (*build)(mu
     close_copy(engine);
 }
 
+static unsigned distinct_lines(const execution *run) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    const GString *output = run->behaviour.output;
+    unsigned hash = 1;
+    for (size_t i = 0; i < output->len; i++) {
+        hash = hash * 31 + (unsigned char)output->str[i];
+        if (output->str[i] == '\n') {
+            g_hash_table_add(seen, GUINT_TO_POINTER(hash));
+            hash = 1;
+        }
+    }
+    return g_hash_table_size(seen);
+}
+
+static unsigned idle_instructions(const struct version *version) {
+    unsigned count = 0;
+    FOR_EACH_FUNCTION(function, version->module) {
+        FOR_EACH_BLOCK(block, function) {
+            if (trace_block_count(version->run->trace, block) > 0)
+                continue;
+            FOR_EACH_INSTRUCTION(instruction, block)
+                count++;
+        }
+    }
+    return count;
+}
+
+// Code that no longer runs, or whose results collapse into a few values, can be miscompiled unseen.
+static bool is_duller(const struct version *after, const struct version *before) {
+    return distinct_lines(after->run) * 2 < distinct_lines(before->run) ||
+           idle_instructions(after) > idle_instructions(before) + IDLE_ALLOWANCE;
+}
+
 static enum outcome judge_copy(struct engine *engine) {
     mutation *m = &engine->m;
     const struct version *before = &engine->current;
@@ -106,16 +141,22 @@ static enum outcome judge_copy(struct engine *engine) {
     unsigned room = MAX(before->instructions, engine->options->max_instructions + OVERSHOOT);
     if (module_instruction_count(m->module) > room)
         return DECLINED;
+    if (module_limitation(m->module) && !module_limitation(before->module))
+        return UNDEFINED;
 
     bool must_be_defined = before->run->verdict == VERDICT_AGREE;
     uint64_t steps = MAX(STEP_ALLOWANCE, before->run->steps + before->run->steps / 8);
     for (unsigned round = 0;; round++) {
         struct version after = run_version(m->module, steps);
-        if (after.run->verdict == VERDICT_AGREE || !must_be_defined) {
+        bool is_defined = after.run->verdict == VERDICT_AGREE;
+        if (!must_be_defined ||
+            (is_defined && (!is_duller(&after, before) || rng_percent(m->rng, 10)))) {
             adopt(engine, after);
             return round == 0 ? KEPT : REPAIRED;
         }
         g_autoptr(execution) failed = after.run;
+        if (is_defined)
+            return DECLINED;
         if (round == REPAIR_ROUNDS || !repair(m, failed))
             return UNDEFINED;
         if (!module_verify(m->module, NULL))
@@ -227,7 +268,10 @@ bool engine_any_step(struct engine *engine) {
     unsigned special = engine->m.families & ~GENERAL_FAMILIES;
     if (special && rng_percent(rng, general ? 55 : 70))
         return engine_step(engine, special, 0);
-    return engine_step(engine, general && rng_percent(rng, 65) ? general : GENERAL_FAMILIES, 0);
+    // Straight-line code is the cheapest to compile, so half of the arith cases stay that way.
+    bool stays = general == FAMILY_BIT(FAMILY_ARITH) && swarm_allows(&engine->m, "one-block", 50);
+    stays |= general && rng_percent(rng, 55);
+    return engine_step(engine, stays ? general : GENERAL_FAMILIES, 0);
 }
 
 GBytes *engine_finish(struct engine *engine) {

@@ -1,5 +1,4 @@
-// Tells the optimizer something that was true of a value throughout the run: by an assumption, an
-// attribute or metadata.
+// Tells the optimizer, by an attribute or metadata, what was true of a value throughout the run.
 #include "mutators/toolkit.h"
 
 #include <inttypes.h>
@@ -75,36 +74,6 @@ static bool promise_of_load(mutation *m, LLVMValueRef load) {
     return true;
 }
 
-static bool assume_range(mutation *m) {
-    LLVMValueRef value = pick_live(m, is_integer), holds;
-    struct range range;
-    if (!value || !is_narrow_integral(LLVMTypeOf(value)) || !was_defined(m, value) ||
-        !draw_range(m, value, &range))
-        return false;
-    LLVMTypeRef type = LLVMTypeOf(value);
-    const struct value_facts *facts = facts_of(m, value);
-    const struct {
-        LLVMIntPredicate predicate;
-        int64_t bound;
-    } bounds[] = {
-        {LLVMIntSGE, facts->signed_min},
-        {LLVMIntSLE, facts->signed_max},
-        {LLVMIntUGE, (int64_t)facts->unsigned_min},
-        {LLVMIntULE, (int64_t)facts->unsigned_max},
-        {LLVMIntNE, range.end},
-    };
-    unsigned choice = rng_below(m->rng, G_N_ELEMENTS(bounds) + 1);
-    if (choice < G_N_ELEMENTS(bounds)) {
-        holds = LLVMBuildICmp(m->builder, bounds[choice].predicate, value,
-                              int_constant(type, bounds[choice].bound), "");
-    } else {
-        LLVMValueRef offset = LLVMBuildSub(m->builder, value, int_constant(type, range.low), "");
-        LLVMValueRef span = int_constant(type, (int64_t)((uint64_t)range.end - range.low));
-        holds = LLVMBuildICmp(m->builder, LLVMIntULT, offset, span, "");
-    }
-    ir_build_call(m->builder, ir_intrinsic(m->module, "llvm.assume", NULL, 0), &holds, 1);
-    return true;
-}
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
     if (is_narrow_integral(LLVMTypeOf(site)) && was_defined(m, site)) {
@@ -114,8 +83,6 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
             promise_by_attribute(m, site, site, LLVMAttributeReturnIndex))
             return true;
     }
-    if (rng_percent(m->rng, 45) && assume_range(m))
-        return true;
     LLVMValueRef function = ir_function_of(site);
     bool changed = false;
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {

@@ -1,6 +1,6 @@
 #include "mutators/toolkit.h"
 
-enum { WORDS_PER_LINE = 4, MAX_OBSERVED_ELEMENTS = 64, FEED_DISTANCE = 12 };
+enum { WORDS_PER_LINE = 4, MAX_OBSERVED_ELEMENTS = 64, FEED_DISTANCE = 20 };
 
 LLVMValueRef without_nans(mutation *m, LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -165,17 +165,26 @@ static bool keeps_every_bit(LLVMTypeRef from, LLVMTypeRef to) {
                           lane_count(from) == lane_count(to) && lane_bits(from) <= lane_bits(to));
 }
 
+// A call to printf keeps a loop from being vectorized or deleted, so there any operand will do.
 void consume(mutation *m, LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value);
-    LLVMValueRef user = is_number(type) && rng_percent(m->rng, 80) ? current_position(m) : NULL;
-    for (unsigned i = 0; user && i < FEED_DISTANCE; i++, user = LLVMGetNextInstruction(user)) {
+    LLVMValueRef user = is_number(type) ? current_position(m) : NULL, chosen = NULL;
+    bool insists = user && runs_in_a_loop(m, user) && rng_percent(m->rng, 90);
+    unsigned distance = insists || rng_percent(m->rng, 88) ? FEED_DISTANCE : 0, operand = 0;
+    for (unsigned i = 0; user && i < distance; i++, user = LLVMGetNextInstruction(user)) {
         int index = pick_operand(m, user);
-        if (index < 0 || !keeps_every_bit(type, LLVMTypeOf(LLVMGetOperand(user, index))))
+        if (index < 0)
             continue;
-        if (LLVMIsATerminatorInst(user) || rng_percent(m->rng, 50)) {
-            feed(m, value, user, index);
-            return;
+        bool fits = keeps_every_bit(type, LLVMTypeOf(LLVMGetOperand(user, index)));
+        if (fits || (insists && !chosen)) {
+            chosen = user;
+            operand = index;
         }
+        if (fits && rng_percent(m->rng, 50))
+            break;
     }
-    observe(m, value);
+    if (chosen)
+        feed(m, value, chosen, operand);
+    else
+        observe(m, value);
 }

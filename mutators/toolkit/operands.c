@@ -37,11 +37,6 @@ bool is_replaceable(LLVMValueRef user, unsigned index) {
     }
 }
 
-static bool runs_in_a_loop(const mutation *m, LLVMValueRef instruction) {
-    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(ir_function_of(instruction));
-    return times_entered(m, LLVMGetInstructionParent(instruction)) > times_entered(m, entry);
-}
-
 static bool is_delicate_use(const mutation *m, LLVMValueRef user, LLVMValueRef value) {
     switch (ir_opcode(user)) {
     case LLVMGetElementPtr:

@@ -62,6 +62,16 @@ bool was_reached(const mutation *m, LLVMValueRef instruction) {
     return true;
 }
 
+bool runs_in_a_loop(const mutation *m, LLVMValueRef instruction) {
+    // Splitting the entry puts blocks before it that have not run yet.
+    uint64_t calls = 0;
+    FOR_EACH_BLOCK(block, ir_function_of(instruction)) {
+        if ((calls = times_entered(m, block)))
+            break;
+    }
+    return times_entered(m, LLVMGetInstructionParent(instruction)) > calls;
+}
+
 static bool is_usable(const mutation *m, LLVMValueRef value) {
     const struct value_facts *facts = facts_of(m, value);
     if (!facts)

@@ -12,6 +12,9 @@ bool can_insert_before(LLVMValueRef instruction);
 // Whether the last run got as far as this instruction.
 bool was_reached(const mutation *m, LLVMValueRef instruction);
 
+// Whether it ran more often than its function was called.
+bool runs_in_a_loop(const mutation *m, LLVMValueRef instruction);
+
 // Every block of the function must have its terminator.
 void place_before(mutation *m, LLVMValueRef instruction);
 

@@ -1,0 +1,49 @@
+// A conditional jump to a block that is already there: a break, a continue, a short cut between
+// arms, or a second way into a loop.
+#include "ir/dominators.h"
+#include "mutators/phi/conditions.h"
+#include "mutators/phi/joins.h"
+#include "mutators/toolkit.h"
+
+// An edge from below the target's immediate dominator leaves every definition above its uses.
+static bool may_enter(const dominators *tree, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+    LLVMBasicBlockRef above = immediate_dominator(tree, to);
+    if (!above || to == from || !block_dominates(tree, above, from) ||
+        ir_opcode(LLVMGetBasicBlockTerminator(above)) == LLVMInvoke)
+        return false;
+    LLVMValueRef it = LLVMGetFirstInstruction(to);
+    while (LLVMIsAPHINode(it) && is_plain_data(LLVMTypeOf(it)))
+        it = LLVMGetNextInstruction(it);
+    return can_insert_before(it);
+}
+
+static LLVMBasicBlockRef pick_target(mutation *m, LLVMBasicBlockRef from) {
+    g_autoptr(dominators) tree = dominators_new(LLVMGetBasicBlockParent(from));
+    LLVMBasicBlockRef picked = NULL;
+    unsigned seen = 0;
+    FOR_EACH_BLOCK(block, LLVMGetBasicBlockParent(from)) {
+        bool goes_back = block_dominates(tree, block, from);
+        if (may_enter(tree, from, block) && (!goes_back || rng_percent(m->rng, 15)) &&
+            rng_below(m->rng, ++seen) == 0)
+            picked = block;
+    }
+    return picked;
+}
+
+static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
+    return can_insert_before(site) && LLVMCountBasicBlocks(ir_function_of(site)) > 2;
+}
+
+static bool rewrite(mutation *m, LLVMValueRef site) {
+    LLVMBasicBlockRef target = pick_target(m, LLVMGetInstructionParent(site));
+    if (!target)
+        return false;
+    LLVMBasicBlockRef rest = open_gap(m, site);
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(target); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi))
+        add_incoming(phi, entry_value(m, LLVMTypeOf(phi), 25), LLVMGetInsertBlock(m->builder));
+    LLVMBuildCondBr(m->builder, build_condition_tree(m, rng_below(m->rng, 2)), target, rest);
+    return true;
+}
+
+const struct mutator add_edge_mutator = {applies, rewrite};

@@ -205,7 +205,9 @@ static void masked_operation(mutation *m, struct run *run) {
         {"llvm.masked.gather", "llvm.masked.scatter"},
     };
     LLVMTypeRef lane = storable_lane_type(m);
-    unsigned lanes = MIN(2U << rng_below(m->rng, 3), 1U << g_bit_nth_msf(run->buffer.size * 8 / lane_bits(lane), -1));
+    unsigned lanes = 2U << rng_below(m->rng, 3);
+    while (lanes * lane_bits(lane) > run->buffer.size * 8)
+        lanes /= 2;
     LLVMTypeRef type = LLVMVectorType(lane, lanes);
     unsigned kind = rng_percent(m->rng, 50) ? 0 : rng_between(m->rng, 1, 2);
     bool writes = rng_percent(m->rng, 45);

@@ -6,9 +6,10 @@
 #include "mutators/toolkit.h"
 
 // An edge from below the target's immediate dominator leaves every definition above its uses.
-static bool may_enter(const dominators *tree, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
-    LLVMBasicBlockRef above = immediate_dominator(tree, to);
+static bool may_enter(const dominators *tree, LLVMValueRef site, LLVMBasicBlockRef to) {
+    LLVMBasicBlockRef from = LLVMGetInstructionParent(site), above = immediate_dominator(tree, to);
     if (!above || to == from || !block_dominates(tree, above, from) ||
+        (above == from && !LLVMIsATerminatorInst(site)) ||
         ir_opcode(LLVMGetBasicBlockTerminator(above)) == LLVMInvoke)
         return false;
     LLVMValueRef it = LLVMGetFirstInstruction(to);
@@ -17,13 +18,14 @@ static bool may_enter(const dominators *tree, LLVMBasicBlockRef from, LLVMBasicB
     return can_insert_before(it);
 }
 
-static LLVMBasicBlockRef pick_target(mutation *m, LLVMBasicBlockRef from) {
+static LLVMBasicBlockRef pick_target(mutation *m, LLVMValueRef site) {
+    LLVMBasicBlockRef from = LLVMGetInstructionParent(site);
     g_autoptr(dominators) tree = dominators_new(LLVMGetBasicBlockParent(from));
     LLVMBasicBlockRef picked = NULL;
     unsigned seen = 0;
     FOR_EACH_BLOCK(block, LLVMGetBasicBlockParent(from)) {
         bool goes_back = block_dominates(tree, block, from);
-        if (may_enter(tree, from, block) && (!goes_back || rng_percent(m->rng, 15)) &&
+        if (may_enter(tree, site, block) && (!goes_back || rng_percent(m->rng, 15)) &&
             rng_below(m->rng, ++seen) == 0)
             picked = block;
     }
@@ -35,7 +37,7 @@ static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    LLVMBasicBlockRef target = pick_target(m, LLVMGetInstructionParent(site));
+    LLVMBasicBlockRef target = pick_target(m, site);
     if (!target)
         return false;
     LLVMBasicBlockRef rest = open_gap(m, site);

@@ -4,14 +4,14 @@
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
 
-LLVMTypeRef signature_of(LLVMValueRef member) {
+LLVMTypeRef member_signature(LLVMValueRef member) {
     if (LLVMIsAFunction(member))
         return LLVMGlobalGetValueType(member);
     return ir_is_statepoint(member) ? statepoint_callee_type(member)
                                     : LLVMGetCalledFunctionType(member);
 }
 
-unsigned convention_of(LLVMValueRef member) {
+unsigned member_convention(LLVMValueRef member) {
     return LLVMIsAFunction(member) ? LLVMGetFunctionCallConv(member)
                                    : LLVMGetInstructionCallConv(member);
 }
@@ -79,8 +79,8 @@ static bool escapes(LLVMValueRef function) {
 
 static bool binds_caller(LLVMValueRef call, enum kinship kinship) {
     return ir_is_musttail(call) &&
-           (kinship == KIN_BY_RESULT || (convention_of(call) != CONVENTION_TAIL &&
-                                         convention_of(call) != CONVENTION_SWIFTTAIL));
+           (kinship == KIN_BY_RESULT || (member_convention(call) != CONVENTION_TAIL &&
+                                         member_convention(call) != CONVENTION_SWIFTTAIL));
 }
 
 static bool is_fixed(const edit *work, LLVMValueRef member) {
@@ -98,7 +98,7 @@ static GPtrArray *joined_members(const edit *work, enum kinship kinship, GHashTa
     FOR_EACH_FUNCTION(function, work->module) {
         g_ptr_array_add(members, function);
         if (!LLVMIsDeclaration(function) && escapes(function))
-            join(parents, function, signature_of(function));
+            join(parents, function, member_signature(function));
     }
     g_autoptr(GPtrArray) all = ir_all_instructions(work->module);
     for (unsigned i = 0; i < all->len; i++) {
@@ -109,7 +109,7 @@ static GPtrArray *joined_members(const edit *work, enum kinship kinship, GHashTa
         if (LLVMIsAFunction(call_target(call)))
             join(parents, call, call_target(call));
         else if (!LLVMIsAInlineAsm(call_target(call)))
-            join(parents, call, signature_of(call));
+            join(parents, call, member_signature(call));
         if (binds_caller(call, kinship))
             join(parents, call, ir_function_of(call));
     }

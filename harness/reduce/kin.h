@@ -18,8 +18,8 @@ enum kinship {
 GPtrArray *all_kin(edit *work, enum kinship kinship);
 
 // These take a function or a call, and see through a statepoint.
-LLVMTypeRef signature_of(LLVMValueRef member);
-unsigned convention_of(LLVMValueRef member);
+LLVMTypeRef member_signature(LLVMValueRef member);
+unsigned member_convention(LLVMValueRef member);
 unsigned first_argument(LLVMValueRef member); // How many operands come before the callee's own.
 
 LLVMValueRef call_target(LLVMValueRef call);

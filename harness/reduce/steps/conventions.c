@@ -8,7 +8,7 @@ static void collect_to(edit *work, unsigned convention, bool (*applies)(unsigned
         GPtrArray *kin = kins->pdata[i];
         bool found = false;
         for (unsigned at = 0; at < kin->len; at++)
-            found = found || applies(convention_of(kin->pdata[at]));
+            found = found || applies(member_convention(kin->pdata[at]));
         if (found)
             ADD_SITE(work, .index = convention, .detail = kin);
     }

@@ -76,7 +76,7 @@ static void collect_parameters(edit *work) {
 
 static void pass_value(edit *work, const struct site *site) {
     const GPtrArray *kin = site->detail;
-    LLVMTypeRef old = signature_of(kin->pdata[0]);
+    LLVMTypeRef old = member_signature(kin->pdata[0]);
     unsigned count = LLVMCountParamTypes(old);
     g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, count + 1);
     g_autofree int *origins = g_new(int, count + 1);
@@ -90,7 +90,7 @@ static void pass_value(edit *work, const struct site *site) {
 
     for (unsigned i = 1; i < kin->len; i++) {
         LLVMValueRef call = kin->pdata[i];
-        if (signature_of(call) != old)
+        if (member_signature(call) != old)
             continue;
         g_autoptr(call_plan) plan = call_plan_read(call);
         call_plan_insert_argument(plan, first_argument(call) + count, site->with);

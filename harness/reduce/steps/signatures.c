@@ -37,7 +37,7 @@ static void collect_parameters(edit *work) {
     const GPtrArray *kins = all_kin(work, KIN_BY_PARAMETERS);
     for (unsigned i = 0; i < kins->len; i++) {
         GPtrArray *kin = kins->pdata[i];
-        for (unsigned index = LLVMCountParamTypes(signature_of(kin->pdata[0])); index--;)
+        for (unsigned index = LLVMCountParamTypes(member_signature(kin->pdata[0])); index--;)
             ADD_SITE(work, .value = kin->pdata[0], .index = index, .detail = kin);
     }
 }
@@ -57,7 +57,7 @@ static void drop_parameters(G_GNUC_UNUSED edit *work, const struct site *sites, 
     const GPtrArray *kin = sites->detail;
     unsigned first = sites[count - 1].index;
     for (unsigned i = 0; i < kin->len; i++) {
-        LLVMTypeRef old = signature_of(kin->pdata[i]);
+        LLVMTypeRef old = member_signature(kin->pdata[i]);
         g_autoptr(GPtrArray) types = parameter_types(old);
         if (first + count > types->len)
             continue;
@@ -76,7 +76,7 @@ static void collect_results(edit *work) {
     const GPtrArray *kins = all_kin(work, KIN_BY_RESULT);
     for (unsigned i = 0; i < kins->len; i++) {
         GPtrArray *kin = kins->pdata[i];
-        if (has_zero(LLVMGetReturnType(signature_of(kin->pdata[0]))))
+        if (has_zero(LLVMGetReturnType(member_signature(kin->pdata[0]))))
             ADD_SITE(work, .value = kin->pdata[0], .detail = kin);
     }
 }
@@ -114,7 +114,7 @@ static void return_nothing(edit *work, LLVMValueRef function) {
 static void drop_result(edit *work, const struct site *sites, G_GNUC_UNUSED unsigned count) {
     const GPtrArray *kin = sites->detail;
     for (unsigned i = 0; i < kin->len; i++) {
-        LLVMTypeRef old = signature_of(kin->pdata[i]);
+        LLVMTypeRef old = member_signature(kin->pdata[i]);
         g_autoptr(GPtrArray) types = parameter_types(old);
         if (LLVMIsAFunction(kin->pdata[i]))
             return_nothing(work, kin->pdata[i]);
@@ -136,14 +136,14 @@ static void collect_extra_arguments(edit *work) {
         if (!ir_is_call(call) || (is_output(call) && work->must_run))
             continue;
         for (unsigned index = call_argument_count(call);
-             index-- > LLVMCountParamTypes(signature_of(call));)
+             index-- > LLVMCountParamTypes(member_signature(call));)
             ADD_SITE(work, .value = call, .index = index);
     }
 }
 
 static void drop_extra_arguments(G_GNUC_UNUSED edit *work, const struct site *sites,
                                  unsigned count) {
-    change_member(sites->value, signature_of(sites->value), sites[count - 1].index, count);
+    change_member(sites->value, member_signature(sites->value), sites[count - 1].index, count);
 }
 
 const struct step step_extra_arguments = {"dropping variadic arguments", 0, collect_extra_arguments,
@@ -155,7 +155,7 @@ static void collect_va_args(edit *work) {
     for (unsigned i = 0; i < kins->len; i++) {
         GPtrArray *kin = kins->pdata[i];
         LLVMValueRef function = kin->pdata[0];
-        if (!LLVMIsAFunction(function) || !LLVMIsFunctionVarArg(signature_of(function)))
+        if (!LLVMIsAFunction(function) || !LLVMIsFunctionVarArg(member_signature(function)))
             continue;
         unsigned index = LLVMCountParams(function);
         FOR_EACH_BLOCK(block, function) {
@@ -173,7 +173,7 @@ static void drop_va_arg(edit *work, const struct site *site) {
     for (unsigned i = 0; i < kin->len; i++) {
         LLVMValueRef call = kin->pdata[i];
         if (ir_is_call(call) && site->index < call_argument_count(call))
-            change_member(call, signature_of(call), site->index, 1);
+            change_member(call, member_signature(call), site->index, 1);
     }
 }
 
@@ -184,7 +184,7 @@ static void collect_variadics(edit *work) {
     const GPtrArray *kins = all_kin(work, KIN_BY_PARAMETERS);
     for (unsigned i = 0; i < kins->len; i++) {
         GPtrArray *kin = kins->pdata[i];
-        if (LLVMIsFunctionVarArg(signature_of(kin->pdata[0])))
+        if (LLVMIsFunctionVarArg(member_signature(kin->pdata[0])))
             ADD_SITE(work, .value = kin->pdata[0], .detail = kin);
     }
 }
@@ -193,7 +193,7 @@ static void collect_variadics(edit *work) {
 static void make_fixed(edit *work, const struct site *site) {
     const GPtrArray *kin = site->detail;
     LLVMValueRef last = kin->pdata[kin->len - 1];
-    g_autoptr(GPtrArray) types = parameter_types(signature_of(last));
+    g_autoptr(GPtrArray) types = parameter_types(member_signature(last));
     while (ir_is_call(last) && types->len < call_argument_count(last))
         g_ptr_array_add(types, LLVMTypeOf(LLVMGetOperand(last, first_argument(last) + types->len)));
     for (unsigned i = 0; i < kin->len && !work->abandoned; i++) {
@@ -201,7 +201,7 @@ static void make_fixed(edit *work, const struct site *site) {
         work->abandoned = ir_is_call(member) && call_argument_count(member) != types->len;
         if (!work->abandoned)
             change_member(member,
-                          LLVMFunctionType(LLVMGetReturnType(signature_of(member)),
+                          LLVMFunctionType(LLVMGetReturnType(member_signature(member)),
                                            (LLVMTypeRef *)types->pdata, types->len, false),
                           0, 0);
     }

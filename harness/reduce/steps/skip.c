@@ -18,7 +18,7 @@ static bool was_entered(const edit *work, LLVMValueRef function) {
 static void collect_functions(edit *work) {
     FOR_EACH_FUNCTION(function, work->module) {
         if (was_entered(work, function) && !is_main(function) &&
-            !LLVMIsFunctionVarArg(signature_of(function)))
+            !LLVMIsFunctionVarArg(member_signature(function)))
             ADD_SITE(work, .value = function);
     }
 }

@@ -17,7 +17,7 @@ static void collect_statepoints(edit *work) {
 
 static LLVMValueRef build_wrapped_call(edit *work, LLVMValueRef statepoint) {
     g_autoptr(call_plan) plan = call_plan_read(statepoint);
-    plan->type = signature_of(statepoint);
+    plan->type = member_signature(statepoint);
     plan->callee = call_target(statepoint);
     g_array_set_size(plan->arguments, STATEPOINT_FIRST_ARGUMENT + call_argument_count(statepoint));
     g_array_remove_range(plan->arguments, 0, STATEPOINT_FIRST_ARGUMENT);

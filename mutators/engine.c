@@ -286,7 +286,8 @@ GBytes *engine_finish(struct engine *engine) {
     gsize size;
     const char *bytes = g_bytes_get_data(printed, &size);
     GString *text = g_string_new_len(bytes, (gssize)size);
-    g_autofree char *line = g_strdup_printf("; " MUTATIONS_DIRECTIVE ": %s\n", engine->applied->str);
+    g_autofree char *line =
+        g_strdup_printf("; " MUTATIONS_DIRECTIVE ": %s\n", engine->applied->str);
     g_string_insert(text, strchr(text->str, '\n') + 1 - text->str, line);
     return g_string_free_to_bytes(text);
 }

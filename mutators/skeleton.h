@@ -7,4 +7,3 @@
 // Fills an empty module with a small kernel, and a main that calls it on each row of the global
 // INPUTS_NAME and prints the results.
 void build_skeleton(mutation *m);
-

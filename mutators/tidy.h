@@ -2,7 +2,8 @@
 
 #include "ir/llvm.h"
 
-// Whether the instruction only computes: no memory, no control flow, no call but to a pure intrinsic.
+// Whether the instruction only computes: no memory, no control flow, no call but to a pure
+// intrinsic.
 bool is_pure(LLVMValueRef instruction);
 
 // Deletes the computations, functions and globals that nothing uses: they only cost compile time.

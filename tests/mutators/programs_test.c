@@ -39,7 +39,8 @@ static bool has_feature(GBytes *text, const char *feature) {
     return g_strv_contains((const char *const *)features, feature);
 }
 
-static void breed(GBytes *text, GBytes *donor, uint64_t seed, const struct mutate_options *options) {
+static void breed(GBytes *text, GBytes *donor, uint64_t seed,
+                  const struct mutate_options *options) {
     g_autoptr(mutation_parent) parent = mutation_parent_new(text, NULL);
     assert_non_null(parent);
     for (unsigned i = 0; i < MUTANTS; i++) {
@@ -52,11 +53,12 @@ static void breed(GBytes *text, GBytes *donor, uint64_t seed, const struct mutat
 // The engine undoes an invalid rewrite, so only the tallies show that there was one.
 TEST(programs_are_defined_and_no_rewrite_is_invalid) {
     static const char *const expected[] = {
-        "add-expression", "access-memory", "add-parallel-lanes", "add-flags",
-        "add-promise",    "add-branch",    "add-loop",           "add-array-loop",
-        "add-switch",     "add-tangle",    "add-state-machine",  "add-guard",
-        "add-edge",       "change-phis",   "splice-expression",  "splice-function",
-        "choose-passes",  NULL};
+        "add-expression",  "access-memory",     "add-parallel-lanes",
+        "add-flags",       "add-promise",       "add-branch",
+        "add-loop",        "add-array-loop",    "add-switch",
+        "add-tangle",      "add-state-machine", "add-guard",
+        "add-edge",        "change-phis",       "splice-expression",
+        "splice-function", "choose-passes",     NULL};
     uint64_t seed = test_seed();
     struct mutate_options options = options_for(GENERAL);
     g_autofree struct mutator_tally *tallies = g_new0(struct mutator_tally, mutator_count());

@@ -1,7 +1,7 @@
 #include "ir/instructions.h"
 #include "mutators/engine.h"
-#include "mutators/repair.h"
 #include "mutators/recollection.h"
+#include "mutators/repair.h"
 #include "tests/support/testing.h"
 
 // `body` computes %r from %x, which is 100, and %zero. Returns the repaired case.

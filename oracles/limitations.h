@@ -21,3 +21,21 @@ const char *module_limitation(LLVMModuleRef module);
 // What compiles, but then does not mean what the interpreter takes it to mean, or cannot be linked
 // with the runtime: fast-math function attributes, patch bytes, and so on.
 const char *run_limitation(LLVMModuleRef module);
+
+// A triple or data layout that is not that of x86-64.
+const char *target_limitation(LLVMModuleRef module);
+
+// Intrinsics that some pass must have replaced. Ask only of a module that enters code generation.
+const char *lowering_limitation(LLVMModuleRef module);
+
+// The two below do not stop a case. They name what makes a failure of it no finding.
+
+// What may make the code generator fail through the module's own fault, such as inline assembly.
+const char *codegen_hazard(LLVMModuleRef module);
+
+// References that rewrite-statepoints-for-gc cannot see, and that earlier passes were therefore
+// free to keep across a collection.
+const char *rewrite_hazard(LLVMModuleRef module);
+
+// Whether a stack map has exactly one entry for each operand of the module's "deopt" bundles.
+bool deopt_operands_are_reported(LLVMModuleRef module);

@@ -1,8 +1,7 @@
 // The LLVM options and passes that a configuration may name.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "ir/config.h"
 
 enum option_status {
     OPTION_USABLE,  // The loaded LLVM knows it, or it is one of llc's that diverge maps.
@@ -20,3 +19,7 @@ const GPtrArray *llvm_option_names(void);
 // Why a pipeline cannot be judged, because it names a pass that changes behaviour by design, exists
 // for LLVM's own tests or needs prepared input; else NULL. The caller frees it.
 char *pipeline_refusal(const char *pipeline);
+
+// The configuration as diverge hands it to LLVM, and as stock tools need it to do the same:
+// GlobalISel falls back where it cannot select, and instcombine does not insist on a fixpoint.
+struct config config_as_run(const struct config *config);

@@ -1,0 +1,175 @@
+#include "oracles/check.h"
+
+#include "ir/case.h"
+#include "oracles/native/judge.h"
+#include "oracles/native/processor.h"
+#include "oracles/native/sandbox.h"
+#include "oracles/native/symbols.h"
+#include "oracles/native/watch.h"
+#include "oracles/options.h"
+#include "support/child.h"
+#include "support/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { COMPILE_MILLISECONDS = 10000, DIAGNOSTICS_LIMIT = 1 << 20 };
+
+static const char empty_program[] = "define i32 @main() {\n  ret i32 0\n}\n";
+
+struct check_options check_defaults(void) {
+    return (struct check_options){
+        .limits = GENEROUS_LIMITS,
+        .compile_ms = COMPILE_MILLISECONDS,
+        .last_stage = STAGE_RUN,
+        .bisect_limit = -1,
+    };
+}
+
+// All that the sandbox would keep a child from doing for itself.
+static void prepare(void) {
+    sandbox_prepare();
+    watch_prepare();
+    runtime_prepare();
+    processor_prepare();
+}
+
+void check_warm_up(void) {
+    prepare();
+    llvm_option_names();
+}
+
+static _Noreturn void be_child(const struct job *job, pid_t parent, int journal, int diagnostics) {
+    die_with_parent();
+    // Either file may have one of the numbers that it is about to be moved to.
+    journal = fcntl(journal, F_DUPFD, JOURNAL_FD + 1);
+    if (getppid() != parent || dup2(diagnostics, STDOUT_FILENO) < 0 ||
+        dup2(diagnostics, STDERR_FILENO) < 0 || dup2(journal, JOURNAL_FD) < 0)
+        _exit(EXIT_FAILURE);
+    run_stages(job);
+}
+
+// Of a long text, the end: that is where a crash or a bisection leaves its last words.
+static char *read_text(int file, off_t start, off_t end) {
+    start = MAX(start, end - DIAGNOSTICS_LIMIT);
+    char *text = g_malloc(MAX(end - start, 0) + 1);
+    const ssize_t size = end > start ? pread(file, text, end - start, start) : 0;
+    for (ssize_t i = 0; i < size; i++)
+        text[i] = text[i] ? text[i] : ' ';
+    text[MAX(size, 0)] = '\0';
+    return text;
+}
+
+static uint64_t microseconds_of(struct timeval time) {
+    return time.tv_sec * G_USEC_PER_SEC + time.tv_usec;
+}
+
+static bool run_child(const struct job *job, int journal, int diagnostics, check_result *result) {
+    const pid_t parent = getpid();
+    const pid_t child = fork();
+    if (child < 0)
+        return false;
+    if (child == 0)
+        be_child(job, parent, journal, diagnostics);
+    struct remains remains = {0};
+    struct rusage usage;
+    while (wait4(child, &remains.wait_status, 0, &usage) < 0) {
+        if (errno != EINTR)
+            return false;
+    }
+    remains.microseconds = microseconds_of(usage.ru_utime) + microseconds_of(usage.ru_stime);
+    remains.peak_memory = (uint64_t)usage.ru_maxrss << 10;
+    remains.journal = journal_read(journal);
+
+    const off_t end = lseek(diagnostics, 0, SEEK_END);
+    struct crash crash;
+    const off_t passes_at = journal_crash(&remains.journal, &crash) ? crash.passes_at : end;
+    g_autofree char *running_passes = read_text(diagnostics, passes_at, end);
+    remains.running_passes = running_passes;
+    result->diagnostics = read_text(diagnostics, 0, passes_at);
+    judge(job, &remains, result);
+    g_free(remains.journal.file);
+    return true;
+}
+
+static void run_job(struct job *job, check_result *result) {
+    prepare();
+    if (*job->config->flags)
+        llvm_option_names();
+    const int journal = memfd_create("journal", MFD_CLOEXEC);
+    const int diagnostics = memfd_create("diagnostics", MFD_CLOEXEC);
+    job->capture = mmap(NULL, sizeof *job->capture, PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (journal < 0 || diagnostics < 0 || job->capture == MAP_FAILED ||
+        !run_child(job, journal, diagnostics, result)) {
+        result->verdict = VERDICT_TOO_LONG;
+        result->reason = g_strconcat("cannot run a process: ", g_strerror(errno), NULL);
+    }
+    if (job->capture != MAP_FAILED)
+        munmap(job->capture, sizeof *job->capture);
+    close(journal);
+    close(diagnostics);
+}
+
+static struct behaviour empty_behaviour(void) {
+    return (struct behaviour){.output = g_string_new(NULL),
+                              .deopt = g_array_new(false, false, sizeof(struct deopt_value))};
+}
+
+check_result *check_source(const char *name, GBytes *source, const struct check_options *options) {
+    check_result *result = g_new0(check_result, 1);
+    result->expected = empty_behaviour();
+    result->actual = empty_behaviour();
+    result->stack = g_ptr_array_new_with_free_func(g_free);
+    result->optimized_verdict = VERDICT_UNSUPPORTED;
+
+    struct case_header header;
+    g_autoptr(GError) error = NULL;
+    const bool readable = source_header(name, source, &header, &error);
+    result->config = options->config ? *options->config : header.config;
+    if (readable) {
+        struct job job = {name, source, &result->config, header.expectation, header.rule, options,
+                          NULL};
+        run_job(&job, result);
+    } else {
+        result->verdict = VERDICT_INVALID_INPUT;
+        result->reason = g_strdup(error->message);
+    }
+    if (!result->diagnostics)
+        result->diagnostics = g_strdup("");
+    return result;
+}
+
+static void clear_behaviour(struct behaviour *behaviour) {
+    if (behaviour->output)
+        g_string_free(behaviour->output, true);
+    g_clear_pointer(&behaviour->deopt, g_array_unref);
+}
+
+void check_result_free(check_result *result) {
+    if (!result)
+        return;
+    clear_behaviour(&result->expected);
+    clear_behaviour(&result->actual);
+    g_free(result->reason);
+    g_free(result->message);
+    g_free(result->pass);
+    g_free(result->diagnostics);
+    g_clear_pointer(&result->stack, g_ptr_array_unref);
+    g_clear_pointer(&result->optimized, g_bytes_unref);
+    g_clear_pointer(&result->object, g_bytes_unref);
+    g_free(result);
+}
+
+bool check_config(const struct config *config, GError **error) {
+    g_autoptr(GBytes) source = g_bytes_new_static(empty_program, strlen(empty_program));
+    struct check_options options = check_defaults();
+    options.config = config;
+    options.last_stage = STAGE_OPTIMIZE;
+    g_autoptr(check_result) result = check_source("configuration", source, &options);
+    return result->verdict != VERDICT_INVALID_INPUT || fail_with(error, "%s", result->reason);
+}

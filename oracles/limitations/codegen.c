@@ -1,0 +1,254 @@
+// What the x86-64 code generator cannot take.
+#include "ir/attributes.h"
+#include "ir/calls.h"
+#include "ir/case.h"
+#include "ir/constants.h"
+#include "ir/instructions.h"
+#include "ir/statepoints.h"
+#include "oracles/limitations.h"
+#include "oracles/limitations/search.h"
+#include "oracles/native/processor.h"
+#include "support/words.h"
+
+enum {
+    STACK_ALIGNMENT = 16,
+    // The C API has no names for these conventions.
+    CONVENTION_TAIL = 18,
+    CONVENTION_SWIFT_TAIL = 20,
+    CONVENTION_PRESERVE_NONE = 21,
+};
+
+static const char foreign_intrinsics[] =
+    "llvm.aarch64.* llvm.amdgcn.* llvm.arm.* llvm.bpf.* llvm.dx.* llvm.hexagon.* llvm.loongarch.* "
+    "llvm.mips.* llvm.nvvm.* llvm.ppc.* llvm.r600.* llvm.riscv.* llvm.s390.* llvm.spv.* llvm.ve.* "
+    "llvm.wasm.* llvm.xcore.* llvm.vscale.* llvm.ptrauth.* llvm.seh.* llvm.x86.seh.* "
+    "llvm.eh.recoverfp llvm.eh.exceptioncode llvm.eh.exceptionpointer* llvm.eh.sjlj.* "
+    "llvm.sponentry* llvm.*loop.iterations.* llvm.loop.decrement* llvm.hwasan.* "
+    "llvm.experimental.convergence.* llvm.call.preallocated.* llvm.preserve.*";
+
+static const char unlowered_intrinsics[] =
+    "llvm.type.test llvm.public.type.test llvm.type.checked.load* llvm.ssa.copy* llvm.coro.* "
+    "llvm.matrix.* llvm.instrprof.* llvm.experimental.guard llvm.experimental.gc.get.pointer.* "
+    "llvm.icall.branch.funnel llvm.gcroot llvm.gcread llvm.gcwrite llvm.callbr.landingpad* "
+    "llvm.experimental.deoptimize*";
+
+static bool is_x86_convention(unsigned convention) {
+    switch (convention) {
+    case LLVMCCallConv:
+    case LLVMFastCallConv:
+    case LLVMColdCallConv:
+    case LLVMGHCCallConv:
+    case LLVMHiPECallConv:
+    case LLVMPreserveMostCallConv:
+    case LLVMPreserveAllCallConv:
+    case LLVMSwiftCallConv:
+    case LLVMCXXFASTTLSCallConv:
+    case CONVENTION_TAIL:
+    case CONVENTION_SWIFT_TAIL:
+    case CONVENTION_PRESERVE_NONE:
+    case LLVMX86StdcallCallConv:
+    case LLVMX86FastcallCallConv:
+    case LLVMX86ThisCallCallConv:
+    case LLVMIntelOCLBICallConv:
+    case LLVMX8664SysVCallConv:
+    case LLVMWin64CallConv:
+    case LLVMX86VectorCallCallConv:
+    case LLVMX86RegCallCallConv:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static const char *type_limitation(LLVMTypeRef type) {
+    const char *found = NULL;
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMScalableVectorTypeKind:
+        return "x86-64 has no scalable vectors";
+    case LLVMPPC_FP128TypeKind:
+    case LLVMTargetExtTypeKind:
+        return "the module uses a type of another target";
+    case LLVMVectorTypeKind:
+    case LLVMArrayTypeKind:
+        return type_limitation(LLVMGetElementType(type));
+    case LLVMStructTypeKind:
+        for (unsigned i = 0; !found && i < LLVMCountStructElementTypes(type); i++)
+            found = type_limitation(LLVMStructGetTypeAtIndex(type, i));
+        return found;
+    default:
+        return NULL;
+    }
+}
+
+// LangRef warns that va_arg is not fully supported. These are the types that x86-64 lowers.
+static bool va_arg_supports(LLVMTypeRef type) {
+    const LLVMTypeKind kind = LLVMGetTypeKind(ir_scalar_type(type));
+    const unsigned bits = ir_scalar_bits(ir_scalar_type(type));
+    const bool in_sse_register = kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+        return in_sse_register && bits * LLVMGetVectorSize(type) == 128;
+    return in_sse_register || kind == LLVMFP128TypeKind || kind == LLVMPointerTypeKind ||
+           (kind == LLVMIntegerTypeKind && bits <= 64);
+}
+
+// A frame that is both realigned and of dynamic size is addressed through RBX.
+static bool needs_base_pointer(LLVMValueRef function) {
+    bool dynamic = false, realigned = ir_attribute(function, FUNCTION_INDEX, "stackrealign") ||
+                                      ir_attribute(function, FUNCTION_INDEX, "alignstack");
+    FOR_EACH_BLOCK(block, function) {
+        FOR_EACH_INSTRUCTION(instruction, block) {
+            if (!LLVMIsAAllocaInst(instruction))
+                continue;
+            dynamic |= block != LLVMGetEntryBasicBlock(function) ||
+                       !LLVMIsAConstantInt(LLVMGetOperand(instruction, 0));
+            realigned |= LLVMGetAlignment(instruction) > STACK_ALIGNMENT;
+        }
+    }
+    return dynamic && realigned;
+}
+
+static const char *call_limitation(LLVMValueRef call) {
+    const unsigned convention = LLVMGetInstructionCallConv(call);
+    if (!is_x86_convention(convention))
+        return "the module uses a calling convention that x86-64 Linux programs cannot call";
+    if (LLVMIsAInvokeInst(call) &&
+        (convention == CONVENTION_PRESERVE_NONE || convention == LLVMGHCCallConv ||
+         convention == LLVMHiPECallConv) &&
+        needs_base_pointer(ir_function_of(call)))
+        return "LLVM cannot keep a base pointer across an invoke that preserves no registers";
+    return NULL;
+}
+
+static const char *instruction_limitation(LLVMValueRef instruction) {
+    const char *found = type_limitation(LLVMTypeOf(instruction));
+    for (int i = LLVMGetNumOperands(instruction); !found && i-- > 0;)
+        found = type_limitation(LLVMTypeOf(LLVMGetOperand(instruction, i)));
+    if (found)
+        return found;
+    switch (ir_opcode(instruction)) {
+    case LLVMAlloca:
+        return type_limitation(LLVMGetAllocatedType(instruction));
+    case LLVMGetElementPtr:
+        return type_limitation(LLVMGetGEPSourceElementType(instruction));
+    case LLVMVAArg:
+        return va_arg_supports(LLVMTypeOf(instruction))
+                   ? NULL
+                   : "LLVM does not implement va_arg of this type on x86-64";
+    case LLVMResume:
+        return LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(instruction, 0))) == LLVMTokenTypeKind
+                   ? "LLVM cannot resume from a token landing pad"
+                   : NULL;
+    case LLVMCatchSwitch:
+    case LLVMCatchPad:
+    case LLVMCleanupPad:
+        return "the module uses Windows exception handling";
+    case LLVMCall:
+    case LLVMInvoke:
+        return call_limitation(instruction);
+    default:
+        return NULL;
+    }
+}
+
+static const char *function_limitation(LLVMValueRef function) {
+    if (LLVMIsDeclaration(function)) {
+        return LLVMGetFirstUse(function) && g_str_has_prefix(ir_name(function), "llvm.") &&
+                       word_is_among(ir_name(function), foreign_intrinsics)
+                   ? "the module calls an intrinsic of another target"
+                   : NULL;
+    }
+    if (!is_x86_convention(LLVMGetFunctionCallConv(function)))
+        return "the module uses a calling convention that x86-64 Linux programs cannot call";
+    const char *collector = LLVMGetGC(function);
+    if (collector &&
+        !word_is_among(collector, "statepoint-example coreclr shadow-stack erlang ocaml"))
+        return "the module names a garbage collector that LLVM does not have";
+    g_autofree char *features = ir_function_setting(function, "target-features");
+    g_autofree char *soft_float = ir_function_setting(function, "use-soft-float");
+    if ((features && features_break_abi(features)) || g_strcmp0(soft_float, "true") == 0)
+        return "a function's features change the x86-64 calling convention";
+    const char *found = NULL;
+    for (unsigned i = 0; !found && i < LLVMCountParams(function); i++)
+        found = type_limitation(LLVMTypeOf(LLVMGetParam(function, i)));
+    return found;
+}
+
+const char *codegen_limitation(LLVMModuleRef module) {
+    const char *found = find_shape(module, function_limitation, instruction_limitation);
+    FOR_EACH_GLOBAL(global, module) {
+        found = found ? found : type_limitation(LLVMGlobalGetValueType(global));
+    }
+    return found;
+}
+
+const char *module_limitation(LLVMModuleRef module) {
+    const char *found = codegen_limitation(module);
+    return !found && module_uses_gc(module) && !module_has_statepoints(module)
+               ? rewrite_limitation(module)
+               : found;
+}
+
+static const char *unlowered(LLVMValueRef function) {
+    return LLVMGetIntrinsicID(function) && LLVMGetFirstUse(function) &&
+                   word_is_among(ir_name(function), unlowered_intrinsics)
+               ? "the module calls an intrinsic that a pass must lower before code generation"
+               : NULL;
+}
+
+const char *lowering_limitation(LLVMModuleRef module) {
+    return find_shape(module, unlowered, NULL);
+}
+
+static const char *hazardous_function(LLVMValueRef function) {
+    if (g_str_has_prefix(ir_name(function), "llvm.x86.") && LLVMGetFirstUse(function))
+        return "the module calls an x86 intrinsic, which the chosen CPU may lack";
+    return ir_attribute(function, FUNCTION_INDEX, "naked") ? "the module has a naked function"
+                                                           : NULL;
+}
+
+static const char *hazardous_instruction(LLVMValueRef instruction) {
+    if (!calls_inline_asm(instruction))
+        return NULL;
+    size_t text, constraints;
+    LLVMGetInlineAsmAsmString(LLVMGetCalledValue(instruction), &text);
+    LLVMGetInlineAsmConstraintString(LLVMGetCalledValue(instruction), &constraints);
+    return text || constraints ? "the module has inline assembly, which may be at fault" : NULL;
+}
+
+const char *codegen_hazard(LLVMModuleRef module) {
+    return find_shape(module, hazardous_function, hazardous_instruction);
+}
+
+static bool lays_out_like_x86_64(LLVMModuleRef module) {
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMTypeRef byte = LLVMInt8TypeInContext(context);
+    LLVMTypeRef probes[] = {
+        LLVMInt1TypeInContext(context),       byte,
+        LLVMInt16TypeInContext(context),      LLVMInt32TypeInContext(context),
+        LLVMInt64TypeInContext(context),      LLVMInt128TypeInContext(context),
+        LLVMIntTypeInContext(context, 256),   LLVMHalfTypeInContext(context),
+        LLVMFloatTypeInContext(context),      LLVMDoubleTypeInContext(context),
+        LLVMX86FP80TypeInContext(context),    LLVMFP128TypeInContext(context),
+        LLVMPointerTypeInContext(context, 0), LLVMPointerTypeInContext(context, 1),
+        LLVMVectorType(byte, 8),              LLVMVectorType(byte, 16),
+        LLVMVectorType(byte, 32),             LLVMStructTypeInContext(context, &byte, 1, false),
+    };
+    LLVMTargetDataRef own = LLVMGetModuleDataLayout(module);
+    LLVMTargetDataRef wanted = LLVMCreateTargetData(TARGET_LAYOUT);
+    bool alike = LLVMByteOrder(own) == LLVMLittleEndian &&
+                 !strpbrk(LLVMGetDataLayoutStr(module), "APG"); // Other address spaces.
+    for (size_t i = 0; alike && i < G_N_ELEMENTS(probes); i++)
+        alike = LLVMABISizeOfType(own, probes[i]) == LLVMABISizeOfType(wanted, probes[i]) &&
+                LLVMABIAlignmentOfType(own, probes[i]) == LLVMABIAlignmentOfType(wanted, probes[i]);
+    LLVMDisposeTargetData(wanted);
+    return alike;
+}
+
+const char *target_limitation(LLVMModuleRef module) {
+    if (!word_is_among(LLVMGetTarget(module), "x86_64* amd64*"))
+        return "the module is for another target than x86-64; 'diverge import' can retarget it";
+    if (word_is_among(LLVMGetDataLayoutStr(module), TARGET_LAYOUT " " TARGET_LAYOUT "-ni:*") ||
+        lays_out_like_x86_64(module))
+        return NULL;
+    return "the module's data layout is not that of x86-64; 'diverge import' can retarget it";
+}

@@ -1,0 +1,128 @@
+// What compiles, but cannot then be compared with the interpreter.
+#include "ir/attributes.h"
+#include "ir/calls.h"
+#include "ir/constants.h"
+#include "ir/instructions.h"
+#include "ir/statepoints.h"
+#include "oracles/limitations.h"
+#include "oracles/limitations/search.h"
+#include "oracles/native/symbols.h"
+#include "support/words.h"
+
+#define PATCH_BYTES "a statepoint with patch bytes compiles to no call"
+
+enum { SSE_BITS = 128 };
+
+static const char *attribute_limitation(LLVMAttributeRef attribute) {
+    if (!LLVMIsStringAttribute(attribute))
+        return NULL;
+    unsigned length;
+    const char *name = LLVMGetStringAttributeKind(attribute, &length);
+    const char *text = LLVMGetStringAttributeValue(attribute, &length);
+    const char *value = length ? text : "";
+    if (word_is_among(name, "unsafe-fp-math no-nans-fp-math no-infs-fp-math approx-func-fp-math "
+                            "no-signed-zeros-fp-math less-precise-fpmad") &&
+        strcmp(value, "true") == 0)
+        return "a function attribute allows fast math";
+    if (g_str_has_prefix(name, "denormal-fp-math") && !word_is_among(value, "ieee ieee,ieee"))
+        return "a function attribute lets denormal numbers be flushed";
+    if (strcmp(name, "statepoint-num-patch-bytes") == 0 && strcmp(value, "0") != 0)
+        return PATCH_BYTES;
+    if (word_is_among(name, "split-stack no-realign-stack"))
+        return "a function attribute asks for a stack that the runtime does not provide";
+    return NULL;
+}
+
+static const char *attributes_limitation(LLVMValueRef holder) {
+    g_autoptr(GPtrArray) attributes = ir_attributes(holder, FUNCTION_INDEX);
+    const char *found = NULL;
+    for (unsigned i = 0; !found && i < attributes->len; i++)
+        found = attribute_limitation(attributes->pdata[i]);
+    return found;
+}
+
+static const char *function_limitation(LLVMValueRef function) {
+    if (LLVMIsDeclaration(function))
+        return attributes_limitation(function);
+    if (runtime_function(ir_name(function)))
+        return "the module defines a library function, which LLVM takes to have its usual meaning";
+    if (LLVMHasPrologueData(function))
+        return "a function has prologue data";
+    if (LLVMGetGC(function) && !word_is_among(LLVMGetGC(function), "statepoint-example coreclr"))
+        return "the runtime's collector works only with statepoints";
+    if (strcmp(ir_name(function), "main") == 0 && LLVMGetFunctionCallConv(function) != LLVMCCallConv)
+        return "main does not have the C calling convention";
+    return attributes_limitation(function);
+}
+
+static bool holds_wide_vector(LLVMTypeRef type) {
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) {
+        const unsigned bits = ir_scalar_bits(ir_scalar_type(type));
+        return bits == 1 || bits == 16 || bits * LLVMGetVectorSize(type) > SSE_BITS;
+    }
+    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+        return holds_wide_vector(LLVMGetElementType(type));
+    for (unsigned i = 0; i < ir_element_count(type); i++) {
+        if (holds_wide_vector(ir_element_type(type, i)))
+            return true;
+    }
+    return false;
+}
+
+static const char *passes_wide_vector(LLVMValueRef call) {
+    if (!ir_is_call(call) || (ir_callee(call) && LLVMGetIntrinsicID(ir_callee(call)) &&
+                              !ir_is_statepoint(call) && !ir_is_gc_result(call)))
+        return NULL;
+    bool wide = holds_wide_vector(LLVMTypeOf(call));
+    for (unsigned i = 0; !wide && i < LLVMGetNumArgOperands(call); i++)
+        wide = holds_wide_vector(LLVMTypeOf(LLVMGetOperand(call, i)));
+    return wide ? "functions with different target features pass vectors differently" : NULL;
+}
+
+static bool mixes_processors(LLVMModuleRef module) {
+    static const char *const settings[] = {"target-cpu", "target-features"};
+    LLVMValueRef first = NULL;
+    FOR_EACH_FUNCTION(function, module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        first = first ? first : function;
+        for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+            if (ir_attribute(function, FUNCTION_INDEX, settings[i]) !=
+                ir_attribute(first, FUNCTION_INDEX, settings[i]))
+                return true;
+        }
+    }
+    return false;
+}
+
+static const char *instruction_limitation(LLVMValueRef instruction) {
+    if (!ir_is_call(instruction))
+        return NULL;
+    if (ir_is_statepoint(instruction) &&
+        !LLVMIsNull(LLVMGetOperand(instruction, STATEPOINT_PATCH_BYTES)))
+        return PATCH_BYTES;
+    return attributes_limitation(instruction);
+}
+
+const char *run_limitation(LLVMModuleRef module) {
+    runtime_prepare();
+    size_t assembly;
+    LLVMGetModuleInlineAsm(module, &assembly);
+    if (assembly)
+        return "the module has assembly of its own";
+    const char *found = find_shape(module, function_limitation, instruction_limitation);
+    return !found && mixes_processors(module) ? find_shape(module, NULL, passes_wide_vector) : found;
+}
+
+static const char *has_aggregate_deopt_operand(LLVMValueRef instruction) {
+    g_autoptr(GPtrArray) operands = ir_is_call(instruction) ? ir_bundle(instruction, "deopt") : NULL;
+    for (unsigned i = 0; operands && i < operands->len; i++) {
+        if (is_aggregate(LLVMTypeOf(operands->pdata[i])))
+            return "an aggregate deopt operand";
+    }
+    return NULL;
+}
+
+bool deopt_operands_are_reported(LLVMModuleRef module) {
+    return !find_shape(module, NULL, has_aggregate_deopt_operand);
+}

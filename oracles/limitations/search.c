@@ -1,0 +1,30 @@
+#include "oracles/limitations/search.h"
+
+#include "ir/calls.h"
+
+const char *find_shape(LLVMModuleRef module, shape_test *of_function, shape_test *of_instruction) {
+    const char *found;
+    FOR_EACH_FUNCTION(function, module) {
+        if (of_function && (found = of_function(function)))
+            return found;
+        if (!of_instruction)
+            continue;
+        FOR_EACH_BLOCK(block, function) {
+            FOR_EACH_INSTRUCTION(instruction, block) {
+                if ((found = of_instruction(instruction)))
+                    return found;
+            }
+        }
+    }
+    return NULL;
+}
+
+bool calls_inline_asm(LLVMValueRef instruction) {
+    return LLVMIsACallBrInst(instruction) ||
+           (ir_is_call(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)));
+}
+
+bool is_aggregate(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind ||
+           LLVMGetTypeKind(type) == LLVMArrayTypeKind;
+}

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ir/llvm.h"
+
+// Describes the shape that a function or an instruction has, or returns NULL.
+typedef const char *shape_test(LLVMValueRef value);
+
+// The first description that a test gives. Either test may be NULL.
+const char *find_shape(LLVMModuleRef module, shape_test *of_function, shape_test *of_instruction);
+
+bool calls_inline_asm(LLVMValueRef instruction);
+bool is_aggregate(LLVMTypeRef type);

@@ -1,0 +1,17 @@
+// Links one x86-64 ELF object into this process, against the runtime alone. LLVM's own JIT linker
+// would be slower, would hide the stack maps, and is not the code under test.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct image {
+    void *main;
+    const unsigned char *stack_maps;
+    size_t stack_maps_size;
+    GPtrArray *constructors, *destructors; // Each in the order in which they run.
+};
+
+// Also registers the object's frames with the unwinder. A process loads one object.
+bool image_load(const uint8_t *object, struct image *image, GError **error);

@@ -1,0 +1,93 @@
+#include "oracles/native/processor.h"
+
+#include "ir/library.h"
+#include "ir/llvm.h"
+#include "support/words.h"
+
+#include <dlfcn.h>
+
+enum { MOST_FEATURES = 512 };
+
+// llvm::StringRef and a SmallVector of them: the C API cannot list a CPU's features.
+struct string_ref {
+    const char *text;
+    size_t length;
+};
+
+struct string_vector {
+    struct string_ref *items;
+    uint32_t count, room;
+    struct string_ref storage[MOST_FEATURES];
+};
+
+// Only intrinsics lead to these instructions, and the interpreter runs none of those.
+static const char intrinsic_only[] =
+    "aes vaes pclmul vpclmulqdq sha sha512 sm3 sm4 kl widekl rdrnd rdseed rdpid rdpru fsgsbase "
+    "invpcid xsave* clflushopt clwb clzero cldemote mwaitx wbnoinvd pku sgx shstk rtm lwp ptwrite "
+    "pconfig waitpkg movdiri movdir64b enqcmd serialize tsxldtrk uintr hreset usermsr amx-*";
+
+// The host's list leaves these out on some versions. They count as absent unless it has them.
+static const char needs_confirming[] =
+    "avx* egpr push2pop2 ppx ndd ccmp nf cf zu apxf jmpabs 3dnow* sse-unaligned-mem";
+
+static GStrv host_features;
+static bool (*is_known_cpu)(struct string_ref cpu);
+static void (*get_features)(struct string_ref cpu, struct string_vector *features, bool with_plus);
+
+void processor_prepare(void) {
+    if (host_features)
+        return;
+    char *features = LLVMGetHostCPUFeatures();
+    host_features = g_strsplit(features, ",", -1);
+    LLVMDisposeMessage(features);
+    void *library = llvm_loaded()->handle;
+    is_known_cpu = dlsym(library, "_ZN4llvm3X8630validateCPUSpecificCPUDispatchENS_9StringRefE");
+    get_features =
+        dlsym(library, "_ZN4llvm3X8617getFeaturesForCPUENS_9StringRefERNS_15SmallVectorImplIS1_EEb");
+}
+
+static bool host_lacks(const char *feature) {
+    if (word_is_among(feature, intrinsic_only))
+        return false;
+    for (char **known = host_features; *known; known++) {
+        if (strcmp(*known + 1, feature) == 0)
+            return **known == '-';
+    }
+    return word_is_among(feature, needs_confirming);
+}
+
+static char *missing_for_cpu(const char *cpu) {
+    if (!*cpu || strcmp(cpu, "x86-64") == 0)
+        return NULL;
+    const struct string_ref name = {cpu, strlen(cpu)};
+    if (!is_known_cpu || !get_features || !is_known_cpu(name))
+        return g_strdup(cpu);
+    struct string_vector features = {.items = features.storage, .room = MOST_FEATURES};
+    get_features(name, &features, false);
+    for (unsigned i = 0; i < features.count; i++) {
+        g_autofree char *feature = g_strndup(features.items[i].text, features.items[i].length);
+        if (host_lacks(feature))
+            return g_steal_pointer(&feature);
+    }
+    return NULL;
+}
+
+char *missing_host_feature(const char *cpu, const char *features) {
+    processor_prepare();
+    g_auto(GStrv) entries = g_strsplit(features, ",", -1);
+    for (char **entry = entries; *entry; entry++) {
+        if (**entry == '+' && host_lacks(*entry + 1))
+            return g_strdup(*entry + 1);
+    }
+    return missing_for_cpu(cpu);
+}
+
+bool features_break_abi(const char *features) {
+    g_auto(GStrv) entries = g_strsplit(features, ",", -1);
+    for (char **entry = entries; *entry; entry++) {
+        if (word_is_among(*entry, "-sse -sse2 -x87 -64bit -64bit-mode +16bit-mode +32bit-mode "
+                                  "+soft-float +tagged-globals +x32"))
+            return true;
+    }
+    return false;
+}

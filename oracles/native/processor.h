@@ -1,0 +1,14 @@
+// What a choice of CPU and features asks of the host.
+#pragma once
+
+#include <stdbool.h>
+
+// In the parent. Asks, once, what the host has.
+void processor_prepare(void);
+
+// A feature that code for this CPU and feature list may use and the host lacks, or the CPU's name
+// if its features are unknown; else NULL. The caller frees it.
+char *missing_host_feature(const char *cpu, const char *features);
+
+// Whether the list leaves x86-64 or its calling convention.
+bool features_break_abi(const char *features);

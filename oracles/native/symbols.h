@@ -1,0 +1,13 @@
+// All that compiled code can link with. Nothing here can reach a file, a process or a socket.
+#pragma once
+
+enum { RUNTIME_DATA_SIZE = 128 };
+
+// In the parent. Opens the system's libraries, once.
+void runtime_prepare(void);
+
+// NULL for a name that the runtime lacks.
+void *runtime_function(const char *name);
+
+// Constant data, of which a copy of the first RUNTIME_DATA_SIZE bytes serves as well.
+const void *runtime_data(const char *name);

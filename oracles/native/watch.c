@@ -1,0 +1,112 @@
+#include "oracles/native/watch.h"
+
+#include "ir/library.h"
+#include "oracles/native/journal.h"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <stdio.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+enum { LARGEST_FRAME = 1 << 14 };
+
+// llvm::PrettyStackTraceEntry, of which LLVM keeps a list that names the running passes. Its own
+// way to print that list would replace our signal handlers and that of coverage.
+struct trace_entry {
+    const struct {
+        void *destructors[2];
+        void (*print)(const struct trace_entry *entry, void *stream);
+    } *methods;
+    const struct trace_entry *outer;
+};
+
+static const struct trace_entry *(*innermost_entry)(void);
+static void *(*error_stream)(void);
+
+static const int watched_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGPROF};
+
+void watch_prepare(void) {
+    if (error_stream)
+        return;
+    innermost_entry = dlsym(llvm_loaded()->handle, "_ZN4llvm20SavePrettyStackStateEv");
+    error_stream = dlsym(llvm_loaded()->handle, "_ZN4llvm4errsEv");
+    void *frame;
+    backtrace(&frame, 1); // Its first call opens a library.
+}
+
+// Each step may crash in turn, so what is known goes to the journal first.
+static _Noreturn void record_crash(enum crash_kind kind, int signal) {
+    struct crash crash = {kind, signal, .passes_at = lseek(STDERR_FILENO, 0, SEEK_CUR)};
+    journal_put(FIELD_CRASH, &crash, sizeof crash);
+    watch_stop();
+    if (innermost_entry && error_stream) {
+        for (const struct trace_entry *entry = innermost_entry(); entry; entry = entry->outer)
+            entry->methods->print(entry, error_stream());
+    }
+    crash.depth = backtrace(crash.frames, CRASH_FRAMES);
+    journal_put(FIELD_CRASH, &crash, sizeof crash);
+    _exit(EXIT_FAILURE);
+}
+
+static void on_signal(int signal, siginfo_t *details, void *context) {
+    if (details->si_code == SI_USER && details->si_pid != getpid())
+        raise(SIGKILL); // Someone's `kill` is not a crash.
+    const greg_t stack_pointer = ((const ucontext_t *)context)->uc_mcontext.gregs[REG_RSP];
+    if (signal == SIGSEGV && llabs((greg_t)details->si_addr - stack_pointer) < LARGEST_FRAME)
+        record_crash(CRASH_STACK_OVERFLOW, signal);
+    record_crash(signal == SIGPROF ? CRASH_TIMEOUT : CRASH_SIGNAL, signal);
+}
+
+static void on_fatal_error(const char *reason) {
+    journal_put_text(FIELD_MESSAGE, reason);
+    record_crash(CRASH_FATAL_ERROR, 0);
+}
+
+static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, G_GNUC_UNUSED void *context) {
+    const LLVMDiagnosticSeverity severity = LLVMGetDiagInfoSeverity(diagnostic);
+    if (severity != LLVMDSError && severity != LLVMDSWarning)
+        return;
+    char *text = LLVMGetDiagInfoDescription(diagnostic);
+    if (severity == LLVMDSError) {
+        journal_put_text(FIELD_MESSAGE, text);
+        record_crash(CRASH_DIAGNOSTIC, 0);
+    }
+    dprintf(STDERR_FILENO, "warning: %s\n", text);
+    LLVMDisposeMessage(text);
+}
+
+void watch_start(void) {
+    static char handler_stack[256 << 10];
+    sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
+    const struct sigaction action = {.sa_sigaction = on_signal,
+                                     .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    for (size_t i = 0; i < G_N_ELEMENTS(watched_signals); i++)
+        sigaction(watched_signals[i], &action, NULL);
+    signal(SIGINT, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    LLVMInstallFatalErrorHandler(on_fatal_error);
+}
+
+void watch_diagnostics(LLVMContextRef context) {
+    LLVMContextSetDiagnosticHandler(context, on_diagnostic, NULL);
+}
+
+void watch_set_timer(uint64_t microseconds) {
+    const struct timeval period = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC};
+    setitimer(ITIMER_PROF, &(struct itimerval){period, period}, NULL);
+}
+
+void watch_stop(void) {
+    for (size_t i = 0; i < G_N_ELEMENTS(watched_signals); i++)
+        signal(watched_signals[i], SIG_DFL);
+}
+
+uint64_t cpu_microseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
+}

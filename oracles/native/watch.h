@@ -1,0 +1,21 @@
+// Records how the child of a check dies while LLVM or the interpreter runs: see struct crash.
+#pragma once
+
+#include "ir/llvm.h"
+
+// In the parent. Looks up, once, what a signal handler could not.
+void watch_prepare(void);
+
+// Handles crashes, fatal errors and the timer. Leaves SIGTRAP alone, which coverage uses.
+void watch_start(void);
+
+// Makes an error diagnostic end the child. Otherwise some versions exit and some carry on.
+void watch_diagnostics(LLVMContextRef context);
+
+// Raises SIGPROF each time that this much more CPU time has gone by.
+void watch_set_timer(uint64_t microseconds);
+
+// Gives every signal that watch_start handles its default action.
+void watch_stop(void);
+
+uint64_t cpu_microseconds(void);

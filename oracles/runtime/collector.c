@@ -1,0 +1,242 @@
+// A collector that makes every mistake in a stack map show. Each collection moves every object that
+// has a root, each by a different distance, and scribbles on all that was there before. Objects
+// hold plain data, so there is nothing to trace.
+#include "oracles/runtime/stack_maps.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unwind.h>
+
+#define HEAP_ADDRESS ((void *)0x200200000000) // Only a hint: it makes wrong code repeatable.
+
+enum {
+    HALF_SIZE = 1 << 30,
+    REUSE_AFTER = 1 << 20, // Bytes. Until then a stale reference sees only scribble.
+    SCRIBBLE = 0xdb,
+    OBJECT_ALIGNMENT = 16,
+};
+
+enum { RBX = 3, RBP = 6, RSP = 7, R12 = 12, R15 = 15 }; // As DWARF numbers them.
+
+#define LIST(type)                                                                                 \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, room;                                                                        \
+    }
+#define APPEND(list, item)                                                                         \
+    do {                                                                                           \
+        (list).items = grow((list).items, (list).count, &(list).room, sizeof *(list).items);       \
+        (list).items[(list).count++] = (item);                                                     \
+    } while (0)
+
+struct update {
+    const struct location *location;
+    unsigned lane;
+    uint64_t value;
+};
+
+static char *heap, *half, *young, *next_free; // Objects lie between the last two.
+static unsigned collections;
+static LIST(struct dv_object) objects;
+static LIST(uint64_t) live, survivors; // Object numbers, by address.
+static LIST(struct dv_deopt) deopts;   // In reverse order.
+static LIST(struct update) updates;
+
+volatile sig_atomic_t dv_gc_is_collecting;
+
+static void *grow(void *items, size_t count, size_t *room, size_t item_size) {
+    if (count < *room)
+        return items;
+    *room = 2 * *room + 16;
+    void *grown = realloc(items, *room * item_size);
+    if (!grown)
+        dv_host_give_up("the collector is out of memory");
+    return grown;
+}
+
+// The gap after an object keeps a pointer just past it from pointing into the next.
+static char *reserve(uint64_t size, unsigned gaps) {
+    if (!heap) {
+        heap = mmap(HEAP_ADDRESS, 2 * (size_t)HALF_SIZE, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        half = young = next_free = heap;
+    }
+    const uint64_t taken = (size / OBJECT_ALIGNMENT + 1 + gaps) * OBJECT_ALIGNMENT;
+    if (heap == MAP_FAILED || size > HALF_SIZE || taken > (uint64_t)(half + HALF_SIZE - next_free))
+        dv_host_give_up("the collector is out of memory");
+    next_free += taken;
+    return next_free - taken;
+}
+
+void *dv_gc_alloc(uint64_t size) {
+    const struct dv_object object = {.address = memset(reserve(size, 0), 0, size), .size = size};
+    APPEND(live, objects.count);
+    APPEND(objects, object);
+    return object.address;
+}
+
+const struct dv_object *dv_gc_object(uint64_t number) {
+    return number < objects.count ? &objects.items[number] : NULL;
+}
+
+bool dv_gc_locate(uint64_t address, uint64_t *number) {
+    for (size_t low = 0, high = live.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        const struct dv_object *object = &objects.items[live.items[middle]];
+        if (address < (uint64_t)object->address) {
+            high = middle;
+        } else if (address > (uint64_t)object->address + object->size) {
+            low = middle + 1;
+        } else {
+            *number = live.items[middle];
+            return true;
+        }
+    }
+    return false;
+}
+
+// How far the object of `base` moves; 0 for null and whatever else is not in the heap.
+static uint64_t distance_moved(uint64_t base) {
+    uint64_t number;
+    if (!dv_gc_locate(base, &number))
+        return 0;
+    struct dv_object *object = &objects.items[number];
+    if (!object->copy) {
+        char *copy = reserve(object->size, 1 + collections % 2);
+        object->copy = memcpy(copy, object->address, object->size);
+        APPEND(survivors, number);
+    }
+    return (uint64_t)object->copy - (uint64_t)object->address;
+}
+
+// The unwinder knows where a frame's registers are only for those that C functions preserve.
+static bool is_reachable(const struct location *location) {
+    const unsigned number = location->dwarf_register;
+    return location->kind >= LOCATION_CONSTANT || number == RBX || number == RBP || number == RSP ||
+           (number >= R12 && number <= R15);
+}
+
+static uint64_t register_value(struct _Unwind_Context *frame, unsigned number) {
+    return number == RSP ? _Unwind_GetCFA(frame) : _Unwind_GetGR(frame, (int)number);
+}
+
+static char *slot_address(struct _Unwind_Context *frame, const struct location *location,
+                          unsigned lane) {
+    return (char *)register_value(frame, location->dwarf_register) + location->offset +
+           lane * sizeof(uint64_t);
+}
+
+static unsigned readable_size(const struct location *location) {
+    return location->size < sizeof(uint64_t) ? location->size : sizeof(uint64_t);
+}
+
+static uint64_t read_location(struct _Unwind_Context *frame, const struct safepoint *safepoint,
+                              const struct location *location, unsigned lane) {
+    uint64_t value = 0;
+    switch (location->kind) {
+    case LOCATION_REGISTER: // The offset is in bits, for AH and its like.
+        return register_value(frame, location->dwarf_register) >> (location->offset & 63);
+    case LOCATION_DIRECT:
+        return (uint64_t)slot_address(frame, location, 0);
+    case LOCATION_INDIRECT:
+        memcpy(&value, slot_address(frame, location, lane), readable_size(location));
+        return value;
+    case LOCATION_CONSTANT_INDEX:
+        return safepoint->constants[location->offset];
+    default:
+        return (uint64_t)(int64_t)location->offset;
+    }
+}
+
+static void read_deopt_values(struct _Unwind_Context *frame, const struct safepoint *safepoint) {
+    for (unsigned i = safepoint->deopt_count; i-- > 0;) {
+        const struct location *location = &safepoint->deopt[i];
+        struct dv_deopt deopt = {.collection = collections};
+        if (is_reachable(location) && !safepoint->deopt_is_live_in) {
+            deopt.size = readable_size(location);
+            deopt.value = read_location(frame, safepoint, location, 0);
+        }
+        APPEND(deopts, deopt);
+    }
+}
+
+static void plan_pair(struct _Unwind_Context *frame, const struct safepoint *safepoint,
+                      const struct location *base, const struct location *derived) {
+    if (!is_reachable(base) || !is_reachable(derived))
+        dv_host_give_up("a reference is in a register that the unwinder cannot update");
+    for (unsigned lane = 0; lane < derived->size / sizeof(uint64_t); lane++) {
+        const uint64_t distance = distance_moved(read_location(frame, safepoint, base, lane));
+        const struct update update = {derived, lane,
+                                      read_location(frame, safepoint, derived, lane) + distance};
+        if (distance)
+            APPEND(updates, update);
+    }
+}
+
+static void apply_update(struct _Unwind_Context *frame, const struct update *update) {
+    if (update->location->kind == LOCATION_REGISTER)
+        _Unwind_SetGR(frame, update->location->dwarf_register, update->value);
+    else if (update->location->kind == LOCATION_INDIRECT)
+        memcpy(slot_address(frame, update->location, update->lane), &update->value,
+               sizeof update->value);
+}
+
+static void update_alloca(struct _Unwind_Context *frame, const struct location *location) {
+    uint64_t value;
+    memcpy(&value, slot_address(frame, location, 0), sizeof value);
+    value += distance_moved(value);
+    memcpy(slot_address(frame, location, 0), &value, sizeof value);
+}
+
+static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *unused) {
+    (void)unused;
+    const struct safepoint *safepoint = dv_find_safepoint(_Unwind_GetIP(frame));
+    if (!safepoint)
+        return _URC_NO_REASON;
+    read_deopt_values(frame, safepoint);
+
+    // Pairs of base and derived pointer come first, then an unpaired entry for each alloca.
+    unsigned paired = safepoint->root_count;
+    while (paired > 0 && safepoint->roots[paired - 1].kind == LOCATION_DIRECT)
+        paired--;
+
+    // A slot can be in several pairs, so all are read before any is written.
+    updates.count = 0;
+    for (unsigned i = 0; i + 1 < paired; i += 2)
+        plan_pair(frame, safepoint, &safepoint->roots[i], &safepoint->roots[i + 1]);
+    for (size_t i = 0; i < updates.count; i++)
+        apply_update(frame, &updates.items[i]);
+    for (unsigned i = paired; i < safepoint->root_count; i++)
+        update_alloca(frame, &safepoint->roots[i]);
+    return _URC_NO_REASON;
+}
+
+static void retire_old_copies(void) {
+    for (size_t i = 0; i < live.count; i++) {
+        struct dv_object *object = &objects.items[live.items[i]];
+        *object = (struct dv_object){.address = object->copy, .size = object->size};
+    }
+    for (live.count = 0; live.count < survivors.count; live.count++)
+        live.items[live.count] = survivors.items[live.count];
+    survivors.count = 0;
+}
+
+void dv_gc_collect(void) {
+    __builtin_unwind_init(); // Saves the callers' registers where the unwinder can update them.
+    dv_gc_is_collecting = true;
+    char *const old = young;
+    const size_t old_size = next_free - young;
+    if (next_free - half > REUSE_AFTER)
+        next_free = half = half == heap ? heap + HALF_SIZE : heap;
+    young = next_free;
+
+    _Unwind_Backtrace(visit_frame, NULL);
+    while (deopts.count)
+        dv_host_deopt(&deopts.items[--deopts.count]);
+    retire_old_copies();
+    if (old_size)
+        memset(old, SCRIBBLE, old_size);
+    collections++;
+    dv_gc_is_collecting = false;
+}

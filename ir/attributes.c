@@ -17,6 +17,16 @@ LLVMAttributeRef ir_attribute(LLVMValueRef holder, unsigned index, const char *n
                 : LLVMGetCallSiteStringAttribute(holder, index, name, strlen(name));
 }
 
+char *ir_function_setting(LLVMValueRef function, const char *name) {
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, FUNCTION_INDEX, name, strlen(name));
+    if (!attribute)
+        return NULL;
+    unsigned length;
+    const char *value = LLVMGetStringAttributeValue(attribute, &length);
+    return g_strndup(length ? value : "", length);
+}
+
 void ir_attach_attribute(LLVMValueRef holder, unsigned index, LLVMAttributeRef attribute) {
     if (LLVMIsAFunction(holder))
         LLVMAddAttributeAtIndex(holder, index, attribute);

@@ -13,6 +13,9 @@ unsigned ir_attribute_kind(const char *name);
 LLVMAttributeRef ir_attribute(LLVMValueRef holder, unsigned index, const char *name);
 void ir_remove_attribute(LLVMValueRef holder, unsigned index, const char *name);
 
+// The value of a function's string attribute, or NULL where it has none. The caller frees it.
+char *ir_function_setting(LLVMValueRef function, const char *name);
+
 void ir_attach_attribute(LLVMValueRef holder, unsigned index, LLVMAttributeRef attribute);
 void ir_detach_attribute(LLVMValueRef holder, unsigned index, LLVMAttributeRef attribute);
 

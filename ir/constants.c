@@ -104,3 +104,8 @@ LLVMValueRef ir_constant_splat(LLVMTypeRef type, LLVMValueRef scalar) {
         lanes[i] = scalar;
     return LLVMConstVector(lanes, count);
 }
+
+bool ir_is_aggregate(LLVMTypeRef type) {
+    const LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind;
+}

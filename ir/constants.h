@@ -6,6 +6,7 @@
 // The width of an integer, floating-point or pointer type; 0 for any other.
 unsigned ir_scalar_bits(LLVMTypeRef type);
 bool ir_is_float(LLVMTypeRef type);
+bool ir_is_aggregate(LLVMTypeRef type); // A struct or an array.
 
 // A fixed vector's element type, or the type itself.
 LLVMTypeRef ir_scalar_type(LLVMTypeRef type);

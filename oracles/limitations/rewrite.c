@@ -15,7 +15,7 @@ static bool is_reference(LLVMValueRef value) {
 }
 
 static bool is_aggregate_of_references(LLVMValueRef value) {
-    return is_aggregate(LLVMTypeOf(value)) && is_reference(value);
+    return ir_is_aggregate(LLVMTypeOf(value)) && is_reference(value);
 }
 
 static bool becomes_statepoint(LLVMValueRef call) {

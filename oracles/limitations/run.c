@@ -117,7 +117,7 @@ const char *run_limitation(LLVMModuleRef module) {
 static const char *has_aggregate_deopt_operand(LLVMValueRef instruction) {
     g_autoptr(GPtrArray) operands = ir_is_call(instruction) ? ir_bundle(instruction, "deopt") : NULL;
     for (unsigned i = 0; operands && i < operands->len; i++) {
-        if (is_aggregate(LLVMTypeOf(operands->pdata[i])))
+        if (ir_is_aggregate(LLVMTypeOf(operands->pdata[i])))
             return "an aggregate deopt operand";
     }
     return NULL;

@@ -23,8 +23,3 @@ bool calls_inline_asm(LLVMValueRef instruction) {
     return LLVMIsACallBrInst(instruction) ||
            (ir_is_call(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)));
 }
-
-bool is_aggregate(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMStructTypeKind ||
-           LLVMGetTypeKind(type) == LLVMArrayTypeKind;
-}

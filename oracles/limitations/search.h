@@ -9,4 +9,3 @@ typedef const char *shape_test(LLVMValueRef value);
 const char *find_shape(LLVMModuleRef module, shape_test *of_function, shape_test *of_instruction);
 
 bool calls_inline_asm(LLVMValueRef instruction);
-bool is_aggregate(LLVMTypeRef type);

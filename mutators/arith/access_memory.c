@@ -8,7 +8,7 @@
 
 struct run {
     struct buffer buffer;
-    struct buffer alias; // The same memory, perhaps through another pointer.
+    struct buffer alias;   // The same memory, perhaps through another pointer.
     unsigned offset, size; // Of the last access.
     LLVMValueRef result;   // What has been read so far, mixed.
 };
@@ -44,7 +44,8 @@ static struct address next_address(mutation *m, struct run *run, unsigned size, 
     if (!is_aligned && offset + 3 * stride + size <= run->buffer.size && rng_percent(m->rng, 18)) {
         LLVMTypeRef type = nearby_integer_type(m);
         LLVMValueRef index = variable_value(m, type);
-        index = LLVMBuildAnd(m->builder, index, int_constant(type, lane_bits(type) > 2 ? 3 : 1), "");
+        index =
+            LLVMBuildAnd(m->builder, index, int_constant(type, lane_bits(type) > 2 ? 3 : 1), "");
         pointer = element_address(m, int_type(m, stride * 8), pointer, index);
         alignment = MIN(alignment, stride);
     }
@@ -55,7 +56,8 @@ static struct address next_address(mutation *m, struct run *run, unsigned size, 
 
 static void keep(mutation *m, struct run *run, LLVMValueRef value) {
     offer(m, value);
-    if (run->result && LLVMTypeOf(run->result) == LLVMTypeOf(value) && is_integral(LLVMTypeOf(value)))
+    if (run->result && LLVMTypeOf(run->result) == LLVMTypeOf(value) &&
+        is_integral(LLVMTypeOf(value)))
         value = build_binary(m, rng_percent(m->rng, 50) ? "sub" : "xor", run->result, value);
     else if (run->result)
         consume(m, run->result);
@@ -79,7 +81,8 @@ static void load(mutation *m, struct run *run) {
 
 static void store(mutation *m, struct run *run) {
     LLVMTypeRef type = fitting_type(m, run);
-    LLVMValueRef value = rng_percent(m->rng, 35) ? random_constant(m, type) : build_operand(m, type, 1);
+    LLVMValueRef value =
+        rng_percent(m->rng, 35) ? random_constant(m, type) : build_operand(m, type, 1);
     struct address address = next_address(m, run, total_bits(type) / 8, false);
     LLVMValueRef access = store_number(m, value, address.pointer, address.alignment);
     LLVMSetVolatile(access, rng_percent(m->rng, 4));
@@ -100,7 +103,8 @@ static void update(mutation *m, struct run *run) {
 static void piecewise(mutation *m, struct run *run) {
     unsigned pieces = rng_percent(m->rng, 50) ? 2 : rng_between(m->rng, 3, 4);
     unsigned size = 1U << rng_below(m->rng, pieces == 2 ? 3 : 2);
-    LLVMTypeRef piece = int_type(m, size * 8), whole = int_type(m, size * 8 * (pieces + pieces % 2));
+    LLVMTypeRef piece = int_type(m, size * 8),
+                whole = int_type(m, size * 8 * (pieces + pieces % 2));
     LLVMValueRef start = next_address(m, run, pieces * size, false).pointer;
     bool writes = rng_percent(m->rng, 50), big_endian = rng_percent(m->rng, 35);
     LLVMValueRef value = writes ? variable_value(m, whole) : NULL;
@@ -135,7 +139,8 @@ static void block_operation(mutation *m, struct run *run) {
         LLVMBuildMemSet(m->builder, to.pointer, any_value(m, int_type(m, 8)), length, to.alignment);
     } else if (roll < 70) {
         struct address from = next_address(m, run, size, false);
-        LLVMBuildMemMove(m->builder, to.pointer, to.alignment, from.pointer, from.alignment, length);
+        LLVMBuildMemMove(m->builder, to.pointer, to.alignment, from.pointer, from.alignment,
+                         length);
     } else {
         LLVMValueRef spare = new_stack_slot(m, LLVMArrayType2(int_type(m, 8), size));
         LLVMBuildMemCpy(m->builder, spare, 1, to.pointer, to.alignment, length);
@@ -164,7 +169,8 @@ static void atomic_operation(mutation *m, struct run *run) {
                                                    ordering, ordering, false);
         keep(m, run, LLVMBuildExtractValue(m->builder, pair, rng_below(m->rng, 2), ""));
     } else {
-        LLVMAtomicRMWBinOp kind = rng_between(m->rng, LLVMAtomicRMWBinOpXchg, LLVMAtomicRMWBinOpUMin);
+        LLVMAtomicRMWBinOp kind =
+            rng_between(m->rng, LLVMAtomicRMWBinOpXchg, LLVMAtomicRMWBinOpUMin);
         if (rng_percent(m->rng, 30))
             operand = build_binary(m, "shl", int_constant(type, 1), operand);
         LLVMValueRef old = LLVMBuildAtomicRMW(m->builder, kind, pointer, operand, ordering, false);
@@ -175,11 +181,13 @@ static void atomic_operation(mutation *m, struct run *run) {
 }
 
 // Before LLVM 22 the alignment is an argument, after the pointer.
-static LLVMValueRef call_masked(mutation *m, const char *name, LLVMTypeRef type, LLVMValueRef stored,
-                                LLVMValueRef pointer) {
+static LLVMValueRef call_masked(mutation *m, const char *name, LLVMTypeRef type,
+                                LLVMValueRef stored, LLVMValueRef pointer) {
     LLVMTypeRef tests = shaped_like(type, int_type(m, 1));
-    LLVMValueRef mask = rng_percent(m->rng, 30) ? random_constant(m, tests) : build_test(m, type, 0);
-    bool is_packed = g_str_has_suffix(name, "expandload") || g_str_has_suffix(name, "compressstore");
+    LLVMValueRef mask =
+        rng_percent(m->rng, 30) ? random_constant(m, tests) : build_test(m, type, 0);
+    bool is_packed =
+        g_str_has_suffix(name, "expandload") || g_str_has_suffix(name, "compressstore");
     LLVMValueRef arguments[4];
     unsigned count = 0;
     if (stored)
@@ -191,7 +199,8 @@ static LLVMValueRef call_masked(mutation *m, const char *name, LLVMTypeRef type,
     if (!stored)
         arguments[count++] = rng_percent(m->rng, 40) ? LLVMConstNull(type) : any_value(m, type);
     LLVMTypeRef overloads[] = {type, LLVMTypeOf(pointer)};
-    LLVMValueRef callee = ir_intrinsic(m->module, name, overloads, is_packed && llvm_major() < 23 ? 1 : 2);
+    LLVMValueRef callee =
+        ir_intrinsic(m->module, name, overloads, is_packed && llvm_major() < 23 ? 1 : 2);
     LLVMValueRef call = ir_build_call(m->builder, callee, arguments, count);
     if (!stored && rng_percent(m->rng, 30))
         return LLVMBuildSelect(m->builder, mask, call, any_value(m, type), "");

@@ -13,7 +13,8 @@ struct lanes {
     LLVMValueRef values[MOST_LANES];
 };
 
-static LLVMValueRef lane_address(mutation *m, LLVMTypeRef type, struct buffer buffer, unsigned lane) {
+static LLVMValueRef lane_address(mutation *m, LLVMTypeRef type, struct buffer buffer,
+                                 unsigned lane) {
     return element_address(m, type, buffer.start, int_constant(int_type(m, 64), lane));
 }
 
@@ -26,11 +27,14 @@ static struct lanes load_lanes(mutation *m, struct lanes lanes, LLVMTypeRef type
     for (unsigned i = 0; i < lanes.count; i++) {
         unsigned lane = (i ^ twist) % lanes.count;
         if (rng_percent(m->rng, lanes.oddness))
-            lanes.values[i] = i > 0 && rng_percent(m->rng, 50) ? lanes.values[i - 1] : any_value(m, type);
+            lanes.values[i] =
+                i > 0 && rng_percent(m->rng, 50) ? lanes.values[i - 1] : any_value(m, type);
         else if (source)
-            lanes.values[i] = LLVMBuildExtractElement(m->builder, source, int_constant(int_type(m, 32), lane), "");
+            lanes.values[i] = LLVMBuildExtractElement(m->builder, source,
+                                                      int_constant(int_type(m, 32), lane), "");
         else
-            lanes.values[i] = load_number(m, type, lane_address(m, type, buffer, lane * stride), size);
+            lanes.values[i] =
+                load_number(m, type, lane_address(m, type, buffer, lane * stride), size);
     }
     return lanes;
 }
@@ -40,15 +44,18 @@ static void convert_lanes(mutation *m, struct lanes *lanes, LLVMTypeRef type) {
     for (unsigned i = 0; i < lanes->count; i++) {
         LLVMValueRef value = lanes->values[i];
         bool are_integers = is_integer(type) && is_integer(LLVMTypeOf(value));
-        lanes->values[i] = are_integers ? LLVMBuildIntCast2(m->builder, value, type, is_signed ^ rng_percent(m->rng, lanes->oddness), "")
-                                        : convert_number(m, value, type);
+        lanes->values[i] =
+            are_integers ? LLVMBuildIntCast2(m->builder, value, type,
+                                             is_signed ^ rng_percent(m->rng, lanes->oddness), "")
+                         : convert_number(m, value, type);
     }
 }
 
 static void operate_on_lanes(mutation *m, struct lanes *lanes, const struct lanes *earlier) {
     LLVMTypeRef type = LLVMTypeOf(lanes->values[0]);
     const struct operation *usual = random_operation(m, COMPUTATIONS | COMPARES, type);
-    const struct operation *alternate = rng_percent(m->rng, 25) ? random_operation(m, usual->group, type) : usual;
+    const struct operation *alternate =
+        rng_percent(m->rng, 25) ? random_operation(m, usual->group, type) : usual;
     struct lanes others = *earlier;
     unsigned roll = rng_below(m->rng, 100);
     if (roll < 20 && is_storable(type) && 64 % lane_bits(type) == 0)
@@ -67,8 +74,9 @@ static void operate_on_lanes(mutation *m, struct lanes *lanes, const struct lane
         LLVMValueRef operands[] = {swaps ? other : own, swaps ? own : other, others.values[0]};
         lanes->values[i] = build_operation(m, i % 2 ? alternate : usual, operands);
         if (usual->group & COMPARES)
-            lanes->values[i] = roll % 2 ? LLVMBuildSelect(m->builder, lanes->values[i], own, other, "")
-                                        : convert_number(m, lanes->values[i], type);
+            lanes->values[i] = roll % 2
+                                   ? LLVMBuildSelect(m->builder, lanes->values[i], own, other, "")
+                                   : convert_number(m, lanes->values[i], type);
     }
 }
 
@@ -87,7 +95,8 @@ static LLVMValueRef reduce_lanes(mutation *m, struct lanes *lanes) {
     LLVMTypeRef type = LLVMTypeOf(lanes->values[0]);
     const struct operation *operation =
         random_operation(m, ARITHMETIC | BITWISE | EXTREMA | FLOAT_BINARY, type);
-    const struct operation *test = rng_percent(m->rng, 25) ? random_operation(m, COMPARES, type) : NULL;
+    const struct operation *test =
+        rng_percent(m->rng, 25) ? random_operation(m, COMPARES, type) : NULL;
     bool is_and = rng_percent(m->rng, 50), is_lazy = rng_percent(m->rng, 50);
     LLVMValueRef total = NULL;
     for (unsigned i = 0; i < lanes->count + rng_below(m->rng, 3); i++) {
@@ -119,7 +128,9 @@ static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     lanes = load_lanes(m, lanes, type);
     struct lanes earlier = lanes;
     if (lane_bits(type) < 64 && rng_percent(m->rng, 50))
-        convert_lanes(m, &lanes, is_integer(type) ? int_type(m, MAX(lane_bits(type) * 2, 32)) : wider_type(m, type));
+        convert_lanes(m, &lanes,
+                      is_integer(type) ? int_type(m, MAX(lane_bits(type) * 2, 32))
+                                       : wider_type(m, type));
     for (unsigned steps = rng_between(m->rng, 1, lanes.count > 4 ? 2 : 4); steps > 0; steps--) {
         struct lanes before = lanes;
         operate_on_lanes(m, &lanes, &earlier);

@@ -18,7 +18,8 @@ static bool draw_range(mutation *m, LLVMValueRef value, struct range *range) {
     unsigned bits = lane_bits(LLVMTypeOf(value));
     uint64_t unsigned_span = facts->unsigned_max - facts->unsigned_min;
     uint64_t signed_span = (uint64_t)facts->signed_max - (uint64_t)facts->signed_min;
-    bool is_signed = rng_percent(m->rng, 80) ? signed_span < unsigned_span : rng_percent(m->rng, 50);
+    bool is_signed =
+        rng_percent(m->rng, 80) ? signed_span < unsigned_span : rng_percent(m->rng, 50);
     uint64_t low = is_signed ? (uint64_t)facts->signed_min : facts->unsigned_min;
     uint64_t span = is_signed ? signed_span : unsigned_span, all = UINT64_MAX >> (64 - bits);
     if (span >= all)
@@ -47,7 +48,8 @@ static bool promise_by_attribute(mutation *m, LLVMValueRef value, LLVMValueRef h
     LLVMTypeRef type = LLVMTypeOf(value);
     if (!was_defined(m, value))
         return false;
-    if (is_narrow_integral(type) && rng_percent(m->rng, 60) && promise_range(m, value, holder, index))
+    if (is_narrow_integral(type) && rng_percent(m->rng, 60) &&
+        promise_range(m, value, holder, index))
         return true;
     if (is_floating(type) && !facts->ever_nan && rng_percent(m->rng, 60))
         ir_add_attribute(holder, index, "nofpclass", 3); // Both kinds of NaN.
@@ -73,7 +75,6 @@ static bool promise_of_load(mutation *m, LLVMValueRef load) {
                     LLVMMetadataAsValue(m->context, LLVMMDNodeInContext2(m->context, ends, 2)));
     return true;
 }
-
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
     if (is_narrow_integral(LLVMTypeOf(site)) && was_defined(m, site)) {

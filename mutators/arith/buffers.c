@@ -59,8 +59,8 @@ LLVMTypeRef storable_lane_type(mutation *m) {
 
 LLVMValueRef element_address(mutation *m, LLVMTypeRef element, LLVMValueRef start,
                              LLVMValueRef index) {
-    return (swarm_allows(m, "inbounds", 75) ? LLVMBuildInBoundsGEP2
-                                            : LLVMBuildGEP2)(m->builder, element, start, &index, 1, "");
+    return (swarm_allows(m, "inbounds", 75) ? LLVMBuildInBoundsGEP2 : LLVMBuildGEP2)(
+        m->builder, element, start, &index, 1, "");
 }
 
 LLVMValueRef load_number(mutation *m, LLVMTypeRef type, LLVMValueRef address, unsigned alignment) {

@@ -30,6 +30,7 @@ LLVMValueRef element_address(mutation *m, LLVMTypeRef element, LLVMValueRef star
 
 // With an alignment of `alignment` bytes. A stored NaN is replaced first: its bits are not fixed.
 LLVMValueRef load_number(mutation *m, LLVMTypeRef type, LLVMValueRef address, unsigned alignment);
-LLVMValueRef store_number(mutation *m, LLVMValueRef value, LLVMValueRef address, unsigned alignment);
+LLVMValueRef store_number(mutation *m, LLVMValueRef value, LLVMValueRef address,
+                          unsigned alignment);
 
 enum { BUFFER_ALIGNMENT = 64 };

@@ -46,8 +46,9 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         constant = safe_divisor(m, constant);
     else if (ir_opcode(site) == LLVMExtractElement || ir_opcode(site) == LLVMInsertElement) {
         if ((int)index == LLVMGetNumOperands(site) - 1)
-            constant = int_constant(LLVMTypeOf(old), rng_below(m->rng, lane_count(LLVMTypeOf(
-                                                                           LLVMGetOperand(site, 0)))));
+            constant =
+                int_constant(LLVMTypeOf(old),
+                             rng_below(m->rng, lane_count(LLVMTypeOf(LLVMGetOperand(site, 0)))));
     }
     LLVMSetOperand(site, index, constant);
     return constant != old;

@@ -29,7 +29,8 @@ static LLVMValueRef relative_of(mutation *m, LLVMValueRef site) {
     bool swaps = operation->arity > 1 && rng_percent(m->rng, 25);
     for (unsigned i = 0; i < operation->arity; i++)
         operands[i] = LLVMGetOperand(site, swaps && i < 2 ? 1 - i : i);
-    unsigned groups = operation->group & BINARY && rng_percent(m->rng, 40) ? BINARY : operation->group;
+    unsigned groups =
+        operation->group & BINARY && rng_percent(m->rng, 40) ? BINARY : operation->group;
     if (!swaps)
         operation = random_operation(m, groups, LLVMTypeOf(operands[0]));
     return build_operation(m, operation, operands);

@@ -1,4 +1,5 @@
-// Redraws a shuffle's mask, or one lane of it. A lane that becomes poison stays if nothing reads it.
+// Redraws a shuffle's mask, or one lane of it. A lane that becomes poison stays if nothing reads
+// it.
 #include "mutators/arith/vectors.h"
 #include "mutators/toolkit.h"
 

@@ -20,7 +20,8 @@ static LLVMValueRef wander(mutation *m, LLVMValueRef pointer, unsigned steps) {
             if (rng_percent(m->rng, 40))
                 index = LLVMBuildAdd(m->builder, index, random_constant_within(m, type, -1, 1), "");
         }
-        LLVMTypeRef element = stride == 3 ? LLVMArrayType2(int_type(m, 8), 3) : int_type(m, stride * 8);
+        LLVMTypeRef element =
+            stride == 3 ? LLVMArrayType2(int_type(m, 8), 3) : int_type(m, stride * 8);
         pointer = element_address(m, element, pointer, index);
     }
     return pointer;
@@ -32,8 +33,8 @@ static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     struct buffer buffer = pick_buffer(m, int_type(m, 32), SIZE);
     if (rng_percent(m->rng, 60))
         buffer = hide_buffer(m, buffer);
-    LLVMValueRef middle = element_address(m, int_type(m, 8), buffer.start,
-                                          int_constant(int_type(m, 64), SIZE / 2));
+    LLVMValueRef middle =
+        element_address(m, int_type(m, 8), buffer.start, int_constant(int_type(m, 64), SIZE / 2));
     LLVMValueRef shared = wander(m, middle, rng_below(m->rng, 2));
     LLVMValueRef first = wander(m, shared, rng_between(m->rng, 1, MOST_STEPS - 1));
     LLVMValueRef second = wander(m, shared, rng_below(m->rng, MOST_STEPS));

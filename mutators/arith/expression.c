@@ -99,7 +99,8 @@ static LLVMValueRef selection(mutation *m, LLVMTypeRef type, unsigned depth) {
     LLVMTypeRef shape = rng_percent(m->rng, 30) ? ir_scalar_type(type) : type;
     LLVMValueRef condition = build_test(m, shape, depth), arms[2];
     for (unsigned i = 0; i < 2; i++)
-        arms[i] = rng_percent(m->rng, 30) ? random_constant(m, type) : build_operand(m, type, depth);
+        arms[i] =
+            rng_percent(m->rng, 30) ? random_constant(m, type) : build_operand(m, type, depth);
     return LLVMBuildSelect(m->builder, condition, arms[0], arms[1], "");
 }
 
@@ -135,9 +136,8 @@ static LLVMValueRef three_way_comparison(mutation *m, LLVMTypeRef type, unsigned
     operands[0] = build_operand(m, compared, depth);
     operands[1] = any_value(m, compared);
     const char *name = rng_percent(m->rng, 50) ? "llvm.scmp" : "llvm.ucmp";
-    return ir_build_call(m->builder,
-                         ir_intrinsic(m->module, name, (LLVMTypeRef[]){type, compared}, 2),
-                         operands, 2);
+    return ir_build_call(
+        m->builder, ir_intrinsic(m->module, name, (LLVMTypeRef[]){type, compared}, 2), operands, 2);
 }
 
 // Plain fptosi and fptoui are poison out of range, so they get a value that came from an integer.

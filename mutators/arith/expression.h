@@ -12,7 +12,8 @@ LLVMValueRef build_operand(mutation *m, LLVMTypeRef type, unsigned depth);
 // An i1 for each lane of `shape`.
 LLVMValueRef build_test(mutation *m, LLVMTypeRef shape, unsigned depth);
 
-// `and` or `or`. The lazy form is a select, in which the second may be poison when it is not needed.
+// `and` or `or`. The lazy form is a select, in which the second may be poison when it is not
+// needed.
 LLVMValueRef join_conditions(mutation *m, bool is_and, bool is_lazy, LLVMValueRef first,
                              LLVMValueRef second);
 

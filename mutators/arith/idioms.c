@@ -26,25 +26,20 @@ static const struct {
     const char *name;
     unsigned groups;
 } wildcards[] = {
-    {"any", BINARY},
-    {"arith", ARITHMETIC},
-    {"bit", BITWISE},
-    {"shift", SHIFTS},
-    {"div", DIVISIONS},
-    {"minmax", EXTREMA | FLOAT_EXTREMA},
-    {"sat", SATURATING},
-    {"unary", INT_UNARY | FLOAT_UNARY},
-    {"funnel", FUNNELS},
-    {"cmp", COMPARES},
+    {"any", BINARY},     {"arith", ARITHMETIC},
+    {"bit", BITWISE},    {"shift", SHIFTS},
+    {"div", DIVISIONS},  {"minmax", EXTREMA | FLOAT_EXTREMA},
+    {"sat", SATURATING}, {"unary", INT_UNARY | FLOAT_UNARY},
+    {"funnel", FUNNELS}, {"cmp", COMPARES},
 };
 
 struct instance {
     mutation *m;
     unsigned depth;
     unsigned fault_percent;
-    uint64_t choices;          // Seeds what a wildcard stands for.
+    uint64_t choices;             // Seeds what a wildcard stands for.
     LLVMTypeRef ladder[2][RUNGS]; // Integer types, then floating-point ones.
-    GHashTable *built;         // From a term and its scope.
+    GHashTable *built;            // From a term and its scope.
 };
 
 // What a term is computed in.
@@ -88,9 +83,9 @@ static LLVMValueRef named_integer(struct instance *it, const char *name, struct 
         const char *name;
         unsigned low, high;
     } masks[] = {
-        {"P", bit, bit + 1},       {"M", 0, bit + 1},          {"H", bit, bits},
-        {"MIN", bits - 1, bits},   {"MAX", 0, bits - 1},       {"NMIN", narrow - 1, bits},
-        {"NMAX", 0, narrow - 1},   {"NUMAX", 0, narrow},
+        {"P", bit, bit + 1},     {"M", 0, bit + 1},    {"H", bit, bits},
+        {"MIN", bits - 1, bits}, {"MAX", 0, bits - 1}, {"NMIN", narrow - 1, bits},
+        {"NMAX", 0, narrow - 1}, {"NUMAX", 0, narrow},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(masks); i++) {
         if (strcmp(name, masks[i].name) == 0)
@@ -262,7 +257,8 @@ static LLVMValueRef build_term(struct instance *it, const char **text, struct sc
     const char *start = *text + (**text == ' ');
     size_t length = term_length(start);
     *text = start + length;
-    g_autofree char *key = g_strdup_printf("%d%d%.*s", scope.is_floating, scope.rung, (int)length, start);
+    g_autofree char *key =
+        g_strdup_printf("%d%d%.*s", scope.is_floating, scope.rung, (int)length, start);
     LLVMValueRef value = g_hash_table_lookup(it->built, key);
     if (value)
         return value;

@@ -5,11 +5,16 @@
 
 #include <string.h>
 
-#define INSTRUCTION(name, group, weight, opcode) {name, group, 2, weight, opcode, 0, false}
-#define INTRINSIC(name, group, arity, weight) {"llvm." name, group, arity, weight, LLVMCall, 0, false}
-#define FLAGGED(name) {"llvm." name, INT_UNARY, 1, 4, LLVMCall, 0, true}
-#define ICMP(name, weight, predicate) {name, INT_COMPARES, 2, weight, LLVMICmp, predicate, false}
-#define FCMP(name, predicate) {"f" name, FLOAT_COMPARES, 2, 4, LLVMFCmp, predicate, false}
+#define INSTRUCTION(name, group, weight, opcode)                                                   \
+    { name, group, 2, weight, opcode, 0, false }
+#define INTRINSIC(name, group, arity, weight)                                                      \
+    { "llvm." name, group, arity, weight, LLVMCall, 0, false }
+#define FLAGGED(name)                                                                              \
+    { "llvm." name, INT_UNARY, 1, 4, LLVMCall, 0, true }
+#define ICMP(name, weight, predicate)                                                              \
+    { name, INT_COMPARES, 2, weight, LLVMICmp, predicate, false }
+#define FCMP(name, predicate)                                                                      \
+    { "f" name, FLOAT_COMPARES, 2, 4, LLVMFCmp, predicate, false }
 
 static const struct operation operations[] = {
     INSTRUCTION("add", ARITHMETIC, 20, LLVMAdd),

@@ -35,7 +35,8 @@ static LLVMValueRef through_aggregate(mutation *m, LLVMValueRef value) {
     unsigned index = rng_below(m->rng, count);
     fields[index] = LLVMTypeOf(value);
     LLVMTypeRef type = rng_percent(m->rng, 25) ? LLVMArrayType2(fields[index], count)
-                                               : LLVMStructTypeInContext(m->context, fields, count, rng_percent(m->rng, 15));
+                                               : LLVMStructTypeInContext(m->context, fields, count,
+                                                                         rng_percent(m->rng, 15));
     LLVMValueRef whole = LLVMBuildInsertValue(m->builder, any_value(m, type), value, index, "");
     if (rng_percent(m->rng, 35)) {
         LLVMValueRef other = any_value(m, type);

@@ -162,7 +162,8 @@ static LLVMValueRef with_dead_lanes(mutation *m, LLVMTypeRef type, unsigned dept
         }
         operands[side] = build_shuffle(m, whole, NULL, mask, lanes);
     }
-    LLVMValueRef value = build_operation(m, random_operation(m, BINARY & ~DIVISIONS, type), operands);
+    LLVMValueRef value =
+        build_operation(m, random_operation(m, BINARY & ~DIVISIONS, type), operands);
     if (rng_percent(m->rng, 40))
         value = operate_on(m, COMPUTATIONS & ~DIVISIONS, value);
     bool blends = rng_percent(m->rng, 50);
@@ -180,10 +181,12 @@ static LLVMValueRef inserts(mutation *m, LLVMTypeRef type, unsigned depth) {
         LLVMValueRef index = fills ? int_constant(int_type(m, 64), i) : lane_index(m, type), scalar;
         if (rng_percent(m->rng, 40)) {
             LLVMValueRef source = variable_value(m, related_vector(m, type));
-            scalar = LLVMBuildExtractElement(m->builder, source, lane_index(m, LLVMTypeOf(source)), "");
+            scalar =
+                LLVMBuildExtractElement(m->builder, source, lane_index(m, LLVMTypeOf(source)), "");
             scalar = rng_percent(m->rng, 40) ? operate_on(m, COMPUTATIONS, scalar) : scalar;
         } else {
-            scalar = rng_percent(m->rng, 20) ? random_constant(m, lane) : build_operand(m, lane, depth);
+            scalar =
+                rng_percent(m->rng, 20) ? random_constant(m, lane) : build_operand(m, lane, depth);
         }
         vector = LLVMBuildInsertElement(m->builder, vector, scalar, index, "");
     }
@@ -214,10 +217,20 @@ static LLVMValueRef reversal(mutation *m, LLVMTypeRef type, unsigned depth) {
 
 LLVMValueRef build_lane_moves(mutation *m, LLVMTypeRef type, unsigned depth) {
     static LLVMValueRef (*const moves[])(mutation *, LLVMTypeRef, unsigned) = {
-        shuffle,          shuffle,          shuffle,          operation_on_shuffles,
-        operation_on_shuffles, shuffle_of_twins, shuffle_of_twins, with_dead_lanes,
-        with_dead_lanes,  inserts,          inserts,          reinterpretation,
-        reinterpretation, reinterpretation,
+        shuffle,
+        shuffle,
+        shuffle,
+        operation_on_shuffles,
+        operation_on_shuffles,
+        shuffle_of_twins,
+        shuffle_of_twins,
+        with_dead_lanes,
+        with_dead_lanes,
+        inserts,
+        inserts,
+        reinterpretation,
+        reinterpretation,
+        reinterpretation,
     };
     if (!is_vector(type))
         return NULL;
@@ -225,12 +238,12 @@ LLVMValueRef build_lane_moves(mutation *m, LLVMTypeRef type, unsigned depth) {
 }
 
 LLVMValueRef build_reduction(mutation *m, LLVMValueRef vector) {
-    static const char *const on_integers[] = {"add",  "add",  "mul",  "and",  "or",
-                                              "xor",  "smin", "smax", "umin", "umax"};
+    static const char *const on_integers[] = {"add", "add",  "mul",  "and",  "or",
+                                              "xor", "smin", "smax", "umin", "umax"};
     static const char *const on_floats[] = {"fadd", "fmul", "fmin", "fmax", "fminimum", "fmaximum"};
     LLVMTypeRef type = LLVMTypeOf(vector);
-    unsigned choice = rng_below(m->rng, is_integral(type) ? G_N_ELEMENTS(on_integers)
-                                                          : G_N_ELEMENTS(on_floats));
+    unsigned choice =
+        rng_below(m->rng, is_integral(type) ? G_N_ELEMENTS(on_integers) : G_N_ELEMENTS(on_floats));
     g_autofree char *name = g_strconcat(
         "llvm.vector.reduce.", is_integral(type) ? on_integers[choice] : on_floats[choice], NULL);
     if (is_integral(type) || choice >= 2)

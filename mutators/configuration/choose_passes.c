@@ -1,4 +1,5 @@
-// Draws the pipeline: none, one pass, a few, or a whole one. Each exposes bugs that the others hide.
+// Draws the pipeline: none, one pass, a few, or a whole one. Each exposes bugs that the others
+// hide.
 #include "ir/library.h"
 #include "mutators/configuration/options.h"
 #include "mutators/configuration/pipeline.h"

@@ -3,13 +3,12 @@
 #include "mutators/mutator.h"
 
 static const char *const common_cpus[] = {
-    "x86-64",    "x86-64",    "x86-64",    "x86-64",    "x86-64",    "x86-64-v2",
-    "x86-64-v2", "x86-64-v3", "x86-64-v3", "x86-64-v3", "x86-64-v3", "x86-64-v3",
-    "core2",     "penryn",    "atom",      "nehalem",   "sandybridge", "sandybridge",
-    "haswell",   "haswell",
+    "x86-64",    "x86-64",    "x86-64",      "x86-64",      "x86-64",    "x86-64-v2", "x86-64-v2",
+    "x86-64-v3", "x86-64-v3", "x86-64-v3",   "x86-64-v3",   "x86-64-v3", "core2",     "penryn",
+    "atom",      "nehalem",   "sandybridge", "sandybridge", "haswell",   "haswell",
 };
-static const char *const avx512_cpus[] = {"x86-64-v4", "x86-64-v4", "skylake-avx512",
-                                          "icelake-server", "znver4", "sapphirerapids"};
+static const char *const avx512_cpus[] = {"x86-64-v4",      "x86-64-v4", "skylake-avx512",
+                                          "icelake-server", "znver4",    "sapphirerapids"};
 static const char *const other_cpus[] = {"znver1", "znver3", "btver2", "bdver2", "alderlake"};
 
 static const char *const features[] = {

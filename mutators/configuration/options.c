@@ -28,7 +28,8 @@ static unsigned chance_of(const struct option *option, const struct config *conf
 }
 
 static void add_flag(mutation *m, GString *flags, const char *flag) {
-    g_autofree char *feature = g_strdup_printf("option:%.*s", (int)strcspn(flag + 1, "="), flag + 1);
+    g_autofree char *feature =
+        g_strdup_printf("option:%.*s", (int)strcspn(flag + 1, "="), flag + 1);
     if (swarm_allows(m, feature, 100) && option_status(flag, NULL) == OPTION_USABLE)
         g_string_append_printf(flags, "%s%s", flags->len ? " " : "", flag);
 }

@@ -44,16 +44,19 @@ static LLVMValueRef address_in(mutation *m, const struct array *array, LLVMValue
     else if (roll < 10)
         index = int_constant(type, rng_below(m->rng, MOST_TRIPS));
     else if (roll < 14)
-        index = build_binary(m, roll < 12 ? "udiv" : "urem", index, int_constant(type, rng_between(m->rng, 2, 4)));
+        index = build_binary(m, roll < 12 ? "udiv" : "urem", index,
+                             int_constant(type, rng_between(m->rng, 2, 4)));
     if (array->stride < 0)
         index = LLVMBuildSub(m->builder, int_constant(type, MOST_TRIPS - 1), index, "");
     else if (array->stride > 1)
         index = LLVMBuildMul(m->builder, index, int_constant(type, array->stride), "");
     if (rng_percent(m->rng, 45))
-        index = LLVMBuildAdd(m->builder, index, int_constant(type, rng_between(m->rng, 1, MOST_OFFSET)), "");
+        index = LLVMBuildAdd(m->builder, index,
+                             int_constant(type, rng_between(m->rng, 1, MOST_OFFSET)), "");
     if (LLVMIsAInstruction(index) && index != position && rng_percent(m->rng, 70))
         ir_set_flags(index, FLAG_NSW | FLAG_NUW);
-    return element_address(m, array->element, array->buffer.start, convert_number(m, index, int_type(m, 64)));
+    return element_address(m, array->element, array->buffer.start,
+                           convert_number(m, index, int_type(m, 64)));
 }
 
 static LLVMValueRef read_from(mutation *m, const struct sweep *sweep, const struct array *array) {
@@ -74,7 +77,9 @@ static LLVMValueRef compute(mutation *m, const struct sweep *sweep) {
         LLVMTypeRef type = LLVMTypeOf(value);
         unsigned roll = rng_below(m->rng, 100);
         if (roll < 35) {
-            LLVMValueRef other = roll < 8 ? sweep->position : read_from(m, sweep, roll < 25 ? &sweep->source : &sweep->target);
+            LLVMValueRef other =
+                roll < 8 ? sweep->position
+                         : read_from(m, sweep, roll < 25 ? &sweep->source : &sweep->target);
             LLVMValueRef operands[] = {value, convert_number(m, other, type)};
             value = build_operation(m, random_operation(m, BINARY, type), operands);
         } else if (roll < 50 && lane_bits(type) <= 32) {
@@ -88,9 +93,11 @@ static LLVMValueRef compute(mutation *m, const struct sweep *sweep) {
 }
 
 // The vectorizer turns the branch into masks. Returns what leaves it.
-static LLVMValueRef conditionally(mutation *m, const struct sweep *sweep, LLVMValueRef value, bool writes) {
+static LLVMValueRef conditionally(mutation *m, const struct sweep *sweep, LLVMValueRef value,
+                                  bool writes) {
     LLVMValueRef test = compare_with_any(m, rng_percent(m->rng, 70) ? value : sweep->position);
-    LLVMBasicBlockRef head = LLVMGetInsertBlock(m->builder), rest = new_block(m), arm = new_block(m);
+    LLVMBasicBlockRef head = LLVMGetInsertBlock(m->builder), rest = new_block(m),
+                      arm = new_block(m);
     unsigned mark = m->live->len;
     LLVMBuildCondBr(m->builder, test, arm, rest);
     LLVMPositionBuilderAtEnd(m->builder, arm);
@@ -109,33 +116,40 @@ static LLVMValueRef conditionally(mutation *m, const struct sweep *sweep, LLVMVa
 // Counts from 0 up to `trips`, which is at least 1.
 static struct loop counted_loop(mutation *m, struct join *join, LLVMValueRef trips) {
     struct loop loop = {.join = join, .limit = trips, .tests_next = true};
-    loop.predicate = rng_percent(m->rng, 40) ? LLVMIntNE : rng_percent(m->rng, 50) ? LLVMIntULT : LLVMIntSLT;
+    loop.predicate = rng_percent(m->rng, 40)   ? LLVMIntNE
+                     : rng_percent(m->rng, 50) ? LLVMIntULT
+                                               : LLVMIntSLT;
     loop_carry(m, &loop, LLVMConstNull(LLVMTypeOf(trips)), false);
     return loop;
 }
 
 static void count_and_close(mutation *m, struct loop *loop) {
     struct carried *counter = &loop->values[0];
-    counter->next = LLVMBuildAdd(m->builder, counter->phi, int_constant(LLVMTypeOf(counter->phi), 1), "");
+    counter->next =
+        LLVMBuildAdd(m->builder, counter->phi, int_constant(LLVMTypeOf(counter->phi), 1), "");
     ir_set_flags(counter->next, rng_percent(m->rng, 70) ? FLAG_NSW | FLAG_NUW : 0);
     loop_close(m, loop);
 }
 
-static void build_single(mutation *m, struct join *join, struct sweep *sweep, LLVMTypeRef type, bool writes) {
+static void build_single(mutation *m, struct join *join, struct sweep *sweep, LLVMTypeRef type,
+                         bool writes) {
     LLVMValueRef trips = random_constant_within(m, type, 3, MOST_TRIPS);
     if (rng_percent(m->rng, 70))
-        trips = LLVMBuildAdd(m->builder, small_number(m, type, 15), random_constant_within(m, type, 1, MOST_TRIPS - 15), "");
+        trips = LLVMBuildAdd(m->builder, small_number(m, type, 15),
+                             random_constant_within(m, type, 1, MOST_TRIPS - 15), "");
     struct loop loop = counted_loop(m, join, trips);
     loop.is_guarded = rng_percent(m->rng, 15);
     for (unsigned count = rng_below(m->rng, 2) + !writes; count > 0; count--) {
-        LLVMTypeRef carried = rng_percent(m->rng, 60) ? sweep->source.element : storable_lane_type(m);
+        LLVMTypeRef carried =
+            rng_percent(m->rng, 60) ? sweep->source.element : storable_lane_type(m);
         loop_carry(m, &loop, any_value(m, carried), true);
     }
     loop_enter(m, &loop);
     sweep->position = loop.values[0].phi;
     LLVMValueRef value = compute(m, sweep);
     if (rng_percent(m->rng, 8))
-        loop_break_if(m, &loop, compare_with_any(m, rng_percent(m->rng, 50) ? value : sweep->position));
+        loop_break_if(m, &loop,
+                      compare_with_any(m, rng_percent(m->rng, 50) ? value : sweep->position));
     bool branches = rng_percent(m->rng, 25);
     if (branches)
         value = conditionally(m, sweep, value, writes && rng_percent(m->rng, 70));

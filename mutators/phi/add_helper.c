@@ -26,11 +26,13 @@ static void build_body(mutation *m, LLVMValueRef helper) {
     LLVMValueRef result = entry_value(m, type, 0);
     if (recurses) {
         LLVMValueRef other = entry_value(m, type, 20);
-        arguments[DEPTH] = LLVMBuildAdd(m->builder, arguments[DEPTH], int_constant(LLVMTypeOf(arguments[DEPTH]), -1), "");
+        arguments[DEPTH] = LLVMBuildAdd(m->builder, arguments[DEPTH],
+                                        int_constant(LLVMTypeOf(arguments[DEPTH]), -1), "");
         arguments[rng_between(m->rng, FIRST, SECOND)] = result;
         result = ir_build_call(m->builder, helper, arguments, PARAMETERS);
         if (rng_percent(m->rng, 60))
-            result = build_operation(m, random_operation(m, BINARY, type), (LLVMValueRef[]){result, other});
+            result = build_operation(m, random_operation(m, BINARY, type),
+                                     (LLVMValueRef[]){result, other});
     }
     LLVMBuildRet(m->builder, result);
 }
@@ -41,7 +43,8 @@ static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
     LLVMTypeRef type = nearby_type(m), parameters[PARAMETERS] = {int_type(m, 32), type, type};
-    LLVMValueRef helper = new_function(m, "helper", LLVMFunctionType(type, parameters, PARAMETERS, false));
+    LLVMValueRef helper =
+        new_function(m, "helper", LLVMFunctionType(type, parameters, PARAMETERS, false));
     LLVMSetLinkage(helper, LLVMInternalLinkage);
     if (rng_percent(m->rng, 60))
         ir_remove_attribute(helper, FUNCTION_INDEX, "noinline");
@@ -49,8 +52,9 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     place_before(m, site);
     for (unsigned calls = rng_between(m->rng, 1, 2); calls > 0; calls--) {
         LLVMValueRef arguments[PARAMETERS];
-        arguments[DEPTH] = rng_percent(m->rng, 40) ? random_constant_within(m, parameters[DEPTH], 0, 4)
-                                                   : small_number(m, parameters[DEPTH], 3);
+        arguments[DEPTH] = rng_percent(m->rng, 40)
+                               ? random_constant_within(m, parameters[DEPTH], 0, 4)
+                               : small_number(m, parameters[DEPTH], 3);
         arguments[FIRST] = variable_value(m, type);
         arguments[SECOND] = entry_value(m, type, 60);
         consume(m, offer(m, ir_build_call(m->builder, helper, arguments, PARAMETERS)));

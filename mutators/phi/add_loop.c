@@ -55,11 +55,13 @@ static struct progress counting(mutation *m, struct loop *loop, LLVMTypeRef type
     if (rng_percent(m->rng, step < 0 ? 70 : 15))
         start = LLVMBuildSub(m->builder, origin, distance, "");
     else
-        loop->limit = LLVMIsNull(origin) ? distance : LLVMBuildAdd(m->builder, origin, distance, "");
+        loop->limit =
+            LLVMIsNull(origin) ? distance : LLVMBuildAdd(m->builder, origin, distance, "");
     if (LLVMIsConstant(loop->limit) && rng_percent(m->rng, 25))
         loop->limit = opaque_constant(m, loop->limit);
     if (rng_percent(m->rng, 20))
-        loop->limit = convert_number(m, loop->limit, (roll % 3 ? wider_type : narrower_type)(m, type));
+        loop->limit =
+            convert_number(m, loop->limit, (roll % 3 ? wider_type : narrower_type)(m, type));
     return (struct progress){"add", start, amount};
 }
 
@@ -69,15 +71,18 @@ static struct progress draining(mutation *m, struct loop *loop, LLVMTypeRef type
     const char *operation = RNG_PICK(m->rng, operations);
     bool is_signed = g_strcmp0(operation, "ashr") == 0, divides = g_strcmp0(operation, "udiv") == 0;
     loop->predicate = is_signed ? LLVMIntSGT : rng_percent(m->rng, 70) ? LLVMIntNE : LLVMIntUGT;
-    loop->limit = loop->predicate == LLVMIntNE ? LLVMConstNull(type) : random_constant_within(m, type, 0, 4);
+    loop->limit =
+        loop->predicate == LLVMIntNE ? LLVMConstNull(type) : random_constant_within(m, type, 0, 4);
     unsigned amount = rng_percent(m->rng, 70) ? 1 : rng_between(m->rng, 2, 5);
-    return (struct progress){operation, variable_value(m, type), int_constant(type, amount + divides)};
+    return (struct progress){operation, variable_value(m, type),
+                             int_constant(type, amount + divides)};
 }
 
 static LLVMValueRef advance(mutation *m, struct progress progress, LLVMValueRef counter) {
     if (progress.operation)
         return build_binary(m, progress.operation, counter, progress.amount);
-    LLVMValueRef less = LLVMBuildAdd(m->builder, counter, int_constant(LLVMTypeOf(counter), -1), "");
+    LLVMValueRef less =
+        LLVMBuildAdd(m->builder, counter, int_constant(LLVMTypeOf(counter), -1), "");
     return LLVMBuildAnd(m->builder, counter, less, "");
 }
 
@@ -110,16 +115,20 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     struct carried *counter = loop_carry(m, &loop, progress.start, rng_percent(m->rng, 30));
     for (unsigned count = rng_between(m->rng, 1, 3); count > 0; count--) {
         LLVMTypeRef carried = rng_percent(m->rng, 45) ? type : nearby_type(m);
-        LLVMValueRef start = rng_percent(m->rng, 40) ? random_constant(m, carried) : variable_value(m, carried);
+        LLVMValueRef start =
+            rng_percent(m->rng, 40) ? random_constant(m, carried) : variable_value(m, carried);
         loop_carry(m, &loop, start, count == 1 || rng_percent(m->rng, 70));
     }
     loop_enter(m, &loop);
     counter->next = offer(m, advance(m, progress, counter->phi));
     if (rng_percent(m->rng, 25))
-        loop_break_if(m, &loop, rng_percent(m->rng, 60) ? compare_with_any(m, derive(m, counter)) : build_condition_tree(m, 1));
+        loop_break_if(m, &loop,
+                      rng_percent(m->rng, 60) ? compare_with_any(m, derive(m, counter))
+                                              : build_condition_tree(m, 1));
     advance_recurrences(m, &loop, derive(m, counter));
     if (drains && is_integral(LLVMTypeOf(loop.values[1].phi)) && rng_percent(m->rng, 60))
-        loop.values[1].next = build_binary(m, "add", loop.values[1].phi, int_constant(LLVMTypeOf(loop.values[1].phi), 1));
+        loop.values[1].next = build_binary(m, "add", loop.values[1].phi,
+                                           int_constant(LLVMTypeOf(loop.values[1].phi), 1));
     loop_close(m, &loop);
     join_close(m, &join);
     return true;

@@ -28,7 +28,8 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     LLVMBasicBlockRef latch = new_block(m);
     state->next = new_phi(m, latch, type);
     value->next = new_phi(m, latch, carried);
-    add_incoming(state->next, int_constant(type, rng_below(m->rng, states)), LLVMGetInsertBlock(m->builder));
+    add_incoming(state->next, int_constant(type, rng_below(m->rng, states)),
+                 LLVMGetInsertBlock(m->builder));
     add_incoming(value->next, value->phi, LLVMGetInsertBlock(m->builder));
     LLVMValueRef jump = LLVMBuildSwitch(m->builder, state->phi, latch, states);
     for (unsigned mark = m->live->len, i = 0; i < states; i++) {
@@ -36,7 +37,8 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         LLVMAddCase(jump, int_constant(type, i), arm);
         LLVMPositionBuilderAtEnd(m->builder, arm);
         add_incoming(value->next, operate_on(m, COMPUTATIONS, value->phi), arm);
-        add_incoming(state->next, rng_percent(m->rng, 10) ? state->phi : draw_state(m, type, states), arm);
+        add_incoming(state->next,
+                     rng_percent(m->rng, 10) ? state->phi : draw_state(m, type, states), arm);
         LLVMBuildBr(m->builder, latch);
         withdraw_since(m, mark);
     }

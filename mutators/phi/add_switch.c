@@ -29,8 +29,10 @@ static struct cases draw_cases(mutation *m) {
     LLVMTypeRef type = nearby_integer_type(m);
     LLVMValueRef source = variable_value(m, type);
     enum spacing spacing = RNG_PICK(m->rng, spacings);
-    unsigned span = 2U << rng_below(m->rng, 3), wanted = rng_between(m->rng, span / 2 + 1, span + 1);
-    bool has_holes = rng_percent(m->rng, 30), is_folded = spacing != SPARSE && rng_percent(m->rng, 85);
+    unsigned span = 2U << rng_below(m->rng, 3),
+             wanted = rng_between(m->rng, span / 2 + 1, span + 1);
+    bool has_holes = rng_percent(m->rng, 30),
+         is_folded = spacing != SPARSE && rng_percent(m->rng, 85);
     LLVMValueRef stride = int_constant(type, spacing == STRIDED ? rng_between(m->rng, 2, 8) : 1);
     LLVMValueRef base = rng_percent(m->rng, 50)   ? LLVMConstNull(type)
                         : rng_percent(m->rng, 50) ? constant_near(m, source)
@@ -98,7 +100,8 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
             LLVMPositionBuilderAtEnd(m->builder, targets[i] = new_block(m));
             LLVMBuildUnreachable(m->builder);
         } else if (rng_percent(m->rng, sharing)) {
-            targets[i] = i > 0 && rng_percent(m->rng, 60) ? targets[rng_below(m->rng, i)] : join.block;
+            targets[i] =
+                i > 0 && rng_percent(m->rng, 60) ? targets[rng_below(m->rng, i)] : join.block;
         } else {
             LLVMPositionBuilderAtEnd(m->builder, targets[i] = new_block(m));
             draw_results(m, &join, &results, values);
@@ -112,7 +115,8 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         }
     }
     LLVMPositionBuilderAtEnd(m->builder, head);
-    LLVMValueRef jump = LLVMBuildSwitch(m->builder, cases.selector, targets[cases.count], cases.count);
+    LLVMValueRef jump =
+        LLVMBuildSwitch(m->builder, cases.selector, targets[cases.count], cases.count);
     for (unsigned i = 0; i <= cases.count; i++) {
         if (i < cases.count)
             LLVMAddCase(jump, cases.values[i], targets[i]);

@@ -77,7 +77,8 @@ static void fill_node(mutation *m, const struct tangle *tangle, const struct nod
         return;
     }
     LLVMBasicBlockRef onward = new_block(m);
-    LLVMBuildCondBr(m->builder, LLVMBuildIsNull(m->builder, node->fuel, ""), tangle->join.block, onward);
+    LLVMBuildCondBr(m->builder, LLVMBuildIsNull(m->builder, node->fuel, ""), tangle->join.block,
+                    onward);
     LLVMPositionBuilderAtEnd(m->builder, onward);
     jump_to_two(m, tangle, less, values);
 }

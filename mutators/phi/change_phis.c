@@ -38,7 +38,8 @@ static bool add_sibling(mutation *m, LLVMValueRef site) {
         add_incoming(phi, unset, LLVMGetIncomingBlock(site, i));
     consume(m, phi);
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-        if (LLVMGetIncomingValue(phi, i) == unset && !redraw_entry(m, phi, LLVMGetIncomingBlock(phi, i)))
+        if (LLVMGetIncomingValue(phi, i) == unset &&
+            !redraw_entry(m, phi, LLVMGetIncomingBlock(phi, i)))
             return false;
     }
     return true;

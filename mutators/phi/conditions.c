@@ -28,8 +28,9 @@ static LLVMValueRef nearby_term(mutation *m, LLVMValueRef value) {
     if (!is_integer(type) || (roll < 20 && !LLVMIsConstant(value)))
         return operate_on(m, COMPUTATIONS, value);
     if (LLVMIsConstant(value))
-        return roll < 70 ? LLVMBuildAdd(m->builder, value, random_constant_within(m, type, -2, 2), "")
-                         : any_value(m, type);
+        return roll < 70
+                   ? LLVMBuildAdd(m->builder, value, random_constant_within(m, type, -2, 2), "")
+                   : any_value(m, type);
     if (roll < 30)
         return variable_value(m, type);
     LLVMValueRef other = roll < 60 ? random_constant_within(m, type, -3, 4) : any_value(m, type);
@@ -60,8 +61,8 @@ LLVMValueRef build_related_test(mutation *m) {
 static LLVMValueRef join_randomly(mutation *m, bool is_and, LLVMValueRef first,
                                   LLVMValueRef second) {
     bool is_lazy = rng_percent(m->rng, 40), swaps = rng_percent(m->rng, 50);
-    return offer(m, join_conditions(m, is_and, is_lazy, swaps ? second : first,
-                                    swaps ? first : second));
+    return offer(
+        m, join_conditions(m, is_and, is_lazy, swaps ? second : first, swaps ? first : second));
 }
 
 static LLVMValueRef build_leaf(mutation *m) {
@@ -97,12 +98,9 @@ static LLVMValueRef build_bound(mutation *m) {
         LLVMIntPredicate predicate;
         uint64_t offset, bound;
     } bounds[] = {
-        {LLVMIntSGE, 0, signed_min},
-        {LLVMIntSGE, 0, MIN(facts->signed_min, 0)},
-        {LLVMIntSLE, 0, facts->signed_max},
-        {LLVMIntUGE, 0, facts->unsigned_min},
-        {LLVMIntULE, 0, facts->unsigned_max},
-        {LLVMIntULE, -signed_min, span},
+        {LLVMIntSGE, 0, signed_min},          {LLVMIntSGE, 0, MIN(facts->signed_min, 0)},
+        {LLVMIntSLE, 0, facts->signed_max},   {LLVMIntUGE, 0, facts->unsigned_min},
+        {LLVMIntULE, 0, facts->unsigned_max}, {LLVMIntULE, -signed_min, span},
     };
     unsigned choice = rng_below(m->rng, G_N_ELEMENTS(bounds));
     if (bounds[choice].offset)

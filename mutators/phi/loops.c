@@ -92,10 +92,12 @@ static LLVMValueRef reduction_step(mutation *m, LLVMValueRef phi, LLVMValueRef i
     if (roll < 15)
         return LLVMBuildSelect(m->builder, compare_with_any(m, input), next, phi, "");
     if (roll < 25 && is_integral(type)) // Narrower than its type, as C's promotions leave it.
-        return LLVMBuildAnd(m->builder, next, mask_constant(type, 0, (lane_bits(type) + 1) / 2), "");
+        return LLVMBuildAnd(m->builder, next, mask_constant(type, 0, (lane_bits(type) + 1) / 2),
+                            "");
     if (roll < 35)
-        return build_operation(m, rng_percent(m->rng, 60) ? operation : random_operation(m, groups, type),
-                               (LLVMValueRef[]){next, any_value(m, type)});
+        return build_operation(
+            m, rng_percent(m->rng, 60) ? operation : random_operation(m, groups, type),
+            (LLVMValueRef[]){next, any_value(m, type)});
     return next;
 }
 

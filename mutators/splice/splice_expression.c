@@ -13,13 +13,15 @@ struct graft {
 static bool is_portable(LLVMValueRef value) {
     if (!LLVMIsAInstruction(value) || !is_pure(value) || !is_plain_data(LLVMTypeOf(value)))
         return false;
-    int operands = ir_is_call(value) ? (int)LLVMGetNumArgOperands(value) : LLVMGetNumOperands(value);
+    int operands =
+        ir_is_call(value) ? (int)LLVMGetNumArgOperands(value) : LLVMGetNumOperands(value);
     for (int i = 0; i < operands; i++) {
         LLVMValueRef operand = LLVMGetOperand(value, i);
         // A constant expression or aggregate of them could name one of the donor's globals.
         bool is_compound = LLVMIsConstant(operand) && LLVMGetNumOperands(operand) > 0;
         for (int lane = 0; is_compound && lane < LLVMGetNumOperands(operand); lane++) {
-            if (LLVMGetNumOperands(LLVMGetOperand(operand, lane)) > 0 || LLVMIsAGlobalValue(LLVMGetOperand(operand, lane)))
+            if (LLVMGetNumOperands(LLVMGetOperand(operand, lane)) > 0 ||
+                LLVMIsAGlobalValue(LLVMGetOperand(operand, lane)))
                 return false;
         }
         if (!is_plain_data(LLVMTypeOf(operand)))

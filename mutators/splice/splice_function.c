@@ -13,14 +13,16 @@ static bool is_linkable(LLVMModuleRef donor, LLVMModuleRef host) {
         if (g_str_has_prefix(ir_name(global), "llvm."))
             return false;
     }
-    return !module_uses_gc(donor) && !LLVMGetFirstGlobalAlias(donor) && !LLVMGetFirstGlobalIFunc(donor) &&
+    return !module_uses_gc(donor) && !LLVMGetFirstGlobalAlias(donor) &&
+           !LLVMGetFirstGlobalIFunc(donor) &&
            !(LLVMGetFirstNamedMetadata(donor) && LLVMGetFirstNamedMetadata(host));
 }
 
 static bool is_callable(LLVMValueRef function) {
     LLVMTypeRef type = LLVMGlobalGetValueType(function);
-    if (LLVMIsDeclaration(function) || g_str_equal(ir_name(function), "main") || LLVMIsFunctionVarArg(type) ||
-        !is_plain_data(LLVMGetReturnType(type)) || LLVMCountParams(function) > MOST_PARAMETERS)
+    if (LLVMIsDeclaration(function) || g_str_equal(ir_name(function), "main") ||
+        LLVMIsFunctionVarArg(type) || !is_plain_data(LLVMGetReturnType(type)) ||
+        LLVMCountParams(function) > MOST_PARAMETERS)
         return false;
     for (LLVMValueRef it = LLVMGetFirstParam(function); it; it = LLVMGetNextParam(it)) {
         if (!is_plain_data(LLVMTypeOf(it)))
@@ -74,7 +76,8 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     }
     if (!(function = link_in(m, donor, function)))
         return false;
-    if (!ir_attribute(function, FUNCTION_INDEX, "optnone") && !module_uses_gc(m->module) && rng_percent(m->rng, 60)) {
+    if (!ir_attribute(function, FUNCTION_INDEX, "optnone") && !module_uses_gc(m->module) &&
+        rng_percent(m->rng, 60)) {
         ir_remove_attribute(function, FUNCTION_INDEX, "noinline");
         LLVMSetLinkage(function, LLVMInternalLinkage);
     }

@@ -39,8 +39,8 @@ void remember_constants(mutation *m, LLVMValueRef instruction) {
 
 static uint64_t neighbour(mutation *m, unsigned bits) {
     uint64_t seen = g_array_index(m->constants, int64_t, rng_below(m->rng, m->constants->len));
-    const uint64_t neighbours[] = {seen,      seen,      seen + 1,  seen - 1,
-                                   seen + 1,  seen - 1,  ~seen,     -seen,
+    const uint64_t neighbours[] = {seen,      seen,      seen + 1,    seen - 1,
+                                   seen + 1,  seen - 1,  ~seen,       -seen,
                                    seen << 1, seen >> 1, bits - seen, UINT64_C(1) << seen % 64};
     return RNG_PICK(m->rng, neighbours);
 }
@@ -103,7 +103,7 @@ static LLVMValueRef random_integer(mutation *m, LLVMTypeRef type) {
 static LLVMValueRef random_float(mutation *m, LLVMTypeRef type) {
     static const double plain[] = {0, 0, 1, 1, 0.5, 2, 1.5, 2.5, 0.1, 3, 0.49999997, INFINITY};
     // Where integer types, significands and exponents end.
-    static const int exponents[] = {7,  8,  10, 11, 15,  16,   23,  24,  31,   32,   52,
+    static const int exponents[] = {7,  8,  10, 11,  15,   16,  23,  24,   31,   32,    52,
                                     53, 63, 64, 127, 1023, -14, -24, -126, -149, -1022, -1074};
     double value;
     switch (rng_below(m->rng, 5)) {

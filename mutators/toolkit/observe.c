@@ -96,7 +96,8 @@ void observe_memory(mutation *m, LLVMValueRef pointer, unsigned words) {
 static void add_integer_words(mutation *m, LLVMValueRef value, GPtrArray *words) {
     LLVMTypeRef type = LLVMTypeOf(value), i64 = int_type(m, 64);
     for (unsigned low = 0; low < lane_bits(type); low += 64) {
-        LLVMValueRef part = low ? LLVMBuildLShr(m->builder, value, int_constant(type, low), "") : value;
+        LLVMValueRef part =
+            low ? LLVMBuildLShr(m->builder, value, int_constant(type, low), "") : value;
         g_ptr_array_add(words, LLVMBuildIntCast2(m->builder, part, i64, false, ""));
     }
 }

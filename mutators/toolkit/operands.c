@@ -12,7 +12,8 @@ static bool is_replaceable_argument(LLVMValueRef call, unsigned index) {
     if (LLVMIsDeclaration(callee))
         return g_str_equal(ir_name(callee), "printf");
     // The fixed arguments of a variadic function tend to describe the rest.
-    return !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee)) || index >= LLVMCountParams(callee);
+    return !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee)) ||
+           index >= LLVMCountParams(callee);
 }
 
 bool is_replaceable(LLVMValueRef user, unsigned index) {

@@ -5,6 +5,7 @@
 #include "oracles/native/processor.h"
 #include "oracles/native/sandbox.h"
 #include "oracles/native/symbols.h"
+#include "oracles/native/warm.h"
 #include "oracles/native/watch.h"
 #include "oracles/options.h"
 #include "support/child.h"
@@ -27,6 +28,7 @@ struct check_options check_defaults(void) {
         .compile_ms = COMPILE_MILLISECONDS,
         .last_stage = STAGE_RUN,
         .bisect_limit = -1,
+        .garbage = 0xa5,
     };
 }
 
@@ -39,8 +41,15 @@ static void prepare(void) {
 }
 
 void check_warm_up(void) {
+    static bool warm;
+    if (warm)
+        return;
+    warm = true;
     prepare();
     llvm_option_names();
+    warm_llvm();
+    warm_library_pages();
+    warm_fill_holes();
 }
 
 static _Noreturn void be_child(const struct job *job, pid_t parent, int journal, int diagnostics) {
@@ -50,6 +59,7 @@ static _Noreturn void be_child(const struct job *job, pid_t parent, int journal,
     if (getppid() != parent || dup2(diagnostics, STDOUT_FILENO) < 0 ||
         dup2(diagnostics, STDERR_FILENO) < 0 || dup2(journal, JOURNAL_FD) < 0)
         _exit(EXIT_FAILURE);
+    warm_heap();
     run_stages(job);
 }
 

@@ -57,7 +57,7 @@ typedef struct check_result {
 
 struct check_options check_defaults(void);
 
-// Call once before many checks: it warms up LLVM, so that each child starts fast.
+// Call before many checks: it takes a moment and some memory, and each child then starts fast.
 void check_warm_up(void);
 
 check_result *check_source(const char *name, GBytes *source, const struct check_options *options);

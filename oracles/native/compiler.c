@@ -4,6 +4,7 @@
 #include "ir/case.h"
 #include "ir/library.h"
 #include "oracles/native/processor.h"
+#include "oracles/native/warm.h"
 #include "oracles/options.h"
 #include "support/error.h"
 #include "support/words.h"
@@ -76,6 +77,8 @@ static bool take_option(struct compiler *compiler, char *flag, GPtrArray *for_ll
     g_auto(GStrv) parts = g_strsplit(flag + strspn(flag, "-"), "=", 2);
     if (word_is_among(parts[0], MAPPED_OPTIONS))
         return map_option(compiler, parts[0], parts[1], error);
+    if (strcmp(parts[0], "regalloc") == 0 && parts[1])
+        warm_choose_allocator(parts[1]);
     if (status == OPTION_USABLE)
         g_ptr_array_add(for_llvm, flag);
     else if (!compiler->refusal)

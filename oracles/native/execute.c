@@ -14,7 +14,6 @@
 #define GIBIBYTE ((uint64_t)1 << 30)
 
 enum {
-    GARBAGE = 0xa5, // What fresh memory and registers hold.
     STACK_SPARE = 8 << 20,
     STACK_GROWTH = 4,      // Inlining can make frames larger than the interpreter reckons.
     ABOVE_STACK = 1 << 10, // A callee may read arguments that it was never passed.
@@ -158,7 +157,7 @@ static char *make_stack(void) {
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (stack == MAP_FAILED)
         program_out_of_memory();
-    memset(stack + size - STACK_FILLED, GARBAGE, STACK_FILLED);
+    memset(stack + size - STACK_FILLED, run.garbage, STACK_FILLED);
     return stack + size - ABOVE_STACK;
 }
 
@@ -169,7 +168,7 @@ uint64_t run_address_space(uint64_t memory) {
 void run_program(const struct run_plan *plan) {
     run = *plan;
     exit_handlers = g_array_new(false, false, sizeof(struct exit_handler));
-    heap_start(run.memory, GARBAGE);
+    heap_start(run.memory, run.garbage);
     char *stack_top = make_stack();
     stdout = fopencookie(NULL, "w", (cookie_io_functions_t){.write = capture_output});
     if (!stdout)
@@ -182,6 +181,6 @@ void run_program(const struct run_plan *plan) {
     signal(SIGTRAP, SIG_DFL);
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_ONSTACK}, NULL);
     watch_set_timer(MAX(run.microseconds / TICKS, 1));
-    enter_program(stack_top, run.image.main, GARBAGE * 0x0101010101010101U, before_main,
+    enter_program(stack_top, run.image.main, run.garbage * 0x0101010101010101U, before_main,
                   after_main);
 }

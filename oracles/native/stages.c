@@ -312,6 +312,7 @@ static _Noreturn void run_natively(struct trial *trial, LLVMMemoryBufferRef obje
         .memory = trial->options->limits.memory,
         .microseconds = RUN_MICROSECONDS + trial->progress.microseconds[STAGE_INTERPRET] *
                                                (unwinds ? UNWINDING_RUN_FACTOR : RUN_FACTOR),
+        .garbage = trial->options->garbage,
         .main_returns_void = main_returns_void(trial->module),
     };
     uint8_t *bytes = (uint8_t *)LLVMGetBufferStart(object);

@@ -100,6 +100,7 @@ static bool run_child(const struct job *job, int journal, int diagnostics, check
     const off_t passes_at = journal_crash(&remains.journal, &crash) ? crash.passes_at : end;
     g_autofree char *running_passes = read_text(diagnostics, passes_at, end);
     remains.running_passes = running_passes;
+    g_free(result->diagnostics);
     result->diagnostics = read_text(diagnostics, 0, passes_at);
     judge(job, &remains, result);
     g_free(remains.journal.file);
@@ -130,27 +131,28 @@ static struct behaviour empty_behaviour(void) {
                               .deopt = g_array_new(false, false, sizeof(struct deopt_value))};
 }
 
-check_result *check_source(const char *name, GBytes *source, const struct check_options *options) {
+check_result *check_result_new(enum verdict verdict, const char *reason) {
     check_result *result = g_new0(check_result, 1);
     result->expected = empty_behaviour();
     result->actual = empty_behaviour();
     result->stack = g_ptr_array_new_with_free_func(g_free);
     result->optimized_verdict = VERDICT_UNSUPPORTED;
+    result->verdict = verdict;
+    result->reason = g_strdup(reason);
+    result->config = config_default();
+    result->diagnostics = g_strdup("");
+    return result;
+}
 
+check_result *check_source(const char *name, GBytes *source, const struct check_options *options) {
     struct case_header header;
     g_autoptr(GError) error = NULL;
-    const bool readable = source_header(name, source, &header, &error);
+    if (!source_header(name, source, &header, &error))
+        return check_result_new(VERDICT_INVALID_INPUT, error->message);
+    check_result *result = check_result_new(VERDICT_AGREE, NULL);
     result->config = options->config ? *options->config : header.config;
-    if (readable) {
-        struct job job = {name, source, &result->config, header.expectation, header.rule, options,
-                          NULL};
-        run_job(&job, result);
-    } else {
-        result->verdict = VERDICT_INVALID_INPUT;
-        result->reason = g_strdup(error->message);
-    }
-    if (!result->diagnostics)
-        result->diagnostics = g_strdup("");
+    struct job job = {name, source, &result->config, header.expectation, header.rule, options, NULL};
+    run_job(&job, result);
     return result;
 }
 

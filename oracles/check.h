@@ -62,6 +62,9 @@ void check_warm_up(void);
 
 check_result *check_source(const char *name, GBytes *source, const struct check_options *options);
 
+// A result that holds nothing else, for a case that was never checked.
+check_result *check_result_new(enum verdict verdict, const char *reason);
+
 void check_result_free(check_result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(check_result, check_result_free)
 

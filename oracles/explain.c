@@ -171,7 +171,7 @@ json_t *result_to_json(const check_result *result) {
     json_t *object = json_pack("{s:s, s:s}", "verdict", verdict_name(result->verdict), "stage",
                                stage_name(result->stage));
     g_autofree char *config = config_format(&result->config);
-    set_text(object, "config", config);
+    set_text(object, "config", result->stage >= STAGE_OPTIMIZE ? config : NULL);
     set_text(object, "reason", result->reason);
     set_text(object, "message", result->message);
     set_text(object, "pass", result->pass);

@@ -9,7 +9,7 @@
 // and expected beside actual or the crash's pass and stack.
 char *explain_result(const check_result *result, const char *indent);
 
-// `verdict`, `stage`, `config`, and what else is known.
+// `verdict`, `stage`, and what else is known.
 json_t *result_to_json(const check_result *result);
 
 const char *stage_name(enum stage stage);

@@ -1,8 +1,6 @@
 #include "harness/cli/cli.h"
-
-#include "harness/import/import.h"
+#include "harness/cli/examine.h"
 #include "oracles/explain.h"
-#include "oracles/native/processor.h"
 #include "support/files.h"
 #include "support/pool.h"
 
@@ -10,186 +8,64 @@
 
 #define INDENT "  "
 
-enum key { KEY_PASSES, KEY_CODEGEN, KEY_CPU, KEY_FEATURES, KEY_FLAGS, KEY_COUNT };
-
-static const char *const key_names[KEY_COUNT] = {"passes", "codegen", "cpu", "features", "flags"};
-
-// The module as written comes first: its verdict stands unless a later row has a finding.
-static const char *const default_matrix[] = {
-    "passes=none codegen=O0",
-    "passes=none codegen=O2",
-    "passes=default<O1> codegen=O1",
-    "passes=default<O2> codegen=O2",
-    "passes=default<O3> codegen=O3 cpu=x86-64-v3",
-};
+enum { FILES_WORTH_WARMING_UP = 16 };
 
 struct session {
     GPtrArray *paths;
     GBytes *standard_input;
     GError *input_error;
-    char *settings[KEY_COUNT]; // From the command line.
+    struct settings settings;
     gboolean json;
     unsigned counts[KIND_ERROR + 1];
 };
 
-struct outcome {
-    check_result *result; // NULL where nothing could be checked.
-    enum verdict verdict; // Only then.
-    char *reason;         // Likewise.
-    char *function;
-    GPtrArray *notes;
-};
-
-// Returns whether the command line sets anything.
-static bool apply_settings(const struct session *session, struct config *config) {
-    bool any = false;
-    for (enum key key = 0; key < KEY_COUNT; key++) {
-        g_autoptr(GError) error = NULL;
-        if (session->settings[key] &&
-            !config_set(config, key_names[key], session->settings[key], &error))
-            cli_usage_error("%s", error->message);
-        any |= session->settings[key] != NULL;
-    }
-    return any;
-}
-
-static bool ends_the_search(const check_result *result) {
-    return verdict_is_finding(result->verdict) || result->verdict == VERDICT_INVALID_INPUT;
-}
-
-static check_result *check_matrix(const char *name, GBytes *source) {
-    struct check_options options = check_defaults();
-    g_autoptr(check_result) first = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(default_matrix); i++) {
-        struct config config = config_default();
-        config_parse(&config, default_matrix[i], NULL);
-        g_autofree char *missing = missing_host_feature(config.cpu, "");
-        if (missing)
-            config_set(&config, "cpu", "", NULL);
-        options.config = &config;
-        g_autoptr(check_result) result = check_source(name, source, &options);
-        if (ends_the_search(result) || result->stage < STAGE_OPTIMIZE)
-            return g_steal_pointer(&result);
-        if (!first)
-            first = g_steal_pointer(&result);
-        // The other rows can then only crash the compiler, and need not wait for the interpreter.
-        if (first->verdict != VERDICT_AGREE && first->verdict != VERDICT_UNSUPPORTED)
-            options.limits.steps = 1;
-    }
-    return g_steal_pointer(&first);
-}
-
-static check_result *check_case(const struct session *session, const char *name, GBytes *source) {
-    struct case_header header;
-    const bool readable = source_header(name, source, &header, NULL);
-    if (!apply_settings(session, &header.config) && readable && !header.has_config)
-        return check_matrix(name, source);
-    struct check_options options = check_defaults();
-    options.config = &header.config;
-    check_result *result = check_source(name, source, &options);
-
-    // A mistake in the configuration is one even where the case does not get that far.
+static examination *examine_file(const struct session *session, const char *path) {
+    if (strcmp(path, "-") == 0)
+        return session->standard_input
+                   ? examine(path, session->standard_input, &session->settings)
+                   : examination_ended(VERDICT_INVALID_INPUT, session->input_error->message);
     g_autoptr(GError) error = NULL;
-    if (result->stage < STAGE_CODEGEN && !ends_the_search(result) &&
-        !check_config(&header.config, &error)) {
-        g_free(result->reason);
-        result->verdict = VERDICT_INVALID_INPUT;
-        result->reason = g_strdup(error->message);
-    }
-    return result;
+    g_autoptr(GBytes) source = source_read(path, &error);
+    return source ? examine(path, source, &session->settings)
+                  : examination_ended(VERDICT_INVALID_INPUT, error->message);
 }
 
-static void check_imported(const struct session *session, const char *name,
-                           const import_result *imported, struct outcome *outcome) {
-    outcome->verdict = imported->verdict;
-    outcome->reason = g_strdup(imported->detail);
-    for (unsigned i = 0; i < imported->notes->len; i++)
-        g_ptr_array_add(outcome->notes, g_strdup(imported->notes->pdata[i]));
-    if (imported->functions_run < imported->functions && imported->runnable)
-        g_ptr_array_add(outcome->notes,
-                        g_strdup_printf("%u of %u functions can be run; the rest are only compiled",
-                                        imported->functions_run, imported->functions));
-    for (unsigned i = 0; i < imported->cases->len; i++) {
-        const struct imported_case *next = imported->cases->pdata[i];
-        g_autoptr(check_result) result = check_case(session, name, next->source);
-        const bool final = ends_the_search(result);
-        const bool better = !outcome->result || (outcome->result->verdict != VERDICT_AGREE &&
-                                                 result->verdict == VERDICT_AGREE);
-        if (final || (better && !next->compile_only)) {
-            check_result_free(outcome->result);
-            g_free(outcome->function);
-            outcome->function = g_strdup(result->verdict == VERDICT_AGREE ? NULL : next->function);
-            outcome->result = g_steal_pointer(&result);
-        }
-        if (final)
-            return;
-    }
-}
-
-static void check_file(const struct session *session, const char *path, struct outcome *outcome) {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) source = NULL;
-    if (strcmp(path, "-") != 0)
-        source = source_read(path, &error);
-    else if (session->standard_input)
-        source = g_bytes_ref(session->standard_input);
-    if (!source) {
-        outcome->verdict = VERDICT_INVALID_INPUT;
-        outcome->reason = g_strdup((error ? error : session->input_error)->message);
-        return;
-    }
-    g_autoptr(import_result) imported = import_source(path, source, IMPORT_TO_CHECK);
-    if (imported->unchanged ||
-        (!imported->cases->len && imported->verdict == VERDICT_INVALID_INPUT))
-        outcome->result = check_case(session, path, source);
-    else
-        check_imported(session, path, imported, outcome);
-}
-
-static void append_json(GString *out, const char *path, const struct outcome *outcome) {
+static void append_json(GString *out, const char *path, const examination *examined) {
     g_autoptr(json_t) object = json_pack("{s:o}", "file", json_text(path, -1));
-    json_object_update_new(object, outcome->result
-                                       ? result_to_json(outcome->result)
-                                       : json_pack("{s:s, s:o}", "verdict",
-                                                   verdict_name(outcome->verdict), "reason",
-                                                   json_text(outcome->reason, -1)));
-    if (outcome->function)
-        json_object_set_new(object, "function", json_text(outcome->function, -1));
-    if (outcome->notes && outcome->notes->len) {
+    json_object_update_new(object, result_to_json(examined->result));
+    if (examined->function)
+        json_object_set_new(object, "function", json_text(examined->function, -1));
+    if (examined->notes->len) {
         json_t *notes = json_array();
-        for (unsigned i = 0; i < outcome->notes->len; i++)
-            json_array_append_new(notes, json_text(outcome->notes->pdata[i], -1));
+        for (unsigned i = 0; i < examined->notes->len; i++)
+            json_array_append_new(notes, json_text(examined->notes->pdata[i], -1));
         json_object_set_new(object, "notes", notes);
     }
     g_autofree char *line = json_dumps(object, 0);
     g_string_append_printf(out, "%s\n", line);
 }
 
-static void append_text(GString *out, const char *path, const struct outcome *outcome) {
-    g_string_append_printf(out, "%s: %s\n", path, verdict_name(outcome->verdict));
-    if (outcome->function)
-        g_string_append_printf(out, INDENT "function: @%s\n", outcome->function);
-    g_autofree char *details = outcome->result ? explain_result(outcome->result, INDENT)
-                                               : g_strconcat(INDENT, outcome->reason, "\n", NULL);
+static void append_text(GString *out, const char *path, const examination *examined) {
+    g_string_append_printf(out, "%s: %s\n", path, verdict_name(examined->result->verdict));
+    if (examined->function)
+        g_string_append_printf(out, INDENT "function: @%s\n", examined->function);
+    g_autofree char *details = explain_result(examined->result, INDENT);
     g_string_append(out, details);
-    for (unsigned i = 0; outcome->notes && i < outcome->notes->len; i++)
-        g_string_append_printf(out, INDENT "note: %s\n", (const char *)outcome->notes->pdata[i]);
+    for (unsigned i = 0; i < examined->notes->len; i++)
+        g_string_append_printf(out, INDENT "note: %s\n", (const char *)examined->notes->pdata[i]);
 }
 
 // A reply is the verdict in one byte, and then what to print.
 static void append_reply(const struct session *session, const char *path,
-                         const struct outcome *outcome, GString *reply) {
-    g_string_append_c(reply, (char)outcome->verdict);
-    (session->json ? append_json : append_text)(reply, path, outcome);
+                         const examination *examined, GString *reply) {
+    g_string_append_c(reply, (char)examined->result->verdict);
+    (session->json ? append_json : append_text)(reply, path, examined);
 }
 
 static void work(void *context, unsigned job, GString *reply) {
     const struct session *session = context;
-    struct outcome outcome = {.notes = g_ptr_array_new()};
-    check_file(session, session->paths->pdata[job], &outcome);
-    if (outcome.result)
-        outcome.verdict = outcome.result->verdict;
-    append_reply(session, session->paths->pdata[job], &outcome, reply);
+    g_autoptr(examination) examined = examine_file(session, session->paths->pdata[job]);
+    append_reply(session, session->paths->pdata[job], examined, reply);
 }
 
 static bool show(void *context, unsigned job, const struct child_result *child) {
@@ -198,9 +74,9 @@ static bool show(void *context, unsigned job, const struct child_result *child) 
     if (child->finished) {
         g_string_append_len(reply, child->reply->str, (gssize)child->reply->len);
     } else {
-        const struct outcome lost = {.verdict = VERDICT_TOO_LONG,
-                                     .reason = (char *)"the check was stopped before it ended"};
-        append_reply(session, session->paths->pdata[job], &lost, reply);
+        g_autoptr(examination) lost =
+            examination_ended(VERDICT_TOO_LONG, "the check was stopped before it ended");
+        append_reply(session, session->paths->pdata[job], lost, reply);
     }
     session->counts[verdict_kind((enum verdict)reply->str[0])]++;
     fwrite(reply->str + 1, 1, reply->len - 1, stdout);
@@ -238,19 +114,9 @@ static enum exit_status summarize(const struct session *session) {
 
 int command_check(int argc, char **argv) {
     static struct session session;
-    char **settings = session.settings;
-    g_auto(GStrv) flags = NULL;
     g_autofree char *jobs = NULL;
     const GOptionEntry options[] = {
-        {"passes", 0, 0, G_OPTION_ARG_FILENAME, &settings[KEY_PASSES],
-         "An opt -passes= pipeline, or none", "P"},
-        {"codegen", 0, 0, G_OPTION_ARG_FILENAME, &settings[KEY_CODEGEN],
-         "The code generator's level, O0 to O3", "On"},
-        {"cpu", 0, 0, G_OPTION_ARG_FILENAME, &settings[KEY_CPU], "The CPU to compile for", "C"},
-        {"features", 0, 0, G_OPTION_ARG_FILENAME, &settings[KEY_FEATURES],
-         "Target features, such as +bmi,-sse4.2", "LIST"},
-        {"flag", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags,
-         "An LLVM option, such as -global-isel; may be repeated", "F"},
+        SETTINGS_OPTIONS(session.settings),
         {"json", 0, 0, G_OPTION_ARG_NONE, &session.json, "Print one JSON object a file", NULL},
         {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs, "Files at a time (default: every core)", "N"},
         G_OPTION_ENTRY_NULL,
@@ -272,15 +138,13 @@ int command_check(int argc, char **argv) {
     };
     g_auto(GStrv) operands = cli_parse(&line, argc, argv);
     const unsigned parallel = cli_jobs(jobs);
-    settings[KEY_FLAGS] = flags ? g_strjoinv(" ", flags) : NULL;
-    struct config config = config_default();
-    g_autoptr(GError) error = NULL;
-    if (apply_settings(&session, &config) && !check_config(&config, &error))
-        cli_usage_error("%s", error->message);
+    settings_validate(&session.settings);
 
     session.paths = g_ptr_array_new_with_free_func(g_free);
     collect_inputs(&session, operands);
-    check_warm_up();
+    if (session.paths->len >= FILES_WORTH_WARMING_UP)
+        check_warm_up();
     pool_run(session.paths->len, parallel, 0, work, show, &session);
+    settings_clear(&session.settings);
     return summarize(&session);
 }

@@ -148,14 +148,21 @@ void warm_fill_holes(void) {
     }
 }
 
-// Takes a large block from the top of the heap and gives back what starts at a huge page.
+// Takes a large block from the top of the heap, and gives back all from the first huge page that
+// the parent never touched.
 void warm_heap(void) {
+    const struct mallinfo2 heap = mallinfo2();
+    if (!heap.arena) // Another allocator is in use.
+        return;
+    char *first = huge_page_above((char *)sbrk(0) + 1);
     mallopt(M_MMAP_THRESHOLD, 2 * HEAP_AHEAD);
     mallopt(M_TRIM_THRESHOLD, 4 * HEAP_AHEAD);
-    char *block = malloc(HEAP_AHEAD);
-    if (!block)
+    const size_t size = heap.keepcost + HEAP_AHEAD;
+    char *block = malloc(size);
+    if (!block || first < block || first > block + size) {
+        free(block);
         return;
-    char *first = huge_page_above(block + 1);
+    }
     madvise(first, HEAP_AHEAD - HUGE_PAGE, MADV_HUGEPAGE);
     keep((void **)realloc(block, first - block));
 }

@@ -6,6 +6,7 @@
 #include "support/error.h"
 
 #include <errno.h>
+#include <linux/mman.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -14,7 +15,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { BREAKPOINT = 0xcc };
+enum { BREAKPOINT = 0xcc, HUGE_PAGE = 2 << 20 };
 
 // The shared copy holds the code, then this, then the byte that each breakpoint replaced.
 struct block_table {
@@ -32,6 +33,7 @@ struct coverage {
     int descriptor;
     uint8_t *code; // Where the library runs.
     size_t size;
+    size_t lead; // Bytes of the copy before the code.
     _Atomic uint8_t *writable_code;
     struct block_table *table;
     uint8_t *originals;
@@ -74,10 +76,17 @@ static void on_trap(int signal_number, siginfo_t *information, void *context) {
         instance.log->blocks[position] = block;
 }
 
+// Puts the code at the same place within a huge page as it has in the library.
+static size_t lead_of(const struct image *image) {
+    return ((uintptr_t)image->code - image->base) % HUGE_PAGE;
+}
+
 static bool map_copy(int descriptor, const struct image *image, GError **error) {
     uint8_t *copy = shared_memory_map(descriptor, error);
     if (!copy)
         return false;
+    instance.lead = lead_of(image);
+    copy += instance.lead;
     instance.descriptor = descriptor;
     instance.code = image->code;
     instance.size = image->size;
@@ -98,8 +107,10 @@ static bool run_copy(GError **error) {
     struct sigaction action = {.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO | SA_RESTART};
     sigaction(SIGTRAP, &action, &instance.previous_action);
     if (mmap(instance.code, instance.size, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED,
-             instance.descriptor, 0) == MAP_FAILED)
+             instance.descriptor, (off_t)instance.lead) == MAP_FAILED)
         return fail_with(error, "cannot run a copy of libLLVM's code: %s", g_strerror(errno));
+    // Where the kernel can do it, huge pages save each child hundreds of page faults.
+    madvise(instance.code, instance.size, MADV_COLLAPSE);
     return true;
 }
 
@@ -110,7 +121,7 @@ coverage *coverage_prepare(GError **error) {
     g_autoptr(GArray) blocks = image_blocks(&image);
     image_clear(&image);
     size_t table_size = sizeof(struct block_table) + blocks->len * (sizeof(uint32_t) + 1);
-    int descriptor = shared_memory_new("diverge-code", image.size + table_size, error);
+    int descriptor = shared_memory_new("diverge-code", lead_of(&image) + image.size + table_size, error);
     if (descriptor < 0 || !map_copy(descriptor, &image, error))
         return NULL;
 
@@ -138,7 +149,7 @@ coverage *coverage_join(int descriptor, GError **error) {
     if (!map_copy(descriptor, &image, error))
         return NULL;
     // A package upgrade can replace the library in the middle of a long campaign.
-    if (lseek(descriptor, 0, SEEK_END) < (off_t)(image.size + sizeof(struct block_table)) ||
+    if (lseek(descriptor, 0, SEEK_END) < (off_t)(instance.lead + image.size + sizeof(struct block_table)) ||
         instance.table->build_id != XXH3_64bits(image.code, image.size) + instance.table->count) {
         fail_with(error, "%s has changed since the campaign started", llvm_loaded()->path);
         return NULL;

@@ -1,0 +1,45 @@
+// Gives a file its verdict as `check` does: under the options, else its own configuration, else the
+// default matrix, and through the importer where it has no main.
+#pragma once
+
+#include "oracles/check.h"
+
+// From the command line. Each replaces the same key of a case's configuration.
+struct settings {
+    char *passes, *codegen, *cpu, *features;
+    GStrv flags;
+};
+
+// The GOptionEntry rows that fill a struct settings.
+// clang-format off
+#define SETTINGS_OPTIONS(settings)                                                                 \
+    {"passes", 0, 0, G_OPTION_ARG_FILENAME, &(settings).passes,                                    \
+     "An opt -passes= pipeline, or none", "P"},                                                    \
+    {"codegen", 0, 0, G_OPTION_ARG_FILENAME, &(settings).codegen,                                  \
+     "The code generator's level, O0 to O3", "On"},                                                \
+    {"cpu", 0, 0, G_OPTION_ARG_FILENAME, &(settings).cpu, "The CPU to compile for", "C"},          \
+    {"features", 0, 0, G_OPTION_ARG_FILENAME, &(settings).features,                                \
+     "Target features, such as +bmi,-sse4.2", "LIST"},                                             \
+    {"flag", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(settings).flags,                                 \
+     "An LLVM option, such as -global-isel; may be repeated", "F"}
+// clang-format on
+
+// Exits with EXIT_USAGE where they hold a mistake.
+void settings_validate(const struct settings *settings);
+void settings_clear(struct settings *settings);
+
+typedef struct examination {
+    check_result *result; // The one that decides; its `config` is the one that it was for.
+    GBytes *source;       // The case that it was for. NULL where nothing could be checked.
+    char *function;       // Of a module without main, the function that this case calls.
+    GPtrArray *notes;     // Lines for the user.
+} examination;
+
+// `source` is as from source_read.
+examination *examine(const char *name, GBytes *source, const struct settings *settings);
+
+// For a file that got no further than this verdict.
+examination *examination_ended(enum verdict verdict, const char *reason);
+
+void examination_free(examination *examined);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(examination, examination_free)

@@ -81,9 +81,9 @@ static void enter(struct trial *trial, enum stage stage, enum actor actor) {
         decide_as_interpreted(trial);
     close_stage(trial);
     trial->progress.stage = stage;
+    hand_to(trial, actor);
     if (trial->options->on_stage)
         trial->options->on_stage(stage, trial->module, trial->options->context);
-    hand_to(trial, actor);
 }
 
 static void parse(struct trial *trial) {

@@ -1,0 +1,168 @@
+// What LLVM does not promise must never become a finding.
+#include "tests/oracles/checking.h"
+
+#include "oracles/limitations.h"
+#include "oracles/native/signature.h"
+
+#define REF "ptr addrspace(1)"
+#define GC " gc \"statepoint-example\" "
+
+static const char declarations[] = "declare " REF " @dv_gc_alloc(i64) \"gc-leaf-function\"\n"
+                                   "declare void @dv_gc_collect()\n"
+                                   "declare i32 @__gxx_personality_v0(...)\n";
+
+static const char *limitation_of_body(const char *body) {
+    g_autofree char *text = g_strconcat(declarations, "define void @f(" REF " %r, ptr %p)" GC,
+                                        "personality ptr @__gxx_personality_v0 {\n", body,
+                                        "\n  ret void\n}\n", NULL);
+    g_autoptr(ir_case) parsed = parse_valid(text);
+    return module_limitation(parsed->module);
+}
+
+#define PAD(type, rest)                                                                            \
+    "invoke void @dv_gc_collect() to label %done unwind label %pad\n"                              \
+    "pad:\n  %e = landingpad " type " cleanup\n" rest "\ndone:"
+
+TEST(each_shape_is_told_from_its_supported_neighbour) {
+    static const char *const rows[][3] = {
+        {"va_arg", "va_arg ptr %p, i128", "va_arg ptr %p, i64"},
+        {"va_arg", "va_arg ptr %p, <4 x i32>", "va_arg ptr %p, <4 x float>"},
+        {"scalable", "load <vscale x 2 x i8>, ptr %p", "load <2 x i8>, ptr %p"},
+        {"convention", "call amdgpu_gfx void %p()", "call preserve_mostcc void %p()"},
+        {"aggregates", "load {" REF "}, ptr %p", "load <2 x " REF ">, ptr %p"},
+        {"stack objects", "alloca i8, addrspace(1)", "alloca " REF},
+        {"casts", "addrspacecast ptr %p to " REF, "getelementptr i8, " REF " %r, i64 1"},
+        {"assembly", "call void asm \"\", \"\"()", "call void asm \"\", \"\"() \"gc-leaf-function\""},
+        {"musttail", "musttail call void @f(" REF " %r, ptr %p)",
+         "tail call void @f(" REF " %r, ptr %p)"},
+        {"variadic", "call i32 (...) %p()", "call void (...) %p()"},
+        {"resume", PAD("token", "resume token %e"), PAD("{ptr, i32}", "resume {ptr, i32} %e")},
+        {"landing pad", PAD("{ptr, i32}", "load i8, " REF " %r\nbr label %done"),
+         "load i8, " REF " %r\n" PAD("{ptr, i32}", "br label %done")},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        const char *found = limitation_of_body(rows[i][1]);
+        if (!found || !strstr(found, rows[i][0]))
+            fail_msg("%s gives: %s", rows[i][1], found ? found : "nothing");
+        if ((found = limitation_of_body(rows[i][2])))
+            fail_msg("%s gives: %s", rows[i][2], found);
+    }
+}
+
+TEST(a_shape_that_inlining_makes_is_unsupported) {
+    g_autofree char *text = g_strconcat(declarations,
+                                        "define void @step() personality ptr @__gxx_personality_v0 {\n"
+                                        "  invoke void @dv_gc_collect() to label %done unwind label %pad\n"
+                                        "pad:\n"
+                                        "  %e = landingpad {ptr, i32} catch ptr null\n"
+                                        "  br label %done\n"
+                                        "done:\n"
+                                        "  ret void\n"
+                                        "}\n"
+                                        "define i32 @main()" GC "{\n"
+                                        "  %r = call " REF " @dv_gc_alloc(i64 4)\n"
+                                        "  call void @step()\n"
+                                        "  %v = load i32, " REF " %r\n"
+                                        "  ret i32 %v\n"
+                                        "}\n",
+                                        NULL);
+    g_autoptr(check_result) apart = check_program(text, "passes=none", NULL);
+    assert_verdict(apart, VERDICT_AGREE, NULL);
+    g_autoptr(check_result) inlined = check_program(text, "passes=inline", NULL);
+    assert_verdict(inlined, VERDICT_UNSUPPORTED, "landing pad");
+}
+
+TEST(deopt_values_that_inlining_drops_are_not_missed) {
+    g_autofree char *text = g_strconcat(declarations,
+                                        "define void @inner()" GC "{\n"
+                                        "  call void @dv_gc_collect()\n"
+                                        "  call void @dv_gc_collect() [\"deopt\"(i32 2)]\n"
+                                        "  ret void\n"
+                                        "}\n"
+                                        "define i32 @main()" GC "{\n"
+                                        "  call void @inner() [\"deopt\"(i32 1)]\n"
+                                        "  ret i32 0\n"
+                                        "}\n",
+                                        NULL);
+    g_autoptr(check_result) apart = check_program(text, "passes=none", NULL);
+    assert_verdict(apart, VERDICT_AGREE, NULL);
+    assert_int_equal(apart->actual.deopt->len, 3);
+    g_autoptr(check_result) inlined = check_program(text, "passes=inline", NULL);
+    assert_verdict(inlined, VERDICT_AGREE, NULL);
+    assert_int_equal(inlined->actual.deopt->len, 2);
+}
+
+TEST(a_reference_that_a_pass_puts_in_memory_is_no_finding) {
+    g_autofree char *text = g_strconcat(declarations,
+                                        "define i32 @main()" GC "{\n"
+                                        "  %r = call " REF " @dv_gc_alloc(i64 4)\n"
+                                        "  call void @dv_gc_collect()\n"
+                                        "  br label %next\n"
+                                        "next:\n"
+                                        "  %v = load i32, " REF " %r\n"
+                                        "  ret i32 %v\n"
+                                        "}\n",
+                                        NULL);
+    g_autoptr(check_result) result = check_program(text, "passes=reg2mem", NULL);
+    assert_verdict(result, VERDICT_UNSUPPORTED, "references in memory");
+}
+
+TEST(refusals_and_other_meanings_are_unsupported) {
+    static const char *const preludes[] = {
+        "target triple = \"aarch64-unknown-linux-gnu\"",
+        "target datalayout = \"E-i64:64\"",
+        "module asm \"nop\"",
+        "define void @f() gc \"home-made\" { ret void }",
+        "define void @f() \"no-nans-fp-math\"=\"true\" { ret void }",
+        "define i64 @strlen(ptr %s) { ret i64 1 }",
+        "define void @f() { call void asm \"nonsense\", \"\"() ret void }",
+        "define i1 @f(ptr %p) { %t = call i1 @llvm.type.test(ptr %p, metadata !\"t\") ret i1 %t }",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(preludes); i++) {
+        g_autofree char *text = g_strconcat(preludes[i], "\ndefine i32 @main() { ret i32 0 }", NULL);
+        g_autoptr(check_result) result = check_program(text, "passes=none", NULL);
+        assert_verdict(result, VERDICT_UNSUPPORTED, NULL);
+    }
+}
+
+TEST(messages_lose_what_differs_from_case_to_case) {
+    static const char *const rows[][2] = {
+        {"Cannot select: 0x55d0c8: v4i7 = X86ISD::VSHLI 0x55d1, t4\n  more",
+         "Cannot select: X86ISD::VSHLI"},
+        {"Cannot select: t12: i64,ch = atomic_swap<(load (s64) from %ir.p)> t0",
+         "Cannot select: atomic_swap"},
+        {"no register for %value.12 of i129 at 17 in function 'f'", "no register for _ of iN at N"},
+        {"Bad machine code: GR64 expected for @\"a b\"", "Bad machine code: GR64 expected for _"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autofree char *general = general_message(rows[i][0]);
+        assert_string_equal(general, rows[i][1]);
+        assert_false(is_deliberate_refusal(rows[i][0]));
+    }
+    assert_true(is_deliberate_refusal("Cannot select: intrinsic %llvm.x86.aesni.aesenc"));
+}
+
+TEST(the_innermost_running_pass_is_named) {
+    g_autoptr(GPtrArray) stack = g_ptr_array_new();
+    g_autofree char *optimizer = running_pass("Running pass \"gvn<pre>\" on function \"f\"\n"
+                                              "Running pass \"function(gvn<pre>)\" on module \"\"\n",
+                                              stack);
+    g_autofree char *back_end = running_pass("Running pass 'Machine code sinking' on function '@f'\n"
+                                             "Running pass 'Function Pass Manager' on module ''.\n",
+                                             stack);
+    assert_string_equal(optimizer, "gvn");
+    assert_string_equal(back_end, "Machine code sinking");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_shape_is_told_from_its_supported_neighbour),
+        cmocka_unit_test(a_shape_that_inlining_makes_is_unsupported),
+        cmocka_unit_test(deopt_values_that_inlining_drops_are_not_missed),
+        cmocka_unit_test(a_reference_that_a_pass_puts_in_memory_is_no_finding),
+        cmocka_unit_test(refusals_and_other_meanings_are_unsupported),
+        cmocka_unit_test(messages_lose_what_differs_from_case_to_case),
+        cmocka_unit_test(the_innermost_running_pass_is_named),
+    };
+    return cmocka_run_group_tests(tests, load_warm_llvm, NULL);
+}

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# The runtime that ships beside reproducers works with stock llc and cc alone.
+# shellcheck source=tests/support/testing.sh
+. tests/support/testing.sh
+
+llc=$(compgen -c llc- | grep -xE 'llc-(19|2[0-3])' | sort | tail -n 1) || skip "no llc is installed"
+runtime=$(dirname "$DIVERGE")/share/diverge/runtime/diverge_runtime.c
+
+"$llc" -relocation-model=pic -filetype=obj tests/oracles/data/moving.ll -o "$scratch/case.o"
+cc -Wall -Wextra -Werror -no-pie "$scratch/case.o" "$runtime" -o "$scratch/case"
+DV_DEOPT='16 r -' expect_status 0 "$scratch/case"
+[[ $(<"$scratch/out") == '77 88' ]] || fail "printed $(<"$scratch/out")"
+diff - "$scratch/err" <<'TEXT'
+deopt at collection 0: 0xfed5
+deopt at collection 0: object 1 + 16
+TEXT

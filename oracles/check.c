@@ -144,7 +144,8 @@ check_result *check_result_new(enum verdict verdict, const char *reason) {
     return result;
 }
 
-check_result *check_source(const char *name, GBytes *source, const struct check_options *options) {
+static check_result *check_once(const char *name, GBytes *source,
+                                const struct check_options *options) {
     struct case_header header;
     g_autoptr(GError) error = NULL;
     if (!source_header(name, source, &header, &error))
@@ -153,6 +154,38 @@ check_result *check_source(const char *name, GBytes *source, const struct check_
     result->config = options->config ? *options->config : header.config;
     struct job job = {name, source, &result->config, header.expectation, header.rule, options, NULL};
     run_job(&job, result);
+    return result;
+}
+
+static check_result *check_empty_program(const struct config *config, enum stage last_stage) {
+    g_autoptr(GBytes) source = g_bytes_new_static(empty_program, strlen(empty_program));
+    struct check_options options = check_defaults();
+    options.config = config;
+    options.last_stage = last_stage;
+    return check_once("configuration", source, &options);
+}
+
+// As machine passes do in an IR pipeline. A reducer asks about one configuration again and again.
+static bool crashes_on_anything(const struct config *config) {
+    static char *asked;
+    static bool answer;
+    g_autofree char *text = config_format(config);
+    if (g_strcmp0(asked, text) != 0) {
+        g_autoptr(check_result) result = check_empty_program(config, STAGE_CODEGEN);
+        answer = result->verdict == VERDICT_COMPILER_CRASH;
+        g_free(asked);
+        asked = g_steal_pointer(&text);
+    }
+    return answer;
+}
+
+check_result *check_source(const char *name, GBytes *source, const struct check_options *options) {
+    check_result *result = check_once(name, source, options);
+    if (result->verdict == VERDICT_COMPILER_CRASH && crashes_on_anything(&result->config)) {
+        result->verdict = VERDICT_UNSUPPORTED;
+        g_free(result->reason);
+        result->reason = g_strdup("LLVM crashes on even an empty program under this configuration");
+    }
     return result;
 }
 
@@ -178,10 +211,6 @@ void check_result_free(check_result *result) {
 }
 
 bool check_config(const struct config *config, GError **error) {
-    g_autoptr(GBytes) source = g_bytes_new_static(empty_program, strlen(empty_program));
-    struct check_options options = check_defaults();
-    options.config = config;
-    options.last_stage = STAGE_OPTIMIZE;
-    g_autoptr(check_result) result = check_source("configuration", source, &options);
+    g_autoptr(check_result) result = check_empty_program(config, STAGE_OPTIMIZE);
     return result->verdict != VERDICT_INVALID_INPUT || fail_with(error, "%s", result->reason);
 }

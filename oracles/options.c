@@ -42,7 +42,7 @@ static const struct refusal refused_options[] = {
 };
 
 static const struct refusal refused_passes[] = {
-    {"trigger-* check-debugify lint prof-verify verify<safepoint-ir>",
+    {"trigger-* *debugify lint prof-verify verify<safepoint-ir>",
      "exists to fail or to test LLVM itself"},
     {"dot-* view-* insert-gcov-profiling function-import sample-profile* pgo-instr-use memprof-use "
      "extract-blocks rewrite-symbols embed-bitcode *-ml-advisor-*",
@@ -55,7 +55,7 @@ static const struct refusal refused_passes[] = {
      "forceattrs expand-variadics lower-global-dtors hipstdpar-* sjlj-eh-prepare wasm-eh-prepare "
      "win-eh-prepare hardware-loops dxil-* normalize canonicalize-ir",
      "changes behaviour by design, or is meant for another target"},
-    {"structurizecfg machine-function free-machine-function sandbox-vectorizer",
+    {"structurizecfg gc-lowering shadow-stack-gc-lowering machine-function free-machine-function sandbox-vectorizer",
      "needs input that other passes have prepared"},
 };
 

@@ -24,6 +24,7 @@ struct trace_entry {
 static const struct trace_entry *(*innermost_entry)(void);
 static void *(*error_stream)(void);
 
+static bool watching;
 static const int watched_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGPROF};
 
 void watch_prepare(void) {
@@ -33,6 +34,12 @@ void watch_prepare(void) {
     error_stream = dlsym(llvm_loaded()->handle, "_ZN4llvm4errsEv");
     void *frame;
     backtrace(&frame, 1); // Its first call opens a library.
+}
+
+static void unblock_signals(void) {
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
 // Each step may crash in turn, so what is known goes to the journal first.
@@ -50,12 +57,21 @@ static _Noreturn void record_crash(enum crash_kind kind, int signal) {
 }
 
 static void on_signal(int signal, siginfo_t *details, void *context) {
+    if (!watching)
+        _exit(EXIT_FAILURE); // A second trap, while the first was being recorded.
     if (details->si_code == SI_USER && details->si_pid != getpid())
         raise(SIGKILL); // Someone's `kill` is not a crash.
     const greg_t stack_pointer = ((const ucontext_t *)context)->uc_mcontext.gregs[REG_RSP];
     if (signal == SIGSEGV && llabs((greg_t)details->si_addr - stack_pointer) < LARGEST_FRAME)
         record_crash(CRASH_STACK_OVERFLOW, signal);
     record_crash(signal == SIGPROF ? CRASH_TIMEOUT : CRASH_SIGNAL, signal);
+}
+
+void watch_stray_trap(void) {
+    if (!watching)
+        return;
+    unblock_signals();
+    record_crash(CRASH_SIGNAL, SIGTRAP);
 }
 
 static void on_fatal_error(const char *reason) {
@@ -85,9 +101,12 @@ void watch_start(void) {
         sigaction(watched_signals[i], &action, NULL);
     signal(SIGINT, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    struct sigaction on_trap;
+    sigaction(SIGTRAP, NULL, &on_trap);
+    if (on_trap.sa_handler == SIG_DFL)
+        sigaction(SIGTRAP, &action, NULL);
+    unblock_signals();
+    watching = true;
     LLVMInstallFatalErrorHandler(on_fatal_error);
 }
 
@@ -101,6 +120,7 @@ void watch_set_timer(uint64_t microseconds) {
 }
 
 void watch_stop(void) {
+    watching = false;
     for (size_t i = 0; i < G_N_ELEMENTS(watched_signals); i++)
         signal(watched_signals[i], SIG_DFL);
 }

@@ -6,8 +6,11 @@
 // In the parent. Looks up, once, what a signal handler could not.
 void watch_prepare(void);
 
-// Handles crashes, fatal errors and the timer. Leaves SIGTRAP alone, which coverage uses.
+// Handles crashes, fatal errors and the timer. Leaves a SIGTRAP handler, as of coverage, alone.
 void watch_start(void);
+
+// For such a handler, on a trap that is not its own. Returns only where nothing is being watched.
+void watch_stray_trap(void);
 
 // Makes an error diagnostic end the child. Otherwise some versions exit and some carry on.
 void watch_diagnostics(LLVMContextRef context);

@@ -74,7 +74,7 @@ TEST(what_cannot_be_judged_is_unsupported) {
     static const char *const configs[] = {
         "passes=trigger-verifier-error", "passes=asan",         "passes=function(loop(licm))",
         "features=-sse2",                "flags=-tailcallopt", "flags=-stop-after=finalize-isel",
-        "flags=-help",
+        "flags=-help",                   "passes=dead-mi-elimination",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(configs); i++) {
         g_autoptr(check_result) result =

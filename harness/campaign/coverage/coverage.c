@@ -3,6 +3,7 @@
 #include "harness/campaign/coverage/image.h"
 #include "harness/campaign/sharing.h"
 #include "ir/library.h"
+#include "oracles/native/watch.h"
 #include "support/error.h"
 
 #include <errno.h>
@@ -62,6 +63,7 @@ static void on_trap(int signal_number, siginfo_t *information, void *context) {
     greg_t *next_instruction = &((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
     uint32_t block;
     if (information->si_code <= 0 || !find_block(*next_instruction - 1, &block)) {
+        watch_stray_trap();
         sigaction(signal_number, &instance.previous_action, NULL);
         raise(signal_number);
         return;

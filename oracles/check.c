@@ -152,7 +152,8 @@ static check_result *check_once(const char *name, GBytes *source,
         return check_result_new(VERDICT_INVALID_INPUT, error->message);
     check_result *result = check_result_new(VERDICT_AGREE, NULL);
     result->config = options->config ? *options->config : header.config;
-    struct job job = {name, source, &result->config, header.expectation, header.rule, options, NULL};
+    struct job job = {name,    source, &result->config, header.expectation, header.rule,
+                      options, NULL};
     run_job(&job, result);
     return result;
 }

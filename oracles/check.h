@@ -21,8 +21,8 @@ struct check_options {
     int bisect_limit;         // For -opt-bisect-limit, whose log lands in `diagnostics`; -1 is off.
     uint8_t garbage;          // Fills the registers, stack and heap that the program starts with.
 
-    // Called in the child as each stage starts, with the module as it then is (NULL before parsing).
-    // Coverage uses it to tell stages apart, and tests to plant faults.
+    // Called in the child as each stage starts, with the module as it then is (NULL before
+    // parsing). Coverage uses it to tell stages apart, and tests to plant faults.
     void (*on_stage)(enum stage stage, LLVMModuleRef module, void *context);
     // Called in the child with the ELF object, which it may edit in place, before that is loaded.
     void (*on_object)(uint8_t *bytes, size_t size, void *context);
@@ -38,9 +38,9 @@ typedef struct check_result {
     struct behaviour expected, actual;
 
     // For a crash, a hang or invalid output.
-    char *message;    // LLVM's message with names, numbers and addresses taken out; else NULL.
-    char *pass;       // The pass that was running, if known.
-    GPtrArray *stack; // Function names in libLLVM, innermost first; never NULL.
+    char *message;     // LLVM's message with names, numbers and addresses taken out; else NULL.
+    char *pass;        // The pass that was running, if known.
+    GPtrArray *stack;  // Function names in libLLVM, innermost first; never NULL.
     char *diagnostics; // What LLVM printed.
 
     // `agree` if the optimized module behaves as expected; `wrong-code` if it has another defined

@@ -47,15 +47,18 @@ static const struct refusal refused_passes[] = {
     {"dot-* view-* insert-gcov-profiling function-import sample-profile* pgo-instr-use memprof-use "
      "extract-blocks rewrite-symbols embed-bitcode *-ml-advisor-*",
      "uses files or other programs"},
-    {"asan* hwasan msan tsan* dfsan nsan rtsan tysan sancov* sanmd* memprof* instrprof instrorderfile "
-     "pgo-instr-gen ctx-* alloc-token bounds-checking poison-checking jmc-instrumenter cfguard kcfi "
+    {"asan* hwasan msan tsan* dfsan nsan rtsan tysan sancov* sanmd* memprof* instrprof "
+     "instrorderfile "
+     "pgo-instr-gen ctx-* alloc-token bounds-checking poison-checking jmc-instrumenter cfguard "
+     "kcfi "
      "cross-dso-cfi safe-stack lower-emutls",
      "adds instrumentation that needs a runtime of its own"},
     {"internalize metarenamer lower-invoke lowerinvoke strip-gc-relocates place-safepoints "
      "forceattrs expand-variadics lower-global-dtors hipstdpar-* sjlj-eh-prepare wasm-eh-prepare "
      "win-eh-prepare hardware-loops dxil-* normalize canonicalize-ir",
      "changes behaviour by design, or is meant for another target"},
-    {"structurizecfg gc-lowering shadow-stack-gc-lowering machine-function free-machine-function sandbox-vectorizer",
+    {"structurizecfg gc-lowering shadow-stack-gc-lowering machine-function free-machine-function "
+     "sandbox-vectorizer",
      "needs input that other passes have prepared"},
 };
 

@@ -118,7 +118,8 @@ int command_check(int argc, char **argv) {
     const GOptionEntry options[] = {
         SETTINGS_OPTIONS(session.settings),
         {"json", 0, 0, G_OPTION_ARG_NONE, &session.json, "Print one JSON object a file", NULL},
-        {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs, "Files at a time (default: every core)", "N"},
+        {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs, "Files at a time (default: every core)",
+         "N"},
         G_OPTION_ENTRY_NULL,
     };
     const struct command_line line = {

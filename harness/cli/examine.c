@@ -17,8 +17,11 @@ static const char *const default_matrix[] = {
 static bool apply_settings(const struct settings *settings, struct config *config) {
     g_autofree char *flags = settings->flags ? g_strjoinv(" ", settings->flags) : NULL;
     const char *const keys[][2] = {
-        {"passes", settings->passes},     {"codegen", settings->codegen}, {"cpu", settings->cpu},
-        {"features", settings->features}, {"flags", flags},
+        {"passes", settings->passes},
+        {"codegen", settings->codegen},
+        {"cpu", settings->cpu},
+        {"features", settings->features},
+        {"flags", flags},
     };
     bool any = false;
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
@@ -124,7 +127,8 @@ static examination *examine_cases(const char *name, const import_result *importe
 
 examination *examine(const char *name, GBytes *source, const struct settings *settings) {
     g_autoptr(import_result) imported = import_source(name, source, IMPORT_TO_CHECK);
-    if (imported->unchanged || (!imported->cases->len && imported->verdict == VERDICT_INVALID_INPUT))
+    if (imported->unchanged ||
+        (!imported->cases->len && imported->verdict == VERDICT_INVALID_INPUT))
         return examination_of(check_case(settings, name, source), source, NULL);
 
     examination *examined = examine_cases(name, imported, settings);

@@ -12,6 +12,8 @@
 
 enum {
     STACK_ALIGNMENT = 16,
+    GHC_GENERAL_REGISTERS = 10,
+    GHC_VECTOR_REGISTERS = 6,
     // The C API has no names for these conventions.
     CONVENTION_TAIL = 18,
     CONVENTION_SWIFT_TAIL = 20,
@@ -24,7 +26,11 @@ static const char foreign_intrinsics[] =
     "llvm.wasm.* llvm.xcore.* llvm.vscale.* llvm.ptrauth.* llvm.seh.* llvm.x86.seh.* "
     "llvm.eh.recoverfp llvm.eh.exceptioncode llvm.eh.exceptionpointer* llvm.eh.sjlj.* "
     "llvm.sponentry* llvm.*loop.iterations.* llvm.loop.decrement* llvm.hwasan.* "
-    "llvm.experimental.convergence.* llvm.call.preallocated.* llvm.preserve.*";
+    "llvm.experimental.convergence.* llvm.call.preallocated.* llvm.preserve.* llvm.fptrunc.round*";
+
+static const char foreign_personalities[] =
+    "__CxxFrameHandler* __C_specific_handler _except_handler* ProcessCLRException *_wasm_* *_seh0 "
+    "*_sj0 __xlcxx_personality_v1 __zos_*";
 
 static const char unlowered_intrinsics[] =
     "llvm.type.test llvm.public.type.test llvm.type.checked.load* llvm.ssa.copy* llvm.coro.* "
@@ -107,16 +113,50 @@ static bool needs_base_pointer(LLVMValueRef function) {
     return dynamic && realigned;
 }
 
-static const char *call_limitation(LLVMValueRef call) {
-    const unsigned convention = LLVMGetInstructionCallConv(call);
+// GHC's convention has no stack arguments, and registers only for these types.
+static bool fits_ghc_registers(LLVMTypeRef type) {
+    const unsigned count = LLVMCountParamTypes(type);
+    g_autofree LLVMTypeRef *parameters = g_new(LLVMTypeRef, count + 1);
+    LLVMGetParamTypes(type, parameters);
+    unsigned general = 0, vector = 0;
+    for (unsigned i = 0; i < count; i++) {
+        const LLVMTypeKind kind = LLVMGetTypeKind(parameters[i]);
+        const unsigned bits = ir_scalar_bits(ir_scalar_type(parameters[i]));
+        if (kind == LLVMIntegerTypeKind || kind == LLVMPointerTypeKind)
+            general += (bits + 63) / 64;
+        else if (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind ||
+                 (kind == LLVMVectorTypeKind && (bits == 32 || bits == 64) &&
+                  bits * LLVMGetVectorSize(parameters[i]) == 128))
+            vector++;
+        else
+            return false;
+    }
+    return general <= GHC_GENERAL_REGISTERS && vector <= GHC_VECTOR_REGISTERS;
+}
+
+static const char *signature_limitation(unsigned convention, LLVMTypeRef type) {
     if (!is_x86_convention(convention))
         return "the module uses a calling convention that x86-64 Linux programs cannot call";
+    if (convention == LLVMGHCCallConv && !fits_ghc_registers(type))
+        return "the GHC convention has no register for an argument";
+    const bool needs_fixed_arguments =
+        convention == LLVMFastCallConv || convention == LLVMGHCCallConv ||
+        convention == LLVMHiPECallConv || convention == CONVENTION_TAIL ||
+        convention == CONVENTION_SWIFT_TAIL || convention == LLVMX86RegCallCallConv ||
+        convention == LLVMX86VectorCallCallConv;
+    return needs_fixed_arguments && LLVMIsFunctionVarArg(type)
+               ? "the calling convention does not support variadic functions"
+               : NULL;
+}
+
+static const char *call_limitation(LLVMValueRef call) {
+    const unsigned convention = LLVMGetInstructionCallConv(call);
     if (LLVMIsAInvokeInst(call) &&
         (convention == CONVENTION_PRESERVE_NONE || convention == LLVMGHCCallConv ||
          convention == LLVMHiPECallConv) &&
         needs_base_pointer(ir_function_of(call)))
         return "LLVM cannot keep a base pointer across an invoke that preserves no registers";
-    return NULL;
+    return signature_limitation(convention, LLVMGetCalledFunctionType(call));
 }
 
 static const char *instruction_limitation(LLVMValueRef instruction) {
@@ -157,8 +197,9 @@ static const char *function_limitation(LLVMValueRef function) {
                    ? "the module calls an intrinsic of another target"
                    : NULL;
     }
-    if (!is_x86_convention(LLVMGetFunctionCallConv(function)))
-        return "the module uses a calling convention that x86-64 Linux programs cannot call";
+    if (LLVMHasPersonalityFn(function) &&
+        word_is_among(ir_name(LLVMGetPersonalityFn(function)), foreign_personalities))
+        return "the module uses another system's exception handling";
     const char *collector = LLVMGetGC(function);
     if (collector &&
         !word_is_among(collector, "statepoint-example coreclr shadow-stack erlang ocaml"))
@@ -167,7 +208,8 @@ static const char *function_limitation(LLVMValueRef function) {
     g_autofree char *soft_float = ir_function_setting(function, "use-soft-float");
     if ((features && features_break_abi(features)) || g_strcmp0(soft_float, "true") == 0)
         return "a function's features change the x86-64 calling convention";
-    const char *found = NULL;
+    const char *found =
+        signature_limitation(LLVMGetFunctionCallConv(function), LLVMGlobalGetValueType(function));
     for (unsigned i = 0; !found && i < LLVMCountParams(function); i++)
         found = type_limitation(LLVMTypeOf(LLVMGetParam(function, i)));
     return found;
@@ -223,15 +265,24 @@ static bool lays_out_like_x86_64(LLVMModuleRef module) {
     LLVMContextRef context = LLVMGetModuleContext(module);
     LLVMTypeRef byte = LLVMInt8TypeInContext(context);
     LLVMTypeRef probes[] = {
-        LLVMInt1TypeInContext(context),       byte,
-        LLVMInt16TypeInContext(context),      LLVMInt32TypeInContext(context),
-        LLVMInt64TypeInContext(context),      LLVMInt128TypeInContext(context),
-        LLVMIntTypeInContext(context, 256),   LLVMHalfTypeInContext(context),
-        LLVMFloatTypeInContext(context),      LLVMDoubleTypeInContext(context),
-        LLVMX86FP80TypeInContext(context),    LLVMFP128TypeInContext(context),
-        LLVMPointerTypeInContext(context, 0), LLVMPointerTypeInContext(context, 1),
-        LLVMVectorType(byte, 8),              LLVMVectorType(byte, 16),
-        LLVMVectorType(byte, 32),             LLVMStructTypeInContext(context, &byte, 1, false),
+        LLVMInt1TypeInContext(context),
+        byte,
+        LLVMInt16TypeInContext(context),
+        LLVMInt32TypeInContext(context),
+        LLVMInt64TypeInContext(context),
+        LLVMInt128TypeInContext(context),
+        LLVMIntTypeInContext(context, 256),
+        LLVMHalfTypeInContext(context),
+        LLVMFloatTypeInContext(context),
+        LLVMDoubleTypeInContext(context),
+        LLVMX86FP80TypeInContext(context),
+        LLVMFP128TypeInContext(context),
+        LLVMPointerTypeInContext(context, 0),
+        LLVMPointerTypeInContext(context, 1),
+        LLVMVectorType(byte, 8),
+        LLVMVectorType(byte, 16),
+        LLVMVectorType(byte, 32),
+        LLVMStructTypeInContext(context, &byte, 1, false),
     };
     LLVMTargetDataRef own = LLVMGetModuleDataLayout(module);
     LLVMTargetDataRef wanted = LLVMCreateTargetData(TARGET_LAYOUT);

@@ -137,9 +137,9 @@ static const char *hides_reference(LLVMValueRef instruction) {
                    ? REWRITER "references in memory, which earlier passes may keep there"
                    : NULL;
     case LLVMAddrSpaceCast:
-        return is_reference(LLVMGetOperand(instruction, 0))
-                   ? REWRITER "casts out of the managed address space"
-                   : NULL;
+        return is_reference(LLVMGetOperand(instruction, 0)) ? REWRITER
+                   "casts out of the managed address space"
+                                                            : NULL;
     default:
         return NULL;
     }

@@ -50,7 +50,8 @@ static const char *function_limitation(LLVMValueRef function) {
         return "a function has prologue data";
     if (LLVMGetGC(function) && !word_is_among(LLVMGetGC(function), "statepoint-example coreclr"))
         return "the runtime's collector works only with statepoints";
-    if (strcmp(ir_name(function), "main") == 0 && LLVMGetFunctionCallConv(function) != LLVMCCallConv)
+    if (strcmp(ir_name(function), "main") == 0 &&
+        LLVMGetFunctionCallConv(function) != LLVMCCallConv)
         return "main does not have the C calling convention";
     return attributes_limitation(function);
 }
@@ -111,11 +112,13 @@ const char *run_limitation(LLVMModuleRef module) {
     if (assembly)
         return "the module has assembly of its own";
     const char *found = find_shape(module, function_limitation, instruction_limitation);
-    return !found && mixes_processors(module) ? find_shape(module, NULL, passes_wide_vector) : found;
+    return !found && mixes_processors(module) ? find_shape(module, NULL, passes_wide_vector)
+                                              : found;
 }
 
 static const char *has_aggregate_deopt_operand(LLVMValueRef instruction) {
-    g_autoptr(GPtrArray) operands = ir_is_call(instruction) ? ir_bundle(instruction, "deopt") : NULL;
+    g_autoptr(GPtrArray) operands =
+        ir_is_call(instruction) ? ir_bundle(instruction, "deopt") : NULL;
     for (unsigned i = 0; operands && i < operands->len; i++) {
         if (ir_is_aggregate(LLVMTypeOf(operands->pdata[i])))
             return "an aggregate deopt operand";

@@ -43,9 +43,8 @@ static bool map_option(struct compiler *compiler, const char *name, const char *
         compiler->level = name[1] - '0';
     } else if (strcmp(name, "code-model") == 0) {
         choice = choose(name, value, code_models, error);
-        compiler->code_model =
-            (LLVMCodeModel[]){LLVMCodeModelSmall, LLVMCodeModelMedium,
-                              LLVMCodeModelLarge}[MAX(choice, 0)];
+        compiler->code_model = (LLVMCodeModel[]){LLVMCodeModelSmall, LLVMCodeModelMedium,
+                                                 LLVMCodeModelLarge}[MAX(choice, 0)];
     } else if (strcmp(name, "relocation-model") == 0) {
         choice = choose(name, value, relocation_models, error);
         compiler->relocation_model = choice ? LLVMRelocPIC : LLVMRelocStatic;
@@ -159,7 +158,8 @@ void compiler_adopt(const struct compiler *compiler, LLVMModuleRef module) {
             continue;
         g_autofree char *own = ir_function_setting(function, "target-features");
         if (own && compiler->features->len) {
-            g_autofree char *both = g_strconcat(own, *own ? "," : "", compiler->features->str, NULL);
+            g_autofree char *both =
+                g_strconcat(own, *own ? "," : "", compiler->features->str, NULL);
             ir_add_string_attribute(function, FUNCTION_INDEX, "target-features", both);
         }
         if (compiler->frame_pointer && !ir_attribute(function, FUNCTION_INDEX, "frame-pointer"))

@@ -18,7 +18,7 @@ enum {
     STACK_GROWTH = 4,      // Inlining can make frames larger than the interpreter reckons.
     ABOVE_STACK = 1 << 10, // A callee may read arguments that it was never passed.
     STACK_FILLED = 16 << 10,
-    TICKS = 16,               // The time limit is counted in this many.
+    TICKS = 16,                 // The time limit is counted in this many.
     COLLECTOR_TICKS = 16 * 200, // Walking a deep stack takes time that no step accounts for.
 };
 
@@ -48,7 +48,7 @@ void program_out_of_memory(void) {
 static void on_tick(G_GNUC_UNUSED int signal) {
     static unsigned own_ticks, collector_ticks;
     if (!dv_gc_is_collecting && ++own_ticks == TICKS)
-        interrupt(INTERRUPTED_BY_HANG, "");
+        interrupt(INTERRUPTED_BY_HANG, "it runs into a hang");
     if (dv_gc_is_collecting && ++collector_ticks == COLLECTOR_TICKS)
         interrupt(INTERRUPTED_BY_LIMIT, "the collections take too long");
 }
@@ -60,7 +60,7 @@ static ssize_t capture_output(G_GNUC_UNUSED void *cookie, const char *data, size
     memcpy(run.capture->output + used, data, kept);
     run.capture->output_size = used + kept;
     if (kept < size)
-        interrupt(INTERRUPTED_BY_HANG, "");
+        interrupt(INTERRUPTED_BY_HANG, "it prints far more than it should, and was stopped");
     return (ssize_t)size;
 }
 

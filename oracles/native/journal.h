@@ -31,11 +31,11 @@ enum actor { ACTOR_DIVERGE, ACTOR_LLVM, ACTOR_PROGRAM };
 struct progress {
     enum stage stage;
     enum actor actor;
-    bool decided;         // The child has ended by itself, and `verdict` is final.
-    enum verdict verdict; 
+    bool decided; // The child has ended by itself, and `verdict` is final.
+    enum verdict verdict;
     bool defined;
     unsigned allowances; // As in struct effort.
-    bool oversized; // Slow compilation is to be expected.
+    bool oversized;      // Slow compilation is to be expected.
     enum ending ending, optimized_ending;
     int status, optimized_status;
     enum verdict optimized_verdict;

@@ -146,6 +146,8 @@ static void judge_run(const struct capture *capture, const struct remains *remai
         result->verdict = VERDICT_AGREE;
     else if (excuse)
         conclude(result, VERDICT_UNSUPPORTED, "%s", excuse);
+    else if (actual->ending == ENDED_BY_HANG)
+        conclude(result, VERDICT_WRONG_CODE, "%.*s", (int)sizeof capture->reason, capture->reason);
     else
         conclude(result, VERDICT_WRONG_CODE, "%s", difference);
 }
@@ -238,8 +240,9 @@ static void judge_death(const struct job *job, const struct remains *remains,
     const bool recorded = journal_crash(&remains->journal, &crash);
     g_autofree char *message = crash_message(remains, &crash, result->diagnostics);
     if (!recorded && WIFSIGNALED(remains->wait_status) && WTERMSIG(remains->wait_status) == SIGSYS)
-        conclude(result, VERDICT_UNSUPPORTED,
-                 "the sandbox stopped an attempt to write a file, start a process or open a socket");
+        conclude(
+            result, VERDICT_UNSUPPORTED,
+            "the sandbox stopped an attempt to write a file, start a process or open a socket");
     else if (remains->journal.progress.actor == ACTOR_DIVERGE)
         conclude(result, crash.kind == CRASH_TIMEOUT ? VERDICT_TOO_LONG : VERDICT_UNSUPPORTED,
                  "diverge itself failed in the stage '%s': %s", stage_name(result->stage), message);

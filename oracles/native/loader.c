@@ -16,6 +16,7 @@ enum {
     IMAGE_LIMIT = 0x1f000000, // Code that is not position-independent must lie below 2 GiB.
     THREAD_DATA_LIMIT = 32 << 10,
     STUB_SIZE = 16,
+    BREAKPOINT = 0xcc,
     FRAMES_TERMINATOR = 4,
     LAST_PRIORITY = 65535,
 };
@@ -73,10 +74,9 @@ static void lay_out(struct loader *loader) {
         const Elf64_Shdr *section = &loader->sections[i];
         const bool holds_frames = strcmp(section_name(loader, i), ".eh_frame") == 0;
         if (section->sh_flags & SHF_ALLOC)
-            loader->section_addresses[i] =
-                take(loader, segment_of(loader, i),
-                     section->sh_size + (holds_frames ? FRAMES_TERMINATOR : 0),
-                     section->sh_addralign);
+            loader->section_addresses[i] = take(
+                loader, segment_of(loader, i),
+                section->sh_size + (holds_frames ? FRAMES_TERMINATOR : 0), section->sh_addralign);
     }
     for (unsigned i = 1; i < loader->symbol_count; i++) {
         const Elf64_Sym *symbol = &loader->symbols[i];
@@ -119,7 +119,7 @@ static bool map_image(struct loader *loader, GError **error) {
 }
 
 // The program sees only the stub or the copy, which is in reach of any code model.
-static bool import_symbol(struct loader *loader, unsigned index, GError **error) {
+static void import_symbol(struct loader *loader, unsigned index, struct image *image) {
     static const uint8_t jump_through_next_word[] = {0xff, 0x25, 0, 0, 0, 0};
     const char *name = loader->symbol_names + loader->symbols[index].st_name;
     char *slot = (char *)loader->symbol_slots[index];
@@ -134,10 +134,10 @@ static bool import_symbol(struct loader *loader, unsigned index, GError **error)
     } else if (ELF64_ST_BIND(loader->symbols[index].st_info) == STB_WEAK) {
         slot = NULL;
     } else {
-        return fail_with(error, "the compiled code needs '%s', which the runtime lacks", name);
+        memset(slot, BREAKPOINT, RUNTIME_DATA_SIZE);
+        image->missing = name;
     }
     loader->table[index].address = (uint64_t)slot;
-    return true;
 }
 
 static bool resolve_symbols(struct loader *loader, struct image *image, GError **error) {
@@ -148,8 +148,7 @@ static bool resolve_symbols(struct loader *loader, struct image *image, GError *
         if (ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC)
             return fail_with(error, "'%s' is an ifunc", name);
         if (symbol->st_shndx == SHN_UNDEF) {
-            if (!import_symbol(loader, i, error))
-                return false;
+            import_symbol(loader, i, image);
         } else if (symbol->st_shndx == SHN_COMMON) {
             entry->address = loader->symbol_slots[i];
         } else if (symbol->st_shndx == SHN_ABS) {
@@ -211,7 +210,8 @@ static GPtrArray *listed_functions(const struct loader *loader, const char *arra
         const unsigned priority = backwards || !*suffix ? LAST_PRIORITY - number : number;
         const size_t count = loader->sections[i].sh_size / sizeof *functions;
         for (size_t j = 0; j < count; j++) {
-            const struct ranked_function item = {priority, functions[backwards ? count - 1 - j : j]};
+            const struct ranked_function item = {priority,
+                                                 functions[backwards ? count - 1 - j : j]};
             g_array_append_val(ranked, item);
         }
     }

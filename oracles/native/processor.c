@@ -42,8 +42,8 @@ void processor_prepare(void) {
     LLVMDisposeMessage(features);
     void *library = llvm_loaded()->handle;
     is_known_cpu = dlsym(library, "_ZN4llvm3X8630validateCPUSpecificCPUDispatchENS_9StringRefE");
-    get_features =
-        dlsym(library, "_ZN4llvm3X8617getFeaturesForCPUENS_9StringRefERNS_15SmallVectorImplIS1_EEb");
+    get_features = dlsym(
+        library, "_ZN4llvm3X8617getFeaturesForCPUENS_9StringRefERNS_15SmallVectorImplIS1_EEb");
 }
 
 static bool host_lacks(const char *feature) {

@@ -22,18 +22,18 @@ enum {
 
 // None of these can block, so a limit on CPU time is enough to end the child.
 static const int allowed_calls[] = {
-    SCMP_SYS(brk),          SCMP_SYS(munmap),       SCMP_SYS(mremap),         SCMP_SYS(mprotect),
-    SCMP_SYS(madvise),      SCMP_SYS(rt_sigaction),   SCMP_SYS(sigaltstack),
-    SCMP_SYS(rt_sigreturn), SCMP_SYS(setitimer),    SCMP_SYS(rt_sigprocmask), SCMP_SYS(getpid),
-    SCMP_SYS(gettid),       SCMP_SYS(getrusage),    SCMP_SYS(clock_gettime),  SCMP_SYS(getrandom),
-    SCMP_SYS(write),        SCMP_SYS(writev),       SCMP_SYS(pread64),        SCMP_SYS(lseek),
-    SCMP_SYS(close),        SCMP_SYS(exit_group),
+    SCMP_SYS(brk),        SCMP_SYS(munmap),         SCMP_SYS(mremap),      SCMP_SYS(mprotect),
+    SCMP_SYS(madvise),    SCMP_SYS(rt_sigaction),   SCMP_SYS(sigaltstack), SCMP_SYS(rt_sigreturn),
+    SCMP_SYS(setitimer),  SCMP_SYS(rt_sigprocmask), SCMP_SYS(getpid),      SCMP_SYS(gettid),
+    SCMP_SYS(getrusage),  SCMP_SYS(clock_gettime),  SCMP_SYS(getrandom),   SCMP_SYS(write),
+    SCMP_SYS(writev),     SCMP_SYS(pread64),        SCMP_SYS(lseek),       SCMP_SYS(close),
+    SCMP_SYS(exit_group),
 };
 
 // Whatever is in neither list fails with EPERM, which libraries that only look around survive.
 static const int fatal_calls[] = {
-    SCMP_SYS(creat),  SCMP_SYS(mkdir),  SCMP_SYS(mkdirat), SCMP_SYS(fork),     SCMP_SYS(vfork),
-    SCMP_SYS(clone),  SCMP_SYS(clone3), SCMP_SYS(execve),  SCMP_SYS(execveat), SCMP_SYS(socket),
+    SCMP_SYS(creat), SCMP_SYS(mkdir),  SCMP_SYS(mkdirat), SCMP_SYS(fork),     SCMP_SYS(vfork),
+    SCMP_SYS(clone), SCMP_SYS(clone3), SCMP_SYS(execve),  SCMP_SYS(execveat), SCMP_SYS(socket),
 };
 
 static struct sock_filter filter[MOST_INSTRUCTIONS];
@@ -112,5 +112,6 @@ bool sandbox_enter(uint64_t memory, uint64_t reserve) {
         own[i].k = filter[i].k == OWN_PID ? (uint32_t)getpid() : filter[i].k;
     }
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){filter_length, own}) == 0;
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){filter_length, own}) ==
+               0;
 }

@@ -40,6 +40,7 @@ bool is_deliberate_refusal(const char *message) {
         "register name|is allocatable|no GCMetadataPrinter|register return with|"
         "may not be called directly|X86 interrupts|Invalid \\w+ requested|already defined|"
         "emitted multiple times|Can't handle guaranteed tail call|section type conflict|"
+        "cannot lower memory intrinsic in address space|inalloca|preallocated|"
         "Segmented stacks|HiPE|Undefined temporary symbol";
     g_autofree char *line = g_strndup(message, strcspn(message, "\n"));
     return g_regex_match_simple(pattern, line, G_REGEX_RAW | G_REGEX_CASELESS, 0);
@@ -130,7 +131,8 @@ unsigned quoted_line(GBytes *source, const char *message) {
     size_t size;
     const char *text = g_bytes_get_data(source, &size);
     g_auto(GStrv) quotes = g_strsplit(message, "\n", QUOTES + 2);
-    for (unsigned i = 1; !source_is_bitcode(source) && i < MIN(g_strv_length(quotes), QUOTES); i++) {
+    for (unsigned i = 1; !source_is_bitcode(source) && i < MIN(g_strv_length(quotes), QUOTES);
+         i++) {
         const char *quote = g_strstrip(quotes[i]);
         for (size_t length = strnlen(quote, LONGEST_QUOTE); length > strlen("%a ="); length--) {
             if (quote[length] && !strchr(" ,", quote[length]))

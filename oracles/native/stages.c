@@ -294,8 +294,9 @@ static LLVMMemoryBufferRef generate_code(struct trial *trial) {
 
 static bool main_returns_void(LLVMModuleRef module) {
     LLVMValueRef main_function = LLVMGetNamedFunction(module, "main");
-    return main_function && LLVMGetTypeKind(LLVMGetReturnType(
-                                LLVMGlobalGetValueType(main_function))) == LLVMVoidTypeKind;
+    return main_function &&
+           LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(main_function))) ==
+               LLVMVoidTypeKind;
 }
 
 static _Noreturn void run_natively(struct trial *trial, LLVMMemoryBufferRef object) {
@@ -327,6 +328,9 @@ static _Noreturn void run_natively(struct trial *trial, LLVMMemoryBufferRef obje
         decide(trial, VERDICT_UNSUPPORTED, error->message);
     if (trial->deopt_values)
         put_deopt_values(FIELD_DEOPT, trial->deopt_values);
+    if (plan.image.missing)
+        trial->doubt = g_strdup_printf("the compiled code needs '%s', which the runtime lacks",
+                                       plan.image.missing);
     journal_put_text(FIELD_EXCUSE, trial->doubt);
     trial->progress.actor = ACTOR_PROGRAM;
     report(trial);

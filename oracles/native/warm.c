@@ -12,31 +12,32 @@
 
 enum { HUGE_PAGE = 2 << 20, HEAP_AHEAD = 8 * HUGE_PAGE, LARGEST_FILLER = 1 << 16 };
 
-static const char sample[] = "@format = constant [4 x i8] c\"%d\\0A\\00\"\n"
-                             "declare i32 @printf(ptr, ...)\n"
-                             "declare i32 @__gxx_personality_v0(...)\n"
-                             "declare i32 @llvm.smax.i32(i32, i32)\n"
-                             "define i32 @sum(ptr %p, i32 %n) personality ptr @__gxx_personality_v0 {\n"
-                             "entry:\n"
-                             "  br label %loop\n"
-                             "loop:\n"
-                             "  %i = phi i32 [0, %entry], [%next, %loop]\n"
-                             "  %s = phi i32 [0, %entry], [%t, %loop]\n"
-                             "  %at = getelementptr i32, ptr %p, i32 %i\n"
-                             "  %v = load i32, ptr %at\n"
-                             "  %t = call i32 @llvm.smax.i32(i32 %s, i32 %v)\n"
-                             "  %next = add nsw i32 %i, 1\n"
-                             "  %more = icmp slt i32 %next, %n\n"
-                             "  br i1 %more, label %loop, label %done\n"
-                             "done:\n"
-                             "  invoke i32 (ptr, ...) @printf(ptr @format, i32 %t) nobuiltin\n"
-                             "      to label %fine unwind label %pad\n"
-                             "fine:\n"
-                             "  ret i32 %t\n"
-                             "pad:\n"
-                             "  %e = landingpad {ptr, i32} catch ptr null\n"
-                             "  ret i32 0\n"
-                             "}\n";
+static const char sample[] =
+    "@format = constant [4 x i8] c\"%d\\0A\\00\"\n"
+    "declare i32 @printf(ptr, ...)\n"
+    "declare i32 @__gxx_personality_v0(...)\n"
+    "declare i32 @llvm.smax.i32(i32, i32)\n"
+    "define i32 @sum(ptr %p, i32 %n) personality ptr @__gxx_personality_v0 {\n"
+    "entry:\n"
+    "  br label %loop\n"
+    "loop:\n"
+    "  %i = phi i32 [0, %entry], [%next, %loop]\n"
+    "  %s = phi i32 [0, %entry], [%t, %loop]\n"
+    "  %at = getelementptr i32, ptr %p, i32 %i\n"
+    "  %v = load i32, ptr %at\n"
+    "  %t = call i32 @llvm.smax.i32(i32 %s, i32 %v)\n"
+    "  %next = add nsw i32 %i, 1\n"
+    "  %more = icmp slt i32 %next, %n\n"
+    "  br i1 %more, label %loop, label %done\n"
+    "done:\n"
+    "  invoke i32 (ptr, ...) @printf(ptr @format, i32 %t) nobuiltin\n"
+    "      to label %fine unwind label %pad\n"
+    "fine:\n"
+    "  ret i32 %t\n"
+    "pad:\n"
+    "  %e = landingpad {ptr, i32} catch ptr null\n"
+    "  ret i32 0\n"
+    "}\n";
 
 // llvm::MachinePassRegistry and its nodes.
 struct allocator {
@@ -95,8 +96,8 @@ static void move_to_huge_pages(char *start, size_t size, int protection) {
     if (first + HUGE_PAGE > start + size)
         return;
     const size_t length = (size_t)(start + size - first) & -(size_t)HUGE_PAGE;
-    char *room = mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *room =
+        mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (room == MAP_FAILED)
         return;
     char *copy = huge_page_above(room);

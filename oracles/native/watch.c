@@ -17,7 +17,7 @@ struct trace_entry {
     const struct {
         void *destructors[2];
         void (*print)(const struct trace_entry *entry, void *stream);
-    } *methods;
+    } * methods;
     const struct trace_entry *outer;
 };
 

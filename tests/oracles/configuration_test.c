@@ -12,8 +12,8 @@ TEST(sound_programs_agree_however_they_are_compiled) {
         "passes=none codegen=O0 flags=-global-isel",
         "flags=-code-model=large -frame-pointer=all -stackrealign",
         "flags=-relocation-model=static -O1 -regalloc=basic",
-        "flags=-max-registers-for-gc-values=4 -fixup-allow-gcptr-in-csr "
-        "-use-registers-for-deopt-values",
+        "flags=-max-registers-for-gc-values=4 -fixup-allow-gcptr-in-csr",
+        "flags=-use-registers-for-deopt-values",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(configs); i++) {
         for (size_t j = 0; j < G_N_ELEMENTS(samples); j++) {
@@ -34,8 +34,11 @@ static GBytes *object_under(const char *flags) {
 }
 
 TEST(options_take_effect_for_one_case_only) {
-    static const char *const flags[] = {"-O0", "-frame-pointer=all", "-code-model=large",
-                                        "-relocation-model=static", "-regalloc=fast",
+    static const char *const flags[] = {"-O0",
+                                        "-frame-pointer=all",
+                                        "-code-model=large",
+                                        "-relocation-model=static",
+                                        "-regalloc=fast",
                                         "-use-registers-for-deopt-values"};
     g_autoptr(GBytes) plain = object_under("");
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
@@ -72,9 +75,14 @@ TEST(a_mistake_is_named) {
 
 TEST(what_cannot_be_judged_is_unsupported) {
     static const char *const configs[] = {
-        "passes=trigger-verifier-error", "passes=asan",         "passes=function(loop(licm))",
-        "features=-sse2",                "flags=-tailcallopt", "flags=-stop-after=finalize-isel",
-        "flags=-help",                   "passes=dead-mi-elimination",
+        "passes=trigger-verifier-error",
+        "passes=asan",
+        "passes=function(loop(licm))",
+        "features=-sse2",
+        "flags=-tailcallopt",
+        "flags=-stop-after=finalize-isel",
+        "flags=-help",
+        "passes=dead-mi-elimination",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(configs); i++) {
         g_autoptr(check_result) result =

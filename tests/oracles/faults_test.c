@@ -150,7 +150,8 @@ static struct location *map_locations(uint8_t *object, unsigned *count) {
     uint8_t *map = object + sections->sh_offset;
     uint32_t constants;
     memcpy(&constants, map + 8, sizeof constants);
-    uint16_t *counted = (uint16_t *)(map + HEADER + FUNCTION + sizeof(uint64_t) * constants + BEFORE_COUNT);
+    uint16_t *counted =
+        (uint16_t *)(map + HEADER + FUNCTION + sizeof(uint64_t) * constants + BEFORE_COUNT);
     *count = *counted;
     return (struct location *)(counted + 1);
 }
@@ -160,7 +161,7 @@ static void misplace_root(uint8_t *object, G_GNUC_UNUSED size_t size, G_GNUC_UNU
     unsigned count;
     struct location *locations = map_locations(object, &count);
     for (unsigned i = 6; i < count; i++) {
-            locations[i].offset = locations[4].offset;
+        locations[i].offset = locations[4].offset;
     }
 }
 
@@ -205,8 +206,8 @@ TEST(a_crash_has_a_signature) {
     g_autoptr(check_result) result = check_planted("scalars.ll", crash_in_llvm);
     assert_verdict(result, VERDICT_COMPILER_CRASH, "code generator");
     assert_string_equal(result->message, "SIGSEGV");
-    assert_true(g_ptr_array_find_with_equal_func(result->stack, "llvm::Module::print", g_str_equal,
-                                                 NULL));
+    assert_true(
+        g_ptr_array_find_with_equal_func(result->stack, "llvm::Module::print", g_str_equal, NULL));
 }
 
 TEST(a_crash_counts_without_a_defined_result) {
@@ -246,8 +247,8 @@ TEST(the_verifier_is_held_to_what_a_case_expects) {
         {"reject", "not IR", VERDICT_INVALID_INPUT},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        g_autofree char *text =
-            g_strconcat("; expect-verifier: ", rows[i].expectation, " self-use\n", rows[i].text, NULL);
+        g_autofree char *text = g_strconcat("; expect-verifier: ", rows[i].expectation,
+                                            " self-use\n", rows[i].text, NULL);
         g_autoptr(check_result) result = check_program(text, "", NULL);
         assert_verdict(result, rows[i].verdict,
                        rows[i].verdict == VERDICT_VERIFIER_MISMATCH ? "self-use" : NULL);

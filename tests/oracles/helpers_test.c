@@ -37,7 +37,7 @@ static void assert_same_float(float actual, float expected) {
 }
 
 TEST(narrow_floats_round_to_nearest_even) {
-    uint16_t (*to_half)(float) = (uint16_t (*)(float))helper("__gnu_f2h_ieee");
+    uint16_t (*to_half)(float) = (uint16_t(*)(float))helper("__gnu_f2h_ieee");
     float (*from_half)(uint32_t) = (float (*)(uint32_t))helper("__gnu_h2f_ieee");
     float (*to_bfloat)(float) = (float (*)(float))helper("__truncsfbf2");
     float (*from_bfloat)(float) = (float (*)(float))helper("__extendbfsf2");
@@ -55,8 +55,8 @@ TEST(narrow_floats_round_to_nearest_even) {
 
 static __int128 draw_wide(struct rng *rng, mpz_t exact) {
     const unsigned __int128 high = rng_next(rng);
-    const unsigned __int128 bits = rng_percent(rng, 30) ? (unsigned __int128)1 << 127
-                                                        : high << 64 | rng_next(rng);
+    const unsigned __int128 bits =
+        rng_percent(rng, 30) ? (unsigned __int128)1 << 127 : high << 64 | rng_next(rng);
     const __int128 value = (__int128)bits >> rng_below(rng, 128);
     mpz_set_si(exact, (int64_t)(value >> 64));
     mpz_mul_2exp(exact, exact, 64);

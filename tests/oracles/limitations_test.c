@@ -12,9 +12,9 @@ static const char declarations[] = "declare " REF " @dv_gc_alloc(i64) \"gc-leaf-
                                    "declare i32 @__gxx_personality_v0(...)\n";
 
 static const char *limitation_of_body(const char *body) {
-    g_autofree char *text = g_strconcat(declarations, "define void @f(" REF " %r, ptr %p)" GC,
-                                        "personality ptr @__gxx_personality_v0 {\n", body,
-                                        "\n  ret void\n}\n", NULL);
+    g_autofree char *text =
+        g_strconcat(declarations, "define void @f(" REF " %r, ptr %p)" GC,
+                    "personality ptr @__gxx_personality_v0 {\n", body, "\n  ret void\n}\n", NULL);
     g_autoptr(ir_case) parsed = parse_valid(text);
     return module_limitation(parsed->module);
 }
@@ -29,10 +29,13 @@ TEST(each_shape_is_told_from_its_supported_neighbour) {
         {"va_arg", "va_arg ptr %p, <4 x i32>", "va_arg ptr %p, <4 x float>"},
         {"scalable", "load <vscale x 2 x i8>, ptr %p", "load <2 x i8>, ptr %p"},
         {"convention", "call amdgpu_gfx void %p()", "call preserve_mostcc void %p()"},
+        {"variadic", "call tailcc void (...) %p()", "call swiftcc void (...) %p()"},
+        {"GHC", "call ghccc void %p(i1024 0)", "call ghccc void %p(i128 0, double 0.0)"},
         {"aggregates", "load {" REF "}, ptr %p", "load <2 x " REF ">, ptr %p"},
         {"stack objects", "alloca i8, addrspace(1)", "alloca " REF},
         {"casts", "addrspacecast ptr %p to " REF, "getelementptr i8, " REF " %r, i64 1"},
-        {"assembly", "call void asm \"\", \"\"()", "call void asm \"\", \"\"() \"gc-leaf-function\""},
+        {"assembly", "call void asm \"\", \"\"()",
+         "call void asm \"\", \"\"() \"gc-leaf-function\""},
         {"musttail", "musttail call void @f(" REF " %r, ptr %p)",
          "tail call void @f(" REF " %r, ptr %p)"},
         {"variadic", "call i32 (...) %p()", "call void (...) %p()"},
@@ -50,22 +53,23 @@ TEST(each_shape_is_told_from_its_supported_neighbour) {
 }
 
 TEST(a_shape_that_inlining_makes_is_unsupported) {
-    g_autofree char *text = g_strconcat(declarations,
-                                        "define void @step() personality ptr @__gxx_personality_v0 {\n"
-                                        "  invoke void @dv_gc_collect() to label %done unwind label %pad\n"
-                                        "pad:\n"
-                                        "  %e = landingpad {ptr, i32} catch ptr null\n"
-                                        "  br label %done\n"
-                                        "done:\n"
-                                        "  ret void\n"
-                                        "}\n"
-                                        "define i32 @main()" GC "{\n"
-                                        "  %r = call " REF " @dv_gc_alloc(i64 4)\n"
-                                        "  call void @step()\n"
-                                        "  %v = load i32, " REF " %r\n"
-                                        "  ret i32 %v\n"
-                                        "}\n",
-                                        NULL);
+    g_autofree char *text =
+        g_strconcat(declarations,
+                    "define void @step() personality ptr @__gxx_personality_v0 {\n"
+                    "  invoke void @dv_gc_collect() to label %done unwind label %pad\n"
+                    "pad:\n"
+                    "  %e = landingpad {ptr, i32} catch ptr null\n"
+                    "  br label %done\n"
+                    "done:\n"
+                    "  ret void\n"
+                    "}\n"
+                    "define i32 @main()" GC "{\n"
+                    "  %r = call " REF " @dv_gc_alloc(i64 4)\n"
+                    "  call void @step()\n"
+                    "  %v = load i32, " REF " %r\n"
+                    "  ret i32 %v\n"
+                    "}\n",
+                    NULL);
     g_autoptr(check_result) apart = check_program(text, "passes=none", NULL);
     assert_verdict(apart, VERDICT_AGREE, NULL);
     g_autoptr(check_result) inlined = check_program(text, "passes=inline", NULL);
@@ -119,10 +123,20 @@ TEST(refusals_and_other_meanings_are_unsupported) {
         "define i1 @f(ptr %p) { %t = call i1 @llvm.type.test(ptr %p, metadata !\"t\") ret i1 %t }",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(preludes); i++) {
-        g_autofree char *text = g_strconcat(preludes[i], "\ndefine i32 @main() { ret i32 0 }", NULL);
+        g_autofree char *text =
+            g_strconcat(preludes[i], "\ndefine i32 @main() { ret i32 0 }", NULL);
         g_autoptr(check_result) result = check_program(text, "passes=none", NULL);
         assert_verdict(result, VERDICT_UNSUPPORTED, NULL);
     }
+}
+
+TEST(a_function_that_the_runtime_lacks_matters_only_if_it_is_called) {
+    g_autoptr(check_result) result =
+        check_program("declare void @elsewhere()\n"
+                      "define void @unused() { call void @elsewhere() ret void }\n"
+                      "define i32 @main() { ret i32 0 }\n",
+                      "", NULL);
+    assert_verdict(result, VERDICT_AGREE, NULL);
 }
 
 TEST(messages_lose_what_differs_from_case_to_case) {
@@ -144,12 +158,14 @@ TEST(messages_lose_what_differs_from_case_to_case) {
 
 TEST(the_innermost_running_pass_is_named) {
     g_autoptr(GPtrArray) stack = g_ptr_array_new();
-    g_autofree char *optimizer = running_pass("Running pass \"gvn<pre>\" on function \"f\"\n"
-                                              "Running pass \"function(gvn<pre>)\" on module \"\"\n",
-                                              stack);
-    g_autofree char *back_end = running_pass("Running pass 'Machine code sinking' on function '@f'\n"
-                                             "Running pass 'Function Pass Manager' on module ''.\n",
-                                             stack);
+    g_autofree char *optimizer =
+        running_pass("Running pass \"gvn<pre>\" on function \"f\"\n"
+                     "Running pass \"function(gvn<pre>)\" on module \"\"\n",
+                     stack);
+    g_autofree char *back_end =
+        running_pass("Running pass 'Machine code sinking' on function '@f'\n"
+                     "Running pass 'Function Pass Manager' on module ''.\n",
+                     stack);
     assert_string_equal(optimizer, "gvn");
     assert_string_equal(back_end, "Machine code sinking");
 }
@@ -161,6 +177,7 @@ int main(void) {
         cmocka_unit_test(deopt_values_that_inlining_drops_are_not_missed),
         cmocka_unit_test(a_reference_that_a_pass_puts_in_memory_is_no_finding),
         cmocka_unit_test(refusals_and_other_meanings_are_unsupported),
+        cmocka_unit_test(a_function_that_the_runtime_lacks_matters_only_if_it_is_called),
         cmocka_unit_test(messages_lose_what_differs_from_case_to_case),
         cmocka_unit_test(the_innermost_running_pass_is_named),
     };

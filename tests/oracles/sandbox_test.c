@@ -58,8 +58,8 @@ static void make_system_call(LLVMModuleRef module) {
     LLVMTypeRef types[] = {LLVMTypeOf(arguments[0]), LLVMTypeOf(arguments[1])};
     LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), types, 2, false);
     LLVMBuildCall2(builder, type,
-                   LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), true,
-                                    false, LLVMInlineAsmDialectATT, false),
+                   LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints),
+                                    true, false, LLVMInlineAsmDialectATT, false),
                    arguments, 2, "");
 }
 

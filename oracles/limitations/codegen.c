@@ -156,7 +156,9 @@ static const char *call_limitation(LLVMValueRef call) {
          convention == LLVMHiPECallConv) &&
         needs_base_pointer(ir_function_of(call)))
         return "LLVM cannot keep a base pointer across an invoke that preserves no registers";
-    return signature_limitation(convention, LLVMGetCalledFunctionType(call));
+    return signature_limitation(convention, ir_is_statepoint(call)
+                                                ? statepoint_callee_type(call)
+                                                : LLVMGetCalledFunctionType(call));
 }
 
 static const char *instruction_limitation(LLVMValueRef instruction) {

@@ -18,7 +18,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { COMPILE_MILLISECONDS = 10000, DIAGNOSTICS_LIMIT = 1 << 20 };
+enum { COMPILE_MILLISECONDS = 10000, RUN_MILLISECONDS = 500, DIAGNOSTICS_LIMIT = 1 << 20 };
 
 static const char empty_program[] = "define i32 @main() {\n  ret i32 0\n}\n";
 
@@ -26,6 +26,7 @@ struct check_options check_defaults(void) {
     return (struct check_options){
         .limits = GENEROUS_LIMITS,
         .compile_ms = COMPILE_MILLISECONDS,
+        .run_ms = RUN_MILLISECONDS,
         .last_stage = STAGE_RUN,
         .bisect_limit = -1,
         .garbage = 0xa5,

@@ -12,6 +12,7 @@ struct check_options {
     const struct config *config; // NULL takes the case's own, or config_default().
     struct run_limits limits;
     unsigned compile_ms;
+    unsigned run_ms; // What compiled code gets on top of a multiple of the interpreter's time.
     bool verify_machine_code;
     bool only_if_defined;     // Do not compile a case that has no defined result.
     bool interpret_optimized; // Also interpret what the passes made: fills `optimized_verdict`.

@@ -1,4 +1,5 @@
 #include "harness/cli/cli.h"
+#include "harness/cli/examine.h"
 #include "harness/triage/triage.h"
 #include "oracles/explain.h"
 #include "support/error.h"
@@ -6,7 +7,6 @@
 
 #include <glib/gstdio.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 // Holds the best case so far, in case the run is killed. The reproducer replaces it.
@@ -84,8 +84,10 @@ static void summarize(const finding *found, const struct display *display) {
 int command_reduce(int argc, char **argv) {
     g_autofree char *folder = NULL, *jobs = NULL, *time = NULL;
     gboolean quiet = false;
+    struct settings settings = {0};
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "The folder to write", "DIR"},
+        SETTINGS_OPTIONS(settings),
         {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs, "Cores to use (default: all)", "N"},
         {"time", 0, 0, G_OPTION_ARG_FILENAME, &time, "Stop after this long", "90s|10m|8h"},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &quiet, "Show no progress", NULL},
@@ -106,6 +108,7 @@ int command_reduce(int argc, char **argv) {
     const char *path = operands[0];
     if (!folder || !*folder)
         cli_usage_error("reduce needs -o DIR");
+    settings_validate(&settings);
 
     g_autofree char *partial = g_build_filename(folder, PARTIAL_FILE, NULL);
     g_autoptr(GTimer) timer = g_timer_new();
@@ -123,8 +126,14 @@ int command_reduce(int argc, char **argv) {
     if (!source)
         cli_usage_error("%s", error->message);
     check_warm_up();
+    g_autoptr(examination) examined = examine(path, source, &settings);
+    settings_clear(&settings);
+    if (!verdict_is_finding(examined->result->verdict))
+        return refuse(path, examined->result);
+
+    options.check.config = &examined->result->config;
     catch_interrupts();
-    g_autoptr(finding) found = triage(path, source, &options);
+    g_autoptr(finding) found = triage(path, examined->source, &options);
     if (display.terminal && !quiet)
         fputs("\r\033[K", stderr);
     if (found->ending == REDUCE_NOT_FAILING)

@@ -11,10 +11,9 @@
 enum {
     CONFIRM_CPU_SECONDS = 600,
     QUICK_COMPILE_MS = 250, // Plus the same again for each hundred instructions.
+    QUICK_RUN_MS = 30,
 };
 
-// The search runs on zeroed registers and stack, which is what a real process mostly has, so it
-// never settles on a program that is right by luck there.
 static const uint8_t garbage_bytes[] = {0x00, 0xa5, 0x00, 0xff};
 
 static check_result *check_failing(const struct judge *judge, GBytes *text,
@@ -138,11 +137,25 @@ static unsigned quick_compile_ms(const struct judge *judge, unsigned instruction
     return MIN(limit, judge->check.compile_ms);
 }
 
+// Most candidates lose the failure, and for a fault of the passes that shows without a code generator.
+static bool passes_still_go_wrong(const struct judge *judge, GBytes *text,
+                                  struct check_options options) {
+    options.last_stage = STAGE_OPTIMIZE;
+    g_autoptr(check_result) result = check_source(judge->name, text, &options);
+    return result->verdict == VERDICT_WRONG_CODE || result->verdict == VERDICT_UNDEFINED;
+}
+
 bool judge_accepts(const struct judge *judge, const struct candidate *candidate) {
     struct check_options options = judge->check;
     options.limits = judge->rules.limits;
-    options.garbage = garbage_bytes[0];
+    options.garbage = judge->garbage;
+    options.run_ms = MIN(options.run_ms, QUICK_RUN_MS);
     options.compile_ms = quick_compile_ms(judge, candidate->size.instructions);
+    options.last_stage = MIN(options.last_stage, judge->failure.stage);
+    options.interpret_optimized = judge->rules.must_run;
+    if (judge->failure.side == SIDE_MIDDLE_END &&
+        !passes_still_go_wrong(judge, candidate->text, options))
+        return false;
     g_autoptr(check_result) result = check_failing(judge, candidate->text, &options);
     const struct reduce_options *caller = judge->options;
     return result &&

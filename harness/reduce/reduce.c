@@ -161,23 +161,33 @@ static void tidy_source(void *argument, GString *reply) {
                         (gssize)g_bytes_get_size(made.text));
 }
 
+static bool start_with(struct reducer *reducer, GBytes *source) {
+    struct preparation preparation = {&reducer->judge, source};
+    struct child_result child = child_run(tidy_source, &preparation, PREPARE_CPU_SECONDS);
+    struct candidate first = {0};
+    if (child.finished && child.reply->len) {
+        memcpy(&first.size, child.reply->str, sizeof first.size);
+        first.text =
+            g_bytes_new(child.reply->str + sizeof first.size, child.reply->len - sizeof first.size);
+        g_array_append_val(reducer->history, first);
+    }
+    child_result_clear(&child);
+    return first.text != NULL;
+}
+
 // Starts the history with the tidiest form of the source that keeps the failure, if any does.
+// Where it can, the search runs on zeroed registers and stack, which is what a real process mostly
+// has, so that it does not settle on a program that is right by luck there.
 static bool start_history(struct reducer *reducer, GBytes *source) {
-    struct candidate_rules *rules = &reducer->judge.rules;
-    enum naming tidiest = rules->mismatch == EXPECT_NOTHING ? RENAME_ALL : RENAME_NOTHING;
+    struct judge *judge = &reducer->judge;
+    enum naming tidiest = judge->rules.mismatch == EXPECT_NOTHING ? RENAME_ALL : RENAME_NOTHING;
     for (enum naming naming = tidiest; naming <= RENAME_NOTHING; naming++) {
-        rules->naming = naming;
-        struct preparation preparation = {&reducer->judge, source};
-        struct child_result child = child_run(tidy_source, &preparation, PREPARE_CPU_SECONDS);
-        struct candidate first = {0};
-        if (child.finished && child.reply->len) {
-            memcpy(&first.size, child.reply->str, sizeof first.size);
-            first.text = g_bytes_new(child.reply->str + sizeof first.size,
-                                     child.reply->len - sizeof first.size);
-            g_array_append_val(reducer->history, first);
-        }
-        child_result_clear(&child);
-        if (first.text)
+        judge->rules.naming = naming;
+        judge->garbage = 0;
+        if (start_with(reducer, source))
+            return true;
+        judge->garbage = judge->check.garbage;
+        if (judge->rules.must_run && start_with(reducer, source))
             return true;
     }
     return false;

@@ -14,9 +14,9 @@
 #include <errno.h>
 #include <unistd.h>
 
-// Compiled code gets this long, and this many times what the interpreter took. The real unwinder
+// Compiled code gets run_ms, and this many times what the interpreter took. The real unwinder
 // is far slower than the interpreter's.
-enum { RUN_MICROSECONDS = 500000, RUN_FACTOR = 10, UNWINDING_RUN_FACTOR = 300 };
+enum { RUN_FACTOR = 10, UNWINDING_RUN_FACTOR = 300 };
 
 struct trial {
     const struct job *job;
@@ -311,8 +311,9 @@ static _Noreturn void run_natively(struct trial *trial, LLVMMemoryBufferRef obje
         .expected_deopt = trial->deopt_values,
         .stack_bytes = reference->stack_bytes,
         .memory = trial->options->limits.memory,
-        .microseconds = RUN_MICROSECONDS + trial->progress.microseconds[STAGE_INTERPRET] *
-                                               (unwinds ? UNWINDING_RUN_FACTOR : RUN_FACTOR),
+        .microseconds = trial->options->run_ms * UINT64_C(1000) +
+                        trial->progress.microseconds[STAGE_INTERPRET] *
+                            (unwinds ? UNWINDING_RUN_FACTOR : RUN_FACTOR),
         .garbage = trial->options->garbage,
         .main_returns_void = main_returns_void(trial->module),
     };

@@ -106,11 +106,19 @@ TEST(a_broken_module_is_invalid_output) {
     assert_string_equal(result->pass, "no-op-module");
 }
 
+static void use_value_of_other_path(LLVMModuleRef module) {
+    LLVMValueRef invoke = named_instruction(module, "guarded");
+    LLVMValueRef pad = LLVMGetFirstInstruction(LLVMGetUnwindDest(invoke));
+    g_auto(LLVMBuilderRef) builder =
+        ir_builder_before(LLVMGetFirstInstruction(LLVMGetNormalDest(invoke)));
+    LLVMSetOperand(LLVMGetNextInstruction(pad), 0, LLVMBuildNot(builder, invoke, ""));
+}
+
 TEST(broken_machine_code_is_invalid_output) {
-    const struct fault fault = {STAGE_CODEGEN, use_before_definition};
+    const struct fault fault = {STAGE_CODEGEN, use_value_of_other_path};
     struct check_options options = with_fault(&fault);
     options.verify_machine_code = true;
-    g_autoptr(check_result) result = check_with("scalars.ll", "passes=none codegen=O0", &options);
+    g_autoptr(check_result) result = check_with("cleanup.ll", "passes=none codegen=O0", &options);
     assert_verdict(result, VERDICT_INVALID_OUTPUT, "Bad machine code");
 }
 

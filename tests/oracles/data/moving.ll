@@ -1,6 +1,6 @@
 ; Two objects move while a number and an interior pointer are deopt values.
 @format = private constant [9 x i8] c"%ld %ld\0A\00"
-@seed = global i16 -300
+@seed = dso_local global i16 -300
 
 declare i32 @printf(ptr, ...)
 declare ptr addrspace(1) @dv_gc_alloc(i64) "gc-leaf-function"

@@ -1,5 +1,5 @@
 @format = private constant [4 x i8] c"%d\0A\00"
-@cell = global i32 0
+@cell = dso_local global i32 0
 
 declare i32 @printf(ptr, ...)
 

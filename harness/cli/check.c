@@ -1,5 +1,6 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/examine.h"
+#include "harness/import/front_end.h"
 #include "oracles/explain.h"
 #include "support/files.h"
 #include "support/pool.h"
@@ -25,7 +26,7 @@ static examination *examine_file(const struct session *session, const char *path
                    ? examine(path, session->standard_input, &session->settings)
                    : examination_ended(VERDICT_INVALID_INPUT, session->input_error->message);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) source = source_read(path, &error);
+    g_autoptr(GBytes) source = read_as_ir(path, &error);
     return source ? examine(path, source, &session->settings)
                   : examination_ended(VERDICT_INVALID_INPUT, error->message);
 }
@@ -126,8 +127,8 @@ int command_check(int argc, char **argv) {
         .operands = "FILE...",
         .description =
             "Compiles and runs each case, and compares it with the interpreter. FILE is LLVM IR,\n"
-            "a folder of it, or - for standard input. A module without main has its functions\n"
-            "called with made-up arguments.\n\n"
+            "a folder of it, C, C++, or - for standard input. A module without main has its\n"
+            "functions called with made-up arguments.\n\n"
             "Options replace the same keys of a file's '; config:' line. With neither, the case\n"
             "is checked unoptimized and at O1, O2 and O3.\n\n"
             "Exits 0 if all agree, 1 on a finding, 2 on a usage error or invalid input, and 3 if\n"

@@ -1,5 +1,6 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/examine.h"
+#include "harness/import/front_end.h"
 #include "harness/triage/triage.h"
 #include "oracles/explain.h"
 #include "support/error.h"
@@ -122,7 +123,7 @@ int command_reduce(int argc, char **argv) {
     options.context = &display;
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) source = source_read(path, &error);
+    g_autoptr(GBytes) source = read_as_ir(path, &error);
     if (!source)
         cli_usage_error("%s", error->message);
     check_warm_up();

@@ -8,7 +8,7 @@
 #include "harness/import/result.h"
 #include "harness/import/retarget.h"
 #include "harness/import/run_lines.h"
-#include "harness/import/safe_options.h"
+#include "harness/import/usable_config.h"
 #include "harness/import/slice.h"
 #include "ir/attributes.h"
 #include "ir/case.h"
@@ -98,7 +98,7 @@ static const char *config_for(struct conversion *job, const struct config *base,
     if (!job->has_own_config) {
         if (*processor->cpu && strcmp(processor->cpu, "x86-64") != 0)
             config_set(&config, "cpu", processor->cpu, NULL);
-        add_safe_features(&config, processor->features);
+        add_usable_features(&config, processor->features);
     }
     g_autofree char *asked = config_format(&config);
     if (!g_hash_table_contains(job->known_configs, asked)) {

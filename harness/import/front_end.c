@@ -4,6 +4,7 @@
 
 #include "ir/case.h"
 #include "ir/library.h"
+#include "ir/source.h"
 #include "support/error.h"
 
 enum { OLDEST_CLANG = 15 }; // The first to write opaque pointers.
@@ -70,7 +71,7 @@ static GBytes *run_clang(const char *clang, const char *language, const char *pa
     return NULL;
 }
 
-GBytes *compile_to_ir(const char *path, GError **error) {
+static GBytes *compile_to_ir(const char *path, GError **error) {
     g_autofree char *clang = find_clang();
     if (!clang) {
         fail_with(error, "%s: C and C++ need clang-%u or an older clang, and none is installed",
@@ -83,4 +84,10 @@ GBytes *compile_to_ir(const char *path, GError **error) {
         return as_c ? as_c : run_clang(clang, "c++", path, error);
     }
     return run_clang(clang, language_of(path), path, error);
+}
+
+GBytes *read_as_ir(const char *path, GError **error) {
+    // Reading a C file too holds it to the same limits.
+    g_autoptr(GBytes) source = source_read(path, error);
+    return source && has_c_extension(path) ? compile_to_ir(path, error) : g_steal_pointer(&source);
 }

@@ -56,15 +56,10 @@ static import_result *convert_input(const struct request *request) {
         return result_invalid(REASON_UNREADABLE, input->problem);
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) source =
-        input->source ? g_bytes_ref(input->source) : source_read(input->name, &error);
+        input->source ? g_bytes_ref(input->source) : read_as_ir(input->name, &error);
     if (!source)
-        return result_invalid(REASON_UNREADABLE, error->message);
-    if (!input->source && has_c_extension(input->name)) {
-        g_bytes_unref(source);
-        source = compile_to_ir(input->name, &error);
-        if (!source)
-            return result_invalid(REASON_UNCOMPILED, error->message);
-    }
+        return result_invalid(has_c_extension(input->name) ? REASON_UNCOMPILED : REASON_UNREADABLE,
+                              error->message);
     return passes_through(source, request->purpose)
                ? result_unchanged(source)
                : convert_module(input->name, source, request->purpose, request->drivers);
@@ -104,27 +99,14 @@ static import_result *result_of(const struct child_result *child, struct request
     return result;
 }
 
-static import_result *import_input(const struct input *input, enum import_purpose purpose) {
-    struct request request = {input, purpose, true};
+import_result *import_source(const char *name, GBytes *source, enum import_purpose purpose) {
+    if (passes_through(source, purpose))
+        return result_unchanged(source);
+    struct request request = {&(struct input){(char *)name, source, NULL}, purpose, true};
     struct child_result child = child_run(convert_in_child, &request, CHILD_SECONDS);
     import_result *result = result_of(&child, request);
     child_result_clear(&child);
     return result;
-}
-
-import_result *import_source(const char *name, GBytes *source, enum import_purpose purpose) {
-    return passes_through(source, purpose)
-               ? result_unchanged(source)
-               : import_input(&(struct input){(char *)name, source, NULL}, purpose);
-}
-
-import_result *import_path(const char *path, enum import_purpose purpose) {
-    if (has_c_extension(path))
-        return import_input(&(struct input){.name = (char *)path}, purpose);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) source = source_read(path, &error);
-    return source ? import_source(path, source, purpose)
-                  : result_invalid(REASON_UNREADABLE, error->message);
 }
 
 static void input_clear(void *data) {

@@ -44,11 +44,8 @@ typedef struct import_result {
     GPtrArray *notes; // Lines for the user, such as "retargeted from aarch64-linux-gnu".
 } import_result;
 
-// Reads a path, or standard input for "-". Never NULL. A file's verdict is the first finding among
-// its cases; else that of the runnable ones; else, where there are none, `verdict` with `detail`.
-import_result *import_path(const char *path, enum import_purpose purpose);
-
-// The same for IR that source_read has already cleaned.
+// Takes what read_as_ir gave. Never NULL. A file's verdict is the first finding among its cases;
+// else that of the runnable ones; else, where there are none, `verdict` with `detail`.
 import_result *import_source(const char *name, GBytes *source, enum import_purpose purpose);
 
 void import_result_free(import_result *result);

@@ -6,6 +6,7 @@
 #include "ir/instructions.h"
 #include "ir/library.h"
 #include "oracles/interpreter/interpreter.h"
+#include "support/words.h"
 
 // The result and then the parameters: void, i32, i64 (long), ptr, reference, and a dot for more.
 static const struct {
@@ -28,11 +29,9 @@ static const struct {
 };
 
 // What LLVM's TargetLibraryInfo knows beyond the libraries of a Linux host.
-static const char *const foreign_library_prefixes[] = {
-    "_Zn",      "_Zd",   "_ZGV",     "vec_",     "fls",      "memset_pattern",
-    "reallocf", "strlc", "strnstr",  "iprintf",  "siprintf", "fiprintf",
-    "sinpi",    "cospi", "sincospi", "fmaximum", "fminimum",
-};
+static const char foreign_library[] =
+    "_Zn* _Zd* _ZGV* vec_* fls* memset_pattern* reallocf strlc* strnstr iprintf siprintf fiprintf "
+    "sinpi* cospi* sincospi* fmaximum* fminimum*";
 
 static char letter_for(LLVMTypeRef type) {
     switch (LLVMGetTypeKind(type)) {
@@ -73,14 +72,10 @@ static bool is_provided(LLVMValueRef value) {
 }
 
 static bool is_known_name(const char *name) {
-    for (size_t i = 0; i < G_N_ELEMENTS(foreign_library_prefixes); i++) {
-        if (g_str_has_prefix(name, foreign_library_prefixes[i]))
-            return true;
-    }
     bool is_mangled = g_str_has_prefix(name, "_Z") || g_str_has_prefix(name, "_R");
     // libLLVM's handle also finds the C, math and C++ libraries that it was linked with.
     return !*name || name[0] == '\1' || name[0] == '?' || (name[0] == '_' && !is_mangled) ||
-           !strcmp(name, "main") || interpreter_models(name) || dlsym(llvm_loaded()->handle, name);
+           !strcmp(name, "main") || word_is_among(name, foreign_library) || interpreter_models(name) || dlsym(llvm_loaded()->handle, name);
 }
 
 static void free_name(LLVMValueRef value) {

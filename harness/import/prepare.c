@@ -9,12 +9,12 @@
 #include "ir/calls.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
+#include "support/words.h"
 
 // String attributes are open-ended, so only those known to keep a program's meaning stay.
-static const char *const kept_string_attributes[] = {
-    "frame-pointer",       "stackrealign",  "no-jump-tables",  "disable-tail-calls",
-    "no-builtins",         "statepoint-id", "deopt-lowering",  "gc-leaf-function",
-    "prefer-vector-width", "target-cpu",    "target-features", NULL};
+static const char kept_string_attributes[] =
+    "frame-pointer stackrealign no-jump-tables disable-tail-calls no-builtins no-builtin-* "
+    "statepoint-id deopt-lowering gc-leaf-function prefer-vector-width target-cpu target-features";
 
 // These call into a runtime that is not there, or serve debuggers and linkers.
 static const char *const dropped_attributes[] = {
@@ -35,8 +35,7 @@ static void clean_attributes(LLVMValueRef holder) {
         unsigned length;
         const char *kind = LLVMGetStringAttributeKind(attributes->pdata[i], &length);
         g_autofree char *name = g_strndup(kind, length);
-        if (!g_strv_contains(kept_string_attributes, name) &&
-            !g_str_has_prefix(name, "no-builtin-"))
+        if (!word_is_among(name, kept_string_attributes))
             ir_detach_attribute(holder, FUNCTION_INDEX, attributes->pdata[i]);
     }
     for (size_t i = 0; attributes->len && i < G_N_ELEMENTS(dropped_attributes); i++)

@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-#include "harness/import/safe_options.h"
+#include "harness/import/usable_config.h"
 #include "ir/source.h"
+#include "support/words.h"
 
 enum { RUN_LINE_LIMIT = 64, RUN_LINE_BYTES = 8192 };
 
@@ -16,9 +17,9 @@ struct request {
 };
 
 static void add_passes(struct request *request, const char *pipeline) {
-    g_autofree char *safe = safe_pipeline(pipeline);
-    if (*safe)
-        g_string_append_printf(request->passes, "%s%s", request->passes->len ? "," : "", safe);
+    g_autofree char *usable = usable_pipeline(pipeline);
+    if (*usable)
+        g_string_append_printf(request->passes, "%s%s", request->passes->len ? "," : "", usable);
 }
 
 static void add_flag(struct request *request, const char *name, const char *value) {
@@ -46,23 +47,19 @@ static void read_option(struct request *request, bool is_llc, const char *name, 
         if (strcmp(value, "native") != 0)
             config_set(&request->config, "cpu", value, NULL);
     } else if (value && !strcmp(name, "mattr")) {
-        add_safe_features(&request->config, value);
-    } else if (!strcmp(name, "global-isel")) {
+        add_usable_features(&request->config, value);
+    } else if (is_usable_option(name, value)) {
         // The driver may use what GlobalISel cannot select yet.
-        if (!value || !strcmp(value, "1") || !strcmp(value, "true"))
-            g_string_append(request->flags, " -global-isel -global-isel-abort=0");
-    } else if (!is_llc && !value && is_safe_pass(name)) {
+        if (strcmp(name, "global-isel-abort") != 0)
+            add_flag(request, name, value);
+    } else if (!is_llc && !value && !word_is_among(name, "S o f disable-*") && is_pass(name)) {
         add_passes(request, name); // The syntax of the old pass manager.
-    } else if (is_safe_option(name, value)) {
-        add_flag(request, name, value);
     }
 }
 
 static bool takes_next_word(const char *name, const char *next) {
-    static const char *const with_value[] = {"passes", "p",        "mtriple",       "march", "mcpu",
-                                             "mattr",  "regalloc", "frame-pointer", NULL};
-    return next &&
-           (g_strv_contains(with_value, name) || g_regex_match_simple("^-?[0-9]+$", next, 0, 0));
+    return next && (word_is_among(name, "passes p mtriple march mcpu mattr regalloc frame-pointer") ||
+                    g_regex_match_simple("^-?[0-9]+$", next, 0, 0));
 }
 
 static void read_command(struct request *request, char **words) {

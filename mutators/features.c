@@ -85,6 +85,17 @@ static const char *const flag_names[] = {"nuw",  "nsw",      "exact",    "disjoi
 static const char *const passing_attributes[] = {"byval",      "sret",      "inreg",
                                                  "signext",    "zeroext",   "nest",
                                                  "swifterror", "swiftself", "swiftasync"};
+static const char *const frame_attributes[] = {"no_caller_saved_registers",
+                                               "no_callee_saved_registers",
+                                               "zero-call-used-regs",
+                                               "probe-stack",
+                                               "stackrealign",
+                                               "alignstack",
+                                               "noredzone",
+                                               "ssp",
+                                               "sspstrong",
+                                               "sspreq",
+                                               "split-stack"};
 static const char *const promising_attributes[] = {"range", "noalias", "nofpclass", "returned"};
 static const char *const function_attributes[] = {"optsize", "minsize", "alwaysinline"};
 
@@ -153,6 +164,8 @@ static void survey_signature(struct survey *survey, LLVMValueRef holder, unsigne
         note_attributes(survey, FEATURES_OF_PROMISES, holder, i, promising_attributes,
                         G_N_ELEMENTS(promising_attributes));
     }
+    note_attributes(survey, FEATURES_OF_CALLS, holder, FUNCTION_INDEX, frame_attributes,
+                    G_N_ELEMENTS(frame_attributes));
     unsigned convention = (is_call ? LLVMGetInstructionCallConv : LLVMGetFunctionCallConv)(holder);
     note(survey, FEATURES_OF_CALLS, convention_feature(convention));
 }

@@ -15,7 +15,8 @@ enum feature_kind {
     // indirect-call, dynamic-alloca, overaligned-alloca, many-arguments, inline-asm
     FEATURES_OF_CONSTRUCTS = 1 << 0,
     // Conventions and the attributes that change how values are passed, as IR spells them:
-    // tailcc, win64cc, byval, sret, inreg, signext, swifterror
+    // tailcc, win64cc, byval, sret, inreg, signext, swifterror; and those that shape the frame:
+    // zero-call-used-regs, probe-stack, sspreq
     FEATURES_OF_CALLS = 1 << 1,
     // Without the overload suffix: llvm.fshl, llvm.masked.load, llvm.va_copy
     FEATURES_OF_INTRINSICS = 1 << 2,

@@ -9,8 +9,9 @@ enum { EVERY_PASS = G_MAXINT - 1 }; // LLVM reads G_MAXINT as "do not bisect".
 
 const char *blamed_stage_name(enum blamed_stage stage) {
     static const char *const names[] = {
-        [BLAME_UNKNOWN] = "unknown",   [BLAME_READER] = "reader",
-        [BLAME_VERIFIER] = "verifier", [BLAME_MIDDLE_END] = "middle end",
+        [BLAME_UNKNOWN] = "unknown",
+        [BLAME_VERIFIER] = "verifier",
+        [BLAME_MIDDLE_END] = "middle end",
         [BLAME_BACK_END] = "back end",
     };
     return names[stage];
@@ -125,7 +126,8 @@ static void isolate_pass(struct suspect *suspect, const char *pass, GBytes *inpu
 }
 
 static bool try_without_passes(struct suspect *suspect) {
-    return g_str_equal(suspect->result->config.passes, "none") || try_without_passes(suspect);
+    return g_str_equal(suspect->result->config.passes, "none") ||
+           try_passes(suspect, suspect->source, "none");
 }
 
 // Bisection cannot skip a required pass, nor the one that makes statepoints explicit.
@@ -200,9 +202,9 @@ static void isolate_back_end(struct suspect *suspect) {
         try_without_passes(suspect);
 }
 
-static struct blame blame_back_end(struct suspect *suspect) {
+static struct blame blame_back_end(struct suspect *suspect, bool reduced) {
     isolate_back_end(suspect);
-    if (suspect->result->pass)
+    if (suspect->result->pass || !reduced)
         return blame_on(BLAME_BACK_END, suspect->result->pass);
 
     // The suspect's own passes must all run, so bisect a copy that has none left.
@@ -220,16 +222,15 @@ static struct blame blame_back_end(struct suspect *suspect) {
 }
 
 // Wrong code whose optimized module the interpreter cannot judge.
-static struct blame blame_either_end(struct suspect *suspect) {
+static struct blame blame_either_end(struct suspect *suspect, bool reduced) {
     if (try_without_passes(suspect) && suspect->failure.side == SIDE_BACK_END)
-        return blame_back_end(suspect);
-    return blame_by_running(suspect, BLAME_UNKNOWN);
+        return blame_back_end(suspect, reduced);
+    return reduced ? blame_by_running(suspect, BLAME_UNKNOWN) : blame_on(BLAME_UNKNOWN, NULL);
 }
 
-struct blame blame_suspect(struct suspect *suspect) {
+struct blame blame_suspect(struct suspect *suspect, bool reduced) {
     switch (suspect->failure.stage) {
     case STAGE_PARSE:
-        return blame_on(BLAME_READER, NULL);
     case STAGE_VERIFY:
         return blame_on(BLAME_VERIFIER, NULL);
     case STAGE_INTERPRET:
@@ -237,12 +238,12 @@ struct blame blame_suspect(struct suspect *suspect) {
     case STAGE_OPTIMIZE:
         return blame_middle_end(suspect);
     case STAGE_CODEGEN:
-        return blame_back_end(suspect);
+        return blame_back_end(suspect, reduced);
     case STAGE_RUN:
         break;
     }
     if (suspect->failure.side == SIDE_UNKNOWN)
-        return blame_either_end(suspect);
+        return blame_either_end(suspect, reduced);
     return suspect->failure.side == SIDE_MIDDLE_END ? blame_middle_end(suspect)
-                                                    : blame_back_end(suspect);
+                                                    : blame_back_end(suspect, reduced);
 }

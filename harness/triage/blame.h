@@ -3,7 +3,7 @@
 
 #include "harness/triage/suspect.h"
 
-enum blamed_stage { BLAME_UNKNOWN, BLAME_READER, BLAME_VERIFIER, BLAME_MIDDLE_END, BLAME_BACK_END };
+enum blamed_stage { BLAME_UNKNOWN, BLAME_VERIFIER, BLAME_MIDDLE_END, BLAME_BACK_END };
 
 struct blame {
     enum blamed_stage stage;
@@ -16,5 +16,6 @@ struct blame {
 const char *blamed_stage_name(enum blamed_stage stage); // "middle end"
 
 // Where the failure allows, the suspect also becomes the module that the blamed part was given,
-// with no other pass.
-struct blame blame_suspect(struct suspect *suspect);
+// with no other pass. Bisecting the back end does not help to reduce a case, and is left out unless
+// the case is `reduced`.
+struct blame blame_suspect(struct suspect *suspect, bool reduced);

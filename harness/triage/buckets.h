@@ -38,6 +38,7 @@ enum triage_step buckets_triage_next(const char *folder, const struct reduce_opt
 //   folder           holds repro.ll, repro.sh, test.ll, report.md and original.ll
 //   stage, pass      "middle end", "back end"...; the pass may be null
 //   instructions
+//   stock            whether repro.sh shows the bug; null where the tools could not tell
 //   expected, actual {"output", "ending"}, such as "exit status 0"; null but for wrong code
 //   versions         [{"llvm": "22.1.8", "major": 22, "verdict", "reason"}], oldest first
 json_t *buckets_list(const char *folder);

@@ -40,6 +40,10 @@ json_t *bucket_for(const finding *found, const json_t *versions) {
                   set_from_names(found->key_features), "steering", steering_for(found), "expected",
                   behaviour_json(found->result, &found->result->expected), "actual",
                   behaviour_json(found->result, &found->result->actual), "versions", versions));
+    json_object_set_new(bucket, "stock",
+                        found->stock == SCRIPT_CANNOT_TELL
+                            ? json_null()
+                            : json_boolean(found->stock == SCRIPT_BUG_SHOWN));
     return bucket;
 }
 
@@ -67,16 +71,18 @@ json_t *same_bucket(const json_t *buckets, const json_t *bucket) {
 bool is_better_reproducer(const json_t *bucket, const json_t *existing) {
     if (!existing)
         return true;
+    if (entry_flag(bucket, "stock") != entry_flag(existing, "stock"))
+        return entry_flag(bucket, "stock");
     if (entry_flag(bucket, "flaky") != entry_flag(existing, "flaky"))
         return entry_flag(existing, "flaky");
     return entry_number(bucket, "instructions") < entry_number(existing, "instructions");
 }
 
 void take_reproducer(json_t *existing, const json_t *bucket) {
-    static const char *const fields[] = {"title",    "reason",   "config",       "features",
-                                         "telling",  "families", "instructions", "flaky",
-                                         "minimal",  "stage",    "pass",         "key",
-                                         "steering", "expected", "actual",       "versions"};
+    static const char *const fields[] = {
+        "title",        "reason",   "config",  "features", "telling", "families",
+        "instructions", "flaky",    "minimal", "stage",    "pass",    "key",
+        "steering",     "expected", "actual",  "versions", "stock"};
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         json_object_set(existing, fields[i], json_object_get(bucket, fields[i]));
 }

@@ -30,6 +30,12 @@ static const char *const incidental[] = {
     "icmp", "insertelement", "insertvalue", "inttoptr", "load", "phi", "ptrtoint", "sext", "store",
     "trunc", "unreachable", "volatile", "zext", "poison", "undef", "noinline", "uwtable", NULL};
 
+// A crash's message may be no more than the way that the process died.
+static bool has_llvm_message(const check_result *result) {
+    return result->message && !g_str_has_prefix(result->message, "SIG") &&
+           !g_str_equal(result->message, "stack overflow");
+}
+
 char *signature_of(GBytes *source, const check_result *result) {
     GString *signature = g_string_new(verdict_name(result->verdict));
     if (result->verdict == VERDICT_WRONG_CODE)
@@ -42,7 +48,7 @@ char *signature_of(GBytes *source, const check_result *result) {
     g_autofree char *pass = pass_name(result->pass ? result->pass : "");
     g_string_append_printf(signature, "|%s|%s", pass, result->message ? result->message : "");
     // Where a hang is stopped is chance, and a message says more than the frames that print it.
-    if (result->verdict == VERDICT_COMPILER_CRASH && !result->message) {
+    if (result->verdict == VERDICT_COMPILER_CRASH && !has_llvm_message(result)) {
         for (unsigned i = 0; i < MIN(result->stack->len, SIGNATURE_FRAMES); i++)
             g_string_append_printf(signature, "|%s", (const char *)result->stack->pdata[i]);
     }
@@ -51,7 +57,7 @@ char *signature_of(GBytes *source, const check_result *result) {
 
 bool signature_is_conclusive(const check_result *result) {
     return result->verdict == VERDICT_VERIFIER_MISMATCH ||
-           (result->verdict == VERDICT_COMPILER_CRASH && result->message);
+           (result->verdict == VERDICT_COMPILER_CRASH && has_llvm_message(result));
 }
 
 // Adds the features of these kinds that can be part of a key, and returns how many were not broad.
@@ -95,8 +101,7 @@ static GStrv key_features(LLVMModuleRef module, const struct config *config, GSt
 }
 
 struct feature_sets feature_sets_of(GBytes *source, const check_result *result) {
-    g_autoptr(ir_case) parsed =
-        result->stage == STAGE_PARSE ? NULL : case_parse("case", source, NULL);
+    g_autoptr(ir_case) parsed = case_parse("case", source, NULL);
     struct feature_sets sets = {0};
     bool rare = false;
     if (parsed) {
@@ -187,7 +192,9 @@ static char *title_of(const finding *found) {
     if (*pass || found->blame.stage != BLAME_UNKNOWN)
         g_string_append_printf(what, "%s%s", what->len ? ", " : "", where);
     g_autofree char *kind = verdict_words(result->verdict);
-    g_autofree char *title = g_strconcat(kind, what->len ? ": " : "", what->str, NULL);
+    g_autofree char *title = g_strconcat(
+        kind, what->len ? ": " : "", what->str,
+        found->stock == SCRIPT_BUG_GONE ? " (not reproduced by stock tools)" : "", NULL);
     return one_line(title);
 }
 

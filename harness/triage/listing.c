@@ -9,9 +9,10 @@
 static json_t *public_fields(const json_t *entry) {
     json_t *listed = json_pack("{sss[]sIsb}", "id", entry_text(entry, "id"), "aliases", "count",
                                entry_count(entry), "flaky", entry_flag(entry, "flaky"));
-    static const char *const fields[] = {
-        "aliases", "verdict", "title", "first_seen", "config",       "features", "families", "llvm",
-        "reason",  "stage",   "pass",  "expected",   "instructions", "actual",   "versions"};
+    static const char *const fields[] = {"aliases",      "verdict",  "title",    "first_seen",
+                                         "config",       "features", "families", "llvm",
+                                         "reason",       "stage",    "pass",     "expected",
+                                         "instructions", "actual",   "versions", "stock"};
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         json_object_set(listed, fields[i], json_object_get(entry, fields[i]));
     return listed;

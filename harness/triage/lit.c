@@ -128,7 +128,7 @@ GBytes *lit_test(GBytes *source, const check_result *result, const char *title) 
         test.prefix = g_strdup_printf("OUTPUT%u", i);
     }
     struct stock_commands commands = stock_commands_for(source, result);
-    if (commands.must_reject || result->stage == STAGE_PARSE)
+    if (commands.must_reject)
         append_rejection(&test);
     else
         append_compilation(&test, &commands, result);

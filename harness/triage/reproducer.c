@@ -8,8 +8,6 @@
 
 // With its title, id and verdicts, repro.ll is an entry for `diverge regress`.
 static GBytes *annotated(const finding *found, const json_t *versions) {
-    if (source_is_bitcode(found->source))
-        return g_bytes_ref(found->source);
     g_autofree char *lines =
         g_strdup_printf("; title: %s\n; bucket: %s\n", found->title, found->id);
     g_autoptr(GBytes) titled = replace_directives(found->source, "title|bucket|llvm-\\d+", lines);
@@ -21,10 +19,9 @@ GHashTable *reproducer_files(const finding *found, const json_t *versions, GErro
     GHashTable *files = script_files(source, found->result, found->title, error);
     if (!files)
         return NULL;
-    enum script_answer stock = script_try(source, found->result);
     g_hash_table_insert(files, g_strdup("test.ll"),
                         lit_test(found->source, found->result, found->title));
-    g_hash_table_insert(files, g_strdup("report.md"), bug_report(found, versions, stock));
+    g_hash_table_insert(files, g_strdup("report.md"), bug_report(found, versions));
     return files;
 }
 

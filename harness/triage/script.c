@@ -95,24 +95,19 @@ static void append_compilation(GString *script, const struct stock_commands *com
     }
 }
 
-static void append_verification(GString *script, const struct stock_commands *commands,
-                                const check_result *result) {
-    g_string_append(script, "llvm opt -passes=verify -disable-output \"$here/repro.ll\"\n");
-    bool mismatch = result->verdict == VERDICT_VERIFIER_MISMATCH;
-    if (!mismatch) {
-        const char *bug = result->verdict == VERDICT_COMPILER_HANG ? "hung" : "crashed";
-        g_string_append_printf(script, "[[ $outcome != %s ]] || conclude 1 'bug: opt %s'\n", bug,
-                               bug);
-    }
-    // A fault of the reader is also gone once the reader refuses the file.
+static void append_verification(GString *script, const struct stock_commands *commands) {
     g_string_append_printf(
         script,
-        "[[ $outcome != finished ]] || conclude %s the module'\n"
-        "! grep -q '%s' \"$work/log\" || conclude %s the module'\n"
+        "llvm opt -passes=verify -disable-output \"$here/repro.ll\"\n"
+        "[[ $outcome != crashed && $outcome != hung ]] || conclude 1 \"bug: opt $outcome\"\n"
+        "[[ $outcome != finished ]] || conclude %s: opt accepts the module'\n"
+        "! grep -q '%s' \"$work/log\" || conclude %s: opt rejects the module'\n"
         "conclude 125 \"cannot tell: opt $outcome\"\n",
-        mismatch && commands->must_reject ? "1 'bug: opt accepts" : "0 'no bug: opt accepts",
-        mismatch ? "input module is broken" : "error:",
-        mismatch && !commands->must_reject ? "1 'bug: opt rejects" : "0 'no bug: opt rejects");
+        commands->must_reject ? "1 'bug" : "0 'no bug",
+        // Newer parsers take over some of the verifier's checks of intrinsics.
+        commands->must_reject ? "input module is broken\\|error:.*intrinsic"
+                              : "input module is broken",
+        commands->must_reject ? "0 'no bug" : "1 'bug");
 }
 
 static void append_expectation(GString *script, const struct stock_commands *commands,
@@ -183,7 +178,7 @@ static GBytes *script_text(const struct stock_commands *commands, const check_re
     g_string_append_printf(script, "version=%u compile_seconds=%u\n\n%s", llvm_major(),
                            compile_seconds(), tool_runner);
     if (result->stage < STAGE_OPTIMIZE) {
-        append_verification(script, commands, result);
+        append_verification(script, commands);
         return g_string_free_to_bytes(script);
     }
     append_compilation(script, commands, result);

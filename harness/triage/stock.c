@@ -3,6 +3,7 @@
 #include "harness/triage/directives.h"
 #include "ir/case.h"
 #include "oracles/explain.h"
+#include "oracles/options.h"
 
 #include <string.h>
 
@@ -42,6 +43,7 @@ static void add_target(GString *line, const struct config *config) {
     add_default(line, config->flags, "-mcpu=", config->cpu);
     if (*config->features) // These add up.
         add_option(line, "-mattr=", config->features);
+    add_default(line, config->flags, "-relocation-model=", "pic");
 }
 
 static void add_flags(GString *line, const char *flags, bool for_opt) {
@@ -54,25 +56,14 @@ static void add_flags(GString *line, const char *flags, bool for_opt) {
 }
 
 static void add_opt_run(GPtrArray *runs, const char *passes, const check_result *result) {
+    const struct config config = config_as_run(&result->config);
     GString *line = g_string_new(NULL);
     add_option(line, "-passes=", passes);
-    add_target(line, &result->config);
-    add_flags(line, result->config.flags, true);
+    add_target(line, &config);
+    add_flags(line, config.flags, true);
     if (result->verdict == VERDICT_INVALID_OUTPUT && result->stage == STAGE_OPTIMIZE)
         g_string_append(line, " -verify-each");
     g_ptr_array_add(runs, g_string_free(line, false));
-}
-
-// The same pipeline as case_pipeline's, found without parsing, as the case may crash the parser.
-static char *full_pipeline(const char *text, const struct config *config) {
-    const char *passes = g_str_equal(config->passes, "none") ? "" : config->passes;
-    bool rewrites =
-        g_regex_match_simple("^define .* gc \"", text, G_REGEX_MULTILINE | G_REGEX_RAW, 0) &&
-        !g_regex_match_simple("(call|invoke) .*@llvm\\.experimental\\.gc\\.statepoint", text,
-                              G_REGEX_RAW, 0) &&
-        !strstr(passes, REWRITE_STATEPOINTS);
-    return g_strconcat(passes, rewrites && *passes ? "," : "", rewrites ? REWRITE_STATEPOINTS : "",
-                       NULL);
 }
 
 // opt takes a pipeline's level from its first pass, so the module pass that rewrites statepoints
@@ -98,13 +89,11 @@ static void add_opt_runs(GPtrArray *runs, const char *pipeline, const check_resu
         add_opt_run(runs, piece->str, result);
 }
 
-static char *llc_arguments(const check_result *result) {
-    const struct config *config = &result->config;
+static char *llc_arguments(const struct config *config, const check_result *result) {
     GString *line = g_string_new(NULL);
     g_autofree char *level = g_strdup_printf("%u", config->codegen);
     add_default(line, config->flags, "-O", level);
     add_target(line, config);
-    add_default(line, config->flags, "-relocation-model=", "pic");
     add_flags(line, config->flags, false);
     if (result->verdict == VERDICT_INVALID_OUTPUT &&
         !strstr(config->flags, "-verify-machineinstrs"))
@@ -134,11 +123,13 @@ struct stock_commands stock_commands_for(GBytes *source, const check_result *res
         return commands;
     }
     g_autofree char *text = source_text(source);
-    g_autofree char *pipeline = full_pipeline(text, &result->config);
+    const struct config config = config_as_run(&result->config);
+    g_autoptr(ir_case) parsed = case_parse("case", source, NULL);
+    g_autofree char *pipeline = parsed ? case_pipeline(parsed->module, &config) : g_strdup("");
     add_opt_runs(commands.opt, pipeline, result);
     bool is_run = result->verdict == VERDICT_WRONG_CODE;
     if (is_run || result->stage >= STAGE_CODEGEN)
-        commands.llc = llc_arguments(result);
+        commands.llc = llc_arguments(&config, result);
     if (is_run)
         add_linking(&commands, text, result);
     return commands;

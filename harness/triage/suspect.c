@@ -10,6 +10,7 @@ static void print_parsed(void *source, GString *reply) {
     g_autoptr(ir_case) parsed = case_parse("case", source, NULL);
     if (!parsed)
         return;
+    strip_unmodelled_metadata(parsed->module);
     g_autoptr(GBytes) text = case_print(parsed);
     g_string_append_len(reply, g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text));
 }
@@ -73,7 +74,7 @@ bool suspect_fails_like(const struct suspect *suspect, const check_result *resul
 }
 
 void suspect_become(struct suspect *suspect, GBytes *source, check_result *result) {
-    // Bitcode gets here only if it crashes the reader, and has no place for a comment.
+    // Bitcode gets here only if it is no finding, and has no place for a comment.
     GBytes *next =
         source_is_bitcode(source) ? g_bytes_ref(source) : with_config(source, &result->config);
     suspect_clear(suspect);

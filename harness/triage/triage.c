@@ -1,7 +1,6 @@
 #include "harness/triage/triage.h"
 
 #include "harness/triage/identity.h"
-#include "harness/triage/script.h"
 #include "harness/triage/settings.h"
 
 #include <string.h>
@@ -67,7 +66,7 @@ static bool blame_and_simplify(struct chain *chain, bool reduced) {
     // as other cases of its bug.
     if (reduced)
         simplify_config(suspect, false);
-    struct blame blame = blame_suspect(suspect);
+    struct blame blame = blame_suspect(suspect, reduced);
     if (!reduced || !suspect_must_stop(suspect))
         chain->found->blame = blame;
     announce(chain, "shrinking the configuration");
@@ -148,8 +147,10 @@ finding *triage(const char *name, GBytes *source, const struct reduce_options *o
     found->source = chain.suspect.source;
     found->result = chain.suspect.result;
     found->instructions = found->result->instructions;
-    if (fails)
-        identify(found);
+    if (!fails)
+        return found;
+    found->stock = script_try(found->source, found->result);
+    identify(found);
     return found;
 }
 

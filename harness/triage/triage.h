@@ -4,6 +4,7 @@
 
 #include "harness/reduce/reduce.h"
 #include "harness/triage/blame.h"
+#include "harness/triage/script.h"
 
 enum { BUCKET_ID_SIZE = 13 }; // Twelve hex digits.
 
@@ -13,7 +14,8 @@ typedef struct finding {
     GBytes *source;       // The reproducer: text with its `; config:` line.
     check_result *result; // Of `source`.
     struct blame blame;
-    bool flaky; // It did not fail every time.
+    bool flaky;               // It did not fail every time.
+    enum script_answer stock; // What repro.sh says with the tools of the loaded LLVM.
     unsigned original_instructions, instructions;
     unsigned candidates; // That the reducer made.
 

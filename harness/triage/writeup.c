@@ -121,15 +121,15 @@ static void append_commands(GString *report, const finding *found) {
     stock_commands_clear(&commands);
 }
 
-static void append_reproducer(GString *report, const finding *found, enum script_answer stock) {
+static void append_reproducer(GString *report, const finding *found) {
     g_string_append(report, "## Reproducer\n\n`repro.ll`:\n\n");
     g_autoptr(GBytes) bare = without_directives(found->source, "config|mutations");
     g_autofree char *module = source_text(bare);
     append_fenced(report, "llvm", g_strchug(module));
     append_commands(report, found);
-    const char *format = stock == SCRIPT_BUG_SHOWN
+    const char *format = found->stock == SCRIPT_BUG_SHOWN
                              ? "These commands show the bug with the stock tools of LLVM %u.\n\n"
-                         : stock == SCRIPT_BUG_GONE
+                         : found->stock == SCRIPT_BUG_GONE
                              ? "**These commands did not show the bug** with the stock tools of "
                                "LLVM %u; it was seen only through libLLVM's C API.\n\n"
                              : "It was seen through libLLVM's C API. These commands could not "
@@ -204,14 +204,14 @@ static void append_versions(GString *report, const json_t *versions) {
     g_string_append(report, "It was not checked against LLVM's issue tracker.\n");
 }
 
-GBytes *bug_report(const finding *found, const json_t *versions, enum script_answer stock) {
+GBytes *bug_report(const finding *found, const json_t *versions) {
     GString *report = g_string_new("# ");
     append_inline(report, found->title, SHOWN_OUTPUT);
     g_string_append_printf(report,
                            "\n\nA fuzzer, diverge " DIVERGE_VERSION
                            ", found this on LLVM %s for x86-64 Linux. Its bucket is %s.\n\n",
                            llvm_loaded()->version, found->id);
-    append_reproducer(report, found, stock);
+    append_reproducer(report, found);
     append_symptom(report, found->result);
     append_blame(report, found);
     append_versions(report, versions);

@@ -1,9 +1,8 @@
 // report.md: a bug report in the form that LLVM's maintainers ask of fuzzers.
 #pragma once
 
-#include "harness/triage/script.h"
 #include "harness/triage/triage.h"
 #include "support/files.h"
 
-// `versions` is a version_table, and `stock` what repro.sh said with the loaded LLVM's tools.
-GBytes *bug_report(const finding *found, const json_t *versions, enum script_answer stock);
+// `versions` is a version_table.
+GBytes *bug_report(const finding *found, const json_t *versions);

@@ -76,10 +76,22 @@ static char *run_tool(const char *scratch, const char *tool, const char *options
     return NULL;
 }
 
+// csmith's minimal runtime has a checksum of one instruction, but needs two headers that packages
+// leave out.
+static bool supply_header(const char *scratch, const char *name, const char *standard,
+                          GError **error) {
+    g_autofree char *path = g_build_filename(scratch, name, NULL);
+    g_autofree char *text = g_strdup_printf("#include <%s>\n", standard);
+    return g_file_test(path, G_FILE_TEST_EXISTS) || write_file(path, text, -1, error);
+}
+
 GBytes *csmith_generate(const csmith *tools, const char *scratch, struct rng *rng, GError **error) {
     // As the front end wrote it, or tidied into SSA form.
     static const char *const levels[] = {"-O1 -Xclang -disable-llvm-passes",
                                          "-O1 -fno-inline-functions", "-Og"};
+    if (!supply_header(scratch, "custom_stdint_x86.h", "stdint.h", error) ||
+        !supply_header(scratch, "custom_limits.h", "limits.h", error))
+        return NULL;
     g_autofree char *seed = g_strdup_printf("%u", rng_below(rng, G_MAXINT));
     g_autofree char *report =
         run_tool(scratch, tools->program, SMALL_PROGRAMS " -o program.c --seed", seed, error);
@@ -87,7 +99,7 @@ GBytes *csmith_generate(const csmith *tools, const char *scratch, struct rng *rn
         return NULL;
     g_autofree char *options =
         g_strdup_printf("%s -w -fno-strict-aliasing -fno-crash-diagnostics -DCSMITH_MINIMAL -S "
-                        "-emit-llvm -o - program.c -I",
+                        "-emit-llvm -o - program.c -I. -I",
                         RNG_PICK(rng, levels));
     char *text = run_tool(scratch, tools->clang, options, tools->headers, error);
     return text ? g_bytes_new_take(text, strlen(text)) : NULL;

@@ -94,7 +94,7 @@ static void offer_unmeasured_corpus(struct board *board, const GPtrArray *paths)
 // Returns only with the reason why csmith cannot be used.
 static void offer_csmith_programs(struct board *board, const char *scratch, GError **error) {
     g_autoptr(csmith) tools = csmith_find(error);
-    if (!tools || !make_folder(scratch, error))
+    if (!tools)
         return;
     struct rng rng = {board->seed + board->tally.counters[COUNTER_EXECS]};
     for (unsigned failures = 0; failures < CSMITH_FAILURE_LIMIT;) {

@@ -117,7 +117,8 @@ import_result *result_decode(const GString *bytes) {
                   &unchanged, &verdict, &reason, &detail, &result->functions,
                   &result->functions_run, &skipped, &notes);
     for (GVariant *source;
-         g_variant_iter_loop(cases, "(@ay^&ayb)", &source, &function, &compile_only);)
+         g_variant_iter_next(cases, "(@ay^&ayb)", &source, &function, &compile_only);
+         g_variant_unref(source))
         result_add_case(result, g_variant_get_data_as_bytes(source), *function ? function : NULL,
                         compile_only);
     result->retargeted = retargeted;

@@ -15,10 +15,6 @@ enum {
     PATIENCE_SECONDS = 30,
     ATTEMPTS = 8,
     REQUESTS_PER_HELPER = 20000, // Whatever LLVM leaks goes with the helper.
-    // Large parents cost more to compile, so they get fewer mutants.
-    BYTES_PER_PARENT = 96 << 10,
-    FEWEST_MUTANTS = 2,
-    MOST_MUTANTS = 24,
 };
 
 struct plugin {
@@ -68,7 +64,7 @@ static void stop_helper(struct plugin *plugin) {
 }
 
 static bool ask(struct plugin *plugin, struct breed_request request, const void *parent,
-                const void *donor, uint32_t *size) {
+                const void *donor, uint32_t *answer) {
     if (plugin->requests++ == REQUESTS_PER_HELPER)
         stop_helper(plugin);
     if (!plugin->helper)
@@ -76,8 +72,7 @@ static bool ask(struct plugin *plugin, struct breed_request request, const void 
     return plugin->helper && send_all(plugin->socket, &request, sizeof request) &&
            send_all(plugin->socket, parent, request.parent_size) &&
            send_all(plugin->socket, donor, request.donor_size) &&
-           receive_all(plugin->socket, size, sizeof *size) && *size <= REPLY_LIMIT &&
-           receive_all(plugin->socket, plugin->reply, *size);
+           receive_all(plugin->socket, answer, sizeof *answer);
 }
 
 void *afl_custom_init(__attribute__((unused)) void *afl, __attribute__((unused)) unsigned seed) {
@@ -87,27 +82,30 @@ void *afl_custom_init(__attribute__((unused)) void *afl, __attribute__((unused))
     return plugin;
 }
 
-unsigned afl_custom_fuzz_count(__attribute__((unused)) void *state,
-                               __attribute__((unused)) const unsigned char *parent, size_t size) {
-    size_t count = BYTES_PER_PARENT / (size + 1);
-    return count < FEWEST_MUTANTS ? FEWEST_MUTANTS : count > MOST_MUTANTS ? MOST_MUTANTS : count;
+unsigned afl_custom_fuzz_count(void *state, const unsigned char *parent, size_t size) {
+    uint32_t count;
+    if (ask(state, (struct breed_request){ASK_FOR_COUNT, size, 0}, parent, NULL, &count))
+        return count;
+    stop_helper(state);
+    return 1;
 }
 
 size_t afl_custom_fuzz(void *state, unsigned char *parent, size_t parent_size,
                        unsigned char **mutant, unsigned char *donor, size_t donor_size,
                        size_t size_limit) {
     struct plugin *plugin = state;
-    struct breed_request request = {parent_size, donor ? donor_size : 0};
+    struct breed_request request = {ASK_FOR_MUTANT, parent_size, donor ? donor_size : 0};
     const void *text = parent;
     *mutant = plugin->reply;
     for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
         uint32_t size;
-        if (ask(plugin, request, text, donor, &size))
+        if (ask(plugin, request, text, donor, &size) && size <= REPLY_LIMIT &&
+            receive_all(plugin->socket, plugin->reply, size))
             return size <= size_limit ? size : 0;
         stop_helper(plugin);
         // The parent may be what kills it.
         text = NO_PARENT;
-        request = (struct breed_request){sizeof NO_PARENT - 1, 0};
+        request = (struct breed_request){ASK_FOR_MUTANT, sizeof NO_PARENT - 1, 0};
     }
     fprintf(stderr, "diverge: the mutator's helper failed %d times in a row\n", ATTEMPTS);
     exit(EXIT_FAILURE);

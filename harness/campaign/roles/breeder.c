@@ -15,6 +15,8 @@ enum {
     OFFER_PERCENT = 85, // While seeds wait. The rest keeps a long import from stopping the fuzzing.
     FRESH_PERCENT = 8,
     STEERING_SECONDS = 5,
+    TURN_MILLISECONDS = 80, // Each parent's turn costs about the same, so cheap ones get more mutants.
+    FORK_MILLISECONDS = 2,
 };
 
 struct breeder {
@@ -72,6 +74,13 @@ static GBytes *next_case(struct breeder *breeder, GBytes *parent, GBytes *donor,
     return next ? next : generate_case(rng_next(&breeder->rng), &breeder->options);
 }
 
+static uint32_t mutants_due(struct breeder *breeder, GBytes *parent) {
+    const struct case_slot *known = board_find_case(
+        breeder->board, case_hash(g_bytes_get_data(parent, NULL), g_bytes_get_size(parent)));
+    unsigned cost = FORK_MILLISECONDS + (known ? known->measured.milliseconds : 0);
+    return (TURN_MILLISECONDS + rng_below(&breeder->rng, cost)) / cost;
+}
+
 static GBytes *receive_text(uint32_t size) {
     g_autofree char *text = g_malloc0(size + 1);
     return receive_all(STDIN_FILENO, text, size) ? g_bytes_new_take(g_steal_pointer(&text), size)
@@ -86,6 +95,10 @@ static bool serve(struct breeder *breeder, struct job_state *job) {
     g_autoptr(GBytes) donor = receive_text(request.donor_size);
     if (!parent || !donor)
         return false;
+    if (request.question == ASK_FOR_COUNT) {
+        uint32_t count = mutants_due(breeder, parent);
+        return send_all(STDIN_FILENO, &count, sizeof count);
+    }
 
     enum origin origin;
     job->breeding = true;

@@ -14,6 +14,7 @@
 enum {
     MACHINE_VERIFIED_ONE_IN = 24, // It makes code generation several times slower.
     SEED_STEPS = 20000000,
+    TRAP_MICROSECONDS = 3,
     SLOWEST_PARENT_MILLISECONDS = 250,
 };
 
@@ -51,17 +52,18 @@ static GBytes *with_machine_verifier(GBytes *source) {
     return g_string_free_to_bytes(changed);
 }
 
-static unsigned milliseconds_of(const check_result *result) {
+// What the case would take once the breakpoints that it tripped are gone.
+static unsigned milliseconds_of(const check_result *result, const GArray *blocks) {
     uint64_t total = 0;
     for (enum stage stage = 0; stage <= STAGE_RUN; stage++)
         total += result->stage_microseconds[stage];
-    return total / 1000;
+    return (total - MIN(total / 8 * 7, (uint64_t)blocks->len * TRAP_MICROSECONDS)) / 1000;
 }
 
-static bool would_make_a_parent(const check_result *result, enum origin origin) {
+static bool would_make_a_parent(const check_result *result, unsigned milliseconds, enum origin origin) {
     return result->verdict == VERDICT_AGREE && result->compared &&
            result->steps <= CAMPAIGN_LIMITS.steps &&
-           (is_chosen(origin) || milliseconds_of(result) <= SLOWEST_PARENT_MILLISECONDS);
+           (is_chosen(origin) || milliseconds <= SLOWEST_PARENT_MILLISECONDS);
 }
 
 static void record_finding(struct board *board, GBytes *source, const check_result *result) {
@@ -156,7 +158,8 @@ void try_case(struct board *board, coverage *probes, GBytes *source, uint64_t ha
               enum origin origin) {
     g_autoptr(check_result) result = check_and_record(board, source, hash, origin);
     g_autoptr(GArray) blocks = take_new_blocks(board, probes);
-    bool fit = would_make_a_parent(result, origin);
+    unsigned milliseconds = milliseconds_of(result, blocks);
+    bool fit = would_make_a_parent(result, milliseconds, origin);
     bool wanted = is_chosen(origin) || (board->feedback && blocks->len > 0);
     bool kept = fit && wanted && !board_corpus_is_full(board);
 
@@ -173,7 +176,7 @@ void try_case(struct board *board, coverage *probes, GBytes *source, uint64_t ha
                                   .hash = hash,
                                   .size = kept || is_replay(origin) ? g_bytes_get_size(source) : 0,
                                   .new_blocks = MIN(blocks->len, UINT16_MAX),
-                                  .milliseconds = MIN(milliseconds_of(result), UINT8_MAX),
+                                  .milliseconds = MIN(milliseconds, UINT8_MAX),
                                   .is_parent = kept,
                               });
 

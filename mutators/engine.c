@@ -286,6 +286,8 @@ GBytes *engine_finish(struct engine *engine) {
     gsize size;
     const char *bytes = g_bytes_get_data(printed, &size);
     GString *text = g_string_new_len(bytes, (gssize)size);
+    if (engine->header.expectation == EXPECT_REJECT)
+        g_string_replace(text, "@" DISGUISE "llvm.", "@llvm.", 0);
     g_autofree char *line =
         g_strdup_printf("; " MUTATIONS_DIRECTIVE ": %s\n", engine->applied->str);
     g_string_insert(text, strchr(text->str, '\n') + 1 - text->str, line);

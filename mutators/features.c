@@ -95,6 +95,7 @@ static const char *const frame_attributes[] = {"no_caller_saved_registers",
                                                "ssp",
                                                "sspstrong",
                                                "sspreq",
+                                               "speculative_load_hardening",
                                                "split-stack"};
 static const char *const promising_attributes[] = {"range", "noalias", "nofpclass", "returned"};
 static const char *const function_attributes[] = {"optsize", "minsize", "alwaysinline"};

@@ -51,6 +51,10 @@ enum mutator_trait {
     FINISHES = 1 << 5,   // Is best done last, so the generator often ends with it.
 };
 
+// LLVM's printer follows a gc.relocate's operands unchecked. An intrinsic whose name has this prefix
+// is an ordinary function to it, and the case's text has the real name again.
+#define DISGUISE "disguised."
+
 // Swarm testing: each case uses a random subset of the features, so that rare ones meet. A name
 // gets one answer for the whole case, yes for about `percent` of cases and fewer where a campaign
 // avoids it. Any name will do, but campaigns can avoid only those that mutators/features.h detects.

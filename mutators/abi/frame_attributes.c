@@ -16,6 +16,7 @@ static const struct frame_attribute {
     {"stack-probe-size", 20, {"64", "256", "1024"}, false},
     {"sspreq", 30, {NULL}, false},
     {"sspstrong", 20, {NULL}, false},
+    {"speculative_load_hardening", 10, {NULL}, false},
     {"disable-tail-calls", 20, {"true"}, false},
     {"patchable-function-entry", 15, {"1", "5"}, false},
     {"optsize", 40, {NULL}, false},

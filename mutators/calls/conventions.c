@@ -28,6 +28,7 @@ static const struct convention {
     {LLVMWin64CallConv, 25, VARARGS | MEMORY | NEST},
     {LLVMX8664SysVCallConv, 10, VARARGS | MEMORY | NEST},
     {LLVMX86RegCallCallConv, 15, MEMORY},
+    {LLVMX86VectorCallCallConv, 8, MEMORY},
     {LLVMIntelOCLBICallConv, 6, MEMORY},
     {LLVMGHCCallConv, 15, 0},
 };

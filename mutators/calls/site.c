@@ -164,10 +164,13 @@ LLVMValueRef site_replace(LLVMValueRef site, const call_plan *plan) {
                 LLVMConstIntGetZExtValue(LLVMGetOperand(site, STATEPOINT_FLAGS)));
 }
 
+static bool has_result(LLVMValueRef site) {
+    return LLVMGetTypeKind(LLVMGetReturnType(site_type(site))) != LLVMVoidTypeKind ||
+           ir_attribute(site, site_attribute_index(site, 0), "sret");
+}
+
 bool can_be_statepoint(LLVMValueRef site) {
-    LLVMTypeRef type = site_type(site);
-    return !ir_is_musttail(site) && (!LLVMIsFunctionVarArg(type) ||
-                                     LLVMGetTypeKind(LLVMGetReturnType(type)) == LLVMVoidTypeKind);
+    return !ir_is_musttail(site) && !(LLVMIsFunctionVarArg(site_type(site)) && has_result(site));
 }
 
 LLVMValueRef make_statepoint(LLVMValueRef site) {

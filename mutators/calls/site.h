@@ -33,7 +33,7 @@ call_plan *site_read(LLVMValueRef site);
 // A statepoint stays one. Uses of the result survive only if its type does.
 LLVMValueRef site_replace(LLVMValueRef site, const call_plan *plan);
 
-// A statepoint cannot wrap musttail or a variadic call that has a result.
+// A statepoint cannot wrap musttail or a variadic call that has a result, be it by sret.
 bool can_be_statepoint(LLVMValueRef site);
 LLVMValueRef make_statepoint(LLVMValueRef site);
 

@@ -1,6 +1,8 @@
 // Draws the pipeline: none, one pass, a few, or a whole one. Each exposes bugs that the others
 // hide.
 #include "ir/library.h"
+#include "ir/pipeline.h"
+#include "ir/statepoints.h"
 #include "mutators/configuration/options.h"
 #include "mutators/configuration/pipeline.h"
 
@@ -27,6 +29,12 @@ static char *draw_pipeline(mutation *m) {
     return g_strconcat(before, ",", whole, NULL);
 }
 
+// Left unnamed, the pass runs last. Named, it hands its statepoints to the optimizer.
+static char *rewriting_first(const char *passes) {
+    g_autofree char *rest = pipeline_at_module_level(passes);
+    return g_strconcat(REWRITE_STATEPOINTS ",", rest, NULL);
+}
+
 static bool is_allowed(mutation *m, const char *passes) {
     g_auto(GStrv) names = pipeline_pass_names(passes);
     for (GStrv name = names; *name; name++) {
@@ -41,6 +49,11 @@ static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     for (unsigned tries = 0; tries < 4; tries++) {
         g_autofree char *passes = draw_pipeline(m);
         if (is_allowed(m, passes)) {
+            if (module_uses_gc(m->module) && !module_has_statepoints(m->module) &&
+                !g_str_equal(passes, "none") && rng_percent(m->rng, 35)) {
+                g_autofree char *optimizing = passes;
+                passes = rewriting_first(optimizing);
+            }
             config_set(&m->header->config, "passes", passes, NULL);
             draw_options(m);
             return true;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define OPTIMIZING "the optimizing code generator"
+#define EMITTING "the code generator"
 #define WHOLE "a whole pipeline"
 
 static const struct option {
@@ -20,7 +21,7 @@ static const struct option {
 static unsigned chance_of(const struct option *option, const struct config *config) {
     if (g_str_equal(option->pass, OPTIMIZING))
         return config->codegen > 0 ? option->percent : 0;
-    if (strstr(config->passes, option->pass))
+    if (g_str_equal(option->pass, EMITTING) || strstr(config->passes, option->pass))
         return option->percent;
     if (!strstr(config->passes, "default<") && !strstr(config->passes, "lto"))
         return 0;

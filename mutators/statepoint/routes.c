@@ -35,7 +35,7 @@ bool wants_token_pads(LLVMValueRef function) {
     return LLVMGetGC(function) != NULL;
 }
 
-// A statepoint cannot wrap a variadic call that has a result, so the result moves to memory.
+// A statepoint cannot wrap a variadic call that has a result, so the result moves to plain memory.
 static LLVMValueRef make_wrappable(mutation *m, LLVMValueRef site) {
     if (can_be_statepoint(site))
         return site;
@@ -44,7 +44,7 @@ static LLVMValueRef make_wrappable(mutation *m, LLVMValueRef site) {
     g_autoptr(group) members = group_called_by(site, SHARE_EVERYTHING);
     unsigned position;
     if (!members || !g_ptr_array_find(members->sites, site, &position) ||
-        !group_return_in_memory(m, members, rng_percent(m->rng, 50)))
+        !group_return_in_memory(m, members, false))
         return NULL;
     return members->sites->pdata[position];
 }

@@ -67,7 +67,8 @@ static void define_copier(mutation *m, struct copier *copier) {
 }
 
 static void call_copier(mutation *m, const struct copier *copier, LLVMValueRef record) {
-    const unsigned trips = MIN(random_payload_count(m), MAX_ARGUMENTS / copier->pattern_length);
+    const unsigned wanted = random_payload_count(m);
+    const unsigned trips = MIN(wanted, MAX_ARGUMENTS / copier->pattern_length);
     LLVMValueRef arguments[2 + MAX_ARGUMENTS] = {
         record, int_constant(LLVMTypeOf(LLVMGetParam(copier->function, 1)), trips)};
     unsigned count = 2;

@@ -1,12 +1,32 @@
 #include "mutators/vararg/extend.h"
 
 #include "mutators/calls/conventions.h"
+#include "mutators/vararg/layout.h"
 #include "mutators/vararg/lists.h"
+
+// An aggregate among the edit's types stands for a record that is passed byval.
+static LLVMValueRef new_argument(mutation *m, LLVMTypeRef type) {
+    if (!is_aggregate(type))
+        return payload_value(m, type);
+    LLVMValueRef record = new_global(m, "record", random_constant(m, type));
+    LLVMSetAlignment(record, record_alignment(m, type));
+    return record;
+}
+
+static void mark_records(mutation *m, const struct parameter_edit *edit, LLVMValueRef site) {
+    for (unsigned i = 0; i < edit->added && !ir_is_musttail(site); i++) {
+        if (!is_aggregate(edit->types[i]))
+            continue;
+        const unsigned index = site_attribute_index(site, edit->position + i);
+        ir_add_type_attribute(site, index, "byval", edit->types[i]);
+        ir_add_attribute(site, index, "align", record_alignment(m, edit->types[i]));
+    }
+}
 
 static void pass(mutation *m, const struct parameter_edit *edit, G_GNUC_UNUSED LLVMValueRef site,
                  const LLVMValueRef *removed, LLVMValueRef *added) {
     for (unsigned i = 0; i < edit->added; i++)
-        added[i] = i < edit->removed ? removed[i] : payload_value(m, edit->types[i]);
+        added[i] = i < edit->removed ? removed[i] : new_argument(m, edit->types[i]);
 }
 
 static void read_all(mutation *m, const struct parameter_edit *edit, LLVMValueRef position,
@@ -15,7 +35,9 @@ static void read_all(mutation *m, const struct parameter_edit *edit, LLVMValueRe
         // The longer ways to read would make a long list too large a case.
         const enum reader reader =
             rng_below(m->rng, edit->added) < 2 ? random_reader(m) : BY_INSTRUCTION;
-        values[i] = read_argument(m, position, list, edit->types[i], reader);
+        values[i] = is_aggregate(edit->types[i])
+                        ? read_system_v_record(m, list, edit->types[i])
+                        : read_argument(m, position, list, edit->types[i], reader);
     }
     observe_payloads(m, values + edit->removed, edit->added - edit->removed);
 }
@@ -97,6 +119,10 @@ bool extend_list(mutation *m, group *members, unsigned moved, unsigned added) {
     for (unsigned i = 0; i < moved; i++)
         edit.types[i] = LLVMTypeOf(LLVMGetParam(leader, edit.position + i));
     random_variadic_types(m, leader, edit.types + moved, added);
+    if (added && !uses_windows_lists(leader) && swarm_allows(m, "byval", 25))
+        edit.types[moved + rng_below(m->rng, added)] = random_aggregate_type(m);
     group_edit_parameters(m, members, &edit);
+    for (unsigned i = 0; i < members->sites->len; i++)
+        mark_records(m, &edit, members->sites->pdata[i]);
     return true;
 }

@@ -25,19 +25,24 @@ static LLVMValueRef advanced(mutation *m, LLVMValueRef pointer, LLVMValueRef byt
     return LLVMBuildGEP2(m->builder, int_type(m, 8), pointer, &bytes, 1, "");
 }
 
-// Returns the pointer in `cursor`, aligned to `size`, and moves it on by that much.
-static LLVMValueRef take_slot(mutation *m, LLVMValueRef cursor, unsigned size) {
+// Returns the pointer in `cursor`, aligned, and moves it on by `size`.
+static LLVMValueRef take_aligned(mutation *m, LLVMValueRef cursor, unsigned size,
+                                 unsigned alignment) {
     LLVMTypeRef word = int_type(m, 64);
     LLVMValueRef slot = LLVMBuildLoad2(m->builder, pointer_type(m), cursor, "");
-    if (size > 8) {
-        LLVMValueRef arguments[] = {advanced(m, slot, int_constant(word, size - 1)),
-                                    int_constant(word, -(int64_t)size)};
+    if (alignment > 8) {
+        LLVMValueRef arguments[] = {advanced(m, slot, int_constant(word, alignment - 1)),
+                                    int_constant(word, -(int64_t)alignment)};
         LLVMTypeRef overloads[] = {pointer_type(m), word};
         slot = ir_build_call(m->builder, ir_intrinsic(m->module, "llvm.ptrmask", overloads, 2),
                              arguments, 2);
     }
     LLVMBuildStore(m->builder, advanced(m, slot, int_constant(word, size)), cursor);
     return slot;
+}
+
+static LLVMValueRef take_slot(mutation *m, LLVMValueRef cursor, unsigned size) {
+    return take_aligned(m, cursor, size, size);
 }
 
 static LLVMValueRef load_slot(mutation *m, LLVMValueRef slot, LLVMTypeRef type) {
@@ -81,6 +86,16 @@ LLVMValueRef read_system_v_layout(mutation *m, LLVMValueRef position, LLVMValueR
     LLVMValueRef slot = LLVMBuildPhi(m->builder, pointer_type(m), "");
     LLVMAddIncoming(slot, slots, sources, 2);
     return load_slot(m, slot, type);
+}
+
+unsigned record_alignment(const mutation *m, LLVMTypeRef type) {
+    return MAX(8, LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(m->module), type));
+}
+
+LLVMValueRef read_system_v_record(mutation *m, LLVMValueRef list, LLVMTypeRef type) {
+    const unsigned size = (allocation_size(m, type) + 7) / 8 * 8;
+    LLVMValueRef cursor = field(m, list, OVERFLOW_AREA);
+    return load_slot(m, take_aligned(m, cursor, size, record_alignment(m, type)), type);
 }
 
 LLVMValueRef read_windows_layout(mutation *m, LLVMValueRef list, LLVMTypeRef type) {

@@ -12,4 +12,10 @@ bool is_wide_argument(LLVMTypeRef type);
 LLVMValueRef read_system_v_layout(mutation *m, LLVMValueRef position, LLVMValueRef list,
                                   LLVMTypeRef type);
 
+// Takes a record that was passed byval, and so lies among the stack arguments.
+LLVMValueRef read_system_v_record(mutation *m, LLVMValueRef list, LLVMTypeRef type);
+
+// A record's alignment as a stack argument.
+unsigned record_alignment(const mutation *m, LLVMTypeRef type);
+
 LLVMValueRef read_windows_layout(mutation *m, LLVMValueRef list, LLVMTypeRef type);

@@ -24,8 +24,15 @@ static bool is_promoted(LLVMTypeRef type) {
            (is_integer(type) && (lane_bits(type) == 32 || lane_bits(type) == 64));
 }
 
+// What Clang makes of a small struct, which is not promoted.
+static bool is_small_record(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMFloatTypeKind ||
+           (is_integer(type) && (lane_bits(type) == 8 || lane_bits(type) == 16));
+}
+
 bool can_be_variadic(LLVMTypeRef type, LLVMValueRef function) {
-    return is_promoted(type) || (!uses_windows_lists(function) && is_wide_argument(type));
+    return is_promoted(type) ||
+           (!uses_windows_lists(function) && (is_wide_argument(type) || is_small_record(type)));
 }
 
 static LLVMTypeRef random_wide_type(mutation *m) {
@@ -50,7 +57,7 @@ void random_variadic_types(mutation *m, LLVMValueRef function, LLVMTypeRef *type
             types[i] = LLVMDoubleTypeInContext(m->context);
         } else {
             types[i] = random_payload_type(m);
-            if (!is_promoted(types[i]))
+            if (!can_be_variadic(types[i], function))
                 types[i] = int_type(m, rng_percent(m->rng, 30) ? 32 : 64);
         }
     }
@@ -105,7 +112,7 @@ LLVMValueRef read_argument(mutation *m, LLVMValueRef position, LLVMValueRef list
                            enum reader reader) {
     if (reader == BY_HELPER)
         return read_in_helper(m, position, list, type);
-    if (reader == BY_INSTRUCTION && is_promoted(type))
+    if (reader == BY_INSTRUCTION && (is_promoted(type) || is_small_record(type)))
         return LLVMBuildVAArg(m->builder, list, type, "");
     if (uses_windows_lists(current_function(m)))
         return read_windows_layout(m, list, type);

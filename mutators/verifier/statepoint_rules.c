@@ -35,11 +35,17 @@ static bool has_plain_first_argument(LLVMValueRef instruction) {
     return attributes->len == 0;
 }
 
+static void disguise_callee(LLVMValueRef call) {
+    g_autofree char *name = g_strconcat(DISGUISE, ir_name(ir_callee(call)), NULL);
+    LLVMSetValueName2(ir_callee(call), name, strlen(name));
+}
+
 static void index_past_bundle(mutation *m, LLVMValueRef relocate) {
     g_autoptr(GPtrArray) live = ir_bundle(statepoint_of(relocate), "gc-live");
     const unsigned beyond = rng_percent(m->rng, 60) ? 0 : rng_below(m->rng, 1000);
     const unsigned operand = rng_between(m->rng, 1, 2);
     LLVMSetOperand(relocate, operand, int_constant(int_type(m, 32), live->len + beyond));
+    disguise_callee(relocate);
 }
 
 // llvm.coro.save gives a token, and has no rules of its own about where it stands.
@@ -47,6 +53,7 @@ static void use_foreign_token(mutation *m, LLVMValueRef projection) {
     LLVMValueRef handle = LLVMConstNull(pointer_type(m));
     LLVMValueRef save = ir_intrinsic(m->module, "llvm.coro.save", NULL, 0);
     LLVMSetOperand(projection, 0, ir_build_call(m->builder, save, &handle, 1));
+    disguise_callee(projection);
 }
 
 static LLVMTypeRef integer_unlike(mutation *m, LLVMTypeRef type) {

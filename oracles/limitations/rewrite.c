@@ -92,7 +92,9 @@ static const char *call_limitation(LLVMValueRef call) {
         return REWRITER "musttail calls";
     // Library functions such as printf are left alone.
     LLVMTypeRef type = LLVMGetCalledFunctionType(call);
-    if (LLVMIsFunctionVarArg(type) && LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMVoidTypeKind &&
+    const bool has_result =
+        LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMVoidTypeKind || ir_attribute(call, 1, "sret");
+    if (LLVMIsFunctionVarArg(type) && has_result &&
         !(ir_callee(call) && LLVMIsDeclaration(ir_callee(call))))
         return REWRITER "variadic callees that return a value";
     if (LLVMIsAInvokeInst(call) &&

@@ -101,7 +101,9 @@ static GStrv key_features(LLVMModuleRef module, const struct config *config, GSt
 }
 
 struct feature_sets feature_sets_of(GBytes *source, const check_result *result) {
-    g_autoptr(ir_case) parsed = case_parse("case", source, NULL);
+    // Only a module that has passed the verifier is safe to look into.
+    g_autoptr(ir_case) parsed =
+        result->stage > STAGE_VERIFY ? case_parse("case", source, NULL) : NULL;
     struct feature_sets sets = {0};
     bool rare = false;
     if (parsed) {

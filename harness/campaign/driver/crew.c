@@ -99,10 +99,11 @@ static bool plan_restart(struct crew *crew, struct member *member, GError **erro
     if (was_healthy)
         service->failures = 0;
     crew->board->tally.counters[COUNTER_RESTARTS]++;
-    if (service_may_retry(service))
-        return true;
     g_autofree char *words = service_last_words(service);
-    return fail_with(error, "%s keeps failing; the last time it %s", names[member->role], words);
+    if (!service_may_retry(service))
+        return fail_with(error, "%s keeps failing; the last time it %s", names[member->role], words);
+    g_queue_push_tail(&crew->notes, g_strdup_printf("restarting %s, which %s", names[member->role], words));
+    return true;
 }
 
 bool crew_tend(struct crew *crew, GError **error) {
@@ -127,6 +128,8 @@ bool crew_tend(struct crew *crew, GError **error) {
 }
 
 char *crew_take_note(struct crew *crew) {
+    if (!g_queue_is_empty(&crew->notes))
+        return g_queue_pop_head(&crew->notes);
     return service_take_line(&crew->members[crew->board->jobs].service);
 }
 

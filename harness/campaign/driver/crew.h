@@ -11,6 +11,7 @@ struct crew {
     GStrv seeds;
     struct member *members;
     unsigned member_count;
+    GQueue notes;
 };
 
 // Call it once the fields above `members` are set.
@@ -19,7 +20,7 @@ void crew_gather(struct crew *crew);
 // Starts whoever should be running and is not. Fails once the campaign cannot go on.
 bool crew_tend(struct crew *crew, GError **error);
 
-// The next line that the feeder has for the user, or NULL.
+// The next note for the user, or NULL.
 char *crew_take_note(struct crew *crew);
 
 // Kills them and waits until all their descendants are gone. crew_tend would start them again.

@@ -4,13 +4,21 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
-enum { BUILDS_KEPT = 6 };
+enum { BUILDS_KEPT = 6, ORDINARY_BYTES = 4000, ORDINARY_MILLISECONDS = 5 };
 
 // Then `reached`, `claimed` and the cases.
 struct record_header {
     uint64_t checksum; // Of all that follows it.
     uint32_t block_count, case_count;
 };
+
+// A parent that reached many new blocks has more of them nearby. Mutants tend to outgrow their
+// parents, so without the toll on size the whole queue would drift to the size limit.
+double parent_worth(const struct measured_case *parent) {
+    double novelty = (2 + MIN(g_bit_storage(parent->new_blocks), 10)) / 6.0;
+    double bulk = MAX(1, (double)parent->size / ORDINARY_BYTES);
+    return novelty * 2 * ORDINARY_MILLISECONDS / (ORDINARY_MILLISECONDS + parent->milliseconds) / bulk;
+}
 
 uint32_t bitmap_count(const uint8_t *bitmap, uint32_t block_count) {
     uint32_t count = 0;

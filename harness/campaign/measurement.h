@@ -26,6 +26,9 @@ static inline size_t bitmap_size(uint32_t block_count) {
     return ((size_t)block_count + 7) / 8;
 }
 
+// How many mutants a parent deserves, where an ordinary one deserves 1.
+double parent_worth(const struct measured_case *parent);
+
 uint32_t bitmap_count(const uint8_t *bitmap, uint32_t block_count);
 
 measurement *measurement_new(void);

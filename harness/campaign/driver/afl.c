@@ -78,9 +78,8 @@ static GArray *draw_parents(const struct board *board, struct rng *rng) {
         const struct measured_case *parent = &board->cases[i].measured;
         if (!board->cases[i].serial || !parent->is_parent)
             continue;
-        double weight = (parent->new_blocks ? 2.0 : 1.0) / (parent->milliseconds + 10);
         double uniform = (rng_below(rng, G_MAXINT) + 1.0) / G_MAXINT;
-        struct ticket ticket = {-log(uniform) / weight, parent->hash};
+        struct ticket ticket = {-log(uniform) / parent_worth(parent), parent->hash};
         g_array_append_val(tickets, ticket);
     }
     g_array_sort(tickets, by_draw);

@@ -13,10 +13,9 @@
 
 enum {
     OFFER_PERCENT = 85, // While seeds wait. The rest keeps a long import from stopping the fuzzing.
-    FRESH_PERCENT = 8,
+    FRESH_PERCENT = 25,
+    MUTANTS_PER_TURN = 8,
     STEERING_SECONDS = 5,
-    TURN_MILLISECONDS = 80, // Each parent's turn costs about the same, so cheap ones get more mutants.
-    FORK_MILLISECONDS = 2,
 };
 
 struct breeder {
@@ -77,8 +76,8 @@ static GBytes *next_case(struct breeder *breeder, GBytes *parent, GBytes *donor,
 static uint32_t mutants_due(struct breeder *breeder, GBytes *parent) {
     const struct case_slot *known = board_find_case(
         breeder->board, case_hash(g_bytes_get_data(parent, NULL), g_bytes_get_size(parent)));
-    unsigned cost = FORK_MILLISECONDS + (known ? known->measured.milliseconds : 0);
-    return (TURN_MILLISECONDS + rng_below(&breeder->rng, cost)) / cost;
+    double worth = known && breeder->board->feedback ? parent_worth(&known->measured) : 1;
+    return (uint32_t)(MUTANTS_PER_TURN * worth + rng_below(&breeder->rng, 1000) / 1000.0);
 }
 
 static GBytes *receive_text(uint32_t size) {

@@ -5,6 +5,8 @@
 #include "harness/triage/buckets.h"
 #include "mutators/mutate.h"
 #include "oracles/check.h"
+#include "support/child.h"
+#include "support/error.h"
 
 #include <string.h>
 
@@ -14,6 +16,7 @@
 enum {
     MACHINE_VERIFIED_ONE_IN = 24, // It makes code generation several times slower.
     SEED_STEPS = 20000000,
+    RECORD_SECONDS = 30,
     TRAP_MICROSECONDS = 3,
     SLOWEST_PARENT_MILLISECONDS = 250,
 };
@@ -66,13 +69,38 @@ static bool would_make_a_parent(const check_result *result, unsigned millisecond
            (is_chosen(origin) || milliseconds <= SLOWEST_PARENT_MILLISECONDS);
 }
 
-static void record_finding(struct board *board, GBytes *source, const check_result *result) {
+struct record {
+    const char *folder;
+    GBytes *source;
+    check_result result;
+};
+
+static void write_record(void *context, GString *complaint) {
+    const struct record *record = context;
     g_autoptr(GError) error = NULL;
-    if (!buckets_record(board->folder, source, result, &error)) {
-        reserve_release(board->folder);
-        buckets_record(board->folder, source, result, NULL);
+    if (buckets_record(record->folder, record->source, &record->result, &error))
+        return;
+    reserve_release(record->folder);
+    buckets_record(record->folder, record->source, &record->result, NULL);
+    g_string_append(complaint, error->message);
+}
+
+// In a child, because it parses the case: that can crash, and would leave holes in the heap that
+// slow every later fork.
+static void record_finding(struct board *board, GBytes *source, const check_result *result) {
+    struct record record = {board->folder, source, *result};
+    struct child_result child = child_run(write_record, &record, RECORD_SECONDS);
+    if (!child.finished) {
+        child_result_clear(&child);
+        record.result.stage = STAGE_PARSE; // Such a case is filed without a look at its IR.
+        child = child_run(write_record, &record, RECORD_SECONDS);
+    }
+    if (!child.finished || child.reply->len > 0) {
+        g_autoptr(GError) error = NULL;
+        fail_with(&error, "%s", child.finished ? child.reply->str : "recording a finding crashed");
         board_fail(board, error);
     }
+    child_result_clear(&child);
     board->finding_changes++;
 }
 

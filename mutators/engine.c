@@ -79,6 +79,7 @@ static void close_copy(struct engine *engine) {
     LLVMSetCurrentDebugLocation2(m->builder, NULL);
     g_ptr_array_set_size(m->live, 0);
     g_array_set_size(m->constants, 0);
+    m->last_picked = NULL;
     g_clear_pointer(&m->past, recollection_free);
     g_clear_pointer(&m->module, LLVMDisposeModule);
 }

@@ -23,6 +23,8 @@ typedef struct mutation {
     LLVMBuilderRef builder;
     GPtrArray *live;
     GArray *constants; // int64_t: those seen or drawn near the place, to draw neighbours of.
+    LLVMValueRef
+        last_picked; // Only compared: an operation on a value and itself mostly folds away.
 
     struct recollection *past;
     const struct swarm *swarm;
@@ -51,8 +53,8 @@ enum mutator_trait {
     FINISHES = 1 << 5,   // Is best done last, so the generator often ends with it.
 };
 
-// LLVM's printer follows a gc.relocate's operands unchecked. An intrinsic whose name has this prefix
-// is an ordinary function to it, and the case's text has the real name again.
+// LLVM's printer follows a gc.relocate's operands unchecked. An intrinsic whose name has this
+// prefix is an ordinary function to it, and the case's text has the real name again.
 #define DISGUISE "disguised."
 
 // Swarm testing: each case uses a random subset of the features, so that rare ones meet. A name

@@ -275,4 +275,4 @@ static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     return true;
 }
 
-const struct mutator access_memory_mutator = {NULL, rewrite};
+const struct mutator access_memory_mutator = {has_room, rewrite};

@@ -147,4 +147,4 @@ static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     return true;
 }
 
-const struct mutator add_parallel_lanes_mutator = {NULL, rewrite};
+const struct mutator add_parallel_lanes_mutator = {has_room, rewrite};

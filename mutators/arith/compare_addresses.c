@@ -56,4 +56,4 @@ static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     return true;
 }
 
-const struct mutator compare_addresses_mutator = {NULL, rewrite};
+const struct mutator compare_addresses_mutator = {has_room, rewrite};

@@ -7,11 +7,13 @@
 
 LLVMTypeRef nearby_type(mutation *m) {
     LLVMValueRef value = rng_percent(m->rng, 78) ? pick_live(m, is_number) : NULL;
+    m->last_picked = NULL; // Only its type is used.
     return value && lane_bits(LLVMTypeOf(value)) > 1 ? LLVMTypeOf(value) : random_number_type(m);
 }
 
 LLVMTypeRef nearby_integer_type(mutation *m) {
     LLVMValueRef value = rng_percent(m->rng, 70) ? pick_live(m, is_integer) : NULL;
+    m->last_picked = NULL;
     LLVMTypeRef type = value ? LLVMTypeOf(value) : random_int_type(m);
     return lane_bits(type) > 1 ? type : int_type(m, 8);
 }

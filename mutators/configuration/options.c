@@ -18,12 +18,16 @@ static const struct option {
 #include "mutators/configuration/options.def"
 };
 
+static const char *const outside_whole_pipelines[] = {
+    "loop-unroll-and-jam", "loop-interchange", "loop-flatten", "irce", "hotcoldsplit", NULL};
+
 static unsigned chance_of(const struct option *option, const struct config *config) {
     if (g_str_equal(option->pass, OPTIMIZING))
         return config->codegen > 0 ? option->percent : 0;
     if (g_str_equal(option->pass, EMITTING) || strstr(config->passes, option->pass))
         return option->percent;
-    if (!strstr(config->passes, "default<") && !strstr(config->passes, "lto"))
+    if ((!strstr(config->passes, "default<") && !strstr(config->passes, "lto")) ||
+        g_strv_contains(outside_whole_pipelines, option->pass))
         return 0;
     return g_str_equal(option->pass, WHOLE) ? option->percent : option->percent / 3;
 }

@@ -2,6 +2,7 @@
 // analysis, strength reduction and idiom recognition work on.
 #include "mutators/arith/buffers.h"
 #include "mutators/arith/expression.h"
+#include "mutators/arith/idioms.h"
 #include "mutators/arith/operations.h"
 #include "mutators/phi/loops.h"
 #include "mutators/toolkit.h"
@@ -85,7 +86,7 @@ static LLVMValueRef compute(mutation *m, const struct sweep *sweep) {
         } else if (roll < 50 && lane_bits(type) <= 32) {
             value = convert_number(m, value, wider_type(m, type));
         } else {
-            value = roll < 80 ? operate_on(m, COMPUTATIONS, value) : build_expression(m, type, 0);
+            value = roll < 80 ? operate_on(m, COMPUTATIONS, value) : build_idiom(m, type, 0);
         }
         offer(m, value);
     }
@@ -138,14 +139,16 @@ static void build_single(mutation *m, struct join *join, struct sweep *sweep, LL
         trips = LLVMBuildAdd(m->builder, small_number(m, type, 15),
                              random_constant_within(m, type, 1, MOST_TRIPS - 15), "");
     struct loop loop = counted_loop(m, join, trips);
-    loop.is_guarded = rng_percent(m->rng, 15);
+    loop.is_guarded = !LLVMIsConstant(trips) && rng_percent(m->rng, 20);
+    loop.is_tame = true;
     for (unsigned count = rng_below(m->rng, 2) + !writes; count > 0; count--) {
         LLVMTypeRef carried =
             rng_percent(m->rng, 60) ? sweep->source.element : storable_lane_type(m);
         loop_carry(m, &loop, any_value(m, carried), true);
     }
     loop_enter(m, &loop);
-    sweep->position = loop.values[0].phi;
+    withdraw_since(m, m->live->len - loop.count);
+    sweep->position = offer(m, loop.values[0].phi);
     LLVMValueRef value = compute(m, sweep);
     if (rng_percent(m->rng, 8))
         loop_break_if(m, &loop,
@@ -154,6 +157,14 @@ static void build_single(mutation *m, struct join *join, struct sweep *sweep, LL
     if (branches)
         value = conditionally(m, sweep, value, writes && rng_percent(m->rng, 70));
     advance_recurrences(m, &loop, value);
+    // A value from the round before is a first-order recurrence.
+    struct carried *last = &loop.values[loop.count - 1];
+    if (writes && loop.count > 1 && rng_percent(m->rng, 30)) {
+        LLVMTypeRef lane = LLVMTypeOf(last->phi);
+        last->next = convert_number(m, value, lane);
+        value = build_operation(m, random_operation(m, BINARY, lane),
+                                (LLVMValueRef[]){last->next, last->phi});
+    }
     if (writes)
         write_to(m, sweep, value);
     if (writes && rng_percent(m->rng, ABS(sweep->target.stride) > 1 ? 60 : 15))
@@ -200,4 +211,4 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     return true;
 }
 
-const struct mutator add_array_loop_mutator = {NULL, rewrite};
+const struct mutator add_array_loop_mutator = {has_room, rewrite};

@@ -112,6 +112,8 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     LLVMTypeRef type = nearby_integer_type(m);
     bool drains = rng_percent(m->rng, 15);
     struct progress progress = (drains ? draining : counting)(m, &loop, type);
+    loop.is_guarded &= !LLVMIsConstant(progress.start) || !LLVMIsConstant(loop.limit);
+    loop.is_tame = !loop.tests_first && rng_percent(m->rng, 35);
     struct carried *counter = loop_carry(m, &loop, progress.start, rng_percent(m->rng, 30));
     for (unsigned count = rng_between(m->rng, 1, 3); count > 0; count--) {
         LLVMTypeRef carried = rng_percent(m->rng, 45) ? type : nearby_type(m);
@@ -134,4 +136,4 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     return true;
 }
 
-const struct mutator add_loop_mutator = {NULL, rewrite};
+const struct mutator add_loop_mutator = {has_room, rewrite};

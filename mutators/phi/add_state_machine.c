@@ -49,4 +49,4 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     return true;
 }
 
-const struct mutator add_state_machine_mutator = {NULL, rewrite};
+const struct mutator add_state_machine_mutator = {has_room, rewrite};

@@ -127,4 +127,4 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     return true;
 }
 
-const struct mutator add_switch_mutator = {NULL, rewrite};
+const struct mutator add_switch_mutator = {has_room, rewrite};

@@ -118,4 +118,4 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     return true;
 }
 
-const struct mutator add_tangle_mutator = {NULL, rewrite};
+const struct mutator add_tangle_mutator = {has_room, rewrite};

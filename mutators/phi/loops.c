@@ -21,7 +21,7 @@ static void record_exit(mutation *m, const struct loop *loop, enum moment moment
     LLVMValueRef results[MOST_PHIS];
     unsigned count = 0;
     for (const struct carried *it = loop->values; it < loop->values + loop->count; it++) {
-        bool is_next = moment == AT_LATCH && rng_percent(m->rng, 80);
+        bool is_next = moment == AT_LATCH && rng_percent(m->rng, loop->is_tame ? 96 : 75);
         if (it->is_result)
             results[count++] = moment == AT_START ? it->start : is_next ? it->next : it->phi;
     }
@@ -134,7 +134,7 @@ void advance_recurrences(mutation *m, struct loop *loop, LLVMValueRef input) {
         struct carried *value = &loop->values[i];
         value->next = recurrence_step(m, loop, value->phi, input);
         // A value that the next one reads counts in every round, not only in the last.
-        if (rng_percent(m->rng, 45)) {
+        if (rng_percent(m->rng, loop->is_tame ? 5 : 45)) {
             LLVMValueRef seen = rng_percent(m->rng, 65) ? value->phi : value->next;
             LLVMTypeRef type = LLVMTypeOf(seen);
             LLVMValueRef operands[] = {seen, convert_number(m, input, type)};

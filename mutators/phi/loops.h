@@ -17,6 +17,7 @@ struct loop {
     bool tests_first;   // In the header, or else in the latch.
     bool tests_next;    // The latch looks at the counter's next value.
     bool is_guarded;    // The start is tested before the loop.
+    bool is_tame; // Its values stay apart and leave by their last update, as the vectorizer needs.
     LLVMBasicBlockRef header;
     unsigned count;
     struct carried values[MOST_PHIS];

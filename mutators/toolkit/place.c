@@ -72,6 +72,10 @@ bool runs_in_a_loop(const mutation *m, LLVMValueRef instruction) {
     return times_entered(m, LLVMGetInstructionParent(instruction)) > calls;
 }
 
+bool has_room(mutation *m, LLVMValueRef site) {
+    return can_insert_before(site) && (swarm_allows(m, "nested", 25) || !runs_in_a_loop(m, site));
+}
+
 static bool is_usable(const mutation *m, LLVMValueRef value) {
     const struct value_facts *facts = facts_of(m, value);
     if (!facts)

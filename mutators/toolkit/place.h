@@ -15,6 +15,10 @@ bool was_reached(const mutation *m, LLVMValueRef instruction);
 // Whether it ran more often than its function was called.
 bool runs_in_a_loop(const mutation *m, LLVMValueRef instruction);
 
+// An `applies` for large additions. Most cases keep them out of loops, which loop passes would then
+// give up on.
+bool has_room(mutation *m, LLVMValueRef site);
+
 // Every block of the function must have its terminator.
 void place_before(mutation *m, LLVMValueRef instruction);
 

@@ -26,6 +26,17 @@ static bool is_dull(LLVMValueRef value) {
     return callee && strcmp(ir_name(callee), "printf") == 0;
 }
 
+static bool varies_little(const mutation *m, LLVMValueRef value) {
+    const struct value_facts *facts = facts_of(m, value);
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (is_integral(type) && lane_bits(type) == 1)
+        return true;
+    if (!facts || facts->count < 2)
+        return false;
+    return facts->invariant || (is_integral(type) && lane_bits(type) <= 64 &&
+                                (uint64_t)facts->signed_max - (uint64_t)facts->signed_min <= 1);
+}
+
 static LLVMValueRef pick_matching(mutation *m, bool (*wanted)(LLVMTypeRef), LLVMTypeRef type) {
     LLVMValueRef picked = NULL;
     unsigned total = 0;
@@ -38,14 +49,12 @@ static LLVMValueRef pick_matching(mutation *m, bool (*wanted)(LLVMTypeRef), LLVM
         // Arguments vary the most: long chains of operations tend to end in one value.
         unsigned age = m->live->len - 1 - i;
         unsigned weight = 2 + 12 / (age + 1) + (LLVMIsAArgument(value) ? 5 : 0);
-        const struct value_facts *facts = facts_of(m, value);
-        if (facts && facts->invariant && facts->count > 1)
-            weight = 1;
+        weight *= (varies_little(m, value) ? 1 : 8) * (value == m->last_picked ? 1 : 10);
         total += weight;
         if (rng_below(m->rng, total) < weight)
             picked = value;
     }
-    return picked;
+    return m->last_picked = picked;
 }
 
 LLVMValueRef pick_live(mutation *m, bool (*wanted)(LLVMTypeRef type)) {
@@ -144,15 +153,16 @@ static LLVMValueRef variable_aggregate(mutation *m, LLVMTypeRef type) {
 LLVMValueRef variable_value(mutation *m, LLVMTypeRef type) {
     if (!is_plain_data(type))
         return LLVMConstNull(type);
-    LLVMValueRef value = pick_live_of(m, type);
-    if (value && rng_percent(m->rng, 92))
+    LLVMValueRef previous = m->last_picked, value = pick_live_of(m, type);
+    if (value && rng_percent(m->rng, value == previous ? 35 : 94))
         return value;
     if (is_aggregate(type) && rng_percent(m->rng, 60))
         return offer(m, variable_aggregate(m, type));
     value = is_number(type) ? pick_live(m, is_number) : NULL;
     // A vector made of one scalar has little to tell its lanes apart.
     bool is_poor = value && is_vector(type) && !is_vector(LLVMTypeOf(value));
-    if (value && rng_percent(m->rng, is_poor ? 50 : 90))
+    is_poor |= value && LLVMTypeOf(value) == type;
+    if (value && rng_percent(m->rng, is_poor ? 40 : 85))
         return offer(m, convert_number(m, value, type));
     return offer(m, opaque_constant(m, random_constant(m, type)));
 }

@@ -1,7 +1,7 @@
 // Every rule that break-rule knows is refused for its own reason, and its twin is accepted.
+#include "mutators/engine.h"
 #include "mutators/mutate.h"
 #include "mutators/verifier/rules.h"
-#include "mutators/engine.h"
 #include "support/child.h"
 #include "support/words.h"
 #include "tests/support/testing.h"
@@ -67,7 +67,8 @@ static GBytes *verifier_case_of(const ir_case *parent, const struct version *ver
     const struct mutate_options options = mutate_defaults();
     struct engine engine;
     engine_start(&engine, parent, version, &rng, &options);
-    GBytes *text = engine_step(&engine, ALL_FAMILIES, TESTS_VERIFIER) ? engine_finish(&engine) : NULL;
+    GBytes *text =
+        engine_step(&engine, ALL_FAMILIES, TESTS_VERIFIER) ? engine_finish(&engine) : NULL;
     engine_clear(&engine);
     return text;
 }

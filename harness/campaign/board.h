@@ -62,6 +62,7 @@ struct board {
     uint64_t starting_microseconds[CPU_PART_COUNT]; // What earlier runs had used.
     _Atomic double scales[MUTATOR_LIMIT];
     _Atomic uint64_t finding_changes;
+    _Atomic uint64_t impatient_until; // In the campaign's CPU microseconds.
     _Atomic bool closing; // The time is nearly up.
     _Atomic bool failing, failed;
     char failure[1024];

@@ -17,7 +17,7 @@ struct feature_sets {
     GStrv steering; // For a reduced case: what to make less of, if it is rare enough to do without.
 };
 
-// All are empty for a case that does not parse.
+// All are empty for a case that does not get past the verifier.
 struct feature_sets feature_sets_of(GBytes *source, const check_result *result);
 void feature_sets_clear(struct feature_sets *sets);
 

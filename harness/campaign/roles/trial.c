@@ -17,6 +17,8 @@ enum {
     MACHINE_VERIFIED_ONE_IN = 24, // It makes code generation several times slower.
     SEED_STEPS = 20000000,
     RECORD_SECONDS = 30,
+    IMPATIENT_MILLISECONDS = 600,
+    IMPATIENCE_FACTOR = 30,
     TRAP_MICROSECONDS = 3,
     SLOWEST_PARENT_MILLISECONDS = 250,
 };
@@ -55,11 +57,16 @@ static GBytes *with_machine_verifier(GBytes *source) {
     return g_string_free_to_bytes(changed);
 }
 
-// What the case would take once the breakpoints that it tripped are gone.
-static unsigned milliseconds_of(const check_result *result, const GArray *blocks) {
+static uint64_t microseconds_of(const check_result *result) {
     uint64_t total = 0;
     for (enum stage stage = 0; stage <= STAGE_RUN; stage++)
         total += result->stage_microseconds[stage];
+    return total;
+}
+
+// What the case would take once the breakpoints that it tripped are gone.
+static unsigned milliseconds_of(const check_result *result, const GArray *blocks) {
+    uint64_t total = microseconds_of(result);
     return (total - MIN(total / 8 * 7, (uint64_t)blocks->len * TRAP_MICROSECONDS)) / 1000;
 }
 
@@ -167,6 +174,23 @@ static void charge_stages(struct tally *tally, const check_result *result) {
     tally->microseconds[CPU_HARNESS] += left;
 }
 
+// To call a compilation a hang takes as long as a thousand other cases. So after a slow case, slow
+// ones are cut short for a while, and are no findings.
+static check_result *check_in_time(struct board *board, GBytes *source, struct check_options options,
+                                   enum origin origin) {
+    uint64_t now = tally_cpu_microseconds(&board->tally);
+    bool patient = is_chosen(origin) || now >= board->impatient_until;
+    if (!patient)
+        options.compile_ms = IMPATIENT_MILLISECONDS;
+    check_result *result = check_source("case", source, &options);
+    uint64_t spent = microseconds_of(result);
+    if (patient && spent > IMPATIENT_MILLISECONDS * UINT64_C(1000))
+        board->impatient_until = now + spent * IMPATIENCE_FACTOR;
+    if (!patient && result->verdict == VERDICT_COMPILER_HANG)
+        result->verdict = VERDICT_TOO_LONG;
+    return result;
+}
+
 static check_result *check_and_record(struct board *board, GBytes *source, uint64_t hash,
                                       enum origin origin) {
     struct check_options options = check_defaults();
@@ -176,7 +200,7 @@ static check_result *check_and_record(struct board *board, GBytes *source, uint6
         options.limits = CAMPAIGN_LIMITS;
     bool sampled = !is_chosen(origin) && (hash >> 32) % MACHINE_VERIFIED_ONE_IN == 0;
     g_autoptr(GBytes) checked = sampled ? with_machine_verifier(source) : g_bytes_ref(source);
-    check_result *result = check_source("case", checked, &options);
+    check_result *result = check_in_time(board, checked, options, origin);
     if (verdict_is_finding(result->verdict))
         record_finding(board, checked, result);
     return result;

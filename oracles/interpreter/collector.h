@@ -1,0 +1,14 @@
+// The moving collector. A collection gives every object new tags, so a reference that is not
+// relocated points to nothing.
+#pragma once
+
+#include "oracles/interpreter/machine.h"
+
+op_handler op_gc_alloc, op_gc_collect;
+op_handler op_relocate; // The operands are the base, the derived pointer and the site's epoch.
+
+// Where the tag of a reference is kept that a collection updates.
+struct root {
+    uint32_t *tag;
+    struct grant *grant;
+};

@@ -1,0 +1,227 @@
+// Calls of intrinsics run in their caller's frame, as ops.
+#include "ir/calls.h"
+#include "ir/instructions.h"
+#include "oracles/interpreter/decoder.h"
+#include "oracles/interpreter/exceptions.h"
+#include "oracles/interpreter/floats.h"
+#include "oracles/interpreter/integers.h"
+#include "oracles/interpreter/ops.h"
+#include "oracles/interpreter/varargs.h"
+
+#include <signal.h>
+
+typedef void adjustment(struct decoder *d, LLVMValueRef call, struct op *op);
+
+struct intrinsic {
+    const char *name; // Without "llvm.".
+    op_handler *run;
+    uint8_t code;
+    uint16_t flags;
+    adjustment *adjust; // Where the op's operands are not simply the call's.
+};
+
+static uint64_t immediate(LLVMValueRef call, unsigned position) {
+    return LLVMConstIntGetZExtValue(LLVMGetOperand(call, position));
+}
+
+static void unary(G_GNUC_UNUSED struct decoder *d, LLVMValueRef call, struct op *op) {
+    if (LLVMGetNumArgOperands(call) == 2 && immediate(call, 1))
+        op->flags |= FLAG_POISON_EDGE;
+    op->in[1] = op->in[0];
+}
+
+// The size went away in LLVM 22, and the pointer is last.
+static void last_operand(G_GNUC_UNUSED struct decoder *d, LLVMValueRef call, struct op *op) {
+    op->in[0] = op->in[LLVMGetNumArgOperands(call) - 1];
+}
+
+static void block_of_memory(G_GNUC_UNUSED struct decoder *d, LLVMValueRef call, struct op *op) {
+    if (immediate(call, 3))
+        op->flags |= FLAG_VOLATILE;
+    if (LLVMIsTailCall(call))
+        op->flags |= FLAG_TAIL;
+}
+
+// The alignment is an operand up to LLVM 21, and an attribute after it.
+static void masked(struct decoder *d, LLVMValueRef call, struct op *op) {
+    const bool stores = op->run == op_masked_store;
+    const unsigned pointer = stores, count = LLVMGetNumArgOperands(call);
+    const unsigned mask = stores ? count - 1 : count - 2, value = stores ? 0 : count - 1;
+    const struct op given = *op;
+    op->number = count == 4 ? immediate(call, pointer + 1) : 1;
+    op->in[0] = given.in[pointer];
+    op->in[1] = given.in[mask];
+    op->in[2] = given.in[value];
+    op->from = decode_type(d, LLVMGetOperand(call, value));
+    if (!op->number)
+        op->number = op->from->scalar->alignment;
+    if (op->from->scalar->stride * 8 != op->from->bits)
+        decode_refuse(d, "a masked access to lanes that do not fill their bytes");
+    if (LLVMIsTailCall(call))
+        op->flags |= FLAG_TAIL;
+}
+
+static void variadic(struct decoder *d, G_GNUC_UNUSED LLVMValueRef call, struct op *op) {
+    d->block->families |= FAMILY_BIT(FAMILY_VARARG);
+    d->function->reads_varargs |= op->run == op_va_start;
+}
+
+static void type_identifier(G_GNUC_UNUSED struct decoder *d, LLVMValueRef call, struct op *op) {
+    op->detail = LLVMValueAsMetadata(LLVMGetOperand(call, 1));
+}
+
+enum rearrangement { REVERSE, SPLICE, EXTRACT, INSERT, INTERLEAVE, DEINTERLEAVE };
+
+static int source_lane(LLVMValueRef call, const struct op *op, int lane) {
+    const int lanes = (int)op->from->lanes;
+    LLVMValueRef last = LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1);
+    const int index = op->code >= SPLICE && op->code <= INSERT ? LLVMConstIntGetSExtValue(last) : 0;
+    switch (op->code) {
+    case REVERSE:
+        return lanes - 1 - lane;
+    case SPLICE:
+        return index < 0 ? lanes + index + lane : index + lane;
+    case EXTRACT:
+        return index + lane;
+    case INSERT:
+        return lane >= index && lane < index + (int)op->with->lanes ? lanes + lane - index : lane;
+    case INTERLEAVE:
+        return lane / 2 + lane % 2 * lanes;
+    default:
+        return 2 * lane % lanes + 2 * lane / lanes;
+    }
+}
+
+static void rearranged(struct decoder *d, LLVMValueRef call, struct op *op) {
+    if (op->code == DEINTERLEAVE) // Two halves take the same cells as the whole.
+        op->type = op->from;
+    int *mask = op->detail = VM_NEW(d->vm, int, op->type->lanes);
+    for (unsigned i = 0; i < op->type->lanes; i++)
+        mask[i] = source_lane(call, op, (int)i);
+}
+
+static void assume_bundle(struct decoder *d, const char *tag, LLVMValueRef *operands,
+                          unsigned count) {
+    struct value_promises promises = {.promises = PROMISE_NOUNDEF};
+    const bool has_number = count == 2 && LLVMIsAConstantInt(operands[1]) &&
+                            LLVMGetIntTypeWidth(LLVMTypeOf(operands[1])) <= 64;
+    const uint64_t number = has_number ? LLVMConstIntGetZExtValue(operands[1]) : 0;
+    if (g_str_equal(tag, "ignore") || g_str_equal(tag, "cold"))
+        return;
+    if (g_str_equal(tag, "nonnull") && count == 1) {
+        promises.promises |= PROMISE_NONNULL;
+    } else if (g_str_equal(tag, "align") && number && !(number & (number - 1))) {
+        promises.promises |= PROMISE_ALIGN;
+        promises.alignment = number;
+    } else if (g_str_equal(tag, "dereferenceable") && has_number) {
+        promises.promises |= PROMISE_DEREFERENCEABLE;
+        promises.dereferenceable = number;
+    } else if (!g_str_equal(tag, "noundef") || count != 1) {
+        decode_refuse(d, vm_format(d->vm, "this assumption of \"%s\"", tag));
+        return;
+    }
+    const struct operand value = decode_operand(d, operands[0]);
+    if (value.type->kind != TYPE_POINTER && promises.promises != PROMISE_NOUNDEF)
+        decode_refuse(d, "an assumption about what is no pointer");
+    decode_enforce(d, &promises, value, decode_register(d, value.type));
+}
+
+static void assumptions(struct decoder *d, LLVMValueRef call, G_GNUC_UNUSED struct op *op) {
+    for (unsigned i = 0; i < LLVMGetNumOperandBundles(call); i++) {
+        LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(call, i);
+        const char *tag = decode_bundle_tag(d, bundle);
+        const unsigned count = LLVMGetNumOperandBundleArgs(bundle);
+        LLVMValueRef operands[2] = {NULL};
+        for (unsigned k = 0; k < MIN(count, 2); k++)
+            operands[k] = LLVMGetOperandBundleArgAtIndex(bundle, k);
+        LLVMDisposeOperandBundle(bundle);
+        assume_bundle(d, tag, operands, count);
+    }
+}
+
+static const struct intrinsic intrinsics[] = {
+#define ROW(name, run, code, flags, adjust) {name, run, code, flags, adjust},
+#define OP(name, run, code) ROW(name, run, code, 0, NULL)
+#include "oracles/interpreter/intrinsics.def"
+#undef OP
+#undef ROW
+};
+
+// The loaded library never changes, so the table of its ids is filled once.
+static const struct intrinsic *find_intrinsic(LLVMValueRef function) {
+    static GHashTable *by_id;
+    if (!by_id) {
+        by_id = g_hash_table_new(NULL, NULL);
+        for (unsigned i = 0; i < G_N_ELEMENTS(intrinsics); i++) {
+            g_autofree char *name = g_strconcat("llvm.", intrinsics[i].name, NULL);
+            const unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+            // A name that this version lacks may pass for an overload of a shorter one.
+            if (id && !g_hash_table_contains(by_id, GUINT_TO_POINTER(id)))
+                g_hash_table_insert(by_id, GUINT_TO_POINTER(id), (void *)&intrinsics[i]);
+        }
+    }
+    return g_hash_table_lookup(by_id, GUINT_TO_POINTER(LLVMGetIntrinsicID(function)));
+}
+
+static unsigned denied_through(const struct call_promises *promises, unsigned position) {
+    const unsigned loan = promises->parameters[position].loan;
+    return promises->denied_argument | (loan & (LOAN_NO_READ | LOAN_NO_WRITE)) |
+           (loan & LOAN_WRITEONLY ? ACCESS_READ : 0);
+}
+
+static void decode_arguments(struct decoder *d, const struct call_promises *site,
+                             const struct function *callee, LLVMValueRef call, struct op *op) {
+    for (unsigned i = 0; i < callee->parameter_count; i++) {
+        const struct operand argument = decode_operand(d, LLVMGetOperand(call, i));
+        if (argument.type->kind == TYPE_POINTER &&
+            denied_through(site, i) & ~denied_through(&callee->promises, i))
+            decode_refuse(d, "a promise that an intrinsic accesses less than it is declared to");
+        if (!site->parameters[i].promises)
+            continue;
+        const slot copy = decode_register(d, argument.type);
+        decode_enforce(d, &site->parameters[i], argument, copy);
+        if (i < OP_OPERANDS)
+            op->in[i] = copy;
+    }
+    if (site->promises & ~callee->promises.promises & CALL_NORETURN)
+        decode_refuse(d, "a promise that an intrinsic does not return");
+}
+
+static void decode_row(struct decoder *d, LLVMValueRef call, const struct intrinsic *intrinsic,
+                       struct op op) {
+    op.run = intrinsic->run;
+    op.code = intrinsic->code;
+    op.flags = intrinsic->flags | decode_fast_math(d, call);
+    if (intrinsic->adjust)
+        intrinsic->adjust(d, call, &op);
+    if (LLVMGetNumOperandBundles(call) && op.run != op_assume)
+        decode_refuse(d, "an operand bundle on an intrinsic");
+    if (op.run == op_integer)
+        decode_integer_shortcut(&op);
+    if (op.run != op_nothing)
+        decode_emit(d, op);
+}
+
+void decode_intrinsic(struct decoder *d, LLVMValueRef call, struct function *callee) {
+    const struct intrinsic *intrinsic = find_intrinsic(callee->llvm);
+    if (!intrinsic) {
+        decode_refuse(d, vm_format(d->vm, "the intrinsic @%s", ir_name(callee->llvm)));
+        return;
+    }
+    if (intrinsic->run && LLVMGetInstructionCallConv(call) != callee->convention)
+        decode_refuse(d, "a call of an intrinsic with another convention");
+    struct call_promises site = {0};
+    vm_read_attributes(d->vm, call, 0, LLVMGetNumArgOperands(call), &site);
+    vm_read_metadata(d->vm, call, &site.result);
+    decode_refuse(d, site.unsupported);
+    struct op op = decode_start(d, call, LLVMGetNumArgOperands(call));
+    decode_arguments(d, &site, callee, call, &op);
+    if (d->unsupported)
+        return;
+    if (intrinsic->run)
+        decode_row(d, call, intrinsic, op);
+    else
+        decode_projection(d, call);
+    if (site.result.promises)
+        decode_enforce(d, &site.result, (struct operand){op.result, op.type}, op.result);
+}

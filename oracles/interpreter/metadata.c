@@ -1,0 +1,107 @@
+// Metadata on instructions is read as a promise, kept as a hint, or stripped.
+#include "ir/constants.h"
+#include "ir/library.h"
+#include "oracles/interpreter/machine.h"
+
+static const struct {
+    const char *name;
+    unsigned promise; // enum value_promise
+} kept[] = {
+    {"noundef", PROMISE_NOUNDEF},
+    {"nonnull", PROMISE_NONNULL},
+    {"align", PROMISE_ALIGN},
+    {"dereferenceable", PROMISE_DEREFERENCEABLE},
+    {"dereferenceable_or_null", PROMISE_DEREFERENCEABLE_OR_NULL},
+    {"range", PROMISE_RANGE},
+    {"nofpclass", PROMISE_NOFPCLASS},
+    {"invariant.load", 0},
+    {"prof", 0},
+    {"unpredictable", 0},
+    {"nontemporal", 0},
+    {"llvm.loop", 0}, // Its promise of parallel accesses goes with their access groups.
+    {"irr_loop", 0},
+    {"annotation", 0},
+    {"DIAssignID", 0},
+    {"is_base_value", 0},
+};
+
+static unsigned kind_of(LLVMContextRef context, const char *name) {
+    return LLVMGetMDKindIDInContext(context, name, strlen(name));
+}
+
+static void strip_instruction(LLVMValueRef instruction, const unsigned *kept_kinds) {
+    size_t count;
+    LLVMValueMetadataEntry *entries =
+        LLVMInstructionGetAllMetadataOtherThanDebugLoc(instruction, &count);
+    for (unsigned i = 0; i < count; i++) {
+        const unsigned kind = LLVMValueMetadataEntriesGetKind(entries, i);
+        bool is_kept = false;
+        for (unsigned k = 0; k < G_N_ELEMENTS(kept); k++)
+            is_kept |= kind == kept_kinds[k];
+        if (!is_kept)
+            LLVMSetMetadata(instruction, kind, NULL);
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+}
+
+void strip_unmodelled_metadata(LLVMModuleRef module) {
+    unsigned kept_kinds[G_N_ELEMENTS(kept)];
+    for (unsigned i = 0; i < G_N_ELEMENTS(kept); i++)
+        kept_kinds[i] = kind_of(LLVMGetModuleContext(module), kept[i].name);
+    FOR_EACH_FUNCTION(function, module) {
+        FOR_EACH_BLOCK(block, function) {
+            FOR_EACH_INSTRUCTION(instruction, block) {
+                if (LLVMHasMetadata(instruction))
+                    strip_instruction(instruction, kept_kinds);
+            }
+        }
+    }
+}
+
+static void read_ranges(struct machine *vm, LLVMValueRef *bounds, unsigned count,
+                        struct value_promises *out) {
+    const unsigned words = vm_type_of(vm, bounds[0])->words;
+    cell *cells = VM_NEW(vm, cell, count * words);
+    uint64_t *bits = VM_NEW(vm, uint64_t, words);
+    for (unsigned i = 0; i < count; i++) {
+        ir_constant_bits(bounds[i], bits);
+        for (unsigned word = 0; word < words; word++)
+            cells[i * words + word].bits = bits[word];
+    }
+    out->ranges = cells;
+    out->range_count = count / 2;
+}
+
+static void read_node(struct machine *vm, LLVMValueRef node, unsigned promise,
+                      struct value_promises *out) {
+    out->promises |= promise;
+    if (promise == PROMISE_NOUNDEF || promise == PROMISE_NONNULL)
+        return;
+    const unsigned count = LLVMGetMDNodeNumOperands(node);
+    LLVMValueRef *operands = VM_NEW(vm, LLVMValueRef, count);
+    LLVMGetMDNodeOperands(node, operands);
+    if (promise == PROMISE_RANGE)
+        read_ranges(vm, operands, count, out);
+    else if (promise == PROMISE_ALIGN)
+        out->alignment = LLVMConstIntGetZExtValue(operands[0]);
+    else if (promise == PROMISE_DEREFERENCEABLE)
+        out->dereferenceable = LLVMConstIntGetZExtValue(operands[0]);
+    else if (promise == PROMISE_DEREFERENCEABLE_OR_NULL)
+        out->dereferenceable_or_null = LLVMConstIntGetZExtValue(operands[0]);
+    else
+        out->excluded_classes = LLVMConstIntGetZExtValue(operands[0]);
+}
+
+bool vm_read_metadata(struct machine *vm, LLVMValueRef instruction, struct value_promises *out) {
+    if (!LLVMHasMetadata(instruction))
+        return false;
+    for (unsigned i = 0; kept[i].promise; i++) {
+        // The verifier checks the shape of !nofpclass only where LLVM knows it.
+        if (kept[i].promise == PROMISE_NOFPCLASS && llvm_major() < 23)
+            continue;
+        LLVMValueRef node = LLVMGetMetadata(instruction, kind_of(vm->context, kept[i].name));
+        if (node)
+            read_node(vm, node, kept[i].promise, out);
+    }
+    return LLVMGetMetadata(instruction, kind_of(vm->context, "invariant.load"));
+}

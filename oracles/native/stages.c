@@ -169,7 +169,10 @@ static void start_compiler(struct trial *trial) {
 static void run_passes(struct trial *trial, const char *passes) {
     const bool rewrites = strcmp(passes, REWRITE_STATEPOINTS) == 0;
     if (rewrites) {
-        give_up_if(trial, rewrite_limitation(trial->module));
+        // A reference that the pass cannot track is also why the interpreter may find it stale.
+        const char *limitation = rewrite_limitation(trial->module);
+        if (limitation)
+            decide(trial, VERDICT_UNSUPPORTED, limitation);
         if (trial->passes_ran)
             trial->doubt = rewrite_hazard(trial->module);
     }

@@ -53,12 +53,6 @@ static void log_deopt_value(struct machine *vm, const struct type *type, const c
 
 static void visit_deopt_state(struct machine *vm, const struct frame *frame,
                               const struct call_site *site) {
-    // LangRef, "Deoptimization Operand Bundles": inlining hands the state on to calls that have
-    // some.
-    const struct call_site *inner = frame + 1 < vm->frame ? waiting_site(frame + 1) : NULL;
-    if (site->deopt_count && may_be_inlined(frame + 1) &&
-        (!inner || !inner->has_deopt || frame[1].replaced))
-        vm_stop(vm, VERDICT_NONDETERMINISTIC, "inlining a call would drop its deopt state");
     for (const struct held_operand *held = site->deopt; held < site->deopt + site->deopt_count;
          held++) {
         cell *value = vm_frame_slot(vm, frame, held->copy);

@@ -162,10 +162,6 @@ static void decode_real_call(struct decoder *d, LLVMValueRef call, struct edge *
     struct call_site *site = decode_site(d, call);
     LLVMValueRef target =
         site->is_statepoint ? LLVMGetOperand(call, STATEPOINT_CALLEE) : LLVMGetCalledValue(call);
-    if (LLVMIsAInlineAsm(target)) {
-        decode_refuse(d, "inline assembly");
-        return;
-    }
     site->unwind = unwind;
     site->direct = LLVMIsAFunction(target) ? vm_function(d->vm, target) : NULL;
     decode_emit(d, (struct op){.run = op_call, .in = {decode_slot(d, target)}, .detail = site});
@@ -181,11 +177,32 @@ static void decode_real_call(struct decoder *d, LLVMValueRef call, struct edge *
                                    .type = site->result.type});
 }
 
+// Only the empty statements that hide a value or memory from the optimizer are modelled.
+static void decode_assembly(struct decoder *d, LLVMValueRef call, LLVMValueRef assembly) {
+    size_t length;
+    const char *constraints = LLVMGetInlineAsmConstraintString(assembly, &length);
+    LLVMGetInlineAsmAsmString(assembly, &length);
+    const unsigned count = LLVMGetNumArgOperands(call);
+    struct op op = decode_start(d, call, count);
+    struct call_promises site = {0};
+    vm_read_attributes(d->vm, call, 0, count, &site);
+    const bool copies = count == 1 && op.type == op.from && op.type->cells == 1 &&
+                        g_str_has_prefix(constraints, "=r,0");
+    if (length || !(copies || !strchr(constraints, '=')) || site.unsupported ||
+        site.result.promises || site.restricts_parameters || site.promises & CALL_NORETURN ||
+        LLVMGetNumOperandBundles(call))
+        decode_refuse(d, "inline assembly");
+    op.run = op_copy;
+    decode_emit(d, op);
+}
+
 void decode_call(struct decoder *d, LLVMValueRef call) {
     struct edge *edges = LLVMIsAInvokeInst(call) ? decode_edges(d, call)->edges : NULL;
     LLVMValueRef callee = ir_callee(call);
     if (callee && LLVMGetIntrinsicID(callee) && !ir_is_statepoint(call))
         decode_intrinsic(d, call, vm_function(d->vm, callee));
+    else if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
+        decode_assembly(d, call, LLVMGetCalledValue(call));
     else
         decode_real_call(d, call, edges ? &edges[1] : NULL);
     decode_trace(d, call);

@@ -161,18 +161,26 @@ static bool derives_its_value(LLVMValueRef value) {
            opcode == LLVMInsertElement || opcode == LLVMShuffleVector;
 }
 
+static void note_references(struct decoder *d, const struct type *type, slot where, bool is_base) {
+    if (!type->holds_reference)
+        return;
+    for (uint64_t i = 0; i < type->count; i++) {
+        const struct field field = field_of(type, i);
+        note_references(d, field.type, where + field.cell * sizeof(cell), is_base);
+    }
+    for (unsigned lane = 0; lane < type->lanes; lane++) {
+        const struct reference_slot reference = {where + lane * sizeof(cell), is_base};
+        g_array_append_val(d->references, reference);
+    }
+}
+
 static void give_register(struct decoder *d, LLVMValueRef value) {
     const struct type *type = vm_type_of(d->vm, value);
     const slot where = decode_register(d, type);
     if (type->cells)
         g_hash_table_insert(d->slots, value, GUINT_TO_POINTER(where));
-    if (!d->function->follows_references || !type->holds_reference || !type->is_modelled)
-        return;
-    for (unsigned lane = 0; lane < type->lanes; lane++) {
-        const struct reference_slot reference = {where + lane * sizeof(cell),
-                                                 !derives_its_value(value)};
-        g_array_append_val(d->references, reference);
-    }
+    if (d->function->follows_references && type->is_modelled)
+        note_references(d, type, where, !derives_its_value(value));
 }
 
 static void give_registers(struct decoder *d) {

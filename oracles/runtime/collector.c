@@ -167,10 +167,13 @@ static void plan_pair(struct _Unwind_Context *frame, const struct safepoint *saf
         dv_host_give_up("a reference is in a register that the unwinder cannot update");
     for (unsigned lane = 0; lane < derived->size / sizeof(uint64_t); lane++) {
         const uint64_t distance = distance_moved(read_location(frame, safepoint, base, lane));
-        const struct update update = {derived, lane,
-                                      read_location(frame, safepoint, derived, lane) + distance};
-        if (distance)
-            APPEND(updates, update);
+        // A base that is dead after the call has no pair of its own, yet a second collection in
+        // the same call reads it again.
+        const struct location *const both[] = {base, derived};
+        for (unsigned i = 0; distance && i < 2; i++) {
+            const uint64_t old = read_location(frame, safepoint, both[i], lane);
+            APPEND(updates, ((struct update){both[i], lane, old + distance}));
+        }
     }
 }
 

@@ -7,7 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { NEWEST_BUCKETS = 6, FIGURE_LINES = 5 };
+enum { NEWEST_BUCKETS = 6, FIGURE_LINES = 5, LABEL_COLUMNS = 12 };
 
 #define BOLD "\033[1m"
 #define DIM "\033[2m"
@@ -67,21 +67,25 @@ static double inconclusive_percent(const struct tally *tally) {
            MAX(tally->counters[COUNTER_EXECS], 1);
 }
 
-// Rows that scroll off the top could not be erased.
-static size_t room_for_buckets(void) {
+static struct winsize window_size(void) {
     struct winsize window = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
-    return window.ws_row ? CLAMP(window.ws_row - FIGURE_LINES - 1, 0, NEWEST_BUCKETS)
-                         : NEWEST_BUCKETS;
+    return window.ws_row && window.ws_col ? window : (struct winsize){.ws_row = 24, .ws_col = 80};
 }
 
 static void add_buckets(struct view *view, GString *screen, const json_t *buckets) {
-    size_t count = json_array_size(buckets), shown = MIN(count, room_for_buckets());
+    struct winsize window = window_size();
+    // Rows that scroll off the top could not be erased.
+    size_t rows = CLAMP(window.ws_row - FIGURE_LINES - 1, 0, NEWEST_BUCKETS);
+    size_t count = json_array_size(buckets), shown = MIN(count, rows);
+    int columns = MAX(window.ws_col - LABEL_COLUMNS, 4);
     for (size_t i = 1; i <= shown; i++) {
         const json_t *bucket = json_array_get(buckets, count - i);
         g_autofree char *title = bucket_title(bucket);
         g_autofree char *times = g_strdup_printf(
             "%8" JSON_INTEGER_FORMAT "x", json_integer_value(json_object_get(bucket, "count")));
+        if (g_utf8_strlen(title, -1) > columns)
+            g_strlcpy(g_utf8_offset_to_pointer(title, columns - 3), "...", sizeof "...");
         add_row(view, screen, RED, times, "%s", title);
     }
 }

@@ -100,6 +100,9 @@ GBytes *csmith_generate(const csmith *tools, const char *scratch, struct rng *rn
         g_strdup_printf("%s -w -fno-strict-aliasing -fno-crash-diagnostics -DCSMITH_MINIMAL -S "
                         "-emit-llvm -o - program.c -I. -I",
                         RNG_PICK(rng, levels));
-    char *text = run_tool(scratch, tools->clang, options, tools->headers, error);
-    return text ? g_bytes_new_take(text, strlen(text)) : NULL;
+    g_autofree char *text = run_tool(scratch, tools->clang, options, tools->headers, error);
+    if (!text)
+        return NULL;
+    char *program = g_strdup_printf("; config: passes=default<O%u> codegen=O2\n%s", 1 + rng_below(rng, 3), text);
+    return g_bytes_new_take(program, strlen(program));
 }

@@ -12,5 +12,5 @@ csmith *csmith_find(GError **error);
 void csmith_free(csmith *tools);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(csmith, csmith_free)
 
-// One program's IR, which may not terminate. The tools leave files in the `scratch` folder.
+// One case, which may not terminate. The tools leave files in the `scratch` folder.
 GBytes *csmith_generate(const csmith *tools, const char *scratch, struct rng *rng, GError **error);

@@ -15,7 +15,6 @@
 enum {
     SKIPS_EXPLAINED = 5,
     CSMITH_PERCENT = 3, // Of the campaign's CPU time.
-    CSMITH_CREDIT_SECONDS = 1,
     CSMITH_BYTE_LIMIT = 48 << 10,
     CSMITH_FAILURE_LIMIT = 5,
 };
@@ -99,16 +98,13 @@ static void offer_csmith_programs(struct board *board, const char *scratch, GErr
     struct rng rng = {board->seed + board->tally.counters[COUNTER_EXECS]};
     for (unsigned failures = 0; failures < CSMITH_FAILURE_LIMIT;) {
         board_charge(board, CPU_SEEDS);
-        while (!board_within_share(board, CPU_SEEDS, CSMITH_PERCENT, CSMITH_CREDIT_SECONDS))
+        while (!board_within_share(board, CPU_SEEDS, CSMITH_PERCENT, 0))
             g_usleep(G_USEC_PER_SEC / 2);
         g_clear_error(error);
         g_autoptr(GBytes) source = csmith_generate(tools, scratch, &rng, error);
         failures = source ? 0 : failures + 1;
-        if (!source || g_bytes_get_size(source) > CSMITH_BYTE_LIMIT)
-            continue;
-        g_autoptr(import_result) result = import_source("csmith", source, IMPORT_TO_SEED);
-        if (result->runnable > 0)
-            offer(board, ((struct imported_case *)result->cases->pdata[0])->source, ORIGIN_FRESH);
+        if (source && g_bytes_get_size(source) <= CSMITH_BYTE_LIMIT)
+            offer(board, source, ORIGIN_FRESH);
     }
 }
 

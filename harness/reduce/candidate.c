@@ -1,6 +1,8 @@
 #include "harness/reduce/candidate.h"
 
 #include "harness/reduce/cleanup.h"
+#include "ir/instructions.h"
+#include "ir/statepoints.h"
 
 #include <string.h>
 
@@ -72,10 +74,20 @@ static bool edit_case(edit *work, const struct candidate_rules *rules, const str
     return true;
 }
 
+// LLVM's verifier ends the process on this.
+static bool relocates_without_collector(LLVMModuleRef module) {
+    g_autoptr(GPtrArray) all = ir_all_instructions(module);
+    for (unsigned i = 0; i < all->len; i++) {
+        if (ir_is_relocate(all->pdata[i]) && !LLVMGetGC(ir_function_of(all->pdata[i])))
+            return true;
+    }
+    return false;
+}
+
 static struct candidate finish(edit *work, const struct candidate_rules *rules) {
     struct candidate made = {.size.instructions = module_instruction_count(work->module)};
     case_prepare_gc(work->module);
-    if (rules->mismatch == EXPECT_NOTHING && !module_verify(work->module, NULL))
+    if (rules->mismatch == EXPECT_NOTHING && (relocates_without_collector(work->module) || !module_verify(work->module, NULL)))
         return made;
     if (rules->defined) {
         g_autoptr(execution) run =

@@ -16,7 +16,7 @@ static LLVMValueRef changed_value(const struct retyping *retyping, LLVMValueRef 
 }
 
 static LLVMValueRef operand(const struct retyping *retyping, LLVMValueRef user, unsigned index) {
-    return changed_value(retyping, LLVMGetOperand(user, index));
+    return index == 0 && retyping->unfoldable ? retyping->unfoldable : changed_value(retyping, LLVMGetOperand(user, index));
 }
 
 // The type that an instruction holds besides those of its result and operands, or NULL.
@@ -315,12 +315,25 @@ static LLVMValueRef rebuild_by_opcode(const struct retyping *retyping, LLVMValue
     }
 }
 
+// The builder would fold an instruction whose operands are all constants.
+static LLVMValueRef rebuild_unfolded(const struct retyping *retyping, LLVMValueRef old) {
+    if (ir_is_call(old) || !LLVMGetNumOperands(old) || !LLVMIsAConstant(LLVMGetOperand(old, 0)))
+        return rebuild_by_opcode(retyping, old);
+    LLVMValueRef constant = operand(retyping, old, 0);
+    struct retyping hiding = *retyping;
+    hiding.unfoldable = LLVMBuildFreeze(retyping->work->builder, constant, "");
+    LLVMValueRef rebuilt = rebuild_by_opcode(&hiding, old);
+    LLVMReplaceAllUsesWith(hiding.unfoldable, constant);
+    ir_erase(hiding.unfoldable);
+    return rebuilt == hiding.unfoldable ? constant : rebuilt;
+}
+
 LLVMValueRef rebuild_instruction(const struct retyping *retyping, LLVMValueRef old) {
     if (!is_affected(retyping->change, old))
         return old;
     LLVMPositionBuilderBefore(retyping->work->builder, old);
     LLVMValueRef before = LLVMGetPreviousInstruction(old),
-                 rebuilt = rebuild_by_opcode(retyping, old);
+                 rebuilt = rebuild_unfolded(retyping, old);
     bool is_new = rebuilt && rebuilt != before && rebuilt == LLVMGetPreviousInstruction(old);
     if (is_new && ir_opcode(rebuilt) == ir_opcode(old)) {
         ir_set_flags(rebuilt, ir_flags(old));

@@ -126,7 +126,7 @@ void retype_module(edit *work, const struct type_change *change) {
             g_ptr_array_add(functions, function);
     }
     g_autoptr(GHashTable) stand_ins = g_hash_table_new(NULL, NULL);
-    struct retyping retyping = {work, change, stand_ins};
+    struct retyping retyping = {work, change, stand_ins, NULL};
     LLVMValueRef scratch = LLVMAddFunction(
         work->module, "", LLVMFunctionType(LLVMVoidTypeInContext(work->context), NULL, 0, false));
     LLVMPositionBuilderAtEnd(work->builder,

@@ -13,6 +13,7 @@ struct retyping {
     edit *work;
     const struct type_change *change;
     GHashTable *stand_ins; // For each value whose type changes, a placeholder of the new type.
+    LLVMValueRef unfoldable; // If set, the same for the first operand, a constant.
 };
 
 // Whether a function keeps its signature: main, and what the module only declares.

@@ -36,7 +36,7 @@ static void add_types_of_function(GPtrArray *types, LLVMValueRef function) {
                 add_type(types, LLVMGetGEPSourceElementType(it));
             else if (!LLVMIsALandingPadInst(it))
                 add_type(types, LLVMTypeOf(it));
-            if (LLVMIsAStoreInst(it))
+            if (LLVMIsAStoreInst(it) || LLVMIsACastInst(it) || LLVMIsACmpInst(it) || LLVMIsAExtractElementInst(it) || LLVMIsAShuffleVectorInst(it))
                 add_type(types, LLVMTypeOf(LLVMGetOperand(it, 0)));
             for (unsigned i = 0; ir_is_call(it) && i < LLVMGetNumArgOperands(it); i++)
                 add_type(types, LLVMTypeOf(LLVMGetOperand(it, i)));

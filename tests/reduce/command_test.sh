@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# What diverge reduce refuses, and what it writes.
+# shellcheck source=tests/support/testing.sh
+source tests/support/testing.sh
+
+expect_nothing_written() {
+    [[ ! -e $scratch/bug ]] || fail "it wrote $(ls -R "$scratch/bug")"
+}
+
+expect_status 3 "$DIVERGE" reduce tests/reduce/data/loop.ll -o "$scratch/bug"
+expect_text 'nothing to reduce: the verdict is agree'
+expect_nothing_written
+
+sed 's/global i32 -7/global i32 0/' tests/reduce/data/loop.ll >"$scratch/undefined.ll"
+expect_status 3 "$DIVERGE" reduce "$scratch/undefined.ll" -o "$scratch/bug"
+expect_text 'the verdict is undefined'
+expect_nothing_written
+
+echo 'define i32 @main( {' >"$scratch/broken.ll"
+expect_status 2 "$DIVERGE" reduce "$scratch/broken.ll" -o "$scratch/bug"
+expect_text broken.ll:1
+expect_status 2 "$DIVERGE" reduce "$scratch/missing.ll" -o "$scratch/bug"
+expect_text missing.ll
+expect_status 2 "$DIVERGE" reduce tests/reduce/data/loop.ll --passes no-such-pass -o "$scratch/bug"
+expect_text no-such-pass
+expect_status 2 "$DIVERGE" reduce tests/reduce/data/loop.ll
+expect_text '-o DIR'
+expect_nothing_written
+
+# Every LLVM accepts this module, so the claim that it must not is a finding on all of them.
+{
+    echo '; expect-verifier: reject made-up'
+    sed 's/%product/%rule/' tests/reduce/data/calls.ll
+} >"$scratch/mismatch.ll"
+gzip "$scratch/mismatch.ll"
+expect_status 0 "$DIVERGE" reduce "$scratch/mismatch.ll.gz" -o "$scratch/a bug"
+expect_text 'verifier mismatch'
+[[ $(cd "$scratch/a bug" && echo *) == 'report.md repro.ll repro.sh test.ll' ]] ||
+    fail "it wrote $(ls "$scratch/a bug")"
+[[ $(grep -c '^define' "$scratch/a bug/repro.ll") == 1 ]] || fail "$(<"$scratch/a bug/repro.ll")"
+expect_status 1 "$DIVERGE" check "$scratch/a bug/repro.ll"
+
+touch "$scratch/file"
+expect_status 2 "$DIVERGE" reduce "$scratch/mismatch.ll.gz" -o "$scratch/file/bug"
+expect_text "$scratch/file"

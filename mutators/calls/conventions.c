@@ -22,7 +22,7 @@ static const struct convention {
     {TAIL_CONVENTION, 25, MEMORY | NEST},
     {LLVMPreserveMostCallConv, 20, VARARGS | MEMORY},
     {LLVMPreserveAllCallConv, 15, VARARGS | MEMORY},
-    {PRESERVE_NONE_CONVENTION, 25, MEMORY},
+    {PRESERVE_NONE_CONVENTION, 18, MEMORY},
     {LLVMSwiftCallConv, 30, MEMORY | SWIFT_CONTEXT | SWIFT_ERROR},
     {SWIFT_TAIL_CONVENTION, 20, MEMORY | SWIFT_CONTEXT},
     {LLVMWin64CallConv, 25, VARARGS | MEMORY | NEST},
@@ -48,6 +48,12 @@ static bool allows(unsigned id, unsigned wanted) {
 
 bool pops_arguments(unsigned convention) {
     return convention == TAIL_CONVENTION || convention == SWIFT_TAIL_CONVENTION;
+}
+
+bool saves_extra_registers(unsigned convention) {
+    return convention == LLVMColdCallConv || convention == LLVMPreserveMostCallConv ||
+           convention == LLVMPreserveAllCallConv || convention == LLVMWin64CallConv ||
+           convention == LLVMX86RegCallCallConv || convention == LLVMIntelOCLBICallConv;
 }
 
 bool convention_allows(unsigned convention, const char *attribute) {
@@ -83,8 +89,7 @@ static bool takes_one_register(LLVMTypeRef type) {
     return takes_general_register(type) || takes_float_register(type);
 }
 
-// Errs towards no: whether every convention returns the type without a hidden pointer.
-static bool returns_in_registers(LLVMTypeRef type) {
+bool returns_in_registers(LLVMTypeRef type) {
     if (is_aggregate(type))
         return ir_element_count(type) == 2 && takes_one_register(ir_element_type(type, 0)) &&
                takes_one_register(ir_element_type(type, 1));

@@ -17,6 +17,12 @@ unsigned random_convention(mutation *m, LLVMTypeRef type);
 // Whether the callee pops its arguments, which lets musttail join different prototypes.
 bool pops_arguments(unsigned convention);
 
+// Whether the callee preserves registers that a C function may clobber.
+bool saves_extra_registers(unsigned convention);
+
+// Errs towards no: whether every convention returns the type without a hidden pointer.
+bool returns_in_registers(LLVMTypeRef type);
+
 // Whether a parameter may carry the attribute: "byval", "nest", "swifterror" and so on.
 bool convention_allows(unsigned convention, const char *attribute);
 

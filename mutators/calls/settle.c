@@ -1,6 +1,7 @@
 #include "mutators/calls/settle.h"
 
 #include "mutators/calls/conventions.h"
+#include "mutators/calls/rationing.h"
 #include "mutators/statepoint/routes.h"
 
 bool settle(mutation *m) {
@@ -10,5 +11,5 @@ bool settle(mutation *m) {
         if (!LLVMIsDeclaration(function) && !follows_convention(function))
             return false;
     }
-    return true;
+    return keeps_to_rations(m);
 }

@@ -5,6 +5,6 @@
 #include "mutators/mutator.h"
 
 // Makes every reference survive the collections that it is live across, by the module's route.
-// False where the module now has a shape that LLVM documents as unsupported. Any instruction may be
-// replaced.
+// False where the module now has a shape that LLVM documents as unsupported, or one that its swarm
+// has no ration of. Any instruction may be replaced.
 bool settle(mutation *m);

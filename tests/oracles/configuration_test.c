@@ -2,7 +2,8 @@
 
 #include "oracles/native/processor.h"
 
-static const char *const samples[] = {"scalars.ll", "moving.ll", "variadic.ll", "cleanup.ll"};
+static const char *const samples[] = {"scalars.ll", "moving.ll", "collects-twice.ll", "variadic.ll",
+                                      "cleanup.ll"};
 
 TEST(sound_programs_agree_however_they_are_compiled) {
     static const char *const configs[] = {

@@ -54,7 +54,8 @@ static GBytes *try_mutant(struct engine *engine, bool has_config) {
     if (steps > 0 && rng_percent(rng, 15))
         engine_step(engine, ALL_FAMILIES, FINISHES);
 
-    unsigned changes = !has_config ? 3 : steps == 0 ? 2 : rng_percent(rng, 40);
+    static const unsigned change_counts[] = {0, 0, 1, 1, 2, 3};
+    unsigned changes = !has_config ? 3 : steps == 0 ? 2 : RNG_PICK(rng, change_counts);
     for (unsigned i = 0; i < changes; i++)
         engine_step(engine, ALL_FAMILIES, CONFIGURES);
     if (engine->options->verifier_cases && rng_percent(rng, 2))

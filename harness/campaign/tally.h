@@ -40,7 +40,7 @@ enum cpu_part { CPU_PARTS(X) CPU_PART_COUNT };
 enum { MUTATOR_LIMIT = 1024 };
 
 struct mutator_yield {
-    _Atomic uint64_t tried, new_coverage, findings;
+    _Atomic uint64_t tried, new_coverage, new_blocks, findings;
 };
 
 struct tally {

@@ -3,7 +3,10 @@
 #include <math.h>
 
 // Evidence fades with rewards and not with time, because rewards grow rare as a campaign ages.
-#define HALF_LIFE_IN_REWARDS 2000.0
+#define HALF_LIFE_IN_REWARDS 5000.0
+
+// Early on nearly every mutant reaches something new, and only the amount tells them apart.
+#define BLOCKS_PER_REWARD 32
 
 // Each mutator starts with this many rewards at the mean rate, so that luck moves it little.
 #define PRIOR_REWARDS 10.0
@@ -17,7 +20,7 @@ void weights_update(struct weights *weights, const struct mutator_yield *yields,
                     _Atomic double *scales) {
     double new_rewards = 0;
     for (unsigned i = 0; i < count; i++) {
-        uint64_t tried = yields[i].tried, rewards = yields[i].new_coverage + yields[i].findings;
+        uint64_t tried = yields[i].tried, rewards = yields[i].new_coverage + yields[i].new_blocks / BLOCKS_PER_REWARD + yields[i].findings;
         new_rewards += rewards - weights->mutators[i].rewards;
         weights->mutators[i].recent_tried += tried - weights->mutators[i].tried;
         weights->mutators[i].recent_rewards += rewards - weights->mutators[i].rewards;

@@ -19,6 +19,7 @@ enum {
     RECORD_SECONDS = 30,
     IMPATIENT_MILLISECONDS = 600,
     IMPATIENCE_FACTOR = 30,
+    MOST_BLOCKS_CREDITED = 500, // The first cases reach what any case would.
     TRAP_MICROSECONDS = 3,
     SLOWEST_PARENT_MILLISECONDS = 250,
 };
@@ -150,7 +151,7 @@ static void count_case(struct tally *tally, const check_result *result, enum ori
     }
 }
 
-static void credit_mutators(struct tally *tally, GBytes *source, bool new_coverage, bool found) {
+static void credit_mutators(struct tally *tally, GBytes *source, unsigned new_blocks, bool found) {
     g_autofree char *line = source_directive(source, MUTATIONS_DIRECTIVE);
     g_auto(GStrv) names = g_strsplit(line ? line : "", ",", -1);
     for (char **name = names; *name; name++) {
@@ -158,7 +159,8 @@ static void credit_mutators(struct tally *tally, GBytes *source, bool new_covera
         if (!yield || g_strv_contains((const char *const *)name + 1, *name))
             continue;
         yield->tried++;
-        yield->new_coverage += new_coverage;
+        yield->new_coverage += new_blocks > 0;
+        yield->new_blocks += MIN(new_blocks, MOST_BLOCKS_CREDITED);
         yield->findings += found;
     }
 }
@@ -234,7 +236,7 @@ void try_case(struct board *board, coverage *probes, GBytes *source, uint64_t ha
 
     count_case(&board->tally, result, origin);
     if (origin == ORIGIN_MUTANT)
-        credit_mutators(&board->tally, source, fit && blocks->len > 0,
+        credit_mutators(&board->tally, source, fit ? blocks->len : 0,
                         verdict_is_finding(result->verdict));
     charge_stages(&board->tally, result);
 }

@@ -103,7 +103,9 @@ struct place vm_access(struct machine *vm, const cell *pointer, uint64_t size, u
                      alignment);
     if (object->obstacles)
         place.reads_poison = check_obstacles(vm, object, access);
-    place.reads_poison |= check_promises(vm, grant, access);
+    // To LLVM, va_arg accesses the list alone.
+    if (!(access & ACCESS_VA_ARG) || object->kind != OBJECT_VARARGS)
+        place.reads_poison |= check_promises(vm, grant, access);
     if (object->watchers)
         place.reads_poison |= vm_watch(vm, grant, place.offset, size, access);
     return place;

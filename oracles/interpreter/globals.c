@@ -52,6 +52,8 @@ static struct function *new_function(struct machine *vm, LLVMValueRef llvm) {
 static struct object *new_variable(struct machine *vm, LLVMValueRef global) {
     const struct type *type = vm_type(vm, LLVMGlobalGetValueType(global));
     const unsigned alignment = LLVMGetAlignment(global);
+    if (LLVMIsDeclaration(global) && g_str_equal(ir_name(global), "stdout"))
+        return vm_new_stdout(vm);
     if (is_defined_elsewhere(global) || LLVMIsExternallyInitialized(global) || !type->is_sized)
         return vm_new_object(vm, OBJECT_EXTERNAL, 1, alignment ? alignment : type->alignment);
     struct object *object =

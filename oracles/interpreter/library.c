@@ -46,6 +46,11 @@ static const struct external externals[] = {
     {"vsnprintf", "i:plpp", op_printf, PRINT_TO_MEMORY | PRINT_BOUNDED | PRINT_FROM_LIST, false},
     {"puts", "i:p", op_puts, 0, true},
     {"putchar", "i:i", op_putchar, 0, true},
+    {"fprintf", "i:pp.", op_printf, PRINT_TO_STREAM, true},
+    {"vfprintf", "i:ppp", op_printf, PRINT_TO_STREAM | PRINT_FROM_LIST, true},
+    {"fputs", "i:pp", op_puts, PRINT_TO_STREAM, true},
+    {"putc fputc", "i:ip", op_putchar, PRINT_TO_STREAM, true},
+    {"fwrite", "l:pllp", op_fwrite, 0, true},
     {"fflush", "i:p", op_fflush, 0, true},
     {"exit", "v:i", op_exit, 0, true},
     {"_exit _Exit", "v:i", op_exit_at_once, 0, false},
@@ -187,7 +192,7 @@ const struct external *vm_find_external(LLVMValueRef function) {
 
 bool interpreter_models(const char *name) {
     return find_name(name) || vm_knows_type_symbol(name) ||
-           g_str_equal(name, "__gxx_personality_v0") || g_str_equal(name, "__dso_handle");
+           g_str_equal(name, "__gxx_personality_v0") || g_str_equal(name, "__dso_handle") || g_str_equal(name, "stdout");
 }
 
 void decode_external(struct decoder *d) {

@@ -8,6 +8,7 @@
 const struct external *vm_find_external(LLVMValueRef function);
 
 // strings.c
+uint8_t vm_read_byte(struct machine *vm, const cell *pointer, uint64_t offset);
 // Reads up to a terminator, which is left out, or `limit` bytes.
 void vm_read_text(struct machine *vm, const cell *pointer, uint64_t limit, GString *text);
 void vm_store_text(struct machine *vm, const cell *pointer, const char *text, uint64_t size);
@@ -27,8 +28,10 @@ op_handler op_strlen, op_strcmp, op_strcpy, op_strchr, op_strstr, op_strspn, op_
 op_handler op_malloc, op_calloc, op_aligned_alloc, op_realloc, op_free;
 
 // printing.c
-enum { PRINT_TO_MEMORY = 1, PRINT_BOUNDED = 2, PRINT_FROM_LIST = 4 };
-op_handler op_printf, op_puts, op_putchar, op_fflush;
+enum { PRINT_TO_MEMORY = 1, PRINT_BOUNDED = 2, PRINT_FROM_LIST = 4, PRINT_TO_STREAM = 8 };
+op_handler op_printf, op_puts, op_putchar, op_fwrite, op_fflush;
+// Makes the variable `stdout`, which holds the only stream.
+struct object *vm_new_stdout(struct machine *vm);
 
 // interpreter.c
 op_handler op_exit, op_exit_at_once, op_atexit;

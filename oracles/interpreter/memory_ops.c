@@ -1,4 +1,5 @@
 // The instructions and intrinsics that make, read and write memory.
+#include "ir/instructions.h"
 #include "oracles/interpreter/frames.h"
 #include "oracles/interpreter/ops.h"
 
@@ -134,6 +135,28 @@ void op_stack_restore(struct machine *vm, const struct op *op) {
         vm_undefined(vm, "it restores a stack position that this frame does not hold");
     vm_free_stack_objects(vm, mark);
     vm->frame->stack_bytes = mark->number;
+}
+
+static LLVMValueRef operand_of(LLVMValueRef value, LLVMOpcode opcode, unsigned position) {
+    return value && ir_opcode(value) == opcode ? LLVMGetOperand(value, position) : NULL;
+}
+
+// The distance between two objects is not fixed, so the target is taken from the table's
+// initializer: trunc (sub (ptrtoint TARGET, ptrtoint TABLE)).
+void op_load_relative(struct machine *vm, const struct op *op) {
+    const cell *pointer = vm_in(vm, op, 0);
+    const uint64_t offset = vm_fixed(vm, vm_in(vm, op, 1), "the address of an access");
+    const struct object *table = vm_access(vm, pointer, 0, 1, ACCESS_READ).object;
+    const bool is_constant = table->obstacles & OBSTACLE_CONSTANT && !LLVMIsDeclaration(table->llvm);
+    LLVMValueRef entries = is_constant ? LLVMIsAConstantArray(LLVMGetInitializer(table->llvm)) : NULL;
+    const bool is_entry = entries && !pointer->bits && offset % 4 == 0 && offset < table->size;
+    LLVMValueRef entry = is_entry && vm_type_of(vm, entries)->element->stride == 4 ? LLVMGetOperand(entries, offset / 4) : NULL;
+    LLVMValueRef distance = operand_of(entry, LLVMTrunc, 0);
+    LLVMValueRef target = operand_of(operand_of(distance, LLVMSub, 0), LLVMPtrToInt, 0);
+    if (!target || !(LLVMIsAGlobalVariable(target) || LLVMIsAFunction(target)) ||
+        operand_of(operand_of(distance, LLVMSub, 1), LLVMPtrToInt, 0) != table->llvm)
+        vm_unsupported(vm, "the interpreter does not model this table of relative pointers");
+    *vm_out(vm, op) = pointer_to(vm_global(vm, target), 0);
 }
 
 static bool has_type_at(struct machine *vm, LLVMValueRef global, uint64_t offset,

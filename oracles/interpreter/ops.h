@@ -35,6 +35,7 @@ op_handler op_alloca, op_load, op_store;
 op_handler op_memcpy, op_memmove, op_memset;
 op_handler op_lifetime_start, op_lifetime_end, op_invariant_start, op_invariant_end;
 op_handler op_stack_save, op_stack_restore;
+op_handler op_load_relative;
 op_handler op_type_test; // The detail is the type's metadata.
 
 // The operands are the pointers, the mask, and the value to store or to pass through.

@@ -147,8 +147,25 @@ static void convert(struct printer *printer) {
         vm_unsupported(printer->vm, "the interpreter does not model this conversion of printf");
 }
 
+struct object *vm_new_stdout(struct machine *vm) {
+    struct object *variable = vm_new_object(vm, OBJECT_GLOBAL, sizeof(void *), sizeof(void *));
+    vm_give_storage(vm, variable);
+    variable->obstacles |= OBSTACLE_CONSTANT;
+    vm->stream = vm_new_object(vm, OBJECT_OPAQUE, 1, 1);
+    const cell stream = pointer_to(vm->stream, 0);
+    vm_write(vm, (struct place){variable, 0, false}, vm_pointer_type(vm), &stream);
+    return variable;
+}
+
+static void check_stream(struct machine *vm, const cell *stream) {
+    if (!vm->stream || vm_object(vm, stream) != vm->stream || stream->bits)
+        vm_unsupported(vm, "the interpreter models no stream but stdout");
+}
+
 void op_printf(struct machine *vm, const struct op *op) {
-    const unsigned position = !!(op->code & PRINT_TO_MEMORY) + !!(op->code & PRINT_BOUNDED);
+    if (op->code & PRINT_TO_STREAM)
+        check_stream(vm, vm_in(vm, op, 0));
+    const unsigned position = !!(op->code & (PRINT_TO_MEMORY | PRINT_TO_STREAM)) + !!(op->code & PRINT_BOUNDED);
     const cell *list = op->code & PRINT_FROM_LIST ? vm_in(vm, op, position + 1) : NULL;
     vm_read_text(vm, vm_in(vm, op, position), UINT64_MAX, vm->other_text);
     struct printer printer = {vm, list ? vm_load_va_list(vm, list) : vm_first_vararg(vm),
@@ -178,19 +195,35 @@ void op_printf(struct machine *vm, const struct op *op) {
 
 void op_puts(struct machine *vm, const struct op *op) {
     vm_read_text(vm, vm_in(vm, op, 0), UINT64_MAX, vm->text);
-    g_string_append_c(vm->text, '\n');
+    if (op->code & PRINT_TO_STREAM)
+        check_stream(vm, vm_in(vm, op, 1));
+    else
+        g_string_append_c(vm->text, '\n');
     print(vm, vm->text->str, vm->text->len);
     *vm_out(vm, op) = (cell){0, INT32_MAX, 0, CELL_UNFIXED}; // Any number that is not negative.
 }
 
 void op_putchar(struct machine *vm, const struct op *op) {
+    if (op->code & PRINT_TO_STREAM)
+        check_stream(vm, vm_in(vm, op, 1));
     const uint8_t byte = vm_fixed(vm, vm_in(vm, op, 0), "the output");
     print(vm, (const char *)&byte, 1);
     *vm_out(vm, op) = fixed_cell(byte);
 }
 
+void op_fwrite(struct machine *vm, const struct op *op) {
+    check_stream(vm, vm_in(vm, op, 3));
+    const uint64_t count = vm_fixed(vm, vm_in(vm, op, 2), "a length");
+    const uint128 size = (uint128)count * vm_fixed(vm, vm_in(vm, op, 1), "a length");
+    for (uint64_t i = 0; i < size; i++) {
+        const uint8_t byte = vm_read_byte(vm, vm_in(vm, op, 0), i);
+        print(vm, (const char *)&byte, 1);
+    }
+    *vm_out(vm, op) = fixed_cell(size ? count : 0);
+}
+
 void op_fflush(struct machine *vm, const struct op *op) {
     if (!is_null(vm_in(vm, op, 0)))
-        vm_unsupported(vm, "the interpreter does not model streams");
+        check_stream(vm, vm_in(vm, op, 0));
     *vm_out(vm, op) = fixed_cell(0);
 }

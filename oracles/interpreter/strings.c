@@ -8,7 +8,7 @@ static cell advanced(const cell *pointer, uint64_t offset) {
     return result;
 }
 
-static uint8_t byte_at(struct machine *vm, const cell *pointer, uint64_t offset) {
+uint8_t vm_read_byte(struct machine *vm, const cell *pointer, uint64_t offset) {
     const cell address = advanced(pointer, offset);
     const struct place from = vm_access(vm, &address, 1, 1, ACCESS_READ);
     vm_charge(vm, 1);
@@ -21,7 +21,7 @@ static uint8_t byte_at(struct machine *vm, const cell *pointer, uint64_t offset)
 
 void vm_read_text(struct machine *vm, const cell *pointer, uint64_t limit, GString *text) {
     g_string_truncate(text, 0);
-    for (uint8_t byte; text->len < limit && (byte = byte_at(vm, pointer, text->len));)
+    for (uint8_t byte; text->len < limit && (byte = vm_read_byte(vm, pointer, text->len));)
         g_string_append_c(text, (char)byte);
 }
 
@@ -45,7 +45,7 @@ void op_strcmp(struct machine *vm, const struct op *op) {
     const bool is_block = op->code & TEXT_IS_BLOCK;
     int order = 0;
     for (uint64_t i = 0; i < limit; i++) {
-        const int left = byte_at(vm, vm_in(vm, op, 0), i), right = byte_at(vm, vm_in(vm, op, 1), i);
+        const int left = vm_read_byte(vm, vm_in(vm, op, 0), i), right = vm_read_byte(vm, vm_in(vm, op, 1), i);
         order = order ? order : left - right;
         if (!is_block && (order || !left))
             break;
@@ -83,7 +83,7 @@ void op_strchr(struct machine *vm, const struct op *op) {
     const uint64_t limit = limit_of(vm, op, 2);
     *vm_out(vm, op) = fixed_cell(0);
     for (uint64_t i = 0; i < limit; i++) {
-        const uint8_t byte = byte_at(vm, vm_in(vm, op, 0), i);
+        const uint8_t byte = vm_read_byte(vm, vm_in(vm, op, 0), i);
         if (byte == wanted)
             *vm_out(vm, op) = advanced(vm_in(vm, op, 0), i);
         if ((byte == wanted && !(op->code & TEXT_BACKWARDS)) ||

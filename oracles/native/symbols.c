@@ -7,6 +7,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <stdio.h>
 
 // What the interpreter models, and what LLVM turns those calls into.
 static const char libc_names[] =
@@ -28,6 +29,27 @@ static const char libstdcxx_names[] =
     "__cxa_guard_acquire __cxa_guard_release __cxa_guard_abort __gxx_personality_v0 "
     "_ZSt9terminatev _ZNSt9exceptionD0Ev _ZNSt9exceptionD1Ev _ZNSt9exceptionD2Ev "
     "_ZNKSt9exception4whatEv _Unwind_Resume";
+
+// The only stream that a program can name is stdout, which is replaced after it is loaded.
+static int stream_vprintf(G_GNUC_UNUSED FILE *stream, const char *format, va_list arguments) {
+    return vprintf(format, arguments);
+}
+
+static int stream_printf(FILE *stream, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = stream_vprintf(stream, format, arguments);
+    va_end(arguments);
+    return length;
+}
+
+static int stream_puts(const char *text) {
+    return fputs(text, stdout);
+}
+
+static size_t stream_write(const void *data, size_t size, size_t count) {
+    return fwrite(data, size, count, stdout);
+}
 
 static int nothing_to_flush(void) {
     return 0;
@@ -54,6 +76,11 @@ static const struct {
     {"_exit _Exit", program_exit_at_once},
     {"atexit", program_atexit},
     {"__cxa_atexit", program_cxa_atexit},
+    {"fprintf", stream_printf},
+    {"vfprintf", stream_vprintf},
+    {"fputs", stream_puts},
+    {"putc fputc", putchar},
+    {"fwrite", stream_write},
     {"fflush", nothing_to_flush},
     {"__tls_get_addr", thread_local_address},
 };
@@ -107,6 +134,9 @@ void *runtime_function(const char *name) {
 
 const void *runtime_data(const char *name) {
     static const char zeros[RUNTIME_DATA_SIZE];
+    static const char *const stream[RUNTIME_DATA_SIZE / sizeof(char *)] = {zeros};
+    if (strcmp(name, "stdout") == 0)
+        return stream;
     if (strcmp(name, "__dso_handle") == 0)
         return zeros;
     const bool describes_type = g_str_has_prefix(name, "_ZTI") ||

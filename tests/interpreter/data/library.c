@@ -97,5 +97,8 @@ int main(void) {
     memset(sized, 1, sizeof sized);
     printf("%d %d %d\n", flags.low, flags.high, sized[size - 1]);
     printf("%.17g %g %ld\n", sqrt(count + 1), fmod(count, 7.5), lround(count / 8.0));
+    fputs("to ", stdout);
+    fprintf(stdout, "%s", name_of(count % 99));
+    putchar('\n');
     return count + 200;
 }

@@ -189,8 +189,7 @@ static void decode_assembly(struct decoder *d, LLVMValueRef call, LLVMValueRef a
     const bool copies = count == 1 && op.type == op.from && op.type->cells == 1 &&
                         g_str_has_prefix(constraints, "=r,0");
     if (length || !(copies || !strchr(constraints, '=')) || site.unsupported ||
-        site.result.promises || site.promises & CALL_NORETURN ||
-        LLVMGetNumOperandBundles(call))
+        site.result.promises || site.promises & CALL_NORETURN || LLVMGetNumOperandBundles(call))
         decode_refuse(d, "inline assembly");
     for (unsigned i = 0; i < count; i++) {
         const struct operand argument = decode_operand(d, LLVMGetOperand(call, i));

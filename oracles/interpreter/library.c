@@ -192,7 +192,8 @@ const struct external *vm_find_external(LLVMValueRef function) {
 
 bool interpreter_models(const char *name) {
     return find_name(name) || vm_knows_type_symbol(name) ||
-           g_str_equal(name, "__gxx_personality_v0") || g_str_equal(name, "__dso_handle") || g_str_equal(name, "stdout");
+           g_str_equal(name, "__gxx_personality_v0") || g_str_equal(name, "__dso_handle") ||
+           g_str_equal(name, "stdout");
 }
 
 void decode_external(struct decoder *d) {

@@ -76,7 +76,7 @@ struct machine {
     char *chunk_next, *chunk_end;
     mpz_t scratch[SCRATCH_NUMBERS];
     GString *text, *other_text, *printed; // Scratch for the library.
-    struct object *stream; // What stdout points to.
+    struct object *stream;                // What stdout points to.
     GArray *ordered_pairs;
 
     GPtrArray *caught;        // struct exception, innermost last.

@@ -147,10 +147,14 @@ void op_load_relative(struct machine *vm, const struct op *op) {
     const cell *pointer = vm_in(vm, op, 0);
     const uint64_t offset = vm_fixed(vm, vm_in(vm, op, 1), "the address of an access");
     const struct object *table = vm_access(vm, pointer, 0, 1, ACCESS_READ).object;
-    const bool is_constant = table->obstacles & OBSTACLE_CONSTANT && !LLVMIsDeclaration(table->llvm);
-    LLVMValueRef entries = is_constant ? LLVMIsAConstantArray(LLVMGetInitializer(table->llvm)) : NULL;
+    const bool is_constant =
+        table->obstacles & OBSTACLE_CONSTANT && !LLVMIsDeclaration(table->llvm);
+    LLVMValueRef entries =
+        is_constant ? LLVMIsAConstantArray(LLVMGetInitializer(table->llvm)) : NULL;
     const bool is_entry = entries && !pointer->bits && offset % 4 == 0 && offset < table->size;
-    LLVMValueRef entry = is_entry && vm_type_of(vm, entries)->element->stride == 4 ? LLVMGetOperand(entries, offset / 4) : NULL;
+    LLVMValueRef entry = is_entry && vm_type_of(vm, entries)->element->stride == 4
+                             ? LLVMGetOperand(entries, offset / 4)
+                             : NULL;
     LLVMValueRef distance = operand_of(entry, LLVMTrunc, 0);
     LLVMValueRef target = operand_of(operand_of(distance, LLVMSub, 0), LLVMPtrToInt, 0);
     if (!target || !(LLVMIsAGlobalVariable(target) || LLVMIsAFunction(target)) ||

@@ -165,7 +165,8 @@ static void check_stream(struct machine *vm, const cell *stream) {
 void op_printf(struct machine *vm, const struct op *op) {
     if (op->code & PRINT_TO_STREAM)
         check_stream(vm, vm_in(vm, op, 0));
-    const unsigned position = !!(op->code & (PRINT_TO_MEMORY | PRINT_TO_STREAM)) + !!(op->code & PRINT_BOUNDED);
+    const unsigned position =
+        !!(op->code & (PRINT_TO_MEMORY | PRINT_TO_STREAM)) + !!(op->code & PRINT_BOUNDED);
     const cell *list = op->code & PRINT_FROM_LIST ? vm_in(vm, op, position + 1) : NULL;
     vm_read_text(vm, vm_in(vm, op, position), UINT64_MAX, vm->other_text);
     struct printer printer = {vm, list ? vm_load_va_list(vm, list) : vm_first_vararg(vm),

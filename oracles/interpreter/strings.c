@@ -45,7 +45,8 @@ void op_strcmp(struct machine *vm, const struct op *op) {
     const bool is_block = op->code & TEXT_IS_BLOCK;
     int order = 0;
     for (uint64_t i = 0; i < limit; i++) {
-        const int left = vm_read_byte(vm, vm_in(vm, op, 0), i), right = vm_read_byte(vm, vm_in(vm, op, 1), i);
+        const int left = vm_read_byte(vm, vm_in(vm, op, 0), i),
+                  right = vm_read_byte(vm, vm_in(vm, op, 1), i);
         order = order ? order : left - right;
         if (!is_block && (order || !left))
             break;

@@ -87,7 +87,8 @@ static bool relocates_without_collector(LLVMModuleRef module) {
 static struct candidate finish(edit *work, const struct candidate_rules *rules) {
     struct candidate made = {.size.instructions = module_instruction_count(work->module)};
     case_prepare_gc(work->module);
-    if (rules->mismatch == EXPECT_NOTHING && (relocates_without_collector(work->module) || !module_verify(work->module, NULL)))
+    if (rules->mismatch == EXPECT_NOTHING &&
+        (relocates_without_collector(work->module) || !module_verify(work->module, NULL)))
         return made;
     if (rules->defined) {
         g_autoptr(execution) run =

@@ -146,13 +146,16 @@ void cleanup_note_unused(edit *work) {
         if (!g_hash_table_contains(reached, symbol) && !serves)
             g_hash_table_add(work->kept, g_strdup(ir_name(symbol)));
     }
-    FOR_EACH_FUNCTION(function, work->module)
-        work->had_dead_blocks = work->had_dead_blocks || has_dead_block(function);
+    FOR_EACH_FUNCTION(function, work->module) {
+        if (has_dead_block(function))
+            g_hash_table_add(work->had_dead_blocks, g_strdup(ir_name(function)));
+    }
 }
 
 void cleanup_code(edit *work) {
     FOR_EACH_FUNCTION(function, work->module) {
-        if (!work->had_dead_blocks && LLVMCountBasicBlocks(function) > 1)
+        if (LLVMCountBasicBlocks(function) > 1 &&
+            !g_hash_table_contains(work->had_dead_blocks, ir_name(function)))
             ir_remove_unreachable_blocks(function);
     }
     g_autoptr(GPtrArray) dead = dead_instructions(work->module);

@@ -75,6 +75,7 @@ edit *edit_open(GBytes *text) {
     work->removed = g_ptr_array_new();
     work->memory = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     work->kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    work->had_dead_blocks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     set_text(work, text);
     edit_parse_text(work);
     return work->abandoned ? NULL : g_steal_pointer(&work);
@@ -87,6 +88,7 @@ void edit_free(edit *work) {
     g_ptr_array_unref(work->removed);
     g_ptr_array_unref(work->memory);
     g_hash_table_unref(work->kept);
+    g_hash_table_unref(work->had_dead_blocks);
     g_free(work);
 }
 

@@ -25,10 +25,10 @@ typedef struct edit {
     bool abandoned; // The step found that it cannot be applied after all.
 
     GArray *sites;
-    GPtrArray *removed; // Instructions that go once every site has been applied.
-    GPtrArray *memory;  // Arrays that sites point into; freed with the edit.
-    GHashTable *kept;   // Names of the symbols that were already unused; see cleanup.h.
-    bool had_dead_blocks;
+    GPtrArray *removed;          // Instructions that go once every site has been applied.
+    GPtrArray *memory;           // Arrays that sites point into; freed with the edit.
+    GHashTable *kept;            // Names of the symbols that were already unused; see cleanup.h.
+    GHashTable *had_dead_blocks; // Names of functions, likewise.
 } edit;
 
 // NULL if the text does not parse.

@@ -137,7 +137,8 @@ static unsigned quick_compile_ms(const struct judge *judge, unsigned instruction
     return MIN(limit, judge->check.compile_ms);
 }
 
-// Most candidates lose the failure, and for a fault of the passes that shows without a code generator.
+// Most candidates lose the failure, and for a fault of the passes that shows without a code
+// generator.
 static bool passes_still_go_wrong(const struct judge *judge, GBytes *text,
                                   struct check_options options) {
     options.last_stage = STAGE_OPTIMIZE;

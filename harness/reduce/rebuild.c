@@ -16,7 +16,9 @@ static LLVMValueRef changed_value(const struct retyping *retyping, LLVMValueRef 
 }
 
 static LLVMValueRef operand(const struct retyping *retyping, LLVMValueRef user, unsigned index) {
-    return index == 0 && retyping->unfoldable ? retyping->unfoldable : changed_value(retyping, LLVMGetOperand(user, index));
+    return index == 0 && retyping->unfoldable
+               ? retyping->unfoldable
+               : changed_value(retyping, LLVMGetOperand(user, index));
 }
 
 // The type that an instruction holds besides those of its result and operands, or NULL.

@@ -1,3 +1,4 @@
+is_main(function) || (LLVMIsDeclaration(function) && interpreter_models(ir_name(function)));
 #include "harness/reduce/retype.h"
 
 #include "ir/attributes.h"
@@ -5,7 +6,7 @@
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
 
-bool keeps_signature(LLVMValueRef function) {
+    bool keeps_signature(LLVMValueRef function) {
     if (!LLVMGetIntrinsicID(function))
         return is_main(function) || LLVMIsDeclaration(function);
     return !LLVMIntrinsicIsOverloaded(LLVMGetIntrinsicID(function)) ||

@@ -12,11 +12,11 @@ void retype_module(edit *work, const struct type_change *change);
 struct retyping {
     edit *work;
     const struct type_change *change;
-    GHashTable *stand_ins; // For each value whose type changes, a placeholder of the new type.
+    GHashTable *stand_ins;   // For each value whose type changes, a placeholder of the new type.
     LLVMValueRef unfoldable; // If set, the same for the first operand, a constant.
 };
 
-// Whether a function keeps its signature: main, and what the module only declares.
+// Whether a function keeps its signature: main, and those of the runtime.
 bool keeps_signature(LLVMValueRef function);
 
 void retype_attributes(const struct type_change *change, GPtrArray *attributes);

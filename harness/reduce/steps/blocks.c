@@ -48,8 +48,8 @@ static void collect_last(edit *work) {
 }
 
 static void keep_successor(edit *work, const struct site *site) {
+    g_hash_table_remove(work->had_dead_blocks, ir_name(ir_function_of(site->value)));
     ir_keep_successor(site->value, site->index);
-    work->had_dead_blocks = false;
 }
 
 const struct step step_first_successor = {"deciding branches", 0, collect_first,
@@ -149,7 +149,7 @@ static void bypass_block(edit *work, const struct site *site) {
         ir_extend_phis(next, block, predecessors->pdata[i]);
     ir_cut_from(site->value);
     LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(block), LLVMBasicBlockAsValue(next));
-    work->had_dead_blocks = false;
+    g_hash_table_remove(work->had_dead_blocks, ir_name(LLVMGetBasicBlockParent(block)));
 }
 
 const struct step step_empty_blocks = {"bypassing empty blocks", 0, collect_empty,

@@ -1,9 +1,14 @@
-// Where any operation will do, makes it an addition or a test for equality.
+return opcode == LLVMSExt || ir_calls(instruction, "llvm.vector.reduce") ||
+       ir_calls(instruction,
+                "llvm.memset") || // Where any operation will do, makes it an addition, a test for
+                                  // equality, the first lane of a vector or a store.
 #include "harness/reduce/step.h"
+#include "ir/calls.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"
 
-static bool has_plainer_form(LLVMValueRef instruction) {
+       static bool
+       has_plainer_form(LLVMValueRef instruction) {
     LLVMOpcode opcode = ir_opcode(instruction);
     if (opcode == LLVMICmp)
         return LLVMGetICmpPredicate(instruction) != LLVMIntEQ;
@@ -23,7 +28,14 @@ static LLVMValueRef build_plainer_form(LLVMBuilderRef builder, LLVMValueRef old)
     LLVMValueRef left = LLVMGetOperand(old, 0);
     if (LLVMIsASExtInst(old))
         return LLVMBuildZExt(builder, left, LLVMTypeOf(old), "");
+    if (ir_calls(old, "llvm.vector.reduce")) {
+        LLVMTypeRef i32 = LLVMInt32TypeInContext(LLVMGetTypeContext(LLVMTypeOf(old)));
+        return LLVMBuildExtractElement(builder, LLVMGetOperand(old, LLVMGetNumArgOperands(old) - 1),
+                                       LLVMConstNull(i32), "");
+    }
     LLVMValueRef right = LLVMGetOperand(old, 1);
+    if (ir_calls(old, "llvm.memset"))
+        return LLVMBuildStore(builder, right, left);
     if (LLVMIsAICmpInst(old))
         return LLVMBuildICmp(builder, LLVMIntEQ, left, right, "");
     return LLVMBuildBinOp(builder,

@@ -5,6 +5,7 @@
 #include "ir/calls.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"
+#include "ir/statepoints.h"
 
 // Outer types come before those inside them.
 static void add_type(GPtrArray *types, LLVMTypeRef type) {
@@ -36,10 +37,12 @@ static void add_types_of_function(GPtrArray *types, LLVMValueRef function) {
                 add_type(types, LLVMGetGEPSourceElementType(it));
             else if (!LLVMIsALandingPadInst(it))
                 add_type(types, LLVMTypeOf(it));
-            if (LLVMIsAStoreInst(it) || LLVMIsACastInst(it) || LLVMIsACmpInst(it) || LLVMIsAExtractElementInst(it) || LLVMIsAShuffleVectorInst(it))
-                add_type(types, LLVMTypeOf(LLVMGetOperand(it, 0)));
-            for (unsigned i = 0; ir_is_call(it) && i < LLVMGetNumArgOperands(it); i++)
-                add_type(types, LLVMTypeOf(LLVMGetOperand(it, i)));
+            for (int i = 0; !LLVMIsAAllocaInst(it) && !LLVMIsAGetElementPtrInst(it) &&
+                            !ir_is_relocate(it) && i < LLVMGetNumOperands(it);
+                 i++) {
+                if (!ir_is_statepoint(it) || i >= STATEPOINT_FIRST_ARGUMENT)
+                    add_type(types, LLVMTypeOf(LLVMGetOperand(it, i)));
+            }
         }
     }
 }

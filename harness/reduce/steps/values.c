@@ -44,15 +44,28 @@ static void collect_output(edit *work) {
 
 const struct step step_output = {"dropping output", 0, collect_output, .apply = remove_site};
 
-static void collect_calls(edit *work) {
+static void add_calls(edit *work, bool of_main_only) {
     g_autoptr(GPtrArray) all = edit_instructions(work);
     for (unsigned i = 0; i < all->len; i++) {
         LLVMValueRef call = all->pdata[i], callee = ir_callee(call);
+        if (of_main_only && !is_main(ir_function_of(call)))
+            return;
         if (ir_is_statepoint(call) || (ir_is_call(call) && !(callee && LLVMIsDeclaration(callee))))
             add_removal(work, call);
     }
 }
 
+static void collect_calls_of_main(edit *work) {
+    add_calls(work, true);
+}
+
+static void collect_calls(edit *work) {
+    add_calls(work, false);
+}
+
+// A large case is slow to compile, and each of these calls can take much of it along.
+const struct step step_calls_of_main = {"replacing calls by their results", READS_TRACE,
+                                        collect_calls_of_main, .apply = remove_site};
 const struct step step_calls = {"replacing calls by their results", READS_TRACE, collect_calls,
                                 .apply = remove_site};
 

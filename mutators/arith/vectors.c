@@ -281,7 +281,7 @@ static LLVMValueRef operation_on_lanes(mutation *m, LLVMValueRef vector) {
             vector = variable_value(m, type);
     }
     if (compares)
-        operation = random_operation(m, BITWISE | ARITHMETIC | SHIFTS, int_type(m, 1));
+        operation = random_operation(m, INT_BINARY & ~DIVISIONS, int_type(m, 1));
     return build_operation(m, operation, sides);
 }
 

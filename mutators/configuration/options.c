@@ -43,7 +43,7 @@ static void add_flag(mutation *m, GString *flags, const char *flag) {
 // global wrong in position-independent code, which would hide all else.
 static void add_selector(mutation *m, GString *flags) {
     unsigned roll = rng_below(m->rng, 100);
-    if (roll < 3 && swarm_allows(m, "option:global-isel", 100))
+    if (roll < 2 && swarm_allows(m, "option:global-isel", 100))
         g_string_append_printf(flags, "-global-isel -global-isel-abort=0%s",
                                rng_percent(m->rng, 95) ? " -relocation-model=static" : "");
     else if (m->header->config.codegen == 0 && roll < 25)

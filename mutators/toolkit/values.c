@@ -125,6 +125,9 @@ static LLVMValueRef convert_lanes(mutation *m, LLVMValueRef value, LLVMTypeRef t
                                     shaped_like(to, LLVMDoubleTypeInContext(m->context)), "");
         return LLVMBuildFPCast(m->builder, value, to, "");
     }
+    // LLVM crashes on saturating to more than 128 bits, which would hide the rest of the case.
+    if (lane_bits(to) > 128 && rng_percent(m->rng, 97))
+        return convert_lanes(m, convert_lanes(m, value, shaped_like(to, int_type(m, 128))), to);
     const char *name = is_signed ? "llvm.fptosi.sat" : "llvm.fptoui.sat";
     LLVMValueRef saturate = ir_intrinsic(m->module, name, (LLVMTypeRef[]){to, from}, 2);
     return ir_build_call(m->builder, saturate, &value, 1);

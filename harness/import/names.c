@@ -25,7 +25,7 @@ static const struct {
     {"_Znwm", "pl"},          {"dv_gc_alloc", "rl"},
     {"dv_gc_collect", "v"},   {"__cxa_allocate_exception", "pl"},
     {"__cxa_throw", "vppp"},  {"__cxa_begin_catch", "pp"},
-    {"__cxa_end_catch", "v"},
+    {"__cxa_end_catch", "v"}, {"_Znam", "pl"},
 };
 
 // What LLVM's TargetLibraryInfo knows beyond the libraries of a Linux host.
@@ -75,7 +75,8 @@ static bool is_known_name(const char *name) {
     bool is_mangled = g_str_has_prefix(name, "_Z") || g_str_has_prefix(name, "_R");
     // libLLVM's handle also finds the C, math and C++ libraries that it was linked with.
     return !*name || name[0] == '\1' || name[0] == '?' || (name[0] == '_' && !is_mangled) ||
-           !strcmp(name, "main") || word_is_among(name, foreign_library) || interpreter_models(name) || dlsym(llvm_loaded()->handle, name);
+           !strcmp(name, "main") || word_is_among(name, foreign_library) ||
+           interpreter_models(name) || dlsym(llvm_loaded()->handle, name);
 }
 
 static void free_name(LLVMValueRef value) {

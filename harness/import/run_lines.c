@@ -58,8 +58,9 @@ static void read_option(struct request *request, bool is_llc, const char *name, 
 }
 
 static bool takes_next_word(const char *name, const char *next) {
-    return next && (word_is_among(name, "passes p mtriple march mcpu mattr regalloc frame-pointer") ||
-                    g_regex_match_simple("^-?[0-9]+$", next, 0, 0));
+    return next &&
+           (word_is_among(name, "passes p mtriple march mcpu mattr regalloc frame-pointer") ||
+            g_regex_match_simple("^-?[0-9]+$", next, 0, 0));
 }
 
 static void read_command(struct request *request, char **words) {

@@ -86,6 +86,20 @@ TEST(gives_the_heap_to_what_frees) {
                    "%v, 4242", "%v, 4243");
 }
 
+TEST(gives_operator_new_to_what_deletes) {
+    assert_notices("declare void @_ZdlPv(ptr)\n"
+                   "define i64 @f(ptr %p) {\n"
+                   "  %v = load i64, ptr %p\n  call void @_ZdlPv(ptr %p)\n"
+                   "  %r = add i64 %v, 4242\n  ret i64 %r\n}",
+                   "%v, 4242", "%v, 4243");
+}
+
+TEST(nothing_throws_through_nounwind) {
+    assert_notices("declare void @die(i32) noreturn\n"
+                   "define void @f() nounwind {\n  call void @die(i32 4242)\n  unreachable\n}",
+                   "i32 4242", "i32 4243");
+}
+
 TEST(honours_conventions_and_abi_attributes) {
     assert_notices("define internal fastcc void @f(ptr sret([3 x i64]) %out, i8 signext %a,\n"
                    "    ptr byval([40 x i8]) align 32 %in, i64 inreg %b) {\n"
@@ -228,6 +242,8 @@ int main(void) {
         cmocka_unit_test(keeps_only_defined_arguments),
         cmocka_unit_test(follows_pointers_inside_buffers),
         cmocka_unit_test(gives_the_heap_to_what_frees),
+        cmocka_unit_test(gives_operator_new_to_what_deletes),
+        cmocka_unit_test(nothing_throws_through_nounwind),
         cmocka_unit_test(honours_conventions_and_abi_attributes),
         cmocka_unit_test(passes_extra_arguments),
         cmocka_unit_test(defines_external_globals),

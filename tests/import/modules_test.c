@@ -105,16 +105,16 @@ TEST(what_is_not_portable_is_not_compiled) {
 }
 
 TEST(linkage_and_aliases_do_not_get_in_the_way) {
-    g_autofree char *text =
-        driver_for("$f = comdat any\n@shared = common global i32 0\n"
-                   "@llvm.used = appending global [1 x ptr] [ptr @shared], section \"llvm.metadata\"\n"
-                   "@other = alias i32 (), ptr @1\ndeclare extern_weak void @maybe()\n"
-                   "define available_externally i32 @0() {\n  ret i32 0\n}\n"
-                   "define private i32 @1() {\n  %r = call i32 @0()\n  ret i32 %r\n}\n"
-                   "define linkonce_odr hidden i32 @f() sspreq "
-                   "\"instrument-function-entry\"=\"mcount\" comdat {\n"
-                   "  call void @maybe()\n  store i32 1, ptr @shared\n  %r = call i32 @other()\n  "
-                   "ret i32 %r\n}");
+    g_autofree char *text = driver_for(
+        "$f = comdat any\n@shared = common global i32 0\n"
+        "@llvm.used = appending global [1 x ptr] [ptr @shared], section \"llvm.metadata\"\n"
+        "@other = alias i32 (), ptr @1\ndeclare extern_weak void @maybe()\n"
+        "define available_externally i32 @0() {\n  ret i32 0\n}\n"
+        "define private i32 @1() {\n  %r = call i32 @0()\n  ret i32 %r\n}\n"
+        "define linkonce_odr hidden i32 @f() sspreq "
+        "\"instrument-function-entry\"=\"mcount\" comdat {\n"
+        "  call void @maybe()\n  store i32 1, ptr @shared\n  %r = call i32 @other()\n  "
+        "ret i32 %r\n}");
     assert_agrees(text);
 }
 

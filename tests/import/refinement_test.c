@@ -113,8 +113,8 @@ TEST(targets_refine_their_sources) {
     struct counts counts = {0};
     for (unsigned i = 0; i < paths->len; i++)
         check_file(paths->pdata[i], &counts);
-    print_message("%u pairs: %u the same, %u left open, %u settled, %u different\n", counts.pairs, counts.same,
-                  counts.open, counts.settled, counts.different);
+    print_message("%u pairs: %u the same, %u left open, %u settled, %u different\n", counts.pairs,
+                  counts.same, counts.open, counts.settled, counts.different);
     assert_int_equal(counts.different, 0);
     assert_true(counts.same > paths->len / 3);
 }

@@ -45,7 +45,7 @@ bool can_draw(LLVMTypeRef type) {
 // A pointer into an earlier buffer: the end of its peer's array or, now and then, an alias.
 static LLVMValueRef draw_shared_pointer(struct draw *draw, const struct shape *shape) {
     bool wants_peer = shape->peer && rng_percent(&draw->rng, 75);
-    bool wants_alias = !draw->depth && !shape->freed && rng_percent(&draw->rng, 15);
+    bool wants_alias = !draw->depth && !shape->allocator && rng_percent(&draw->rng, 15);
     for (unsigned i = draw->buffers->len; i-- > 0;) {
         const struct buffer *other = &g_array_index(draw->buffers, struct buffer, i);
         bool is_peer = wants_peer && other->shape == shape->peer;
@@ -229,7 +229,7 @@ struct buffer draw_buffer(struct draw *draw, const struct promises *promises,
                             .pointer = LLVMConstGEP2(draw->shop->i8, global, &offset, 1),
                             .lead = lead,
                             .shape = shape,
-                            .exclusive = promises->noalias || shape->freed};
+                            .exclusive = promises->noalias || shape->allocator};
     g_array_append_val(draw->buffers, buffer);
     return buffer;
 }

@@ -72,8 +72,9 @@ static LLVMValueRef place_buffers(struct assembly *assembly, unsigned first, LLV
         struct passed_object object = {buffer->global, global_size(shop, buffer->global), argument,
                                        buffer->shape->written};
         bool is_argument = buffer->pointer == drawn;
-        if (buffer->shape->freed && (is_argument || buffer->holder)) {
-            object.base = build_heap_copy(shop, buffer->global, shop->pointer);
+        if (buffer->shape->allocator && (is_argument || buffer->holder)) {
+            object.base =
+                build_heap_copy(shop, buffer->global, shop->pointer, buffer->shape->allocator);
             LLVMValueRef moved = build_offset(shop, object.base, buffer->lead);
             if (is_argument)
                 replacement = moved;
@@ -94,7 +95,7 @@ static LLVMValueRef build_reference(struct assembly *assembly, LLVMTypeRef type,
     const workshop *shop = assembly->shop;
     struct buffer buffer = draw_buffer(&assembly->draw, promises, shape);
     g_array_set_size(assembly->draw.buffers, assembly->draw.buffers->len - 1);
-    struct passed_object object = {build_heap_copy(shop, buffer.global, type),
+    struct passed_object object = {build_heap_copy(shop, buffer.global, type, NULL),
                                    global_size(shop, buffer.global), assembly->values->len, false};
     g_array_append_val(assembly->set->objects, object);
     return build_offset(shop, object.base, buffer.lead);

@@ -8,6 +8,7 @@
 #include "ir/constants.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
+#include "support/words.h"
 
 enum {
     CALL_DEPTH_LIMIT = 8,
@@ -220,6 +221,15 @@ static struct place visit_callee(struct frame *frame, const struct call_site *si
     return inner.result;
 }
 
+// NULL for a function that frees nothing.
+static const char *allocator_behind(const char *name) {
+    if (word_is_among(name, "free realloc"))
+        return "malloc";
+    if (word_is_among(name, "_ZdlPv _ZdlPvm"))
+        return "_Znwm";
+    return word_is_among(name, "_ZdaPv _ZdaPvm") ? "_Znam" : NULL;
+}
+
 // The runtime's functions and the intrinsics may read or write their arguments as arrays.
 static struct place visit_provided(struct frame *frame, const struct call_site *site) {
     LLVMValueRef call = site->instruction;
@@ -233,8 +243,8 @@ static struct place visit_provided(struct frame *frame, const struct call_site *
     if (g_str_has_prefix(name, "llvm.lifetime."))
         return nowhere;
     struct place first = argument_place(frame, site, 0);
-    if (first.shape && (!strcmp(name, "free") || !strcmp(name, "realloc")))
-        first.shape->freed = true;
+    if (first.shape && allocator_behind(name))
+        first.shape->allocator = allocator_behind(name);
     int64_t length = 0;
     if (strstr(name, "mem") && site->argument_count > 2)
         small_constant(LLVMGetOperand(call, site->first_argument + 2), &length);
@@ -356,7 +366,8 @@ static void inherit(struct shape *shape, const struct shape *model) {
     shape->alignment = MAX(shape->alignment, model->alignment);
     note_stride(shape, model->stride);
     shape->written |= model->written;
-    shape->freed |= model->freed;
+    if (!shape->allocator)
+        shape->allocator = model->allocator;
     if (!shape->callee)
         shape->callee = model->callee;
 }

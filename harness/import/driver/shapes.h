@@ -23,10 +23,11 @@ struct shape {
     int64_t low, high; // The accessed bytes, as offsets from the pointer.
     uint64_t stride;   // Not 0 where it is indexed as an array.
     uint64_t alignment;
-    bool written, freed;
-    LLVMValueRef call;   // A call through the pointer.
-    LLVMValueRef callee; // The declaration made to suit that call.
-    struct shape *peer;  // It is compared with that pointer, as an array's end is with its start.
+    bool written;
+    const char *allocator; // Where it gets freed: the function that must have made it.
+    LLVMValueRef call;     // A call through the pointer.
+    LLVMValueRef callee;   // The declaration made to suit that call.
+    struct shape *peer;    // It is compared with that pointer, as an array's end is with its start.
 
     // For the analysis alone.
     struct shape *like;

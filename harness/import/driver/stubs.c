@@ -162,9 +162,11 @@ static LLVMValueRef build_fresh_result(struct stub *stub, LLVMTypeRef type,
         }
         return call_runtime(shop, "calloc", type, factors, 2);
     }
-    bool on_heap = type == shop->pointer && (promises->noalias || (shape && shape->freed));
+    const char *allocator = shape ? shape->allocator : NULL;
+    bool on_heap = type == shop->pointer && (promises->noalias || allocator);
     if (stub->may.anything && (on_heap || is_reference(type)))
-        return build_heap_copy(shop, draw_buffer(&stub->draw, promises, shape).global, type);
+        return build_heap_copy(shop, draw_buffer(&stub->draw, promises, shape).global, type,
+                               allocator);
     return promises->noalias ? LLVMConstNull(type) : NULL;
 }
 
@@ -269,7 +271,8 @@ void add_stubs(workshop *shop) {
                             .may = permissions_of(function, indirect_call_of(shop, function)),
                             .draw = {shop, {g_str_hash(ir_name(function))}, 100, buffers, 0}};
         // Without a pad, throwing tests nothing. It still lets the run outlive a `noreturn` call.
-        stub.may.unwind &= has_pads || !stub.may.come_back;
+        stub.may.unwind &= has_pads || (!stub.may.come_back &&
+                                        !ir_attribute(shop->subject, FUNCTION_INDEX, "nounwind"));
         stub.may.collect &= has_collector;
         build_body(&stub);
         make_opaque(function);

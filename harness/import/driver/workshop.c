@@ -89,6 +89,8 @@ LLVMValueRef add_driver_global(const workshop *shop, const char *name, LLVMValue
     g_autofree char *prefixed = g_strconcat(DRIVER_PREFIX, name, NULL);
     LLVMValueRef global = LLVMAddGlobal(shop->module, LLVMTypeOf(initializer), prefixed);
     LLVMSetInitializer(global, initializer);
+    // No access goes through the GOT, so that a fault there is not laid at every function's door.
+    LLVMSetVisibility(global, LLVMHiddenVisibility);
     return global;
 }
 
@@ -108,10 +110,13 @@ LLVMValueRef build_offset(const workshop *shop, LLVMValueRef base, uint64_t offs
     return offset ? LLVMBuildGEP2(shop->builder, shop->i8, base, &index, 1, "") : base;
 }
 
-LLVMValueRef build_heap_copy(const workshop *shop, LLVMValueRef global, LLVMTypeRef type) {
+LLVMValueRef build_heap_copy(const workshop *shop, LLVMValueRef global, LLVMTypeRef type,
+                             const char *allocator) {
     LLVMValueRef size = word_constant(shop, global_size(shop, global));
+    if (!allocator)
+        allocator = "malloc";
     LLVMValueRef object =
-        call_runtime(shop, is_reference(type) ? "dv_gc_alloc" : "malloc", type, &size, 1);
+        call_runtime(shop, is_reference(type) ? "dv_gc_alloc" : allocator, type, &size, 1);
     if (is_reference(type))
         ir_add_string_attribute(ir_callee(object), FUNCTION_INDEX, "gc-leaf-function", "");
     LLVMBuildMemCpy(shop->builder, object, 1, global, 1, size);

@@ -40,8 +40,9 @@ LLVMValueRef call_runtime(const workshop *shop, const char *name, LLVMTypeRef re
 LLVMValueRef build_offset(const workshop *shop, LLVMValueRef base, uint64_t offset);
 
 // A copy of a global's contents in a new object: collected if `type` is a reference, else from
-// malloc.
-LLVMValueRef build_heap_copy(const workshop *shop, LLVMValueRef global, LLVMTypeRef type);
+// `allocator`, where NULL means malloc.
+LLVMValueRef build_heap_copy(const workshop *shop, LLVMValueRef global, LLVMTypeRef type,
+                             const char *allocator);
 
 LLVMValueRef runtime_personality(LLVMModuleRef module);
 

@@ -1,4 +1,3 @@
-is_main(function) || (LLVMIsDeclaration(function) && interpreter_models(ir_name(function)));
 #include "harness/reduce/retype.h"
 
 #include "ir/attributes.h"
@@ -6,9 +5,10 @@ is_main(function) || (LLVMIsDeclaration(function) && interpreter_models(ir_name(
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
 
-    bool keeps_signature(LLVMValueRef function) {
+bool keeps_signature(LLVMValueRef function) {
     if (!LLVMGetIntrinsicID(function))
-        return is_main(function) || LLVMIsDeclaration(function);
+        return is_main(function) ||
+               (LLVMIsDeclaration(function) && interpreter_models(ir_name(function)));
     return !LLVMIntrinsicIsOverloaded(LLVMGetIntrinsicID(function)) ||
            g_str_has_prefix(ir_name(function), STATEPOINT_INTRINSIC) ||
            g_str_has_prefix(ir_name(function), "llvm.lifetime");

@@ -110,6 +110,9 @@ static bool set_options(struct compiler *compiler, const char *flags, const char
         if (**word && !take_option(compiler, *word, arguments, error))
             return false;
     }
+    // The vectorizer takes a forced width as leave to reorder floating-point operations.
+    if (strstr(flags, "-force-vector-width") && !strstr(flags, "-hints-allow-reordering"))
+        g_ptr_array_add(arguments, (char *)"-hints-allow-reordering=0");
     if (arguments->len > 1)
         LLVMParseCommandLineOptions((int)arguments->len, (const char *const *)arguments->pdata, "");
     return true;

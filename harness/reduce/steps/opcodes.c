@@ -1,18 +1,16 @@
-return opcode == LLVMSExt || ir_calls(instruction, "llvm.vector.reduce") ||
-       ir_calls(instruction,
-                "llvm.memset") || // Where any operation will do, makes it an addition, a test for
-                                  // equality, the first lane of a vector or a store.
+// Where any operation will do, makes it an addition, a test for equality, the first lane of a
+// vector or a store.
 #include "harness/reduce/step.h"
 #include "ir/calls.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"
 
-       static bool
-       has_plainer_form(LLVMValueRef instruction) {
+static bool has_plainer_form(LLVMValueRef instruction) {
     LLVMOpcode opcode = ir_opcode(instruction);
     if (opcode == LLVMICmp)
         return LLVMGetICmpPredicate(instruction) != LLVMIntEQ;
-    return opcode == LLVMSExt ||
+    return opcode == LLVMSExt || ir_calls(instruction, "llvm.vector.reduce") ||
+           ir_calls(instruction, "llvm.memset") ||
            (LLVMIsABinaryOperator(instruction) && opcode != LLVMAdd && opcode != LLVMFAdd);
 }
 

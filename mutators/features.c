@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { KIND_COUNT = 7, ARGUMENT_REGISTERS = 6, STACK_ALIGNMENT = 16 };
+enum { KIND_COUNT = 7, ARGUMENT_REGISTERS = 6, RESULT_REGISTERS = 2, STACK_ALIGNMENT = 16 };
 
 struct survey {
     unsigned kinds;
@@ -171,8 +171,34 @@ static void survey_signature(struct survey *survey, LLVMValueRef holder, unsigne
     note(survey, FEATURES_OF_CALLS, convention_feature(convention));
 }
 
+// About how many registers a value takes.
+static uint64_t register_count(LLVMTypeRef type) {
+    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+        return LLVMGetArrayLength2(type) * register_count(LLVMGetElementType(type));
+    if (is_aggregate(type)) {
+        uint64_t count = 0;
+        for (unsigned i = 0; i < ir_element_count(type); i++)
+            count += register_count(ir_element_type(type, i));
+        return count;
+    }
+    if (is_vector(type)) {
+        uint64_t each = register_count(ir_scalar_type(type)), lanes = lane_count(type);
+        bool is_split = each > 1 || lanes & (lanes - 1);
+        return is_split ? lanes * each : (lanes * lane_bits(type) + 127) / 128;
+    }
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind ? (lane_bits(type) + 63) / 64 : 1;
+}
+
+static void survey_result(struct survey *survey, LLVMTypeRef callee_type) {
+    note_construct(survey, register_count(LLVMGetReturnType(callee_type)) > RESULT_REGISTERS,
+                   "large-result");
+}
+
 static void survey_statepoint(struct survey *survey, LLVMValueRef call) {
     note_construct(survey, true, "statepoint");
+    note_construct(survey, !LLVMIsAFunction(LLVMGetOperand(call, STATEPOINT_CALLEE)),
+                   "indirect-call");
+    survey_result(survey, statepoint_callee_type(call));
     note_construct(survey, ir_opcode(call) == LLVMInvoke, "invoked-statepoint");
     note_construct(survey, LLVMIsFunctionVarArg(statepoint_callee_type(call)), "vararg");
     note_construct(survey, statepoint_argument_count(call) > ARGUMENT_REGISTERS, "many-arguments");
@@ -198,6 +224,7 @@ static void survey_call(struct survey *survey, LLVMValueRef call) {
     } else if (!callee || !LLVMIsDeclaration(callee)) {
         bool is_assembly = LLVMIsAInlineAsm(LLVMGetCalledValue(call));
         note_construct(survey, !callee, is_assembly ? "inline-asm" : "indirect-call");
+        survey_result(survey, LLVMGetCalledFunctionType(call));
         note_construct(survey, LLVMGetNumArgOperands(call) > ARGUMENT_REGISTERS, "many-arguments");
         note_construct(survey, ir_opcode(call) == LLVMCall && LLVMIsTailCall(call),
                        ir_is_musttail(call) ? "musttail" : "tail");

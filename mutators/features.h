@@ -12,7 +12,7 @@ enum feature_kind {
     // statepoint, invoked-statepoint, relocate, derived-pointer, gc-result, deopt, gc-transition,
     // gc,
     // invoke, token-pad, cleanup, catch, filter, resume, vararg, va_arg, musttail, tail,
-    // indirect-call, dynamic-alloca, overaligned-alloca, many-arguments, inline-asm
+    // indirect-call, dynamic-alloca, overaligned-alloca, many-arguments, large-result, inline-asm
     FEATURES_OF_CONSTRUCTS = 1 << 0,
     // Conventions and the attributes that change how values are passed, as IR spells them:
     // tailcc, win64cc, byval, sret, inreg, signext, swifterror; and those that shape the frame:

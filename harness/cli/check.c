@@ -1,6 +1,7 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/examine.h"
 #include "harness/import/front_end.h"
+#include "ir/library.h"
 #include "oracles/explain.h"
 #include "support/files.h"
 #include "support/pool.h"
@@ -34,6 +35,7 @@ static examination *examine_file(const struct session *session, const char *path
 static void append_json(GString *out, const char *path, const examination *examined) {
     g_autoptr(json_t) object = json_pack("{s:o}", "file", json_text(path, -1));
     json_object_update_new(object, result_to_json(examined->result));
+    json_object_set_new(object, "llvm", json_string(llvm_loaded()->version));
     if (examined->function)
         json_object_set_new(object, "function", json_text(examined->function, -1));
     if (examined->notes->len) {

@@ -4,6 +4,7 @@
 #include "harness/triage/passes.h"
 #include "ir/case.h"
 #include "mutators/features.h"
+#include "support/words.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -16,9 +17,20 @@ enum {
     COMMON_FEATURES_TO_STEER = 4, // Avoiding fewer operations and types would cost most programs.
 };
 
-// Constructs that say little alone: many bugs need them, each with something else.
-static const char *const broad_constructs[] = {
-    "gc", "invoke", "vararg", "va_arg", "indirect-call", "tail", "many-arguments", NULL};
+// Constructs that say little alone: many bugs need them, each with something else. So do options.
+static const char broad_constructs[] = "gc invoke vararg va_arg tail";
+
+// Shapes of a call. They tell apart the bugs of a broad construct, but beside a convention or an
+// attribute they are only one of several ways to run out of registers.
+static const char call_shapes[] = "many-arguments large-result indirect-call";
+
+// Beside another intrinsic, these mostly carry its operands and results.
+static const char carrying_intrinsics[] = "llvm.mem* llvm.vector.reduce.* llvm.lifetime.*";
+
+// Passes with so many rewrites that each has several bugs at a time.
+static const char large_passes[] =
+    ISEL_PASS " global-isel regalloc instcombine instsimplify "
+              "aggressive-instcombine vector-combine slp-vectorizer loop-vectorize simplifycfg";
 
 // What comes and goes with the way that a case happens to be written or to be reduced.
 static const char *const incidental[] = {
@@ -60,44 +72,77 @@ bool signature_is_conclusive(const check_result *result) {
            (result->verdict == VERDICT_COMPILER_CRASH && has_llvm_message(result));
 }
 
-// Adds the features of these kinds that can be part of a key, and returns how many were not broad.
-static unsigned add_features(GStrvBuilder *set, LLVMModuleRef module, const struct config *config,
-                             unsigned kinds) {
-    unsigned specific = 0;
+// The features of these kinds that can be part of a key.
+static GPtrArray *essential_features(LLVMModuleRef module, const struct config *config,
+                                     unsigned kinds) {
+    GPtrArray *set = g_ptr_array_new_with_free_func(g_free);
     g_auto(GStrv) features = case_features(module, config, kinds);
     for (GStrv feature = features; *feature; feature++) {
         // Blame accounts for the passes. A CPU or a level mostly just brings a bug out.
         bool is_setting = strchr(*feature, ':') && !g_str_has_prefix(*feature, "option:");
-        if (is_setting || g_strv_contains(incidental, *feature))
-            continue;
-        g_strv_builder_add(set, *feature);
-        specific += !g_strv_contains(broad_constructs, *feature);
+        if (!is_setting && !g_strv_contains(incidental, *feature))
+            g_ptr_array_add(set, g_strdup(*feature));
     }
-    return specific;
+    return set;
+}
+
+static unsigned count_among(const GPtrArray *set, const char *words) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < set->len; i++)
+        count += word_is_among(set->pdata[i], words);
+    return count;
+}
+
+static void remove_among(GPtrArray *set, const char *words) {
+    for (unsigned i = set->len; i-- > 0;) {
+        if (word_is_among(set->pdata[i], words))
+            g_ptr_array_remove_index(set, i);
+    }
+}
+
+// Takes over the set.
+static GStrv as_names(GPtrArray *set) {
+    g_ptr_array_add(set, NULL);
+    return (GStrv)g_ptr_array_free(set, false);
 }
 
 enum { TELLING_KINDS = FEATURES_OF_CONSTRUCTS | FEATURES_OF_CALLS | FEATURES_OF_CONFIG };
 
-static GStrv telling_features(LLVMModuleRef module, const struct config *config) {
-    g_autoptr(GStrvBuilder) set = g_strv_builder_new();
-    add_features(set, module, config, TELLING_KINDS);
-    return g_strv_builder_end(set);
+// Sets *specific to whether they are enough to name a bug.
+static GPtrArray *telling_features(LLVMModuleRef module, const struct config *config,
+                                   bool *specific) {
+    GPtrArray *set = essential_features(module, config, TELLING_KINDS);
+    unsigned broad = count_among(set, broad_constructs), shapes = count_among(set, call_shapes);
+    bool has_rare = set->len > broad + shapes + count_among(set, "option:*");
+    if (has_rare)
+        remove_among(set, call_shapes);
+    else if (!broad)
+        remove_among(set, "large-result"); // Its type says more.
+    *specific = has_rare || (broad && shapes);
+    return set;
 }
 
 // Reduction leaves only what a bug needs, but one bug can be reached with many types and
 // operations. So each kind of feature counts only if the more telling kinds have nothing specific.
-static GStrv key_features(LLVMModuleRef module, const struct config *config, GStrv telling,
-                          bool *rare) {
-    g_autoptr(GStrvBuilder) set = g_strv_builder_new();
-    *rare = true;
-    if (!add_features(set, module, config, TELLING_KINDS) &&
-        !add_features(set, module, NULL, FEATURES_OF_INTRINSICS)) {
-        unsigned count = add_features(set, module, NULL, FEATURES_OF_TYPES);
-        if (!telling[0])
-            count += add_features(set, module, NULL, FEATURES_OF_OPERATIONS);
-        *rare = telling[0] ? count + g_strv_length(telling) > 1 : count >= COMMON_FEATURES_TO_STEER;
+// Sets *rare to whether campaigns can do without programs that have them all.
+static GPtrArray *key_features(LLVMModuleRef module, const struct config *config, bool *rare) {
+    GPtrArray *set = telling_features(module, config, rare);
+    if (*rare)
+        return set;
+    bool has_construct = count_among(set, broad_constructs);
+    unsigned enough_to_steer = set->len ? 2 : COMMON_FEATURES_TO_STEER;
+    GPtrArray *intrinsics = essential_features(module, NULL, FEATURES_OF_INTRINSICS);
+    if (intrinsics->len > count_among(intrinsics, carrying_intrinsics)) {
+        remove_among(intrinsics, carrying_intrinsics);
+        *rare = true;
     }
-    return g_strv_builder_end(set);
+    g_ptr_array_extend_and_steal(set, intrinsics);
+    if (*rare)
+        return set;
+    unsigned kinds = FEATURES_OF_TYPES | (has_construct ? 0 : FEATURES_OF_OPERATIONS);
+    g_ptr_array_extend_and_steal(set, essential_features(module, NULL, kinds));
+    *rare = set->len >= enough_to_steer;
+    return set;
 }
 
 struct feature_sets feature_sets_of(GBytes *source, const check_result *result) {
@@ -108,8 +153,8 @@ struct feature_sets feature_sets_of(GBytes *source, const check_result *result) 
     bool rare = false;
     if (parsed) {
         sets.all = case_features(parsed->module, &result->config, ALL_FEATURES);
-        sets.telling = telling_features(parsed->module, &result->config);
-        sets.key = key_features(parsed->module, &result->config, sets.telling, &rare);
+        sets.telling = as_names(telling_features(parsed->module, &result->config, &rare));
+        sets.key = as_names(key_features(parsed->module, &result->config, &rare));
     } else {
         sets = (struct feature_sets){g_new0(char *, 1), g_new0(char *, 1), g_new0(char *, 1), NULL};
     }
@@ -145,6 +190,7 @@ static const char *feature_words(const char *feature) {
         {"tail", "tail call"},
         {"indirect-call", "indirect call"},
         {"many-arguments", "stack arguments"},
+        {"large-result", "large result"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
         if (g_str_equal(feature, words[i][0]))
@@ -168,7 +214,7 @@ static void describe_features(GString *title, GStrv features) {
     if (features[0] && !rest->len)
         g_string_append(title, "call");
     for (unsigned i = 0; i < MIN(rest->len, TITLE_FEATURES); i++) {
-        const char *joint = i == 0 ? "" : i == 1 ? " with " : " and ";
+        const char *joint = i == 0 ? "" : i == 1 ? " with " : " + ";
         g_string_append_printf(title, "%s%s", joint, (const char *)rest->pdata[i]);
     }
 }
@@ -186,7 +232,9 @@ static char *title_of(const finding *found) {
         g_autofree char *line = one_line(result->message);
         g_autofree char *start =
             g_utf8_substring(line, 0, MIN(g_utf8_strlen(line, -1), (glong)TITLE_MESSAGE_LENGTH));
-        g_string_append_printf(what, "%s\"%s\"", what->len ? ", " : "", start);
+        const char *quote = has_llvm_message(result) ? "\"" : "";
+        g_string_append_printf(what, "%s%s%s%s%s", what->len ? ", " : "", quote, start,
+                               g_str_equal(start, line) ? "" : "...", quote);
     }
 
     const char *pass = g_str_equal(found->blame.pass, ISEL_PASS) ? "x86 isel" : found->blame.pass;
@@ -204,10 +252,12 @@ void identify(finding *found) {
     struct feature_sets sets = feature_sets_of(found->source, found->result);
     found->features = g_steal_pointer(&sets.all);
     found->key_features = g_steal_pointer(&sets.key);
+    // In a small pass, other types and operations are more likely another way to the same bug.
+    bool pass_tells = *found->blame.pass && !word_is_among(found->blame.pass, large_passes);
+    g_autofree char *features = g_strjoinv(",", pass_tells ? sets.telling : found->key_features);
     feature_sets_clear(&sets);
 
     g_autofree char *signature = signature_of(found->source, found->result);
-    g_autofree char *features = g_strjoinv(",", found->key_features);
     g_autofree char *key =
         g_strdup_printf("%s|%s|%s|%s", signature, blamed_stage_name(found->blame.stage),
                         found->blame.pass, features);

@@ -82,7 +82,7 @@ static GArray *ranked_jobs(const store *findings, bool only_new) {
         g_array_append_val(jobs, job);
     }
     // Unexplained findings may never stop coming, and a wrong guess hides a bug as well.
-    double turn = g_random_int_range(0, DOUBTS_TURN) == 0 ? 2 : 0.2;
+    bool their_turn = g_random_int_range(0, DOUBTS_TURN) == 0;
     for (size_t i = 0; i < json_array_size(doubts); i++) {
         json_t *sample = json_array_get(doubts, i);
         // A bucket found since may explain it better.
@@ -91,7 +91,8 @@ static GArray *ranked_jobs(const store *findings, bool only_new) {
         if (doubt == 0)
             continue;
         entry_set_text(sample, "guess", entry_text(bucket, "id"));
-        struct job job = {json_incref(sample), DOUBTS, NULL, weigh(turn * doubt, sample)};
+        struct job job = {json_incref(sample), DOUBTS, NULL,
+                          weigh(doubt * (their_turn ? 2 : doubt), sample)};
         g_array_append_val(jobs, job);
     }
     g_array_sort(jobs, by_priority);

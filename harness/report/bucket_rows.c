@@ -35,7 +35,10 @@ static void append_side(GString *out, const char *name, const json_t *behaviour)
     g_autofree char *heading = g_strdup_printf("%s: %s", name, text_at(behaviour, "ending"));
     g_string_append(out, "<div>");
     html_element(out, "h3", heading);
-    append_listing(out, text_at(behaviour, "output"));
+    if (*text_at(behaviour, "output"))
+        append_listing(out, text_at(behaviour, "output"));
+    else
+        html_element(out, "p class=\"quiet\"", "It prints nothing.");
     g_string_append(out, "</div>");
 }
 

@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# What the parts of scripts/bench share. Each runs in an empty folder of its own.
+set -euo pipefail
+bench=$(dirname "${BASH_SOURCE[0]}")
+
+diverge() {
+    "$DIVERGE" --llvm "$BENCH_LLVM" "$@"
+}
+
+# cpu_seconds COMMAND...: prints the CPU time of the command and all its children.
+cpu_seconds() {
+    local TIMEFORMAT='%U %S'
+    { time "$@" >>log 2>&1; } 2>&1 | awk '{ print $1 + $2 }'
+}
+
+# Of modules as LLVM prints them.
+count_instructions() {
+    cat "$@" | grep -cE '^  [^] ;]'
+}
+
+# tabulate FILTER FILE: runs jq over all the records, with the helpers of table.jq.
+tabulate() {
+    jq -rs -L "$bench" "include \"table\"; $1" "$2"
+}
+
+setting() {
+    sed -nE "/^; config:/{s/ flags=.*//; s/.* $2=([^ ]*).*/\1/p}" "$1"
+}
+
+# by_processes CASE: judges a case as a script around stock tools would. Fails on a finding.
+by_processes() {
+    local input=$1 passes codegen cpu features flags runtime=()
+    passes=$(setting "$1" passes) codegen=$(setting "$1" codegen)
+    cpu=$(setting "$1" cpu) features=$(setting "$1" features)
+    read -ra flags < <(sed -n 's/^; config:.* flags=//p' "$1" && echo)
+    flags+=("-mcpu=${cpu:-x86-64}" "-mattr=$features")
+    if grep -q '^define.* gc "' "$1" && ! grep -q 'gc\.statepoint\|rewrite-statepoints' "$1"; then
+        passes=${passes/#none/verify},rewrite-statepoints-for-gc
+    fi
+    ! grep -q '@dv_gc_' "$1" || runtime=(runtime.o)
+    if [[ $passes != none ]]; then
+        timeout 10 "$LLVM_BIN/opt" "${flags[@]}" "-passes=${passes:-default<O2>}" "$1" -o case.bc ||
+            return
+        input=case.bc
+    fi
+    timeout 10 "$LLVM_BIN/llc" "${flags[@]}" "-${codegen:-O2}" -relocation-model=pic -filetype=obj \
+        "$input" -o case.o || return
+    cc case.o "${runtime[@]}" -no-pie -lstdc++ -lm -latomic -o case || return
+    cmp -s "$1.expected" <(timeout 2 ./case || echo "status $?")
+}
+
+# generate SEED COUNT: fills cases/, with what the interpreter expects beside each case.
+generate() {
+    local case
+    cc -O2 -c "$(dirname "$DIVERGE")"/share/diverge/runtime/*.c -o runtime.o
+    diverge gen -o cases --seed "$1" --count "$2" >>log
+    for case in cases/*.ll; do
+        { diverge run "$case" 2>/dev/null || echo "status $?"; } >"$case.expected"
+        ! grep -q 'status 125$' "$case.expected" || rm "$case" "$case.expected"
+    done
+}

@@ -1,0 +1,115 @@
+# shellcheck shell=bash
+# One run of one fuzzer. Arguments: SECONDS NAME RUN. Leaves NAME-RUN/result.json.
+# shellcheck source=bench/common.sh
+source "$(dirname "$0")/common.sh"
+seconds=$1 name=$2 run=$3
+mkdir -p "$name-$run/ir"
+cd "$name-$run"
+touch failures compared
+
+# A peer's loop appends to `compared` for each program, and "SECONDS SIGNATURE" to `failures`.
+# Only the loop is timed. Afterwards ir/ gets each program with its configuration, for coverage.
+peer_result() {
+    diverge internal coverage ir | jq -c --arg name "$name" --argjson cpu "$1" \
+        --argjson instructions "$2" --argjson programs "$(wc -l <compared)" \
+        --argjson bugs "$(cut -d ' ' -f 2- failures | sort -u | wc -l)" \
+        --argjson first "$(awk '{ print $1; exit } END { if (!NR) print "null" }' failures)" \
+        '{$name, $cpu, $programs, $instructions, $bugs, $first, blocks}'
+}
+
+csmith_clang() {
+    "$LLVM_BIN/clang" -w -I/usr/include/csmith "$@"
+}
+
+csmith_loop() {
+    local seed=$((run * 1000000))
+    SECONDS=0
+    while ((seed++, SECONDS < seconds)); do
+        csmith --seed $seed -o $seed.c
+        if csmith_clang -O0 $seed.c -o slow && csmith_clang -O2 $seed.c -o fast; then
+            timeout 1 ./slow >expected || continue
+            cmp -s expected <(timeout 5 ./fast) || echo "$SECONDS wrong code $seed" >>failures
+            echo $seed >>compared
+        else
+            echo "$SECONDS crash $seed" >>failures
+        fi
+    done
+}
+
+run_csmith() {
+    local cpu source level
+    cpu=$(cpu_seconds csmith_loop)
+    for source in [0-9]*.c; do
+        for level in O0 O2; do
+            echo "; config: passes=default<$level> codegen=$level" >"ir/${source%.c}-$level.ll"
+            csmith_clang -$level -Xclang -disable-llvm-passes -S -emit-llvm "$source" -o - \
+                >>"ir/${source%.c}-$level.ll"
+        done
+    done
+    mapfile -t compared < <(sed 's|.*|ir/&-O0.ll|' compared)
+    peer_result "$cpu" "$(count_instructions /dev/null "${compared[@]}")"
+}
+
+stress_loop() {
+    local seed=$((run * 1000000))
+    SECONDS=0
+    while ((seed++, SECONDS < seconds)); do
+        "$LLVM_BIN/llvm-stress" -seed $seed -o ir/$seed.ll
+        timeout 10 "$LLVM_BIN/llc" -O2 -filetype=obj ir/$seed.ll -o /dev/null 2>errors ||
+            echo "$SECONDS $(grep -o "^LLVM ERROR: [A-Za-z ]*\|Running pass '[^']*'" errors | xargs -0)" |
+            paste -s >>failures
+        echo $seed >>compared
+    done
+}
+
+run_stress() {
+    local cpu
+    cpu=$(cpu_seconds stress_loop)
+    sed -i '1i ; config: passes=none codegen=O2' ir/*.ll
+    peer_result "$cpu" "$(count_instructions ir/*.ll)"
+}
+
+process_loop() {
+    local case
+    SECONDS=0
+    for case in cases/*.ll; do
+        ((SECONDS < seconds)) || return 0
+        by_processes "$case" || echo "$SECONDS $case" >>suspects
+        echo "$case" >>compared
+    done
+}
+
+# Generating, interpreting and bucketing are left out of its time, in its favour.
+run_processes() {
+    local cpu time case
+    generate "$run" $((seconds * 15))
+    touch suspects
+    cpu=$(cpu_seconds process_loop)
+    xargs cp -t ir <compared
+    while read -r time case; do
+        diverge reduce "$case" -o "$case.reduced" >>log 2>&1 || continue
+        bash "$case.reduced/repro.sh" >>log 2>&1 || (($? != 1)) ||
+            echo "$time $(head -n 1 "$case.reduced/report.md")" >>failures
+    done <suspects
+    peer_result "$cpu" "$(count_instructions ir/*.ll)"
+}
+
+# A bucket counts if it was reduced within the time, and stock tools show its bug.
+run_campaign() {
+    local start=$EPOCHSECONDS seen folder
+    diverge fuzz -o campaign --time "${seconds}s" --jobs 1 --seed "$run" "$@" >>log 2>&1
+    diverge status campaign --json >status.json
+    jq -r '.findings[] | select(.reduced and (.flaky | not)) | "\(.first_seen) \(.folder)"' \
+        status.json | while read -r seen folder; do
+        bash "campaign/$folder/repro.sh" >>log 2>&1 || (($? != 1)) || echo $((seen - start))
+    done >failures
+    jq -c --arg name "$name" --slurpfile times failures \
+        '{$name, cpu: .cpu_seconds, programs: .compared, instructions, bugs: ($times | length),
+          first: ($times | min), blocks, share: .llvm_share}' status.json
+}
+
+case $name in
+guided) run_campaign ;;
+unguided) run_campaign --no-feedback ;;
+*) "run_$name" ;;
+esac >result.json

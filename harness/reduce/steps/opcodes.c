@@ -1,5 +1,5 @@
-// Where any operation will do, makes it an addition, a test for equality, the first lane of a
-// vector or a store.
+// Where any operation will do, makes it a plain one: an addition, a test for equality, the first
+// lane of a vector, a store.
 #include "harness/reduce/step.h"
 #include "ir/calls.h"
 #include "ir/constants.h"

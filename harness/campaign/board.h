@@ -63,7 +63,7 @@ struct board {
     _Atomic double scales[MUTATOR_LIMIT];
     _Atomic uint64_t finding_changes;
     _Atomic uint64_t impatient_until; // In the campaign's CPU microseconds.
-    _Atomic bool closing; // The time is nearly up.
+    _Atomic bool closing;             // The time is nearly up.
     _Atomic bool failing, failed;
     char failure[1024];
     struct job_state job_states[JOB_LIMIT];

@@ -17,7 +17,8 @@ struct record_header {
 double parent_worth(const struct measured_case *parent) {
     double novelty = (2 + MIN(g_bit_storage(parent->new_blocks), 10)) / 6.0;
     double bulk = MAX(1, (double)parent->size / ORDINARY_BYTES);
-    return novelty * 2 * ORDINARY_MILLISECONDS / (ORDINARY_MILLISECONDS + parent->milliseconds) / bulk;
+    double speed = 2.0 * ORDINARY_MILLISECONDS / (ORDINARY_MILLISECONDS + parent->milliseconds);
+    return novelty * novelty * speed / (bulk * bulk);
 }
 
 uint32_t bitmap_count(const uint8_t *bitmap, uint32_t block_count) {

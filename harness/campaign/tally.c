@@ -31,10 +31,12 @@ void tally_to_json(const struct tally *tally, json_t *object) {
                             json_real((double)tally->microseconds[part] / G_USEC_PER_SEC));
     for (unsigned i = 0; i < mutator_count(); i++) {
         const struct mutator_yield *yield = &tally->mutators[i];
-        json_array_append_new(mutators, json_pack("{ss so so so so}", "name", mutator_name(i), "tried",
-                                                  count_to_json(yield->tried), "new_coverage",
-                                                  count_to_json(yield->new_coverage), "new_blocks", count_to_json(yield->new_blocks), "findings",
-                                                  count_to_json(yield->findings)));
+        json_array_append_new(mutators,
+                              json_pack("{ss so so so so}", "name", mutator_name(i), "tried",
+                                        count_to_json(yield->tried), "new_coverage",
+                                        count_to_json(yield->new_coverage), "new_blocks",
+                                        count_to_json(yield->new_blocks), "findings",
+                                        count_to_json(yield->findings)));
     }
     json_object_set_new(object, "verdicts", verdicts);
     json_object_set_new(object, "cpu_by_stage", parts);

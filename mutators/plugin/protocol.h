@@ -13,7 +13,10 @@
 // As a parent, this asks for a generated program. It is the first input of an empty queue.
 #define NO_PARENT "; no parent\n"
 
-enum breed_question { ASK_FOR_MUTANT, ASK_FOR_COUNT }; // The count of mutants that a parent is worth.
+enum breed_question {
+    ASK_FOR_MUTANT,
+    ASK_FOR_COUNT
+}; // The count of mutants that a parent is worth.
 
 struct breed_request {
     enum breed_question question;

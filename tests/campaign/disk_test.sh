@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # A full disk stops the campaign with a reason, and it resumes once there is room.
 if [[ ${1:-} != confined ]] && unshare --map-root-user --mount true 2>/dev/null; then
     exec unshare --map-root-user --mount bash "$0" confined

@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # One campaign's life: start, grow, stop, move, resume, and resume on another LLVM.
 source tests/campaign/campaigns.sh
 

@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # kill -9 at random moments loses nothing and leaves nothing behind.
 # DIVERGE_TEST_KILL_ROUNDS sets the number of rounds.
 source tests/campaign/campaigns.sh

@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Nodes share a folder; campaigns that shared nothing are merged; an old folder still works.
 source tests/campaign/campaigns.sh
 

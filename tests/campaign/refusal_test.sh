@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # A campaign that cannot start or go on says why, and harms nothing.
 source tests/campaign/campaigns.sh
 

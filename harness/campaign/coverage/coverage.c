@@ -123,7 +123,8 @@ coverage *coverage_prepare(GError **error) {
     g_autoptr(GArray) blocks = image_blocks(&image);
     image_clear(&image);
     size_t table_size = sizeof(struct block_table) + blocks->len * (sizeof(uint32_t) + 1);
-    int descriptor = shared_memory_new("diverge-code", lead_of(&image) + image.size + table_size, error);
+    int descriptor =
+        shared_memory_new("diverge-code", lead_of(&image) + image.size + table_size, error);
     if (descriptor < 0 || !map_copy(descriptor, &image, error))
         return NULL;
 
@@ -151,7 +152,8 @@ coverage *coverage_join(int descriptor, GError **error) {
     if (!map_copy(descriptor, &image, error))
         return NULL;
     // A package upgrade can replace the library in the middle of a long campaign.
-    if (lseek(descriptor, 0, SEEK_END) < (off_t)(instance.lead + image.size + sizeof(struct block_table)) ||
+    if (lseek(descriptor, 0, SEEK_END) <
+            (off_t)(instance.lead + image.size + sizeof(struct block_table)) ||
         instance.table->build_id != XXH3_64bits(image.code, image.size) + instance.table->count) {
         fail_with(error, "%s has changed since the campaign started", llvm_loaded()->path);
         return NULL;

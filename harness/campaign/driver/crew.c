@@ -101,8 +101,10 @@ static bool plan_restart(struct crew *crew, struct member *member, GError **erro
     crew->board->tally.counters[COUNTER_RESTARTS]++;
     g_autofree char *words = service_last_words(service);
     if (!service_may_retry(service))
-        return fail_with(error, "%s keeps failing; the last time it %s", names[member->role], words);
-    g_queue_push_tail(&crew->notes, g_strdup_printf("restarting %s, which %s", names[member->role], words));
+        return fail_with(error, "%s keeps failing; the last time it %s", names[member->role],
+                         words);
+    g_queue_push_tail(&crew->notes,
+                      g_strdup_printf("restarting %s, which %s", names[member->role], words));
     return true;
 }
 

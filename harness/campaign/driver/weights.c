@@ -20,7 +20,9 @@ void weights_update(struct weights *weights, const struct mutator_yield *yields,
                     _Atomic double *scales) {
     double new_rewards = 0;
     for (unsigned i = 0; i < count; i++) {
-        uint64_t tried = yields[i].tried, rewards = yields[i].new_coverage + yields[i].new_blocks / BLOCKS_PER_REWARD + yields[i].findings;
+        uint64_t tried = yields[i].tried, rewards = yields[i].new_coverage +
+                                                    yields[i].new_blocks / BLOCKS_PER_REWARD +
+                                                    yields[i].findings;
         new_rewards += rewards - weights->mutators[i].rewards;
         weights->mutators[i].recent_tried += tried - weights->mutators[i].tried;
         weights->mutators[i].recent_rewards += rewards - weights->mutators[i].rewards;

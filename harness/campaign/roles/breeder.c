@@ -13,7 +13,7 @@
 
 enum {
     OFFER_PERCENT = 85, // While seeds wait. The rest keeps a long import from stopping the fuzzing.
-    FRESH_PERCENT = 25,
+    FRESH_PERCENT = 15,
     MUTANTS_PER_TURN = 8,
     STEERING_SECONDS = 5,
 };

@@ -78,8 +78,7 @@ static char *run_tool(const char *scratch, const char *tool, const char *options
 
 // csmith's minimal runtime has a checksum of one instruction, but needs two headers that packages
 // leave out.
-static bool supply_header(const char *scratch, const char *name, const char *text,
-                          GError **error) {
+static bool supply_header(const char *scratch, const char *name, const char *text, GError **error) {
     g_autofree char *path = g_build_filename(scratch, name, NULL);
     return g_file_test(path, G_FILE_TEST_EXISTS) || write_file(path, text, -1, error);
 }
@@ -89,7 +88,8 @@ GBytes *csmith_generate(const csmith *tools, const char *scratch, struct rng *rn
     static const char *const levels[] = {"-O1 -Xclang -disable-llvm-passes",
                                          "-O1 -fno-inline-functions", "-Og"};
     if (!supply_header(scratch, "custom_stdint_x86.h", "#include <stdint.h>\n", error) ||
-        !supply_header(scratch, "custom_limits.h", "#include <float.h>\n#include <limits.h>\n#include <math.h>\n", error))
+        !supply_header(scratch, "custom_limits.h",
+                       "#include <float.h>\n#include <limits.h>\n#include <math.h>\n", error))
         return NULL;
     g_autofree char *seed = g_strdup_printf("%u", rng_below(rng, G_MAXINT));
     g_autofree char *report =
@@ -103,6 +103,7 @@ GBytes *csmith_generate(const csmith *tools, const char *scratch, struct rng *rn
     g_autofree char *text = run_tool(scratch, tools->clang, options, tools->headers, error);
     if (!text)
         return NULL;
-    char *program = g_strdup_printf("; config: passes=default<O%u> codegen=O2\n%s", 1 + rng_below(rng, 3), text);
+    char *program = g_strdup_printf("; config: passes=default<O%u> codegen=O2\n%s",
+                                    1 + rng_below(rng, 3), text);
     return g_bytes_new_take(program, strlen(program));
 }

@@ -71,7 +71,8 @@ static unsigned milliseconds_of(const check_result *result, const GArray *blocks
     return (total - MIN(total / 8 * 7, (uint64_t)blocks->len * TRAP_MICROSECONDS)) / 1000;
 }
 
-static bool would_make_a_parent(const check_result *result, unsigned milliseconds, enum origin origin) {
+static bool would_make_a_parent(const check_result *result, unsigned milliseconds,
+                                enum origin origin) {
     return result->verdict == VERDICT_AGREE && result->compared &&
            result->steps <= CAMPAIGN_LIMITS.steps &&
            (is_chosen(origin) || milliseconds <= SLOWEST_PARENT_MILLISECONDS);
@@ -178,8 +179,8 @@ static void charge_stages(struct tally *tally, const check_result *result) {
 
 // To call a compilation a hang takes as long as a thousand other cases. So after a slow case, slow
 // ones are cut short for a while, and are no findings.
-static check_result *check_in_time(struct board *board, GBytes *source, struct check_options options,
-                                   enum origin origin) {
+static check_result *check_in_time(struct board *board, GBytes *source,
+                                   struct check_options options, enum origin origin) {
     uint64_t now = tally_cpu_microseconds(&board->tally);
     bool patient = is_chosen(origin) || now >= board->impatient_until;
     if (!patient)

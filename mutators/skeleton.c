@@ -14,7 +14,9 @@ static LLVMValueRef random_input(mutation *m, LLVMTypeRef type, bool small, bool
 
 static LLVMValueRef random_inputs(mutation *m, LLVMTypeRef row, unsigned rows) {
     unsigned columns = LLVMCountStructElementTypes(row);
-    uint64_t small = rng_percent(m->rng, 35) ? rng_next(m->rng) | rng_next(m->rng) : 0;
+    unsigned small_percent = rng_percent(m->rng, 35) ? 75 : 0, small = 0;
+    for (unsigned c = 0; c < columns; c++)
+        small |= (unsigned)rng_percent(m->rng, small_percent) << c;
     bool negative = rng_percent(m->rng, 50);
     g_autofree LLVMValueRef *table = g_new(LLVMValueRef, rows);
     g_autofree LLVMValueRef *fields = g_new(LLVMValueRef, columns);
@@ -25,7 +27,7 @@ static LLVMValueRef random_inputs(mutation *m, LLVMTypeRef row, unsigned rows) {
             if (c > 0 && LLVMTypeOf(fields[twin]) == type && rng_percent(m->rng, 12))
                 fields[c] = fields[twin];
             else
-                fields[c] = random_input(m, type, small >> c % 64 & 1, negative);
+                fields[c] = random_input(m, type, small >> c & 1, negative);
         }
         table[r] = LLVMConstNamedStruct(row, fields, columns);
     }

@@ -39,8 +39,8 @@ static void add_flag(mutation *m, GString *flags, const char *flag) {
         g_string_append_printf(flags, "%s%s", flags->len ? " " : "", flag);
 }
 
-// FastISel is the default at O0, and SelectionDAG above it. GlobalISel gets nearly every access to a
-// global wrong in position-independent code, which would hide all else.
+// FastISel is the default at O0, and SelectionDAG above it. GlobalISel gets nearly every access to
+// a global wrong in position-independent code, which would hide all else.
 static void add_selector(mutation *m, GString *flags) {
     unsigned roll = rng_below(m->rng, 100);
     if (roll < 2 && swarm_allows(m, "option:global-isel", 100))

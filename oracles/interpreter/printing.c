@@ -129,6 +129,7 @@ static void convert_text(struct printer *printer, const struct conversion *c) {
 }
 
 static void convert(struct printer *printer) {
+    vm_charge(printer->vm, 16);
     const struct conversion c = parse_conversion(printer);
     if (c.letter == '%')
         g_string_append_c(printer->out, '%');

@@ -104,6 +104,7 @@ struct upcast {
 
 static void find_base(struct machine *vm, struct upcast *cast, const struct type_info *type,
                       cell object, bool is_public, unsigned depth) {
+    vm_charge(vm, 16);
     if (is_same_type(type, cast->wanted)) {
         cast->count = cast->count && (cast->count > 1 || cast->found.bits != object.bits) ? 2 : 1;
         cast->found = object;

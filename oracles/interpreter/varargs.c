@@ -147,6 +147,7 @@ void vm_lay_out_varargs(struct machine *vm, const struct call_site *site, const 
                                  .alignment = VECTOR_SLOT,
                                  .is_uncertain =
                                      site->result.type->size > 2 * SLOT && !is_windows(vm)};
+    vm_charge(vm, 16);
     struct layout measured = start, filled = start;
     place_arguments(&measured, site, arguments);
     filled.frame = vm->frame;

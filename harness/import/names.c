@@ -8,67 +8,22 @@
 #include "oracles/interpreter/interpreter.h"
 #include "support/words.h"
 
-// The result and then the parameters: void, i32, i64 (long), ptr, reference, and a dot for more.
-static const struct {
-    const char *name, *signature;
-} signatures[] = {
-    {"printf", "ip."},        {"puts", "ip"},
-    {"putchar", "ii"},        {"exit", "vi"},
-    {"abort", "v"},           {"malloc", "pl"},
-    {"calloc", "pll"},        {"realloc", "ppl"},
-    {"free", "vp"},           {"memcpy", "pppl"},
-    {"memmove", "pppl"},      {"memset", "ppil"},
-    {"memcmp", "ippl"},       {"bcmp", "ippl"},
-    {"memchr", "ppil"},       {"strlen", "lp"},
-    {"strcmp", "ipp"},        {"strncmp", "ippl"},
-    {"strcpy", "ppp"},        {"strchr", "ppi"},
-    {"_Znwm", "pl"},          {"dv_gc_alloc", "rl"},
-    {"dv_gc_collect", "v"},   {"__cxa_allocate_exception", "pl"},
-    {"__cxa_throw", "vppp"},  {"__cxa_begin_catch", "pp"},
-    {"__cxa_end_catch", "v"}, {"_Znam", "pl"},
-};
+// No driver can make a stream for these, so they get stubs.
+static const char stream_functions[] = "fprintf vfprintf fputs putc fputc fwrite fflush";
 
 // What LLVM's TargetLibraryInfo knows beyond the libraries of a Linux host.
 static const char foreign_library[] =
     "_Zn* _Zd* _ZGV* vec_* fls* memset_pattern* reallocf strlc* strnstr iprintf siprintf fiprintf "
     "sinpi* cospi* sincospi* fmaximum* fminimum*";
 
-static char letter_for(LLVMTypeRef type) {
-    switch (LLVMGetTypeKind(type)) {
-    case LLVMVoidTypeKind:
-        return 'v';
-    case LLVMIntegerTypeKind:
-        return LLVMGetIntTypeWidth(type) == 32 ? 'i' : LLVMGetIntTypeWidth(type) == 64 ? 'l' : '?';
-    case LLVMPointerTypeKind:
-        return "pr?"[MIN(LLVMGetPointerAddressSpace(type), 2)];
-    default:
-        return '?';
-    }
-}
-
-static char *signature_of(LLVMValueRef function) {
-    LLVMTypeRef type = LLVMGlobalGetValueType(function);
-    GString *signature = g_string_new(NULL);
-    g_string_append_c(signature, letter_for(LLVMGetReturnType(type)));
-    for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        g_string_append_c(signature, letter_for(LLVMTypeOf(LLVMGetParam(function, i))));
-    if (LLVMIsFunctionVarArg(type))
-        g_string_append_c(signature, '.');
-    return g_string_free(signature, false);
-}
-
 static bool is_provided(LLVMValueRef value) {
-    if (!LLVMIsDeclaration(value) || !interpreter_models(ir_name(value)))
+    const char *name = ir_name(value);
+    if (!LLVMIsDeclaration(value) || !interpreter_models(name))
         return false;
     if (!LLVMIsAFunction(value))
-        return g_str_has_prefix(ir_name(value), "_ZT");
-    g_autofree char *signature = signature_of(value);
-    for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++) {
-        if (!strcmp(signatures[i].name, ir_name(value)) &&
-            strcmp(signatures[i].signature, signature) != 0)
-            return false;
-    }
-    return LLVMGetFunctionCallConv(value) == LLVMCCallConv;
+        return g_str_has_prefix(name, "_ZT");
+    return strcmp(name, "__gxx_personality_v0") == 0 ||
+           (is_library_declaration(value) && !word_is_among(name, stream_functions));
 }
 
 static bool is_known_name(const char *name) {

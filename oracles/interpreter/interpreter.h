@@ -45,3 +45,6 @@ void strip_unmodelled_metadata(LLVMModuleRef module);
 
 // Whether the interpreter gives meaning to the external function or variable of this name.
 bool interpreter_models(const char *name);
+
+// Whether it models this function, and the declaration has the library's type and convention.
+bool is_library_declaration(LLVMValueRef function);

@@ -190,6 +190,12 @@ const struct external *vm_find_external(LLVMValueRef function) {
     return matches ? named->external : NULL;
 }
 
+bool is_library_declaration(LLVMValueRef function) {
+    const struct external *external = vm_find_external(function);
+    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    return external && (*external->signature == 'v' || LLVMGetTypeKind(result) != LLVMVoidTypeKind);
+}
+
 bool interpreter_models(const char *name) {
     return find_name(name) || vm_knows_type_symbol(name) ||
            g_str_equal(name, "__gxx_personality_v0") || g_str_equal(name, "__dso_handle") ||

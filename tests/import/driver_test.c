@@ -213,6 +213,14 @@ TEST(library_names_lose_their_meaning) {
     assert_agrees(driver);
 }
 
+TEST(streams_and_odd_declarations_get_stubs) {
+    assert_notices("declare i32 @fputc(i32, ptr)\ndeclare void @puts(ptr)\n"
+                   "declare i8 @strspn(i8)\n"
+                   "define void @f(ptr %stream) {\n  call i32 @fputc(i32 4242, ptr %stream)\n"
+                   "  call void @puts(ptr %stream)\n  call i8 @strspn(i8 1)\n  ret void\n}",
+                   "i32 4242", "i32 4243");
+}
+
 TEST(names_stay_text) {
     g_autofree char *driver =
         driver_for("@\"%s%n\" = global i32 0\n"
@@ -254,6 +262,7 @@ int main(void) {
         cmocka_unit_test(references_are_collected_objects),
         cmocka_unit_test(explicit_statepoints_get_callees),
         cmocka_unit_test(library_names_lose_their_meaning),
+        cmocka_unit_test(streams_and_odd_declarations_get_stubs),
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(the_function_survives_optimization),
     };

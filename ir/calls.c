@@ -216,3 +216,17 @@ LLVMValueRef call_replace(LLVMValueRef call, const call_plan *plan) {
     ir_erase(call);
     return replacement;
 }
+
+bool ir_is_error_slot(LLVMValueRef value) {
+    if (LLVMIsAAllocaInst(value) &&
+        LLVMGetTypeKind(LLVMGetAllocatedType(value)) == LLVMPointerTypeKind) {
+        g_autofree char *text = ir_describe(value); // The C API cannot read the flag.
+        return strstr(text, "alloca swifterror") != NULL;
+    }
+    LLVMValueRef function = LLVMIsAArgument(value) ? LLVMGetParamParent(value) : NULL;
+    for (unsigned i = 0; function && i < LLVMCountParams(function); i++) {
+        if (LLVMGetParam(function, i) == value)
+            return ir_attribute(function, i + 1, "swifterror") != NULL;
+    }
+    return false;
+}

@@ -67,3 +67,6 @@ LLVMValueRef call_plan_build(const call_plan *plan, LLVMBuilderRef builder);
 // unwind edge. A call that becomes an invoke needs only `unwind`: its block is split for the normal
 // edge, and the pad's phis are left to the caller.
 LLVMValueRef call_replace(LLVMValueRef call, const call_plan *plan);
+
+// Whether the value is an alloca or a parameter that is marked swifterror.
+bool ir_is_error_slot(LLVMValueRef value);

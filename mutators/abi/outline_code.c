@@ -2,7 +2,6 @@
 // and what is used later its result.
 #include "mutators/calls/callee.h"
 #include "mutators/calls/conventions.h"
-#include "mutators/calls/group.h"
 #include "mutators/calls/settle.h"
 
 enum { MAX_LENGTH = 10 };
@@ -20,21 +19,10 @@ static bool depends_on_frame(LLVMValueRef call) {
     return ir_is_musttail(call) || LLVMGetNumOperandBundles(call) > 0;
 }
 
-static bool is_error_slot(LLVMValueRef value) {
-    if (!LLVMIsAAllocaInst(value) && !LLVMIsAArgument(value))
-        return false;
-    g_autofree char *text = ir_describe(value);
-    if (LLVMIsAAllocaInst(value))
-        return strstr(text, "alloca swifterror") != NULL;
-    LLVMValueRef function = LLVMGetParamParent(value);
-    const int position = parameter_with(function, "swifterror");
-    return position >= 0 && LLVMGetParam(function, position) == value;
-}
-
 // An argument counts as a base pointer, so a reference must be inside its object to be one.
 static bool can_cross(const mutation *m, LLVMValueRef value) {
     if (!ir_holds_reference(LLVMTypeOf(value)))
-        return !is_error_slot(value);
+        return !ir_is_error_slot(value);
     const struct value_facts *facts = facts_of(m, value);
     return is_pointer_type(LLVMTypeOf(value)) && facts && facts->bytes_after > 0;
 }

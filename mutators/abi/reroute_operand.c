@@ -68,17 +68,18 @@ static LLVMValueRef through_phi(mutation *m, LLVMValueRef site, LLVMValueRef val
 
 static LLVMValueRef reroute(mutation *m, LLVMValueRef site, LLVMValueRef value) {
     // The collector does not see references in memory or in aggregates.
-    switch (rng_below(m->rng, ir_holds_reference(LLVMTypeOf(value)) ? 2 : 5)) {
+    const unsigned ways = swarm_allows(m, "aggregate", 40) ? 5 : 4;
+    switch (rng_below(m->rng, ir_holds_reference(LLVMTypeOf(value)) ? 2 : ways)) {
     case 0:
         return through_select(m, value);
     case 1:
         return through_phi(m, site, value);
     case 2:
-        return through_aggregate(m, value);
-    case 3:
-        return LLVMIsAConstant(value) ? through_table(m, value) : through_aggregate(m, value);
-    default:
         return through_memory(m, value);
+    case 3:
+        return LLVMIsAConstant(value) ? through_table(m, value) : through_memory(m, value);
+    default:
+        return through_aggregate(m, value);
     }
 }
 

@@ -16,7 +16,7 @@ static bool is_safepoint(LLVMValueRef site) {
 
 static bool is_safepoint_with_split_result(const mutation *m, LLVMValueRef site) {
     LLVMTypeRef type = result_type(site);
-    return !is_void(type) && (is_aggregate(type) || allocation_size(m, type) > 16) &&
+    return !is_void(type) && (is_aggregate(type) || allocation_size(m, type) >= 16) &&
            !returns_in_registers(type) && is_safepoint(site);
 }
 

@@ -39,16 +39,24 @@ static void add_flag(mutation *m, GString *flags, const char *flag) {
         g_string_append_printf(flags, "%s%s", flags->len ? " " : "", flag);
 }
 
-// FastISel is the default at O0, and SelectionDAG above it. GlobalISel gets nearly every access to
-// a global wrong in position-independent code, which would hide all else.
+// GlobalISel gets every access to a preemptible global wrong, which would hide all else.
+static bool suits_global_isel(mutation *m) {
+    FOR_EACH_GLOBAL(global, m->module) {
+        if (LLVMGetLinkage(global) == LLVMExternalLinkage &&
+            LLVMGetVisibility(global) == LLVMDefaultVisibility)
+            return rng_percent(m->rng, 2);
+    }
+    return true;
+}
+
+// FastISel is the default at O0, and SelectionDAG above it.
 static void add_selector(mutation *m, GString *flags) {
     unsigned roll = rng_below(m->rng, 100);
-    if (roll < 2 && swarm_allows(m, "option:global-isel", 100))
-        g_string_append_printf(flags, "-global-isel -global-isel-abort=0%s",
-                               rng_percent(m->rng, 95) ? " -relocation-model=static" : "");
+    if (roll >= 95 && swarm_allows(m, "option:global-isel", 100) && suits_global_isel(m))
+        g_string_append(flags, "-global-isel -global-isel-abort=0");
     else if (m->header->config.codegen == 0 && roll < 25)
         add_flag(m, flags, "-fast-isel=0");
-    else if (m->header->config.codegen > 0 && roll < 7)
+    else if (m->header->config.codegen > 0 && roll < 5)
         add_flag(m, flags, "-fast-isel");
 }
 

@@ -192,6 +192,8 @@ LLVMValueRef new_function(mutation *m, const char *name, LLVMTypeRef type) {
 LLVMValueRef new_global(mutation *m, const char *name, LLVMValueRef initializer) {
     LLVMValueRef global = LLVMAddGlobal(m->module, LLVMTypeOf(initializer), name);
     LLVMSetInitializer(global, initializer);
+    if (!swarm_allows(m, "preemptible-globals", 50))
+        LLVMSetVisibility(global, LLVMHiddenVisibility);
     return global;
 }
 

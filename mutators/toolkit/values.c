@@ -2,22 +2,10 @@
 
 #include <string.h>
 
-// The C API cannot tell a swifterror alloca from another that holds a pointer.
-static bool may_be_swifterror(LLVMValueRef value) {
-    if (LLVMIsAAllocaInst(value))
-        return LLVMGetTypeKind(LLVMGetAllocatedType(value)) == LLVMPointerTypeKind;
-    if (!LLVMIsAArgument(value) || LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMPointerTypeKind)
-        return false;
-    unsigned index = 1;
-    for (LLVMValueRef it = value; (it = LLVMGetPreviousParam(it));)
-        index++;
-    return ir_attribute(LLVMGetParamParent(value), index, "swifterror");
-}
-
 static bool may_pick(LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value);
     return LLVMGetTypeKind(type) != LLVMTokenTypeKind && !ir_holds_reference(type) &&
-           !may_be_swifterror(value);
+           !ir_is_error_slot(value);
 }
 
 // What a library function returned, such as printf's count, makes a dull operand.

@@ -149,7 +149,19 @@ static const char *signature_limitation(unsigned convention, LLVMTypeRef type) {
                : NULL;
 }
 
+// LangRef wants a swifterror alloca or parameter. The verifier does not look inside a statepoint.
+static bool passes_foreign_error_slot(LLVMValueRef call) {
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        LLVMValueRef argument = LLVMGetOperand(call, i);
+        if (ir_attribute(call, i + 1, "swifterror") && !ir_is_error_slot(argument))
+            return true;
+    }
+    return false;
+}
+
 static const char *call_limitation(LLVMValueRef call) {
+    if (ir_is_statepoint(call) && passes_foreign_error_slot(call))
+        return "a swifterror argument is neither a swifterror alloca nor such a parameter";
     const unsigned convention = LLVMGetInstructionCallConv(call);
     if (LLVMIsAInvokeInst(call) &&
         (convention == CONVENTION_PRESERVE_NONE || convention == LLVMGHCCallConv ||

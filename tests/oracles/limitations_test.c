@@ -23,6 +23,11 @@ static const char *limitation_of_body(const char *body) {
     "invoke void @dv_gc_collect() to label %done unwind label %pad\n"                              \
     "pad:\n  %e = landingpad " type " cleanup\n" rest "\ndone:"
 
+#define PASS_ERROR                                                                                 \
+    "call swiftcc token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 "   \
+    "0, "                                                                                          \
+    "i32 0, ptr elementtype(void (ptr)) %p, i32 1, i32 0, ptr swifterror %e, i32 0, i32 0)"
+
 TEST(each_shape_is_told_from_its_supported_neighbour) {
     static const char *const rows[][3] = {
         {"va_arg", "va_arg ptr %p, i128", "va_arg ptr %p, i64"},
@@ -31,6 +36,7 @@ TEST(each_shape_is_told_from_its_supported_neighbour) {
         {"convention", "call amdgpu_gfx void %p()", "call preserve_mostcc void %p()"},
         {"variadic", "call tailcc void (...) %p()", "call swiftcc void (...) %p()"},
         {"GHC", "call ghccc void %p(i1024 0)", "call ghccc void %p(i128 0, double 0.0)"},
+        {"swifterror", "%e = alloca ptr\n" PASS_ERROR, "%e = alloca swifterror ptr\n" PASS_ERROR},
         {"aggregates", "load {" REF "}, ptr %p", "load <2 x " REF ">, ptr %p"},
         {"stack objects", "alloca i8, addrspace(1)", "alloca " REF},
         {"casts", "addrspacecast ptr %p to " REF, "getelementptr i8, " REF " %r, i64 1"},

@@ -35,10 +35,17 @@ moved=$scratch/moved
 mv "$folder" "$moved"
 find "$moved" -empty -delete
 read -r execs queue blocks < <(query "$moved" '"\(.execs) \(.queue) \(.blocks)"')
-printf -v command '%q ' "$DIVERGE" fuzz -o "$moved" --jobs 1 --time 2s --triage 0
-expect_status 0 env NO_COLOR=1 TERM=xterm script -qec "$command" /dev/null
-expect_text Resuming
-expect_text $'\033[J'
+printf -v command '%q ' "$DIVERGE" fuzz -o "$moved" --jobs 1 --triage 0
+mkfifo "$scratch/keyboard"
+exec 3<>"$scratch/keyboard"
+DIVERGE_TEST_MARK=$scratch NO_COLOR=1 TERM=xterm script -qec "exec $command" /dev/null \
+    <&3 >"$scratch/out" &
+campaign=$!
+wait_until grep -qsF $'\033[J' "$scratch/out"
+printf '\003' >&3
+await_exit 0
+expect_text Resuming "$scratch/out"
+expect_text "cases a second" "$scratch/out"
 ! grep -q $'\033\\[[0-9;]*m' "$scratch/out" || fail "colour despite NO_COLOR"
 expect "$moved" ".execs >= $execs and .queue >= $queue and .blocks >= $blocks and
     .families == [\"vararg\"] and any(.findings[]; .verdict == \"verifier-mismatch\")"

@@ -157,8 +157,10 @@ GBytes *board_take_offer(struct board *board, enum origin *origin) {
     return won ? g_steal_pointer(&source) : NULL;
 }
 
-void board_charge(struct board *board, enum cpu_part part) {
-    board->tally.microseconds[part] += cpu_microseconds_since_last();
+uint64_t board_charge(struct board *board, enum cpu_part part) {
+    uint64_t spent = cpu_microseconds_since_last();
+    board->tally.microseconds[part] += spent;
+    return spent;
 }
 
 bool board_within_share(const struct board *board, enum cpu_part part, unsigned percent,

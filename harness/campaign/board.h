@@ -27,16 +27,23 @@ enum origin {
     ORIGIN_MUTANT,
 };
 
+// What one source of cases has lately given, and cost to make and check.
+struct payoff {
+    _Atomic double blocks, microseconds;
+};
+
 // One afl-fuzz, with its worker and its breeder.
 struct job_state {
-    char instance[32];          // Its name to AFL++.
-    uint32_t starting_count;    // The inputs that it was started with.
-    _Atomic uint32_t breeders;  // How many have started.
-    _Atomic uint64_t answers;   // Cases from the breeder that the worker has dealt with.
-    _Atomic bool breeding;      // Still set in the next breeder if this one crashes.
-    _Atomic bool retired;       // The worker ended it on purpose.
-    _Atomic uint64_t proposal;  // The hash of the breeder's last case,
-    _Atomic enum origin origin; // and where that came from.
+    char instance[32];                    // Its name to AFL++.
+    uint32_t starting_count;              // The inputs that it was started with.
+    _Atomic uint32_t breeders;            // How many have started.
+    _Atomic uint64_t answers;             // Cases from the breeder that the worker has dealt with.
+    _Atomic bool breeding;                // Still set in the next breeder if this one crashes.
+    _Atomic bool retired;                 // The worker ended it on purpose.
+    _Atomic uint64_t proposal;            // The hash of the breeder's last case,
+    _Atomic enum origin origin;           // where that came from,
+    _Atomic uint64_t making_microseconds; // and what it cost.
+    struct payoff fresh, mutants;
 };
 
 struct case_slot {
@@ -110,8 +117,8 @@ bool board_seen_recently(struct board *board, uint64_t hash);
 void board_offer(struct board *board, GBytes *source, enum origin origin);
 GBytes *board_take_offer(struct board *board, enum origin *origin);
 
-// Charges the CPU time that this process has used since the last charge.
-void board_charge(struct board *board, enum cpu_part part);
+// Charges the CPU time that this process has used since the last charge, and returns it.
+uint64_t board_charge(struct board *board, enum cpu_part part);
 
 // Whether `part` has used, in this run, less than `credit_seconds` plus `percent` of all CPU time.
 bool board_within_share(const struct board *board, enum cpu_part part, unsigned percent,

@@ -13,7 +13,9 @@
 
 enum {
     OFFER_PERCENT = 85, // While seeds wait. The rest keeps a long import from stopping the fuzzing.
-    FRESH_PERCENT = 15,
+    FRESH_PERCENT = 15, // Where it pays as well as mutating, and without feedback.
+    LEAST_FRESH_PERCENT = 8,
+    MOST_FRESH_PERCENT = 50,
     MUTANTS_PER_TURN = 8,
     STEERING_SECONDS = 5,
 };
@@ -60,6 +62,19 @@ static GBytes *mutant_of(struct breeder *breeder, GBytes *source, GBytes *donor)
     return mutate_case(breeder->parent, donor, rng_next(&breeder->rng), &breeder->options);
 }
 
+static double blocks_per_microsecond(const struct payoff *payoff) {
+    return (payoff->blocks + 1) / (payoff->microseconds + G_USEC_PER_SEC / 10.0);
+}
+
+// The generator gets more of the cases for as long as it finds new blocks faster than mutants do.
+static unsigned fresh_percent(struct board *board) {
+    const struct job_state *job = board_own_job(board);
+    double lead = board->feedback
+                      ? blocks_per_microsecond(&job->fresh) / blocks_per_microsecond(&job->mutants)
+                      : 1;
+    return (unsigned)CLAMP(FRESH_PERCENT * lead * lead, LEAST_FRESH_PERCENT, MOST_FRESH_PERCENT);
+}
+
 static GBytes *next_case(struct breeder *breeder, GBytes *parent, GBytes *donor,
                          enum origin *origin) {
     GBytes *next = NULL;
@@ -67,7 +82,7 @@ static GBytes *next_case(struct breeder *breeder, GBytes *parent, GBytes *donor,
         (next = board_take_offer(breeder->board, origin)))
         return next;
     steer(breeder);
-    if (!rng_percent(&breeder->rng, FRESH_PERCENT))
+    if (!rng_percent(&breeder->rng, fresh_percent(breeder->board)))
         next = mutant_of(breeder, parent, donor);
     *origin = next ? ORIGIN_MUTANT : ORIGIN_FRESH;
     return next ? next : generate_case(rng_next(&breeder->rng), &breeder->options);
@@ -103,7 +118,7 @@ static bool serve(struct breeder *breeder, struct job_state *job) {
     job->breeding = true;
     g_autoptr(GBytes) next = next_case(breeder, parent, donor, &origin);
     job->breeding = false;
-    board_charge(breeder->board, CPU_MUTATE);
+    job->making_microseconds = board_charge(breeder->board, CPU_MUTATE);
 
     const char *text = g_bytes_get_data(next, NULL);
     uint32_t size = g_bytes_get_size(next) <= AFL_INPUT_LIMIT ? g_bytes_get_size(next) : 0;

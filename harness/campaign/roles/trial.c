@@ -20,6 +20,7 @@ enum {
     IMPATIENT_MILLISECONDS = 600,
     IMPATIENCE_FACTOR = 30,
     MOST_BLOCKS_CREDITED = 500, // The first cases reach what any case would.
+    PAYOFF_MEMORY_CASES = 4000,
     TRAP_MICROSECONDS = 3,
     SLOWEST_PARENT_MILLISECONDS = 250,
 };
@@ -161,9 +162,25 @@ static void credit_mutators(struct tally *tally, GBytes *source, unsigned new_bl
             continue;
         yield->tried++;
         yield->new_coverage += new_blocks > 0;
-        yield->new_blocks += MIN(new_blocks, MOST_BLOCKS_CREDITED);
+        yield->new_blocks += new_blocks;
         yield->findings += found;
     }
+}
+
+static void credit_source(struct job_state *job, enum origin origin, unsigned new_blocks,
+                          unsigned milliseconds) {
+    if (is_chosen(origin))
+        return;
+    struct payoff *sources[] = {&job->fresh, &job->mutants};
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+        sources[i]->blocks = sources[i]->blocks * (1 - 1.0 / PAYOFF_MEMORY_CASES);
+        sources[i]->microseconds = sources[i]->microseconds * (1 - 1.0 / PAYOFF_MEMORY_CASES);
+    }
+    struct payoff *own = origin == ORIGIN_FRESH ? &job->fresh : &job->mutants;
+    own->blocks = own->blocks + new_blocks;
+    own->microseconds = own->microseconds +
+                        (double)(job->making_microseconds +
+                                 MIN(milliseconds, SLOWEST_PARENT_MILLISECONDS) * UINT64_C(1000));
 }
 
 static void charge_stages(struct tally *tally, const check_result *result) {
@@ -236,8 +253,9 @@ void try_case(struct board *board, coverage *probes, GBytes *source, uint64_t ha
                               });
 
     count_case(&board->tally, result, origin);
+    unsigned credit = fit ? MIN(blocks->len, MOST_BLOCKS_CREDITED) : 0;
+    credit_source(board_own_job(board), origin, credit, milliseconds);
     if (origin == ORIGIN_MUTANT)
-        credit_mutators(&board->tally, source, fit ? blocks->len : 0,
-                        verdict_is_finding(result->verdict));
+        credit_mutators(&board->tally, source, credit, verdict_is_finding(result->verdict));
     charge_stages(&board->tally, result);
 }

@@ -143,7 +143,7 @@ static void shrink_and_confirm(struct reducer *reducer, reduction *done) {
         if (doubts)
             step_back(reducer, judge->forbidden);
     } while (doubts);
-    done->repeatable = !(excused & (DOUBT_REPEAT | DOUBT_CALLER));
+    done->repeatable = !(excused & DOUBT_REPEAT);
 }
 
 struct preparation {

@@ -53,7 +53,7 @@ typedef struct reduction {
     // itself where nothing else kept the failure.
     GBytes *best;
     check_result *result; // Of `best`.
-    bool repeatable;      // `best` failed every repeated run, and passed `confirms`.
+    bool repeatable;      // `best` failed every repeated run.
     unsigned original_instructions, instructions;
     unsigned candidates, compiled; // How many were made, and how many of those reached LLVM.
 } reduction;

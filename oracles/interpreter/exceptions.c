@@ -280,7 +280,8 @@ void op_end_catch(struct machine *vm, const struct op *op) {
     const cell thrown = pointer_to(exception->thrown, 0);
     *vm_out(vm, op) = thrown;
     if (!is_null(&exception->destructor))
-        vm_call_back(vm, vm_function_at(vm, &exception->destructor), &thrown);
+        vm_call_back(vm, vm_function_at(vm, &exception->destructor),
+                     (struct callback_arguments){1, {thrown}});
 }
 
 void op_free_caught(struct machine *vm, const struct op *op) {

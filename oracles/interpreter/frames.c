@@ -1,5 +1,7 @@
 #include "oracles/interpreter/frames.h"
 
+#include "ir/instructions.h"
+
 #include "oracles/interpreter/recording.h"
 #include "oracles/interpreter/varargs.h"
 
@@ -176,18 +178,26 @@ void op_call(struct machine *vm, const struct op *op) {
     start_function(vm, site, arguments);
 }
 
-void vm_call_back(struct machine *vm, struct function *callee, const cell *argument) {
+static bool takes_arguments(struct machine *vm, const struct function *callee, unsigned count) {
+    if (callee->parameter_count > count || callee->reads_varargs)
+        return false;
+    for (unsigned i = 0; i < callee->parameter_count; i++) {
+        const struct type *type = i + 1 < count ? vm_integer_type(vm, 32) : vm_pointer_type(vm);
+        if (vm_type_of(vm, LLVMGetParam(callee->llvm, i)) != type ||
+            callee->promises.parameters[i].abi)
+            return false;
+    }
+    return true;
+}
+
+void vm_call_back(struct machine *vm, struct function *callee, struct callback_arguments given) {
     vm_check_match(vm, NULL, callee);
     check_recursion(vm, callee);
-    cell passed = argument ? *argument : fixed_cell(0);
-    if (callee->parameter_count > (argument != NULL) || callee->reads_varargs ||
-        (callee->parameter_count &&
-         (vm_type_of(vm, LLVMGetParam(callee->llvm, 0)) != vm_pointer_type(vm) ||
-          callee->promises.parameters->abi)))
-        vm_unsupported(vm, "the runtime calls a function whose parameters it cannot give");
+    if (!takes_arguments(vm, callee, given.count))
+        vm_unsupported(vm, "the runtime cannot give @%s its parameters", ir_name(callee->llvm));
     push_frame(vm, NULL, callee);
-    vm_accept_arguments(vm, NULL, &passed, false);
-    start_function(vm, NULL, &passed);
+    vm_accept_arguments(vm, NULL, given.values, false);
+    start_function(vm, NULL, given.values);
 }
 
 static void pop_frame(struct machine *vm) {

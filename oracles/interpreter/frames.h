@@ -8,12 +8,18 @@ op_handler op_call, op_return;
 // Stops the run unless the value is a function's address.
 struct function *vm_function_at(struct machine *vm, const cell *pointer);
 
-// Starts a call that the library makes, with no argument or one pointer. The op after the running
-// one runs when it returns, with the result in vm->transit.
-void vm_call_back(struct machine *vm, struct function *callee, const cell *argument);
+// What the library passes: nothing, one pointer, or main's i32 and pointer.
+struct callback_arguments {
+    unsigned count;
+    cell values[2];
+};
+
+// Starts a call that the library makes. The op after the running one runs when it returns, with the
+// result in vm->transit.
+void vm_call_back(struct machine *vm, struct function *callee, struct callback_arguments given);
 
 // Makes the same call and runs it to its end.
-void vm_run(struct machine *vm, struct function *callee, const cell *argument);
+void vm_run(struct machine *vm, struct function *callee, struct callback_arguments given);
 bool vm_waits_in_run(const struct frame *frame);
 
 // Drops the top frame as an exception leaves it.

@@ -61,7 +61,8 @@ static void run_list(struct machine *vm, const char *name, bool backwards) {
     }
     qsort(entries, count, sizeof *entries, by_rank);
     for (uint64_t i = 0; i < count; i++)
-        vm_run(vm, vm_function(vm, entries[backwards ? count - 1 - i : i].function), NULL);
+        vm_run(vm, vm_function(vm, entries[backwards ? count - 1 - i : i].function),
+               (struct callback_arguments){0});
 }
 
 // What matters even if it never runs.
@@ -80,18 +81,29 @@ static void check_module(struct machine *vm) {
     }
 }
 
+// The program's name is its only argument. How it is spelled is left open.
+static struct callback_arguments command_line(struct machine *vm) {
+    const struct type *pointer = vm_pointer_type(vm);
+    struct object *name = vm_new_object(vm, OBJECT_ARGV, 1, 1);
+    struct object *list = vm_new_object(vm, OBJECT_ARGV, 2 * pointer->size, pointer->alignment);
+    const cell entries[] = {pointer_to(name, 0), fixed_cell(0)};
+    vm_set_bytes(vm, (struct place){name, 0, false}, 1, &(cell){0, UINT8_MAX, 0, CELL_UNFIXED});
+    for (unsigned i = 0; i < G_N_ELEMENTS(entries); i++)
+        vm_write(vm, (struct place){list, i * pointer->size, false}, pointer, &entries[i]);
+    return (struct callback_arguments){2, {fixed_cell(1), pointer_to(list, 0)}};
+}
+
 static void run_entry(struct machine *vm, LLVMValueRef entry) {
     check_module(vm);
     if (!entry || LLVMIsDeclaration(entry))
         vm_unsupported(vm, "the module does not define @main");
     struct function *function = vm_function(vm, entry);
-    if (function->parameter_count ||
-        (function->result->kind != TYPE_VOID && function->result != vm_integer_type(vm, 32)))
-        vm_unsupported(vm, "@%s must take nothing and return i32", ir_name(entry));
-    if (!function->result->cells && g_str_equal(ir_name(entry), "main"))
-        vm_unsupported(vm, "@main must return i32");
+    if (function->result != vm_integer_type(vm, 32) &&
+        (function->result->kind != TYPE_VOID || g_str_equal(ir_name(entry), "main")))
+        vm_unsupported(vm, "@%s must return i32", ir_name(entry));
     run_list(vm, "llvm.global_ctors", false);
-    vm_run(vm, function, NULL);
+    vm_run(vm, function,
+           function->parameter_count ? command_line(vm) : (struct callback_arguments){0});
     if (function->result->cells)
         vm->exit_status = exit_status_of(vm, vm->transit);
 }
@@ -104,7 +116,7 @@ static void run_exit(struct machine *vm) {
             g_array_index(vm->exit_handlers, struct exit_handler, last);
         g_array_set_size(vm->exit_handlers, last);
         vm_run(vm, vm_function_at(vm, &handler.function),
-               handler.takes_argument ? &handler.argument : NULL);
+               (struct callback_arguments){handler.takes_argument, {handler.argument}});
     }
     run_list(vm, "llvm.global_dtors", true);
     if (vm->exit_handlers->len)

@@ -16,7 +16,7 @@ struct run_limits {
 
 struct run_options {
     struct run_limits limits;
-    LLVMValueRef entry; // A function that takes nothing and returns i32 or void. NULL means main.
+    LLVMValueRef entry; // Like main, or a function that returns void. NULL means main.
     bool trace;         // Record values for oracles/interpreter/trace.h.
 };
 

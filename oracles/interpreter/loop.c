@@ -220,9 +220,9 @@ static void run_until_halt(struct machine *vm) {
 // The caller waits at the first of these, and the return leads to the second.
 static const struct op wait_then_halt[] = {{.shortcut = SHORT_NONE}, {.shortcut = SHORT_HALT}};
 
-void vm_run(struct machine *vm, struct function *callee, const cell *argument) {
+void vm_run(struct machine *vm, struct function *callee, struct callback_arguments given) {
     vm->op = wait_then_halt;
-    vm_call_back(vm, callee, argument);
+    vm_call_back(vm, callee, given);
     run_until_halt(vm);
 }
 

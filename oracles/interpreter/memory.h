@@ -43,6 +43,7 @@ enum object_kind {
     OBJECT_THROWN,
     OBJECT_UNWIND_HEADER,
     OBJECT_COLLECTED,
+    OBJECT_ARGV,
     OBJECT_OPAQUE,
 };
 

@@ -44,7 +44,33 @@ static void strip_instruction(LLVMValueRef instruction, const unsigned *kept_kin
     LLVMDisposeValueMetadataEntries(entries);
 }
 
+// LLVM's C interface does not show `inrange`, but an expression that is built again lacks it.
+static void strip_inrange(LLVMValueRef pointer) {
+    g_autoptr(GPtrArray) users = g_ptr_array_new();
+    FOR_EACH_USE(use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMGetElementPtr &&
+            LLVMGetOperandUse(user, 0) == use)
+            g_ptr_array_add(users, user);
+    }
+    for (unsigned i = 0; i < users->len; i++) {
+        LLVMValueRef gep = users->pdata[i];
+        strip_inrange(gep);
+        const unsigned count = LLVMGetNumOperands(gep) - 1;
+        g_autofree LLVMValueRef *indices = g_new(LLVMValueRef, count);
+        for (unsigned k = 0; k < count; k++)
+            indices[k] = LLVMGetOperand(gep, k + 1);
+        LLVMValueRef plain = LLVMConstGEPWithNoWrapFlags(
+            LLVMGetGEPSourceElementType(gep), pointer, indices, count, LLVMGEPGetNoWrapFlags(gep));
+        if (plain != gep)
+            LLVMReplaceAllUsesWith(gep, plain);
+    }
+}
+
 void strip_unmodelled_metadata(LLVMModuleRef module) {
+    FOR_EACH_GLOBAL(global, module) {
+        strip_inrange(global);
+    }
     unsigned kept_kinds[G_N_ELEMENTS(kept)];
     for (unsigned i = 0; i < G_N_ELEMENTS(kept); i++)
         kept_kinds[i] = kind_of(LLVMGetModuleContext(module), kept[i].name);

@@ -85,11 +85,46 @@ TEST(only_unchecked_metadata_is_stripped) {
     assert_null(strstr(text, "!invariant.group"));
 }
 
+TEST(inrange_is_stripped) {
+    g_autoptr(ir_case) parsed = parse_valid(
+        "@table = constant [4 x i32] [i32 1, i32 2, i32 3, i32 4]\n"
+        "define i32 @main() {\n"
+        "  %r = load i32, ptr getelementptr inbounds inrange(0, 4) (i8, ptr @table, i64 8)\n"
+        "  ret i32 %r\n}");
+    strip_unmodelled_metadata(parsed->module);
+    g_autofree char *text = ir_describe(named_instruction(parsed->module, "r"));
+    assert_non_null(strstr(text, "(i8, ptr @table, i64 8)"));
+    assert_null(strstr(text, "inrange"));
+}
+
+TEST(main_gets_its_name_as_its_only_argument) {
+    g_autoptr(ir_case) parsed = parse_valid("define i32 @main(i32 %argc, ptr %argv) {\n"
+                                            "  %at = getelementptr ptr, ptr %argv, i32 %argc\n"
+                                            "  %last = load ptr, ptr %at\n"
+                                            "  %ends = icmp eq ptr %last, null\n"
+                                            "  %status = select i1 %ends, i32 %argc, i32 9\n"
+                                            "  ret i32 %status\n}");
+    const struct run_options options = {.limits = CAMPAIGN_LIMITS};
+    g_autoptr(execution) counted = interpret(parsed->module, &options);
+    assert_int_equal(counted->verdict, VERDICT_AGREE);
+    assert_int_equal(counted->behaviour.status, 1);
+
+    g_autoptr(ir_case) reader = parse_valid("define i32 @main(i32 %argc, ptr %argv) {\n"
+                                            "  %name = load ptr, ptr %argv\n"
+                                            "  %letter = load i8, ptr %name, !noundef !{}\n"
+                                            "  %status = zext i8 %letter to i32\n"
+                                            "  ret i32 %status\n}");
+    g_autoptr(execution) spelled = interpret(reader->module, &options);
+    assert_int_equal(spelled->verdict, VERDICT_NONDETERMINISTIC);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_loop_leaves_ranges_flags_and_counts),
         cmocka_unit_test(a_collection_logs_deopt_state_from_the_outside_in),
         cmocka_unit_test(only_unchecked_metadata_is_stripped),
+        cmocka_unit_test(inrange_is_stripped),
+        cmocka_unit_test(main_gets_its_name_as_its_only_argument),
     };
     return cmocka_run_group_tests(tests, load_llvm, NULL);
 }

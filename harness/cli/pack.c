@@ -39,19 +39,26 @@ static unsigned batch_end(const struct packing *packing, unsigned batch) {
     return MIN((batch + 1) * packing->batch_size, packing->cases->len);
 }
 
-// Replies, for each case, with a count and that many blocks.
+static GArray *blocks_of(const struct pack_entry *entry, coverage *probes) {
+    const struct check_options options = check_defaults();
+    check_result_free(check_source(entry->name, entry->source, &options));
+    return coverage_take(probes);
+}
+
+// Replies, for each case, with a count and that many blocks. Most blocks are common to all cases
+// and each costs a trap, so those of the very first case count for it alone, which keeps it.
 static void measure_batch(void *context, unsigned batch, GString *reply) {
     const struct packing *packing = context;
     g_autoptr(GError) error = NULL;
     coverage *probes = coverage_start(&error);
     if (!probes)
         cli_usage_error("%s", error->message);
-    struct check_options options = check_defaults();
+    g_autoptr(GArray) common = blocks_of(packing->cases->pdata[0], probes);
     for (unsigned i = batch * packing->batch_size; i < batch_end(packing, batch); i++) {
-        const struct pack_entry *entry = packing->cases->pdata[i];
-        check_result_free(check_source(entry->name, entry->source, &options));
-        g_autoptr(GArray) blocks = coverage_take(probes);
-        coverage_rearm(probes, blocks);
+        g_autoptr(GArray) blocks =
+            i ? blocks_of(packing->cases->pdata[i], probes) : g_array_ref(common);
+        if (i)
+            coverage_rearm(probes, blocks);
         g_string_append_len(reply, (const char *)&blocks->len, sizeof(uint32_t));
         g_string_append_len(reply, blocks->data, blocks->len * sizeof(uint32_t));
     }

@@ -36,7 +36,7 @@ static const char unlowered_intrinsics[] =
     "llvm.type.test llvm.public.type.test llvm.type.checked.load* llvm.ssa.copy* llvm.coro.* "
     "llvm.matrix.* llvm.instrprof.* llvm.experimental.guard llvm.experimental.gc.get.pointer.* "
     "llvm.icall.branch.funnel llvm.gcroot llvm.gcread llvm.gcwrite llvm.callbr.landingpad* "
-    "llvm.experimental.deoptimize*";
+    "llvm.experimental.deoptimize* llvm.experimental.widenable.condition";
 
 static bool is_x86_convention(unsigned convention) {
     switch (convention) {

@@ -1,6 +1,7 @@
 #include "tests/import/helpers.h"
 
 #include "harness/import/result.h"
+#include "oracles/check.h"
 
 #define INCREMENT "define i32 @f(i32 %a) {\n  %r = add i32 %a, 1\n  ret i32 %r\n}\n"
 #define PROGRAM "define i32 @main() {\n  ret i32 7\n}\n"
@@ -49,6 +50,24 @@ TEST(what_cannot_run_is_still_compiled) {
     assert_int_equal(result->verdict, VERDICT_UNDEFINED);
     assert_contains(result->detail, "@f");
     assert_true(case_at(result, 0)->compile_only);
+}
+
+TEST(what_only_passes_take_is_no_crash) {
+    const char *const modules[] = {
+        "declare void @g()\ndefine void @f() {\n  call void @g() [ \"own\"() ]\n  ret void\n}",
+        "declare i1 @llvm.experimental.widenable.condition()\ndefine i1 @f() {\n"
+        "  %c = call i1 @llvm.experimental.widenable.condition()\n  ret i1 %c\n}",
+    };
+    struct config config = config_default();
+    assert_true(config_parse(&config, "passes=none codegen=O0", NULL));
+    struct check_options options = check_defaults();
+    options.config = &config;
+    for (size_t i = 0; i < G_N_ELEMENTS(modules); i++) {
+        g_autoptr(import_result) result = import_text(modules[i], IMPORT_TO_CHECK);
+        g_autoptr(check_result) checked =
+            check_source("case", case_at(result, 0)->source, &options);
+        assert_int_equal(checked->verdict, VERDICT_UNSUPPORTED);
+    }
 }
 
 TEST(one_function_does_not_cost_the_others) {
@@ -186,6 +205,7 @@ int main(void) {
         cmocka_unit_test(a_program_passes_through),
         cmocka_unit_test(a_main_of_another_signature_is_driven),
         cmocka_unit_test(what_cannot_run_is_still_compiled),
+        cmocka_unit_test(what_only_passes_take_is_no_crash),
         cmocka_unit_test(one_function_does_not_cost_the_others),
         cmocka_unit_test(invalid_input_keeps_its_message),
         cmocka_unit_test(input_that_kills_the_parser_is_invalid),

@@ -44,6 +44,18 @@ json_t *guess_bucket(const json_t *buckets, const json_t *sample) {
     return best;
 }
 
+// A key of common operations and options alone is met by many programs, whatever is wrong with
+// them.
+static bool is_vague(const json_t *bucket) {
+    const json_t *telling = json_object_get(bucket, "telling");
+    for (size_t i = 0; i < json_array_size(telling); i++) {
+        const char *feature = json_string_value(json_array_get(telling, i));
+        if (feature && !g_str_has_prefix(feature, "option:"))
+            return false;
+    }
+    return g_str_equal(entry_text(bucket, "verdict"), "wrong-code");
+}
+
 double guess_doubt(const json_t *bucket, const json_t *sample) {
     double right = (double)entry_number(bucket, "guesses_right");
     double wrong = (double)entry_number(bucket, "guesses_wrong");
@@ -51,9 +63,7 @@ double guess_doubt(const json_t *bucket, const json_t *sample) {
     if (entry_flag(bucket, "conclusive")) // Reducing another can only give a smaller reproducer.
         return right < MIN(doublings / 3, 2) ? 0.05 : 0;
 
-    // A key of common operations alone is met by most programs, whatever is wrong with them.
-    bool vague = !json_array_size(json_object_get(bucket, "telling")) &&
-                 g_str_equal(entry_text(bucket, "verdict"), "wrong-code");
+    bool vague = is_vague(bucket);
     bool has_new_features =
         set_count_outside(json_object_get(sample, "telling"), json_object_get(bucket, "cleared"));
     double checks_due = (vague ? 4 + 3 * doublings : 1 + doublings) + 4 * wrong;

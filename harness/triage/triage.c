@@ -2,6 +2,7 @@
 
 #include "harness/triage/identity.h"
 #include "harness/triage/settings.h"
+#include "harness/triage/spelling.h"
 
 #include <string.h>
 #include <sys/resource.h>
@@ -130,6 +131,12 @@ static enum reduce_ending run_chain(struct chain *chain) {
     }
 }
 
+static void respell(struct suspect *suspect) {
+    g_autoptr(GBytes) older = in_older_spelling(suspect->source);
+    if (!g_bytes_equal(older, suspect->source))
+        suspect_try(suspect, older, &suspect->result->config);
+}
+
 finding *triage(const char *name, GBytes *source, const struct reduce_options *options) {
     finding *found = g_new0(finding, 1);
     struct chain chain = {.options = options, .found = found, .started = cpu_seconds()};
@@ -144,6 +151,8 @@ finding *triage(const char *name, GBytes *source, const struct reduce_options *o
     bool fails = verdict_is_finding(chain.suspect.result->verdict);
     found->flaky = fails && tries > 1;
     found->ending = fails ? run_chain(&chain) : REDUCE_NOT_FAILING;
+    if (fails)
+        respell(&chain.suspect);
     found->source = chain.suspect.source;
     found->result = chain.suspect.result;
     found->instructions = found->result->instructions;

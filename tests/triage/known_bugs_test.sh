@@ -64,7 +64,7 @@ blames constraint-elim-coeff-overflow 'function(sroa,early-cse,constraint-elimin
 blames scev-phi-shift-div-zero 'function(sroa,loop(indvars),instsimplify,dce)' indvars
 blames vectorcombine-cmp-operand-swap 'function(sroa,vector-combine,dce),default<O1>' vector-combine
 blames instcombine-select-masked-load 'default<O2>' instcombine
-reproduces "$cases/general/musttail-stack-arg-dropped.ll"
+reproduces "$cases/general/instcombine-select-masked-load.ll"
 reproduces "$cases/families/statepoint-pad-register-fastalloc.ll"
 reproduces "$cases/families/rs4gc-va-arg-ref.ll"
 LLVM_BIN=$scratch expect_status 125 "$out/repro.sh"

@@ -37,7 +37,8 @@ static GBytes *run_clang(const char *clang, const char *language, const char *pa
     g_autofree char *operand = g_strconcat(strchr("-@", path[0]) ? "./" : "", path, NULL);
     // At -O0 every function would be marked optnone.
     const char *command[] = {clang,
-                             "--target=" TARGET_TRIPLE,
+                             "-target",
+                             TARGET_TRIPLE,
                              "-S",
                              "-emit-llvm",
                              "-O1",

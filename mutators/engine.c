@@ -50,6 +50,7 @@ void engine_start(struct engine *engine, const ir_case *source, const struct ver
         .context = source->context,
         .header = &engine->header,
         .families = options->families,
+        .asked_families = options->families,
         .for_this_host = options->for_this_host,
         .builder = LLVMCreateBuilderInContext(source->context),
         .live = g_ptr_array_new(),

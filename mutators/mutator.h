@@ -14,9 +14,10 @@ typedef struct mutation {
     LLVMContextRef context;
     LLVMModuleRef module;
     struct case_header *header;
-    unsigned families;  // Those that this case may draw on.
-    GBytes *donor;      // Another case to splice from, or NULL.
-    bool for_this_host; // As in struct mutate_options.
+    unsigned families;       // Those that this case may draw on.
+    unsigned asked_families; // Those that the user allows.
+    GBytes *donor;           // Another case to splice from, or NULL.
+    bool for_this_host;      // As in struct mutate_options.
 
     // The place: where code goes, and the values known to be defined there, oldest first.
     // See mutators/toolkit/place.h.

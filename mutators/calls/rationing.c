@@ -40,12 +40,22 @@ static bool passes_narrow_windows_list(const mutation *m, LLVMValueRef site) {
     return false;
 }
 
+static bool is_safepoint_with_floating_list(G_GNUC_UNUSED const mutation *m, LLVMValueRef site) {
+    for (unsigned i = LLVMCountParamTypes(site_type(site)); i < site_argument_count(site); i++) {
+        LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(site, site_argument_operand(site, i)));
+        if (is_floating(type) || is_vector(type))
+            return is_safepoint(site);
+    }
+    return false;
+}
+
 static const struct ration {
     const char *name;
     unsigned percent; // Of cases that may have it.
     bool (*holds)(const mutation *m, LLVMValueRef site);
 } RATIONS[] = {
     {"split-safepoint-result", 8, is_safepoint_with_split_result},
+    {"floating-safepoint-list", 20, is_safepoint_with_floating_list},
     {"unwound-extra-saves", 30, unwinds_through_extra_saves},
     {"cold-result", 30, is_cold_with_result},
     {"narrow-windows-list", 25, passes_narrow_windows_list},

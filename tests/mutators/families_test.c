@@ -142,7 +142,7 @@ TEST(the_seeds_run_their_family_and_breed_mixtures) {
 TEST(the_families_meet_in_one_case) {
     const uint64_t seed = test_seed();
     g_auto(batch) cases = batch_for(CALL_FAMILIES);
-    for (unsigned i = 0; i < 2 * CASES; i++) {
+    for (unsigned i = 0; i < 4 * CASES; i++) {
         g_autoptr(GBytes) text = generate_case(seed + i, &cases.options);
         admit(&cases, text);
     }

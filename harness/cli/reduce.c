@@ -72,8 +72,8 @@ static int refuse(const char *path, const check_result *result) {
 
 static void summarize(const finding *found, const struct display *display) {
     printf("%s\n%u instructions reduced to %u in %.1f s (%u candidates)\n", found->title,
-           found->original_instructions, found->instructions,
-           g_timer_elapsed(display->timer, NULL), found->candidates);
+           found->original_instructions, found->instructions, g_timer_elapsed(display->timer, NULL),
+           found->candidates);
     if (found->flaky)
         puts("It did not fail on every run.");
     if (found->ending != REDUCE_FINISHED)
@@ -113,7 +113,8 @@ int command_reduce(int argc, char **argv) {
 
     g_autofree char *partial = g_build_filename(folder, PARTIAL_FILE, NULL);
     g_autoptr(GTimer) timer = g_timer_new();
-    struct display display = {folder, partial, quiet, isatty(STDERR_FILENO), timer, .unsaved = true};
+    struct display display = {folder, partial,        quiet, isatty(STDERR_FILENO),
+                              timer,  .unsaved = true};
     struct reduce_options options = reduce_defaults();
     options.jobs = cli_jobs(jobs);
     options.wall_seconds = time ? (double)cli_seconds("--time", time) : 0;

@@ -30,12 +30,19 @@ static void name_locals(LLVMValueRef function, bool erase) {
     }
 }
 
+// A declaration's name may mean something to LLVM, unless it was given here.
+static bool is_library_symbol(LLVMValueRef symbol) {
+    const char *name = ir_name(symbol);
+    bool is_plain = !*name || (strchr("fg", *name) && !name[1 + strspn(name + 1, ".0123456789")]);
+    return LLVMIsDeclaration(symbol) && !is_plain;
+}
+
 static void name_symbols(LLVMModuleRef module, bool erase) {
     unsigned functions = 0, strings = 0, globals = 0;
     g_autoptr(GPtrArray) symbols = all_symbols(module);
     for (unsigned i = 0; i < symbols->len; i++) {
         LLVMValueRef symbol = symbols->pdata[i];
-        if (LLVMIsDeclaration(symbol) || is_main(symbol) || is_intrinsic(symbol))
+        if (is_library_symbol(symbol) || is_main(symbol) || is_intrinsic(symbol))
             continue;
         if (erase)
             set_name(symbol, NULL, 0);

@@ -18,7 +18,7 @@ expect_nothing_written
 
 echo 'define i32 @main( {' >"$scratch/broken.ll"
 expect_status 2 "$DIVERGE" reduce "$scratch/broken.ll" -o "$scratch/bug"
-expect_text broken.ll:1
+expect_text broken.ll:2:1
 expect_status 2 "$DIVERGE" reduce "$scratch/missing.ll" -o "$scratch/bug"
 expect_text missing.ll
 expect_status 2 "$DIVERGE" reduce tests/reduce/data/loop.ll --passes no-such-pass -o "$scratch/bug"

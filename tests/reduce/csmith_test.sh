@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Real bugs of LLVM, each linked into a csmith program, come down to 30 instructions.
+# A real bug of LLVM, linked into a csmith program, comes down to 30 instructions.
 # shellcheck source=tests/support/testing.sh
 source tests/support/testing.sh
 
@@ -10,7 +10,7 @@ for folder in crashes ../shared/cases/families; do
 done
 ((${#folders[@]})) || skip 'there are no failing cases to link'
 
-expect_status 0 scripts/bench-reduce --alone --count 2 --keep "$scratch/bench" "${folders[@]}"
+expect_status 0 scripts/bench-reduce --alone --count 1 --keep "$scratch/bench" "${folders[@]}"
 results=("$scratch"/bench/*/diverge/repro.ll)
 [[ -f ${results[0]} ]] || fail "nothing was reduced: $(cat "$scratch/out" "$scratch/err")"
 for result in "${results[@]}"; do

@@ -6,7 +6,6 @@
 #include "tests/reduce/samples.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 typedef void fault(LLVMValueRef instruction);
 
@@ -53,7 +52,8 @@ static void hang_on_shuffle(LLVMValueRef instruction) {
         continue;
 }
 
-static void no_fault(G_GNUC_UNUSED LLVMValueRef instruction) {}
+static void no_fault(G_GNUC_UNUSED LLVMValueRef instruction) {
+}
 
 static struct reduce_options options_with(fault *wanted) {
     static struct config config;
@@ -131,7 +131,7 @@ TEST(a_module_without_main_is_reduced) {
                                           "}\n");
     g_autoptr(reduction) done = reduce("library", source, &options);
     assert_reduced(done, VERDICT_COMPILER_CRASH, 2);
-    assert_lacks(done->best, "i64 %");
+    assert_lacks(done->best, "i64 %|@next");
 }
 
 TEST(the_result_does_not_depend_on_the_jobs) {

@@ -72,8 +72,10 @@ static const struct example examples[] = {
     {"calls", &step_va_arg_with_argument, "\\(i32 2, i32 222, i32 333\\)", NULL},
     {"calls", &step_fixed_signatures, "define void @f\\d\\(double", NULL},
     {"calls", &step_inline_calls, "", "double"},
-    {"calls", &step_enter_function, "call fastcc i32 @f1\\(i32 6, i8 signext 1, i32 7\\)", "va_arg"},
+    {"calls", &step_enter_function, "call fastcc i32 @f1\\(i32 6, i8 signext 1, i32 7\\)",
+     "va_arg"},
     {"calls", &step_skip_recursion, "call i32 @f\\d\\(i32 4\\)", NULL},
+    {"calls", &step_move_bodies, "getelementptr %pair, ptr @g", "byval"},
     {"calls", &step_elements, "byval\\(\\{ i16, i64 \\}\\)", "%pair"},
     {"calls", &step_formats, "@printf\\(ptr @str1, i64 %v\\d\\)", NULL},
     {"statepoint", &step_invokes, "call token", "cleanup"},
@@ -111,8 +113,8 @@ TEST(steps_make_the_expected_programs) {
     for (const struct example *it = examples; it < examples + G_N_ELEMENTS(examples); it++) {
         if (step_gives(it))
             continue;
-        print_error("%s, %s: nothing has /%s/ and lacks /%s/\n", it->sample, it->step->name, it->has,
-                    it->lacks ? it->lacks : "");
+        print_error("%s, %s: nothing has /%s/ and lacks /%s/\n", it->sample, it->step->name,
+                    it->has, it->lacks ? it->lacks : "");
         missing++;
     }
     assert_int_equal(missing, 0);
@@ -145,7 +147,8 @@ static unsigned walk(const char *path, struct rng *rng) {
     unsigned made_count = 0;
     for (unsigned move = 0; best.text && move < MOVES; move++) {
         const struct step *step = RNG_PICK(rng, steps);
-        const unsigned sites = step_is_allowed(&rules, step) ? count_sites(&rules, best.text, step) : 0;
+        const unsigned sites =
+            step_is_allowed(&rules, step) ? count_sites(&rules, best.text, step) : 0;
         if (!sites)
             continue;
         const unsigned first = rng_below(rng, sites);

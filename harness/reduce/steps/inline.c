@@ -1,7 +1,8 @@
-// Inlines functions that have one call, with LLVM's inliner.
+// Inlines functions that have one call.
 #include "harness/reduce/step.h"
 #include "ir/attributes.h"
 #include "ir/calls.h"
+#include "ir/functions.h"
 #include "ir/instructions.h"
 
 enum { WRAPPER_SIZE = 2 }; // A function this small is no larger than its calls.
@@ -74,3 +75,32 @@ const struct step step_inline_calls = {"inlining", ONE_SITE | MUST_SHRINK, colle
                                        .apply = inline_call};
 const struct step step_inline_with_attributes = {"inlining", ONE_SITE | MUST_SHRINK,
                                                  collect_with_attributes, .apply = inline_call};
+
+// LLVM's inliner folds what it copies, which can hide a bug. A single block can simply move.
+static void collect_straight(edit *work) {
+    g_autoptr(GPtrArray) all = edit_instructions(work);
+    for (unsigned i = 0; i < all->len; i++) {
+        LLVMValueRef call = all->pdata[i], callee = ir_callee(call);
+        if (LLVMIsACallInst(call) && is_inlinable(call) &&
+            !LLVMGetNextUse(LLVMGetFirstUse(callee)) &&
+            LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(callee) &&
+            LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(callee))))
+            ADD_SITE(work, .value = call);
+    }
+}
+
+static void move_body(edit *work, const struct site *site) {
+    LLVMValueRef call = site->value, callee = ir_callee(call), next;
+    for (unsigned i = 0; i < LLVMCountParams(callee); i++)
+        LLVMReplaceAllUsesWith(LLVMGetParam(callee, i), LLVMGetOperand(call, i));
+    while (!LLVMIsAReturnInst(next = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(callee))))
+        ir_move_before(next, call);
+    g_autofree char *collector = g_strdup(LLVMGetGC(callee));
+    if (collector)
+        LLVMSetGC(ir_function_of(call), collector);
+    edit_remove(work, call, LLVMGetNumOperands(next) ? LLVMGetOperand(next, 0) : NULL);
+    function_delete_body(callee);
+}
+
+const struct step step_move_bodies = {"inlining", ONE_SITE | MUST_SHRINK, collect_straight,
+                                      .apply = move_body};

@@ -30,7 +30,10 @@ static void change_member(LLVMValueRef member, LLVMTypeRef signature, unsigned f
         unsigned origin = i < first ? i : i + dropped;
         origins[i] = origin < LLVMCountParams(member) ? (int)origin : NEW_PARAMETER;
     }
-    function_retype(member, signature, origins);
+    LLVMValueRef function = function_retype(member, signature, origins);
+    // With another signature it is no longer the library's function. tidy.c names it.
+    if (LLVMIsDeclaration(function))
+        LLVMSetValueName2(function, "f", 1);
 }
 
 static void collect_parameters(edit *work) {

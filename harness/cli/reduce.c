@@ -142,6 +142,8 @@ int command_reduce(int argc, char **argv) {
         return refuse(path, found->result);
 
     save_partial(&display, found->source);
+    if (interrupted)
+        complain("writing the report; interrupt again to stop with only %s", partial);
     if (!finding_write(found, folder, &error))
         cli_usage_error("%s; the reduced case is in %s", error->message, partial);
     g_unlink(partial);

@@ -43,7 +43,7 @@ static const char tool_runner[] =
     "        outcome=finished\n"
     "    elif ((status == 137 || status == 152)); then\n"
     "        outcome=hung\n"
-    "    elif ((status > 128)) || grep -q '^LLVM ERROR' \"$work/log\"; then\n"
+    "    elif ((status > 128)) || grep -qE '^LLVM ERROR|ran out of registers' \"$work/log\"; then\n"
     "        outcome=crashed\n"
     "    else\n"
     "        outcome=refused\n"

@@ -1,7 +1,6 @@
 #include "oracles/interpreter/frames.h"
 
 #include "ir/instructions.h"
-
 #include "oracles/interpreter/recording.h"
 #include "oracles/interpreter/varargs.h"
 

@@ -109,3 +109,14 @@ bool ir_is_aggregate(LLVMTypeRef type) {
     const LLVMTypeKind kind = LLVMGetTypeKind(type);
     return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind;
 }
+
+LLVMValueRef ir_constant_of_elements(LLVMTypeRef type, LLVMValueRef *elements, unsigned count) {
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMVectorTypeKind:
+        return LLVMConstVector(elements, count);
+    case LLVMArrayTypeKind:
+        return LLVMConstArray2(LLVMGetElementType(type), elements, count);
+    default:
+        return LLVMConstNamedStruct(type, elements, count);
+    }
+}

@@ -32,3 +32,6 @@ LLVMValueRef ir_constant_element(LLVMValueRef constant, unsigned index);
 
 // `scalar` in every lane of `type`, or `scalar` itself where the type is not a vector.
 LLVMValueRef ir_constant_splat(LLVMTypeRef type, LLVMValueRef scalar);
+
+// A constant of a vector, array or struct type.
+LLVMValueRef ir_constant_of_elements(LLVMTypeRef type, LLVMValueRef *elements, unsigned count);

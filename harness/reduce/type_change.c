@@ -73,17 +73,6 @@ LLVMTypeRef changed_type(const struct type_change *change, LLVMTypeRef type) {
     }
 }
 
-LLVMValueRef constant_of_elements(LLVMTypeRef type, LLVMValueRef *elements, unsigned count) {
-    switch (LLVMGetTypeKind(type)) {
-    case LLVMVectorTypeKind:
-        return LLVMConstVector(elements, count);
-    case LLVMArrayTypeKind:
-        return LLVMConstArray2(LLVMGetElementType(type), elements, count);
-    default:
-        return LLVMConstNamedStruct(type, elements, count);
-    }
-}
-
 // A value that was not zero does not become zero, which is right by luck too often.
 static LLVMValueRef changed_number(LLVMValueRef constant, LLVMTypeRef to) {
     if (LLVMIsAConstantFP(constant) && ir_is_float(to))
@@ -114,5 +103,5 @@ LLVMValueRef changed_constant(const struct type_change *change, LLVMValueRef con
         if (index != ELEMENT_DROPPED)
             g_ptr_array_add(elements, changed_constant(change, ir_constant_element(constant, i)));
     }
-    return constant_of_elements(to, (LLVMValueRef *)elements->pdata, elements->len);
+    return ir_constant_of_elements(to, (LLVMValueRef *)elements->pdata, elements->len);
 }

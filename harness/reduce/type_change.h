@@ -22,5 +22,3 @@ LLVMValueRef changed_constant(const struct type_change *change, LLVMValueRef con
 
 // Where an element of a value of `type` goes.
 int64_t changed_index(const struct type_change *change, LLVMTypeRef type, uint64_t index);
-
-LLVMValueRef constant_of_elements(LLVMTypeRef type, LLVMValueRef *elements, unsigned count);

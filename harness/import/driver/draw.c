@@ -83,14 +83,7 @@ LLVMValueRef draw_value(struct draw *draw, LLVMTypeRef type, const struct promis
     g_autofree LLVMValueRef *elements = g_new(LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++)
         elements[i] = draw_value(draw, ir_element_type(type, i), promises, shape);
-    switch (LLVMGetTypeKind(type)) {
-    case LLVMVectorTypeKind:
-        return LLVMConstVector(elements, count);
-    case LLVMArrayTypeKind:
-        return LLVMConstArray2(LLVMGetElementType(type), elements, count);
-    default:
-        return LLVMConstNamedStruct(type, elements, count);
-    }
+    return ir_constant_of_elements(type, elements, count);
 }
 
 // An object being filled. Plain numbers become bytes, which keeps a case's text short; the rest

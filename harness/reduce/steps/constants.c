@@ -117,7 +117,7 @@ static LLVMValueRef clear_scalar(LLVMValueRef constant, unsigned wanted, unsigne
     LLVMValueRef elements[MAX_ELEMENTS];
     for (unsigned i = 0; i < count; i++)
         elements[i] = clear_scalar(ir_constant_element(constant, i), wanted, next, nonzero);
-    return nonzero ? constant : constant_of_elements(LLVMTypeOf(constant), elements, count);
+    return nonzero ? constant : ir_constant_of_elements(LLVMTypeOf(constant), elements, count);
 }
 
 // `length` is the number of the scalar.

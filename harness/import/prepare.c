@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "harness/import/driver/call_sites.h"
+#include "harness/import/driver/lists.h"
 #include "harness/import/driver/workshop.h"
 #include "harness/import/names.h"
 #include "ir/attributes.h"
@@ -118,6 +119,8 @@ static void clean_call(const struct call_site *site) {
         LLVMInstructionEraseFromParent(call);
         return;
     }
+    if (ir_calls(call, "llvm.va_start") || ir_calls(call, "llvm.va_copy"))
+        make_room_for_list(LLVMGetOperand(call, 0));
     clean_attributes(call);
     match_declaration(site);
     // Patch bytes stand in place of the call.

@@ -119,6 +119,21 @@ TEST(passes_extra_arguments) {
                    "%i, 4242", "%i, 4243");
 }
 
+TEST(passes_a_started_list) {
+    assert_notices("define fastcc i64 @f(i8 signext %n, ptr noundef %list) {\n"
+                   "  %d = va_arg ptr %list, double\n  %i = va_arg ptr %list, i64\n"
+                   "  %r = mul i64 %i, 4242\n  ret i64 %r\n}",
+                   "%i, 4242", "%i, 4243");
+    assert_notices("define void @f(ptr %list, ptr %out) {\n"
+                   "  %slot = alloca ptr\n  %copy = alloca ptr\n  store ptr %list, ptr %slot\n"
+                   "  %same = load ptr, ptr %slot\n"
+                   "  call void @llvm.va_copy.p0(ptr %copy, ptr %same)\n"
+                   "  %i = va_arg ptr %copy, i32\n  call void @llvm.va_end.p0(ptr %copy)\n"
+                   "  %r = xor i32 %i, 4242\n  store i32 %r, ptr %out\n  ret void\n}\n"
+                   "declare void @llvm.va_copy.p0(ptr, ptr)\ndeclare void @llvm.va_end.p0(ptr)",
+                   "%i, 4242", "%i, 4243");
+}
+
 TEST(defines_external_globals) {
     assert_notices("@in = external thread_local global ptr\n"
                    "@out = external hidden global [0 x i16], section \"odd\"\n"
@@ -254,6 +269,7 @@ int main(void) {
         cmocka_unit_test(nothing_throws_through_nounwind),
         cmocka_unit_test(honours_conventions_and_abi_attributes),
         cmocka_unit_test(passes_extra_arguments),
+        cmocka_unit_test(passes_a_started_list),
         cmocka_unit_test(defines_external_globals),
         cmocka_unit_test(stubs_record_arguments_and_memory),
         cmocka_unit_test(stubs_keep_their_promises),

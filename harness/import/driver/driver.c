@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "harness/import/driver/lists.h"
 #include "harness/import/driver/observe.h"
 #include "harness/import/driver/stubs.h"
 #include "ir/case.h"
@@ -119,6 +120,7 @@ execution *add_driver(LLVMValueRef subject, uint64_t steps, struct refusal *refu
         return NULL;
     }
     g_autoptr(workshop) shop = workshop_new(subject);
+    pass_a_real_list(shop);
     shop->limits = (struct run_limits){.steps = steps, .memory = GENEROUS_LIMITS.memory / 4};
     find_shapes(shop);
     define_globals(shop);

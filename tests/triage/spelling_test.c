@@ -2,6 +2,7 @@
 
 #include "harness/triage/directives.h"
 #include "harness/triage/spelling.h"
+#include "ir/case.h"
 
 TEST(newer_spellings_become_older_ones_which_stay) {
     static const char *const pairs[][2] = {
@@ -26,8 +27,40 @@ TEST(newer_spellings_become_older_ones_which_stay) {
     }
 }
 
+// Whatever the loaded LLVM prints for these comes back as they are written here.
+TEST(floats_are_written_as_every_version_reads_them) {
+    static const char *const lines[] = {
+        "@a = global [3 x double] [double 0x7FF0000000000000, double 1.000000e-01, "
+        "double 0x3FB999999999999B]",
+        "@b = global [2 x double] [double 0x7FF0000000000001, double 0xFFF8000000000003]",
+        "@c = global [3 x float] [float 0x3FB99999A0000000, float -2.500000e+00, "
+        "float 0x7FF4000000000000]",
+        "@d = global { half, bfloat } { half 0xH3555, bfloat 0xR3F80 }",
+        "@e = global [2 x x86_fp80] [x86_fp80 0xK3FFF8000000000000000, "
+        "x86_fp80 0xKBFFF8000000000000123]",
+        "@f = global fp128 0xL00000000000001233FFF000000000000",
+        "@g = global [10 x i8] c\"float +inf\"",
+        "define float @h() {",
+        "  %half = fadd float 0xFFF0000000000000, 0x36A0000000000000",
+        "  %sum = fadd float %half, 0x7FF8000000000000",
+        "  ret float %sum\n}",
+        NULL};
+    g_autofree char *module = g_strjoinv("\n", (char **)lines);
+    g_autoptr(GBytes) source = text_bytes(module);
+    g_autoptr(ir_case) parsed = case_parse("floats", source, NULL);
+    g_autoptr(GBytes) printed = case_print(parsed);
+    g_autoptr(GBytes) older = in_older_spelling(printed);
+    g_autofree char *text = source_text(older);
+    for (const char *const *line = lines; *line; line++) {
+        if (!strstr(text, *line))
+            fail_msg("no '%s' in:\n%s", *line, text);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(newer_spellings_become_older_ones_which_stay)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+        cmocka_unit_test(newer_spellings_become_older_ones_which_stay),
+        cmocka_unit_test(floats_are_written_as_every_version_reads_them),
+    };
+    return cmocka_run_group_tests(tests, load_llvm, NULL);
 }

@@ -34,7 +34,7 @@ struct display {
     bool quiet, terminal;
     GTimer *timer;
     double next_line, next_save;
-    bool unsaved;
+    bool unsaved, started;
 };
 
 static void save_partial(struct display *display, GBytes *best) {
@@ -48,6 +48,10 @@ static void save_partial(struct display *display, GBytes *best) {
 static void show_progress(const struct reduce_progress *progress, void *context) {
     struct display *display = context;
     const double now = g_timer_elapsed(display->timer, NULL);
+    // Until now there was nothing to keep, and a check that Ctrl-C cut short would look passed.
+    if (!display->started)
+        catch_interrupts();
+    display->started = true;
     display->unsaved |= progress->improved;
     if (display->unsaved && now >= display->next_save) {
         save_partial(display, progress->best);
@@ -59,6 +63,21 @@ static void show_progress(const struct reduce_progress *progress, void *context)
     fprintf(stderr, "%s%4.0f s  %u of %u instructions  %s%s", display->terminal ? "\r" : "", now,
             progress->instructions, progress->original_instructions, progress->step,
             display->terminal ? "\033[K" : "\n");
+}
+
+// An earlier reduction's files may be replaced, but not a user's own of the same names.
+static void refuse_to_overwrite(const char *folder) {
+    static const char *const names[] = {"repro.ll", "repro.sh", "test.ll", "report.md"};
+    g_autofree char *partial = g_build_filename(folder, PARTIAL_FILE, NULL);
+    if (holds_repro_script(folder) || g_file_test(partial, G_FILE_TEST_EXISTS))
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = g_build_filename(folder, names[i], NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            cli_usage_error("%s would be overwritten, and is not from an earlier reduction: name "
+                            "another folder",
+                            path);
+    }
 }
 
 static int refuse(const char *path, const check_result *result) {
@@ -79,6 +98,8 @@ static void summarize(const finding *found, const struct display *display) {
     if (found->ending != REDUCE_FINISHED)
         printf("%s: reduce repro.ll to go on.\n",
                found->ending == REDUCE_INTERRUPTED ? "Interrupted" : "Out of time");
+    else if (interrupted)
+        puts("Interrupted: the report may cover only this version of LLVM.");
     printf("Wrote repro.ll, repro.sh, test.ll and report.md in %s\n", display->folder);
 }
 
@@ -107,8 +128,9 @@ int command_reduce(int argc, char **argv) {
     };
     g_auto(GStrv) operands = cli_parse(&line, argc, argv);
     const char *path = operands[0];
-    if (!folder || !*folder)
+    if (!folder)
         cli_usage_error("reduce needs -o DIR");
+    refuse_to_overwrite(folder);
     settings_validate(&settings);
 
     g_autofree char *partial = g_build_filename(folder, PARTIAL_FILE, NULL);
@@ -134,7 +156,6 @@ int command_reduce(int argc, char **argv) {
         return refuse(path, examined->result);
 
     options.check.config = &examined->result->config;
-    catch_interrupts();
     g_autoptr(finding) found = triage(path, examined->source, &options);
     if (display.terminal && !quiet)
         fputs("\r\033[K", stderr);
@@ -142,9 +163,7 @@ int command_reduce(int argc, char **argv) {
         return refuse(path, found->result);
 
     save_partial(&display, found->source);
-    if (interrupted)
-        complain("writing the report; interrupt again to stop with only %s", partial);
-    if (!finding_write(found, folder, &error))
+    if (!finding_write(found, folder, &interrupted, &error))
         cli_usage_error("%s; the reduced case is in %s", error->message, partial);
     g_unlink(partial);
     summarize(found, &display);

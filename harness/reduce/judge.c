@@ -130,7 +130,7 @@ unsigned judge_doubts(const struct judge *judge, GBytes *text, unsigned asked, b
 
 // Waiting out the full limit would make every step of a hang cost that much, and so would a stray
 // hang among the candidates of another failure.
-static unsigned quick_compile_ms(const struct judge *judge, unsigned instructions) {
+unsigned judge_compile_ms(const struct judge *judge, unsigned instructions) {
     unsigned limit = QUICK_COMPILE_MS + instructions / 100 * QUICK_COMPILE_MS;
     if (judge->failure.verdict != VERDICT_COMPILER_HANG)
         limit += 4 * judge->source_compile_ms;
@@ -151,7 +151,7 @@ bool judge_accepts(const struct judge *judge, const struct candidate *candidate)
     options.limits = judge->rules.limits;
     options.garbage = judge->garbage;
     options.run_ms = MIN(options.run_ms, QUICK_RUN_MS);
-    options.compile_ms = quick_compile_ms(judge, candidate->size.instructions);
+    options.compile_ms = judge_compile_ms(judge, candidate->size.instructions);
     options.last_stage = MIN(options.last_stage, judge->failure.stage);
     options.interpret_optimized = judge->rules.must_run;
     if (judge->failure.side == SIDE_MIDDLE_END &&

@@ -31,3 +31,6 @@ bool judge_accepts(const struct judge *judge, const struct candidate *candidate)
 // Which of the doubts `asked` the case raises. Inconclusive comparisons raise a doubt only if
 // `strict`: a result is held to them only where the source was known to be right.
 unsigned judge_doubts(const struct judge *judge, GBytes *text, unsigned asked, bool strict);
+
+// How long a candidate of that size may take to compile.
+unsigned judge_compile_ms(const struct judge *judge, unsigned instructions);

@@ -270,6 +270,9 @@ reduction *reduce(const char *name, GBytes *source, const struct reduce_options 
     g_bytes_unref(done->best);
     check_result_free(done->result);
     done->best = g_bytes_ref(best_of(&reducer)->text);
+    // Whoever pressed Ctrl-C should not wait out a hang's full limit.
+    if (done->ending == REDUCE_INTERRUPTED && judge->failure.verdict == VERDICT_COMPILER_HANG)
+        judge->check.compile_ms = judge_compile_ms(judge, best_of(&reducer)->size.instructions);
     done->result = check_source(name, done->best, &judge->check);
     done->instructions = best_of(&reducer)->size.instructions;
     done->candidates = search_candidates(hunt);

@@ -1,6 +1,7 @@
 #include "harness/triage/replay.h"
 
 #include "harness/triage/entry.h"
+#include "oracles/explain.h"
 #include "support/child.h"
 #include "support/paths.h"
 
@@ -65,9 +66,18 @@ GPtrArray *libraries_to_replay_on(void) {
 static json_t *version_row(const json_t *replayed, const struct llvm_library *library) {
     g_autofree char *major = g_strdup_printf("%u", library->major);
     const char *version = entry_text(replayed, "llvm");
-    return json_pack("{sssisssssb}", "llvm", *version ? version : major, "major",
+    return json_pack("{sssisssssbsb}", "llvm", *version ? version : major, "major",
                      (int)library->major, "verdict", entry_text(replayed, "verdict"), "reason",
-                     entry_text(replayed, "reason"), "flaky", false);
+                     entry_text(replayed, "reason"), "flaky", false, "broken",
+                     entry_flag(replayed, "broken"));
+}
+
+json_t *loaded_version_row(const check_result *result, bool flaky) {
+    g_autoptr(json_t) seen = result_to_json(result);
+    entry_set_text(seen, "llvm", llvm_loaded()->version);
+    json_t *row = version_row(seen, llvm_loaded());
+    json_object_set_new(row, "flaky", json_boolean(flaky));
+    return row;
 }
 
 // Runs a version again, and returns whether it has now been seen to be flaky.
@@ -85,11 +95,11 @@ static bool run_again(json_t *row, const char *path, const struct llvm_library *
     return true;
 }
 
-static json_t *table_for_file(const char *path) {
+static json_t *table_for_file(const char *path, const volatile sig_atomic_t *interrupted) {
     g_autoptr(GPtrArray) libraries = libraries_to_replay_on();
     json_t *table = json_array();
     bool ran_wrongly = false, failed = false;
-    for (unsigned i = 0; i < libraries->len; i++) {
+    for (unsigned i = 0; i < libraries->len && !*interrupted; i++) {
         g_autoptr(json_t) replayed = replay(path, libraries->pdata[i]);
         json_array_append_new(table, version_row(replayed, libraries->pdata[i]));
         ran_wrongly |= replayed_verdict(replayed) == VERDICT_WRONG_CODE;
@@ -98,22 +108,25 @@ static json_t *table_for_file(const char *path) {
     // A reproducer that fails nowhere may have been lucky everywhere.
     unsigned runs = ran_wrongly ? STEADY_RUNS : failed ? 1 : FLAKY_RUNS;
     for (unsigned run = 1; run < runs; run++) {
-        for (unsigned i = 0; i < libraries->len; i++) {
+        for (unsigned i = 0; i < libraries->len && !*interrupted; i++) {
             if (run_again(json_array_get(table, i), path, libraries->pdata[i]))
                 runs = FLAKY_RUNS;
         }
     }
+    if (*interrupted)
+        json_array_clear(table);
     return table;
 }
 
-json_t *version_table(GBytes *source, GError **error) {
+json_t *version_table(GBytes *source, const volatile sig_atomic_t *interrupted, GError **error) {
+    static const sig_atomic_t never = 0;
     g_autofree char *folder = g_dir_make_tmp("diverge-XXXXXX", error);
     if (!folder)
         return NULL;
     g_autofree char *path = g_build_filename(folder, "repro.ll", NULL);
     json_t *table = NULL;
     if (write_file(path, g_bytes_get_data(source, NULL), (gssize)g_bytes_get_size(source), error))
-        table = table_for_file(path);
+        table = table_for_file(path, interrupted ? interrupted : &never);
     for (size_t i = 0; i < json_array_size(table); i++) { // The folder means nothing to a reader.
         g_autoptr(GString) reason = g_string_new(entry_text(json_array_get(table, i), "reason"));
         g_string_replace(reason, path, "repro.ll", 0);

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "ir/library.h"
-#include "oracles/verdict.h"
+#include "oracles/check.h"
 #include "support/files.h"
+
+#include <signal.h>
 
 // What `diverge check --json` says of the file: never NULL, and always with a valid `verdict`. If
 // the check itself could not run, that is invalid-input and `broken` is true.
@@ -19,4 +21,9 @@ GPtrArray *libraries_to_replay_on(void);
 
 // One row for each of those: {"llvm", "major", "verdict", "reason", "flaky"}. Wrong code is run
 // several times, and counts if it fails once; `flaky` says that it did not always.
-json_t *version_table(GBytes *source, GError **error);
+// A row also has `broken`, as above. Once `interrupted`, which may be NULL, is set, the table is
+// empty: the signal may have reached any of the checks.
+json_t *version_table(GBytes *source, const volatile sig_atomic_t *interrupted, GError **error);
+
+// The row for what this process has seen itself.
+json_t *loaded_version_row(const check_result *result, bool flaky);

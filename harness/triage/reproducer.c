@@ -25,8 +25,11 @@ GHashTable *reproducer_files(const finding *found, const json_t *versions, GErro
     return files;
 }
 
-bool finding_write(const finding *found, const char *folder, GError **error) {
-    g_autoptr(json_t) versions = version_table(found->source, error);
+bool finding_write(const finding *found, const char *folder,
+                   const volatile sig_atomic_t *interrupted, GError **error) {
+    g_autoptr(json_t) versions = version_table(found->source, interrupted, error);
+    if (versions && !json_array_size(versions))
+        json_array_append_new(versions, loaded_version_row(found->result, found->flaky));
     g_autoptr(GHashTable) files = versions ? reproducer_files(found, versions, error) : NULL;
     return files && write_reproducer_files(folder, files, error);
 }

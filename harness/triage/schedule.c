@@ -172,7 +172,7 @@ static bool file_reduced(const char *folder, const struct job *job, const findin
     if (!is_better_reproducer(bucket, same_bucket(buckets, bucket)))
         return file_locked(folder, job, bucket, NULL, error);
 
-    g_autoptr(json_t) versions = version_table(found->source, error);
+    g_autoptr(json_t) versions = version_table(found->source, options->interrupted, error);
     g_autoptr(GHashTable) files = versions ? reproducer_files(found, versions, error) : NULL;
     if (!files)
         return false;

@@ -16,6 +16,8 @@
 
 enum { RUNS = 5 }; // Wrong code that reads garbage can come out right by luck.
 
+#define FIRST_WORDS "#!/usr/bin/env bash\n# Reproduces "
+
 static const char preamble[] =
     "#\n"
     "# Exits 1 while the bug is there, 0 once it is gone, and 125 if it cannot tell, as\n"
@@ -174,7 +176,7 @@ static GBytes *script_text(const struct stock_commands *commands, const check_re
                            const char *title) {
     GString *script = g_string_new(NULL);
     g_autofree char *line = one_line(title);
-    g_string_printf(script, "#!/usr/bin/env bash\n# Reproduces %s\n%s", line, preamble);
+    g_string_printf(script, FIRST_WORDS "%s\n%s", line, preamble);
     g_string_append_printf(script, "version=%u compile_seconds=%u\n\n%s", llvm_major(),
                            compile_seconds(), tool_runner);
     if (result->stage < STAGE_OPTIMIZE) {
@@ -226,6 +228,12 @@ bool write_reproducer_files(const char *folder, GHashTable *files, GError **erro
             return fail_with(error, "cannot make %s executable: %s", path, g_strerror(errno));
     }
     return true;
+}
+
+bool holds_repro_script(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, "repro.sh", NULL);
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) && g_str_has_prefix(text, FIRST_WORDS);
 }
 
 static enum script_answer run_script(const char *folder, const char *tools) {

@@ -16,3 +16,6 @@ enum script_answer script_try(GBytes *source, const check_result *result);
 
 // Writes such files into a folder, each by atomic rename.
 bool write_reproducer_files(const char *folder, GHashTable *files, GError **error);
+
+// Whether the folder has a repro.sh that diverge wrote.
+bool holds_repro_script(const char *folder);

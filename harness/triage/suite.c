@@ -74,7 +74,9 @@ static enum outcome judge(const char *path, GBytes *source, struct runs *runs) {
 
     run_once(runs, path);
     enum verdict verdict = replayed_verdict(runs->telling);
-    if (entry_flag(runs->telling, "broken"))
+    // This very LLVM once read the file, so it is damaged, and not from a newer one.
+    bool damaged = verdict == VERDICT_INVALID_INPUT && (was_failing || was_right);
+    if (damaged || entry_flag(runs->telling, "broken"))
         return OUTCOME_ERROR;
     if (verdict != VERDICT_AGREE && !verdict_is_finding(verdict))
         return OUTCOME_SKIPPED;
@@ -111,6 +113,8 @@ enum outcome suite_replay(const char *path, replayer *run, char **detail) {
     enum verdict recorded;
     if (recorded_verdict(source, llvm_major(), &recorded) && recorded != replayed_verdict(replayed))
         g_string_append_printf(line, ", was %s", verdict_name(recorded));
+    if (outcome == OUTCOME_SKIPPED && replayed_verdict(replayed) == VERDICT_INVALID_INPUT)
+        g_string_append(line, ", perhaps meant for a newer LLVM");
     if (runs.failures && runs.failures < runs.count)
         g_string_append_printf(line, ", in %u of %u runs", runs.failures, runs.count);
     if (*entry_text(replayed, "reason") && outcome != OUTCOME_STILL_FAILING)
@@ -138,7 +142,7 @@ static bool write_recorded(const char *path, GBytes *source, const json_t *table
 
 // NULL where no installed LLVM can judge the case.
 static json_t *judged_table(const char *path, GBytes *source, GError **error) {
-    g_autoptr(json_t) table = version_table(source, error);
+    g_autoptr(json_t) table = version_table(source, NULL, error);
     for (size_t i = 0; i < json_array_size(table); i++) {
         enum verdict verdict = replayed_verdict(json_array_get(table, i));
         if (verdict == VERDICT_AGREE || verdict_is_finding(verdict))
@@ -176,8 +180,7 @@ bool suite_update(const char *path, char **summary, GError **error) {
         return false;
     keep_better_records(table, source);
     *summary = table_summary(table);
-    g_autofree char *target = realpath(path, NULL); // A link stays a link.
-    return write_recorded(target ? target : path, source, table, error);
+    return write_recorded(path, source, table, error);
 }
 
 // From the title, or else from the file's name or its folder's.

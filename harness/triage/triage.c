@@ -31,6 +31,11 @@ static double cpu_seconds(void) {
     return seconds;
 }
 
+// Ctrl-C reaches the children too, so a check that it may have met proves nothing.
+static bool is_interrupted(const struct chain *chain) {
+    return chain->options->interrupted && *chain->options->interrupted;
+}
+
 static void report(const struct chain *chain, struct reduce_progress progress) {
     progress.original_instructions = chain->found->original_instructions;
     progress.candidates += chain->found->candidates;
@@ -68,7 +73,7 @@ static bool blame_and_simplify(struct chain *chain, bool reduced) {
     if (reduced)
         simplify_config(suspect, false);
     struct blame blame = blame_suspect(suspect, reduced);
-    if (!reduced || !suspect_must_stop(suspect))
+    if (reduced ? !suspect_must_stop(suspect) : !is_interrupted(chain))
         chain->found->blame = blame;
     announce(chain, "shrinking the configuration");
     simplify_config(suspect, !reduced);
@@ -78,6 +83,8 @@ static bool blame_and_simplify(struct chain *chain, bool reduced) {
 
 static enum reduce_ending shrink(struct chain *chain) {
     struct suspect *suspect = &chain->suspect;
+    if (is_interrupted(chain))
+        return REDUCE_INTERRUPTED;
     struct reduce_options options = *chain->options;
     options.check.config = NULL;
     options.failure = &suspect->failure;
@@ -95,13 +102,18 @@ static enum reduce_ending shrink(struct chain *chain) {
     g_autoptr(reduction) done = reduce(suspect->name, suspect->source, &options);
     chain->found->candidates += done->candidates;
     if (done->ending == REDUCE_NOT_FAILING) {
-        chain->found->flaky = true;
-        return REDUCE_FINISHED;
+        chain->found->flaky |= !is_interrupted(chain);
+        return is_interrupted(chain) ? REDUCE_INTERRUPTED : REDUCE_FINISHED;
+    }
+    if (is_interrupted(chain) && suspect_fails_like(suspect, done->result)) {
+        suspect_become(suspect, done->best, g_steal_pointer(&done->result));
+        return REDUCE_INTERRUPTED;
     }
     // Blame needs the optimized module, which the reducer does not keep.
     check_result *result = suspect_check(suspect, done->best, &suspect->result->config);
     bool failed_again = suspect_fails_like(suspect, result);
-    chain->found->flaky |= !failed_again || (done->ending == REDUCE_FINISHED && !done->repeatable);
+    chain->found->flaky |= (!failed_again && !is_interrupted(chain)) ||
+                           (done->ending == REDUCE_FINISHED && !done->repeatable);
     if (!failed_again) {
         check_result_free(result);
         result = g_steal_pointer(&done->result);
@@ -121,7 +133,7 @@ static enum reduce_ending run_chain(struct chain *chain) {
         g_autoptr(GBytes) reduced = g_bytes_ref(chain->suspect.source);
         struct config config = chain->suspect.result->config;
         bool changed = blame_and_simplify(chain, true);
-        if (chain->suspect.interrupted && *chain->suspect.interrupted)
+        if (is_interrupted(chain))
             return REDUCE_INTERRUPTED;
         if (changed && round < MOST_ROUNDS)
             continue;
@@ -158,7 +170,11 @@ finding *triage(const char *name, GBytes *source, const struct reduce_options *o
     found->instructions = found->result->instructions;
     if (!fails)
         return found;
-    found->stock = script_try(found->source, found->result);
+    found->stock = SCRIPT_CANNOT_TELL;
+    if (!is_interrupted(&chain)) {
+        const enum script_answer answer = script_try(found->source, found->result);
+        found->stock = is_interrupted(&chain) ? SCRIPT_CANNOT_TELL : answer;
+    }
     identify(found);
     return found;
 }

@@ -34,5 +34,6 @@ void finding_free(finding *found);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(finding, finding_free)
 
 // Writes repro.ll, repro.sh, test.ll and report.md, and the runtime's source where the case needs
-// it. To fill the report's table, it checks the case on every installed LLVM.
-bool finding_write(const finding *found, const char *folder, GError **error);
+// it. To fill the report's table, it checks the case on every installed LLVM, until interrupted.
+bool finding_write(const finding *found, const char *folder,
+                   const volatile sig_atomic_t *interrupted, GError **error);

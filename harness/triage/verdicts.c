@@ -41,7 +41,7 @@ bool recorded_as_flaky(GBytes *source) {
 static char *new_record(const json_t *table, unsigned major, const char *old) {
     for (size_t i = 0; i < json_array_size(table); i++) {
         const json_t *row = json_array_get(table, i);
-        if (entry_number(row, "major") != major)
+        if (entry_number(row, "major") != major || entry_flag(row, "broken"))
             continue;
         const char *verdict = entry_text(row, "verdict");
         // A few runs that all fail do not show that it has stopped being flaky.

@@ -83,8 +83,12 @@ static void append_symptom(GString *report, const check_result *result) {
     }
     append_inline(report, result->reason, SHOWN_OUTPUT);
     g_string_append(report, "\n\n");
-    if (result->diagnostics && *result->diagnostics)
-        append_output(report, result->diagnostics, strlen(result->diagnostics), 0);
+    if (result->diagnostics && *result->diagnostics) {
+        // The machine verifier prints the whole function before it says what is wrong.
+        const char *complaint = strstr(result->diagnostics, "*** Bad machine code");
+        append_output(report, result->diagnostics, strlen(result->diagnostics),
+                      complaint ? (size_t)(complaint - result->diagnostics) : 0);
+    }
     g_autoptr(GString) stack = g_string_new(NULL);
     for (unsigned i = 0; i < MIN(result->stack->len, SHOWN_FRAMES); i++)
         g_string_append_printf(stack, "%s\n", (const char *)result->stack->pdata[i]);
@@ -132,8 +136,8 @@ static void append_reproducer(GString *report, const finding *found) {
                          : found->stock == SCRIPT_BUG_GONE
                              ? "**These commands did not show the bug** with the stock tools of "
                                "LLVM %u; it was seen only through libLLVM's C API.\n\n"
-                             : "It was seen through libLLVM's C API. These commands could not "
-                               "be tried with the stock tools of LLVM %u.\n\n";
+                             : "It was seen through libLLVM's C API. These commands were not "
+                               "tried with the stock tools of LLVM %u.\n\n";
     g_string_append_printf(report, format, llvm_major());
     if (found->flaky)
         g_string_append(report, "It does not fail on every run.\n\n");
@@ -181,7 +185,7 @@ static void append_history(GString *report, const json_t *versions) {
         last_judged = row;
     }
     if (last_judged)
-        g_string_append_printf(report, "It %s on LLVM %d, the newest on which it could be tried. ",
+        g_string_append_printf(report, "It %s on LLVM %d, the newest on which it was tried. ",
                                replayed_verdict(last_judged) == VERDICT_AGREE ? "passes" : "fails",
                                (int)entry_number(last_judged, "major"));
 }
@@ -191,9 +195,10 @@ static void append_versions(GString *report, const json_t *versions) {
     for (size_t i = 0; i < json_array_size(versions); i++) {
         const json_t *row = json_array_get(versions, i);
         g_string_append_printf(report, "| %s | %s%s | ", entry_text(row, "llvm"),
-                               entry_text(row, "verdict"),
+                               entry_flag(row, "broken") ? "not checked"
+                                                         : entry_text(row, "verdict"),
                                entry_flag(row, "flaky") ? " (flaky)" : "");
-        if (replayed_verdict(row) == VERDICT_INVALID_INPUT)
+        if (replayed_verdict(row) == VERDICT_INVALID_INPUT && !entry_flag(row, "broken"))
             g_string_append(report,
                             "This version does not parse or accept the IR or its options: ");
         append_inline(report, entry_text(row, "reason"), SHOWN_NOTE);

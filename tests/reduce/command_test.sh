@@ -43,3 +43,24 @@ expect_status 1 "$DIVERGE" check "$scratch/a bug/repro.ll"
 touch "$scratch/file"
 expect_status 2 "$DIVERGE" reduce "$scratch/mismatch.ll.gz" -o "$scratch/file/bug"
 expect_text "$scratch/file"
+
+# It replaces its own files, and never a user's.
+expect_status 0 "$DIVERGE" reduce "$scratch/a bug/repro.ll" -o "$scratch/a bug"
+mkdir "$scratch/mine"
+gzip -dc "$scratch/mismatch.ll.gz" | tee "$scratch/before" >"$scratch/mine/test.ll"
+expect_status 2 "$DIVERGE" reduce "$scratch/mine/test.ll" -o "$scratch/mine"
+expect_text 'test.ll would be overwritten'
+cmp "$scratch/before" "$scratch/mine/test.ll"
+
+# Ctrl-C reaches the whole process group. Whenever it comes, the report stays true.
+set -m
+"$DIVERGE" reduce "$scratch/before" -o "$scratch/stopped" >"$scratch/out" 2>&1 &
+reducer=$!
+set +m
+while [[ ! -e $scratch/stopped/partial.ll ]] && kill -0 $reducer 2>/dev/null; do sleep 0.02; done
+kill -INT -- -$reducer 2>/dev/null || true
+wait $reducer || fail "an interrupted reduction failed: $(<"$scratch/out")"
+expect_text '| verifier-mismatch |' "$scratch/stopped/report.md"
+! grep -E 'invalid-input|not checked \||flaky|every run' "$scratch/stopped/report.md" ||
+    fail 'the interrupt got into the report'
+expect_status 1 "$DIVERGE" check "$scratch/stopped/repro.ll"

@@ -32,6 +32,7 @@ sed -i 's/verifier: reject/verifier: accept/' "$entry"
 echo 'define i32 @main() from_the_future' >"$suite/newer.ll"
 expect_status 0 "$DIVERGE" regress "$suite"
 expect_text '1 fixed, 1 skipped'
+expect_text 'perhaps meant for a newer LLVM'
 
 expect_status 2 "$DIVERGE" regress --add "$suite/newer.ll" "$scratch/other"
 expect_text 'no installed LLVM can judge it'

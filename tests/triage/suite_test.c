@@ -44,7 +44,10 @@ TEST(steady_files) {
     assert_outcome("; llvm-@: agree", "a", OUTCOME_PASSING);
     assert_outcome("; llvm-@: agree", "w", OUTCOME_REGRESSED);
     assert_outcome("; llvm-@: agree", "c", OUTCOME_REGRESSED);
-    assert_outcome("; llvm-@: agree", "i", OUTCOME_SKIPPED);
+    assert_outcome("; llvm-@: agree", "i", OUTCOME_ERROR);
+    assert_outcome("; llvm-@: wrong-code", "i", OUTCOME_ERROR);
+    assert_outcome("; llvm-@: invalid-input", "i", OUTCOME_SKIPPED);
+    assert_outcome("; llvm-1@: wrong-code", "i", OUTCOME_SKIPPED);
     assert_outcome("; llvm-@: invalid-input", "w", OUTCOME_NEW);
     assert_outcome("; llvm-1@: wrong-code", "w", OUTCOME_NEW);
     assert_outcome("", "a", OUTCOME_PASSING);

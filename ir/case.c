@@ -1,6 +1,7 @@
 #include "ir/case.h"
 
 #include "ir/attributes.h"
+#include "ir/library.h"
 #include "ir/pipeline.h"
 #include "ir/statepoints.h"
 #include "support/error.h"
@@ -38,7 +39,8 @@ static void report_parse_error(const char *name, const char *message, GError **e
     cause = cause ? cause + strlen("error: ") : first;
     unsigned line, column;
     if (sscanf(first, "text:%u:%u:", &line, &column) == 2)
-        fail_with(error, "%s:%u:%u: %s", name, MAX(line, 2) - 1, column, cause);
+        fail_with(error, "%s:%u:%u: %s (says LLVM %u's parser)", name, MAX(line, 2) - 1, column,
+                  cause, llvm_major());
     else
         fail_with(error, "%s: %s", name, cause);
 }

@@ -5,18 +5,33 @@
 #include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 bool make_folder(const char *path, GError **error) {
     return g_mkdir_with_parents(path, 0777) == 0 ||
            fail_with(error, "cannot create the folder %s: %s", path, g_strerror(errno));
 }
 
+static bool write_in_place(const char *path, const void *data, size_t size, GError **error) {
+    FILE *file = fopen(path, "we");
+    const bool written = file && fwrite(data, 1, size, file) == size;
+    return (file && fclose(file) == 0 && written) ||
+           fail_with(error, "cannot write %s: %s", path, g_strerror(errno));
+}
+
 bool write_file(const char *path, const void *data, gssize size, GError **error) {
-    g_autofree char *folder = g_path_get_dirname(path);
+    data = size ? data : "";
+    g_autofree char *target = realpath(path, NULL);
+    const char *file = target ? target : path;
+    struct stat status;
+    // A rename would put a file in the place of a device, a pipe or a link.
+    if (lstat(file, &status) == 0 && !S_ISREG(status.st_mode))
+        return write_in_place(path, data, size < 0 ? strlen(data) : (size_t)size, error);
+    g_autofree char *folder = g_path_get_dirname(file);
     return make_folder(folder, error) &&
            g_file_set_contents_full(
-               path, size ? data : "", size,
-               G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
+               file, data, size, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+               0666, error);
 }
 
 bool write_json(const char *path, const json_t *value, GError **error) {

@@ -6,7 +6,8 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
-// Writes by atomic rename, creating the folders above. A negative size means a C string.
+// Writes by atomic rename, creating the folders above. A link, a pipe or a device is written
+// through, and stays. A negative size means a C string.
 bool write_file(const char *path, const void *data, gssize size, GError **error);
 bool write_json(const char *path, const json_t *value, GError **error);
 json_t *read_json(const char *path, GError **error);

@@ -22,7 +22,7 @@ bool folder_is_campaign(const char *folder) {
 
 json_t *folder_describe(const char *folder, GError **error) {
     g_autofree char *marker = g_build_filename(folder, MARKER, NULL);
-    if (access(folder, R_OK | X_OK) != 0) {
+    if (access(marker, R_OK) != 0 && (errno != ENOENT || access(folder, F_OK) != 0)) {
         fail_with(error, "%s: %s", folder, g_strerror(errno));
         return NULL;
     }

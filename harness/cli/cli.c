@@ -3,6 +3,7 @@
 #include "ir/library.h"
 #include "oracles/family.h"
 #include "support/error.h"
+#include "support/words.h"
 
 #include <sched.h>
 
@@ -15,6 +16,30 @@ void cli_usage_error(const char *format, ...) {
     va_end(arguments);
     complain("%s", message);
     exit(EXIT_USAGE);
+}
+
+// GLib does not read -j4 as -j 4.
+static GStrv with_jobs_apart(int argc, char **argv) {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    bool in_options = true;
+    for (int i = 0; i < argc; i++) {
+        in_options &= !g_str_equal(argv[i], "--");
+        if (in_options && g_regex_match_simple("^-j[0-9]+$", argv[i], G_REGEX_RAW, 0))
+            g_strv_builder_add_many(words, "--jobs", argv[i] + strlen("-j"), NULL);
+        else
+            g_strv_builder_add(words, argv[i]);
+    }
+    return g_strv_builder_end(words);
+}
+
+// Such as a shell variable that was not set.
+static void refuse_empty_values(const GOptionEntry *options) {
+    for (const GOptionEntry *option = options; option && option->long_name; option++) {
+        const bool is_path = option->arg == G_OPTION_ARG_FILENAME &&
+                             word_is_among(option->arg_description, "DIR FILE*");
+        if (is_path && g_strcmp0(*(char **)option->arg_data, "") == 0)
+            cli_usage_error("--%s needs a path, and was given an empty one", option->long_name);
+    }
 }
 
 GStrv cli_parse(const struct command_line *line, int argc, char **argv) {
@@ -35,8 +60,10 @@ GStrv cli_parse(const struct command_line *line, int argc, char **argv) {
     g_option_context_add_main_entries(context, common, NULL);
 
     g_autoptr(GError) error = NULL;
-    if (!g_option_context_parse(context, &argc, &argv, &error))
+    g_auto(GStrv) words = with_jobs_apart(argc, argv);
+    if (!g_option_context_parse_strv(context, &words, &error))
         cli_usage_error("%s; see '%s --help'", error->message, name);
+    refuse_empty_values(line->options);
     operands = operands ? operands : g_new0(char *, 1);
     const unsigned count = g_strv_length(operands);
     if (count < line->min_operands)

@@ -28,7 +28,7 @@ int command_gen(int argc, char **argv) {
         .options = entries,
     };
     g_strfreev(cli_parse(&line, argc, argv));
-    if (!folder || !*folder)
+    if (!folder)
         cli_usage_error("gen needs a folder: -o DIR");
     uint64_t seed = seed_text ? cli_number("--seed", seed_text, 0, G_MAXUINT64) : 1;
     uint64_t count = count_text ? cli_number("--count", count_text, 0, MOST_CASES) : DEFAULT_COUNT;

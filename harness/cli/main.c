@@ -38,8 +38,12 @@ static void print_version(void) {
 
 static int run_command(int argc, char **argv) {
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (strcmp(commands[i].name, argv[0]) == 0)
-            return commands[i].run(argc, argv);
+        if (strcmp(commands[i].name, argv[0]) != 0)
+            continue;
+        const int status = commands[i].run(argc, argv);
+        if (fflush(stdout) != 0 || ferror(stdout))
+            cli_usage_error("cannot write to standard output");
+        return status;
     }
     cli_usage_error("unknown command '%s'; 'diverge --help' lists them", argv[0]);
 }

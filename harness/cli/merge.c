@@ -21,7 +21,7 @@ int command_merge(int argc, char **argv) {
         .needs_no_llvm = true,
     };
     g_auto(GStrv) sources = cli_parse(&line, argc, argv);
-    if (!folder || !*folder)
+    if (!folder)
         cli_usage_error("merge needs a folder: -o DIR");
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) summary = NULL;

@@ -1,4 +1,5 @@
 #include "harness/cli/cli.h"
+#include "harness/import/front_end.h"
 #include "ir/case.h"
 #include "ir/instructions.h"
 #include "oracles/interpreter/interpreter.h"
@@ -28,7 +29,7 @@ static void try_parsing(void *argument, GString *reply) {
 // LLVM's parser can kill its process, so a child tries first.
 static ir_case *read_case(const char *path) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) source = source_read(path, &error);
+    g_autoptr(GBytes) source = read_as_ir(path, &error);
     if (!source)
         cli_usage_error("%s", error->message);
     struct child_result child =
@@ -72,10 +73,8 @@ int command_run(int argc, char **argv) {
     g_autoptr(ir_case) parsed = read_case(paths[0]);
     g_autoptr(execution) run = interpret(parsed->module, &how);
     const struct behaviour *behaviour = &run->behaviour;
-    if (fwrite(behaviour->output->str, 1, behaviour->output->len, stdout) !=
-            behaviour->output->len ||
-        fflush(stdout))
-        cli_usage_error("cannot write the output: %s", g_strerror(errno));
+    fwrite(behaviour->output->str, 1, behaviour->output->len, stdout);
+    fflush(stdout);
     if (run->verdict == VERDICT_AGREE)
         return behaviour->status + (behaviour->ending == ENDED_BY_SIGNAL ? STATUS_OF_SIGNAL : 0);
     complain("%s: %s: %s", paths[0], verdict_name(run->verdict), run->reason);

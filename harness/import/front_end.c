@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "harness/import/pack.h"
 #include "ir/case.h"
 #include "ir/library.h"
 #include "ir/source.h"
@@ -88,6 +89,11 @@ static GBytes *compile_to_ir(const char *path, GError **error) {
 }
 
 GBytes *read_as_ir(const char *path, GError **error) {
+    if (pack_has_extension(path)) {
+        fail_with(error, "%s: a corpus pack holds many cases; 'diverge import' writes them out",
+                  path);
+        return NULL;
+    }
     // Reading a C file too holds it to the same limits.
     g_autoptr(GBytes) source = source_read(path, error);
     return source && has_c_extension(path) ? compile_to_ir(path, error) : g_steal_pointer(&source);

@@ -18,16 +18,35 @@ void cli_usage_error(const char *format, ...) {
     exit(EXIT_USAGE);
 }
 
+// The option with a value that `word` names as --NAME, -N or -NVALUE, or NULL.
+static const GOptionEntry *option_with_value(const GOptionEntry *options, const char *word) {
+    for (const GOptionEntry *option = options; word[0] == '-' && option && option->long_name;
+         option++) {
+        // -output is a slip for --output, and no folder named utput.
+        const bool named = word[1] == '-' ? g_str_equal(word + 2, option->long_name)
+                                          : word[1] && word[1] == option->short_name &&
+                                                !g_str_has_prefix(word + 1, option->long_name);
+        if (named && option->arg != G_OPTION_ARG_NONE)
+            return option;
+    }
+    return NULL;
+}
+
 // GLib does not read -j4 as -j 4.
-static GStrv with_jobs_apart(int argc, char **argv) {
+static GStrv with_values_apart(const GOptionEntry *options, int argc, char **argv) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    bool in_options = true;
+    bool in_options = true, is_value = false;
     for (int i = 0; i < argc; i++) {
-        in_options &= !g_str_equal(argv[i], "--");
-        if (in_options && g_regex_match_simple("^-j[0-9]+$", argv[i], G_REGEX_RAW, 0))
-            g_strv_builder_add_many(words, "--jobs", argv[i] + strlen("-j"), NULL);
+        const char *word = argv[i];
+        in_options &= is_value || !g_str_equal(word, "--");
+        const GOptionEntry *option =
+            in_options && !is_value ? option_with_value(options, word) : NULL;
+        const bool attached = option && word[1] != '-' && word[2];
+        if (attached)
+            g_strv_builder_add_many(words, (char[]){'-', word[1], '\0'}, word + 2, NULL);
         else
-            g_strv_builder_add(words, argv[i]);
+            g_strv_builder_add(words, word);
+        is_value = option && !attached;
     }
     return g_strv_builder_end(words);
 }
@@ -60,7 +79,7 @@ GStrv cli_parse(const struct command_line *line, int argc, char **argv) {
     g_option_context_add_main_entries(context, common, NULL);
 
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) words = with_jobs_apart(argc, argv);
+    g_auto(GStrv) words = with_values_apart(line->options, argc, argv);
     if (!g_option_context_parse_strv(context, &words, &error))
         cli_usage_error("%s; see '%s --help'", error->message, name);
     refuse_empty_values(line->options);

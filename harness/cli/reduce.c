@@ -48,10 +48,7 @@ static void save_partial(struct display *display, GBytes *best) {
 static void show_progress(const struct reduce_progress *progress, void *context) {
     struct display *display = context;
     const double now = g_timer_elapsed(display->timer, NULL);
-    // Until now there was nothing to keep, and a check that Ctrl-C cut short would look passed.
-    if (!display->started)
-        catch_interrupts();
-    display->started = true;
+    display->started |= !interrupted;
     display->unsaved |= progress->improved;
     if (display->unsaved && now >= display->next_save) {
         save_partial(display, progress->best);
@@ -156,7 +153,13 @@ int command_reduce(int argc, char **argv) {
         return refuse(path, examined->result);
 
     options.check.config = &examined->result->config;
+    catch_interrupts();
     g_autoptr(finding) found = triage(path, examined->source, &options);
+    // The signal may have ended the first check, on which all else rests.
+    if (interrupted && !display.started) {
+        finding_free(found);
+        found = triage(path, examined->source, &options);
+    }
     if (display.terminal && !quiet)
         fputs("\r\033[K", stderr);
     if (found->ending == REDUCE_NOT_FAILING)

@@ -85,7 +85,8 @@ static unsigned doubts_of_identity(const struct judge *judge, GBytes *text, unsi
     if (!judge->options->compare_versions)
         return doubts;
     const GArray *installed = llvm_installed();
-    for (unsigned i = 0; i < installed->len; i++) {
+    const volatile sig_atomic_t *interrupted = judge->options->interrupted;
+    for (unsigned i = 0; i < installed->len && !(interrupted && *interrupted); i++) {
         const struct llvm_library *library = &g_array_index(installed, struct llvm_library, i);
         if (asked & DOUBT_VERSION << i && library->major != llvm_major() &&
             is_doubtful(on_other_llvm(text, library), strict))

@@ -22,6 +22,7 @@ static const char preamble[] =
     "#\n"
     "# Exits 1 while the bug is there, 0 once it is gone, and 125 if it cannot tell, as\n"
     "# `git bisect run` expects. LLVM_BIN names the folder of opt and llc, and CC the C compiler.\n"
+    "[ -n \"$BASH_VERSION\" ] || exec bash \"$0\"\n"
     "here=$(dirname -- \"$(readlink -f -- \"$0\")\")\n"
     "work=$(mktemp -d) || exit 125\n"
     "trap 'rm -rf \"$work\"' EXIT\n"

@@ -9,6 +9,10 @@ printf '; config: passes=none\ndefine i32 @main() {\n  ret i32 0\n}\n' >"$fine"
 expect_status 0 "$DIVERGE" check -j1 "$fine"
 expect_status 2 "$DIVERGE" check -j0 "$fine"
 expect_text '--jobs takes'
+expect_status 0 "$DIVERGE" import "$fine" "-o$scratch/attached"
+[[ -d $scratch/attached ]] || fail '-oDIR wrote elsewhere'
+expect_status 3 "$DIVERGE" reduce "$fine" --flag -optimize-regalloc -o "$scratch/bug"
+expect_status 2 "$DIVERGE" import "$fine" "-output=$scratch/slip"
 for command in import pack reduce merge report; do
     expect_status 2 "$DIVERGE" "$command" "$fine" -o ''
     expect_text '--output needs a path'

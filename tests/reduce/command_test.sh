@@ -44,6 +44,12 @@ touch "$scratch/file"
 expect_status 2 "$DIVERGE" reduce "$scratch/mismatch.ll.gz" -o "$scratch/file/bug"
 expect_text "$scratch/file"
 
+# The script gives the same answer to those who start it with sh.
+answer=0
+"$scratch/a bug/repro.sh" >"$scratch/direct" 2>&1 || answer=$?
+expect_status $answer sh "$scratch/a bug/repro.sh"
+expect_text "$(tail -n 1 "$scratch/direct")"
+
 # It replaces its own files, and never a user's.
 expect_status 0 "$DIVERGE" reduce "$scratch/a bug/repro.ll" -o "$scratch/a bug"
 mkdir "$scratch/mine"

@@ -57,6 +57,8 @@ static bool add(struct machine *vm, cell left, cell right, unsigned bits, cell *
         left = right;
         right = other;
     }
+    if (left.kind == CELL_ADDRESS && right.kind == CELL_NEGATED)
+        vm_check_relating(vm, &left, &right);
     if (is_symbolic(&left) && right.kind == CELL_FIXED) {
         *out = left;
     } else if (left.kind != CELL_ADDRESS || right.kind != CELL_NEGATED) {
@@ -172,11 +174,21 @@ static int answer_for(LLVMIntPredicate predicate, int order, bool may_touch) {
     return may_touch && answer != predicate_holds(predicate, 0) ? -1 : answer;
 }
 
+static bool may_become_constant(const struct object *global) {
+    return global->obstacles & OBSTACLE_CONSTANT ||
+           LLVMGetLinkage(global->llvm) != LLVMExternalLinkage;
+}
+
 static bool compare_objects(struct machine *vm, LLVMIntPredicate predicate, const cell *left,
                             const cell *right, cell *out) {
     if (!are_apart(vm, left, right))
         return false;
     const struct object *first = vm_object(vm, left), *second = vm_object(vm, right);
+    // A variable that keeps its first value may be made a constant, and then be merged.
+    if (predicate <= LLVMIntNE && first->kind == OBJECT_GLOBAL && second->kind == OBJECT_GLOBAL &&
+        (first->is_mergeable || second->is_mergeable) && may_become_constant(first) &&
+        may_become_constant(second))
+        return false;
     const int if_lower = answer_for(predicate, -1, left->bits == first->size && !right->bits);
     const int if_higher = answer_for(predicate, 1, right->bits == second->size && !left->bits);
     if (if_lower < 0 || if_higher < 0)
@@ -216,9 +228,7 @@ bool vm_compare_addresses(struct machine *vm, LLVMIntPredicate predicate, const 
         *out = vm_poison(vm); // The optimizer may have relocated either one.
         return true;
     }
-    // Order is let through: LLVM's own checks for overlap test it whatever the attributes say.
-    if (is_equality && first && second && vm_captures_address(first, second))
-        vm_undefined(vm, "it compares an address that a call promised not to capture");
+    vm_check_relating(vm, left, right);
     if (!same_object(vm, left, right))
         return is_whole && compare_objects(vm, predicate, left, right, out);
     const int64_t from = (int64_t)left->bits, to = (int64_t)right->bits;

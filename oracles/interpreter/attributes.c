@@ -225,6 +225,12 @@ static void read_string(LLVMAttributeRef attribute, struct call_promises *out) {
         out->promises |= CALL_GC_LEAF;
     else if (g_str_equal(name, "disable-tail-calls") && is_true)
         out->promises |= CALL_NO_TAIL_CALLS;
+    else if (g_str_equal(name, "no_callee_saved_registers"))
+        out->promises |= CALL_SAVES_NO_REGISTER;
+    else if (g_str_equal(name, "no_caller_saved_registers"))
+        out->promises |= CALL_SAVES_EVERY_REGISTER;
+    else if (g_str_equal(name, "thunk"))
+        out->promises |= CALL_THUNK;
     else if (g_str_equal(name, "no-builtins"))
         out->promises |= CALL_NOBUILTIN;
     else if (g_str_has_prefix(name, "denormal-fp-math") && length && !g_str_equal(value, "ieee") &&
@@ -304,6 +310,18 @@ static void read_index(struct machine *vm, LLVMValueRef holder, unsigned index,
     }
 }
 
+// Without `align`, LLVM assumes the type's own alignment: of an sret pointer, and of the source
+// that it copies a byval argument from, where it shows in vector moves.
+static void imply_alignment(struct value_promises *parameter, bool is_call) {
+    if (!parameter->pointee || parameter->alignment || !parameter->pointee->is_sized)
+        return;
+    if (parameter->abi & ABI_SRET ||
+        (parameter->abi & ABI_BYVAL && is_call && parameter->pointee->alignment > 8)) {
+        parameter->promises |= PROMISE_ALIGN;
+        parameter->alignment = parameter->pointee->alignment;
+    }
+}
+
 void vm_read_attributes(struct machine *vm, LLVMValueRef holder, unsigned first, unsigned count,
                         struct call_promises *out) {
     read_index(vm, holder, FUNCTION_INDEX, out, &out->result);
@@ -313,6 +331,7 @@ void vm_read_attributes(struct machine *vm, LLVMValueRef holder, unsigned first,
     for (unsigned i = 0; i < count; i++) {
         struct value_promises *parameter = &out->parameters[i];
         read_index(vm, holder, first + i + 1, out, parameter);
+        imply_alignment(parameter, !LLVMIsAFunction(holder));
         out->restricts_parameters |= parameter->promises || parameter->loan;
     }
 }

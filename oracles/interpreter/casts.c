@@ -91,6 +91,11 @@ void op_resize(struct machine *vm, const struct op *op) {
     for (unsigned i = 0; i < op->type->lanes; i++) {
         const cell *lane = vm_in(vm, op, 0) + i * from->words;
         cell *out = vm_out(vm, op) + i * to->words;
+        cell address;
+        if (from->kind == TYPE_POINTER) {
+            address = vm_visible_address(vm, *lane);
+            lane = &address;
+        }
         // LangRef: the integer value of a non-integral pointer may differ at each cast.
         if (from->holds_reference && lane->kind == CELL_ADDRESS)
             vm_fill_unfixed(to, out, vm_unfixed_here(vm, (struct taint){0}));

@@ -53,6 +53,7 @@ enum {
     FLAG_VOLATILE = 1 << 10, // Or atomic.
     FLAG_INVARIANT = 1 << 11,
     FLAG_SIGNED = 1 << 12,
+    FLAG_SATURATES = 1 << 13,
 };
 
 struct op {
@@ -128,6 +129,7 @@ struct gep {
 
 struct pad {
     bool is_cleanup;
+    bool is_dead_end; // It does nothing before `unreachable` or `resume`, so LLVM may delete it.
     struct operand result;
     struct operands clauses; // A pointer catches, and an array filters.
 };

@@ -38,6 +38,8 @@ cell vm_compare(struct machine *vm, LLVMIntPredicate predicate, const struct typ
             vm_compare_selectors(predicate, left, right, &answer))
             return answer;
     }
+    if (taint.kind == CELL_UNFIXED && left == right)
+        return fixed_cell(predicate_holds(predicate, 0));
     vm_charge(vm, 2);
     return compare_bounds(vm, predicate, type, left, right, taint);
 }

@@ -36,6 +36,16 @@ static void check_attributes_match(struct machine *vm, const struct call_site *s
                      ir_name(callee->llvm));
 }
 
+// A direct call knows these attributes of its callee, and an indirect one must repeat them.
+static void check_saved_registers(struct machine *vm, const struct call_site *site,
+                                  const struct function *callee) {
+    const unsigned given = callee->promises.promises;
+    const unsigned expected = site ? site->promises.promises | (site->direct ? given : 0) : 0;
+    if (given & ~expected & CALL_SAVES_NO_REGISTER || expected & ~given & CALL_SAVES_EVERY_REGISTER)
+        vm_undefined(vm, "the call relies on registers that @%s does not save",
+                     ir_name(callee->llvm));
+}
+
 void vm_check_match(struct machine *vm, const struct call_site *site, struct function *callee) {
     LLVMValueRef llvm = callee->llvm;
     if (callee->promises.unsupported)
@@ -44,11 +54,15 @@ void vm_check_match(struct machine *vm, const struct call_site *site, struct fun
         vm_unsupported(vm, "the interpreter does not model the type of @%s", ir_name(llvm));
     if (callee->convention != (site ? site->convention : LLVMCCallConv))
         vm_undefined(vm, "the call's convention is not that of @%s", ir_name(llvm));
-    if (site && site->signature != callee->signature)
+    if (site && site->signature != callee->signature) {
+        if ((callee->promises.promises | vm->frame->function->promises.promises) & CALL_THUNK)
+            vm_unsupported(vm, "the interpreter does not model a \"thunk\" of another type");
         vm_undefined(vm, "the call's type is not that of @%s", ir_name(llvm));
+    }
     if (site && site->promises.promises & CALL_ALLOCATOR && !callee->external)
         vm_unsupported(vm, "the interpreter does not model a promise that @%s allocates",
                        ir_name(llvm));
+    check_saved_registers(vm, site, callee);
     if (site)
         check_attributes_match(vm, site, callee);
     if (!callee->is_decoded)

@@ -1,6 +1,8 @@
 // Chooses the op, and the shortcut if there is one, for each instruction but calls.
+#include "ir/attributes.h"
 #include "ir/calls.h"
 #include "ir/instructions.h"
+#include "ir/statepoints.h"
 #include "oracles/interpreter/decoder.h"
 #include "oracles/interpreter/exceptions.h"
 #include "oracles/interpreter/floats.h"
@@ -262,10 +264,29 @@ static bool is_pad_type(const struct type *type) {
             type->fields[1].type->kind == TYPE_INTEGER && type->fields[1].type->bits == 32);
 }
 
+static bool is_dead_end(LLVMValueRef instruction) {
+    enum { LOOKAHEAD = 64 };
+    for (unsigned seen = 0; instruction && seen < LOOKAHEAD; seen++) {
+        const LLVMOpcode opcode = ir_opcode(instruction);
+        LLVMValueRef callee = ir_callee(instruction);
+        if (opcode == LLVMUnreachable || opcode == LLVMResume)
+            return true;
+        if (ir_is_call(instruction) &&
+            (!callee || !LLVMGetIntrinsicID(callee) || ir_is_statepoint(instruction) ||
+             ir_attribute(callee, FUNCTION_INDEX, "noreturn")))
+            return false;
+        instruction = opcode == LLVMBr && !ir_branch_condition(instruction)
+                          ? LLVMGetFirstInstruction(LLVMGetSuccessor(instruction, 0))
+                          : LLVMGetNextInstruction(instruction);
+    }
+    return false;
+}
+
 // The unwinder gives the pad its value, so there is no op.
 static void decode_pad(struct decoder *d, LLVMValueRef instruction) {
     struct pad *pad = VM_NEW(d->vm, struct pad, 1);
     pad->is_cleanup = LLVMIsCleanup(instruction);
+    pad->is_dead_end = is_dead_end(instruction);
     pad->result = decode_operand(d, instruction);
     pad->clauses.count = LLVMGetNumClauses(instruction);
     pad->clauses.at = VM_NEW(d->vm, struct operand, pad->clauses.count);

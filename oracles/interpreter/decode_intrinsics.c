@@ -61,7 +61,9 @@ static void masked(struct decoder *d, LLVMValueRef call, struct op *op) {
         op->flags |= FLAG_TAIL;
 }
 
-static void variadic(struct decoder *d, G_GNUC_UNUSED LLVMValueRef call, struct op *op) {
+static void variadic(struct decoder *d, LLVMValueRef call, struct op *op) {
+    if (LLVMIsTailCall(call))
+        op->flags |= FLAG_TAIL;
     d->block->families |= FAMILY_BIT(FAMILY_VARARG);
     d->function->reads_varargs |= op->run == op_va_start;
 }
@@ -100,8 +102,49 @@ static void rearranged(struct decoder *d, LLVMValueRef call, struct op *op) {
         mask[i] = source_lane(call, op, (int)i);
 }
 
+// "align"(pointer, alignment, offset): the pointer less the offset, if there is one, is aligned.
+static void op_assume_aligned(struct machine *vm, const struct op *op) {
+    const cell *pointer = vm_in(vm, op, 0);
+    const uint64_t alignment = vm_fixed(vm, vm_in(vm, op, 1), "an assumption");
+    const uint64_t offset = vm_fixed(vm, vm_in(vm, op, 2), "an assumption");
+    const uint64_t mask = alignment & (alignment - 1) ? UINT64_MAX : alignment - 1;
+    if (pointer->kind == CELL_POISON || pointer->kind == CELL_UNDEF)
+        vm_reject(vm, pointer, "an assumption");
+    if (((pointer->bits - offset) | pointer->unfixed) & mask)
+        vm_undefined(vm, "a pointer breaks an assumption of `align`");
+}
+
+static void op_assume_separate(struct machine *vm, const struct op *op) {
+    const struct object *first = vm_object(vm, vm_in(vm, op, 0));
+    const struct object *second = vm_object(vm, vm_in(vm, op, 1));
+    if (!first || !second)
+        vm_unsupported(vm, "an assumption of `separate_storage` names no object");
+    if (first == second)
+        vm_undefined(vm, "an assumption of `separate_storage` names one object twice");
+}
+
+// Returns whether the operands are one pointer, then single values of the kind `rest`.
+static bool assume_by_op(struct decoder *d, op_handler *run, LLVMValueRef *operands, unsigned count,
+                         enum type_kind rest) {
+    struct op op = {.run = run, .in[2] = decode_number(d, 0)};
+    for (unsigned i = 0; i < count; i++) {
+        const struct operand operand = decode_operand(d, operands[i]);
+        if (operand.type->kind != (i ? rest : TYPE_POINTER) || operand.type->cells != 1)
+            return false;
+        op.in[i] = operand.slot;
+    }
+    decode_emit(d, op);
+    return true;
+}
+
 static void assume_bundle(struct decoder *d, const char *tag, LLVMValueRef *operands,
                           unsigned count) {
+    if (g_str_equal(tag, "align") && (count == 2 || count == 3) &&
+        assume_by_op(d, op_assume_aligned, operands, count, TYPE_INTEGER))
+        return;
+    if (g_str_equal(tag, "separate_storage") && count == 2 &&
+        assume_by_op(d, op_assume_separate, operands, count, TYPE_POINTER))
+        return;
     struct value_promises promises = {.promises = PROMISE_NOUNDEF};
     const bool has_number = count == 2 && LLVMIsAConstantInt(operands[1]) &&
                             LLVMGetIntTypeWidth(LLVMTypeOf(operands[1])) <= 64;
@@ -110,9 +153,6 @@ static void assume_bundle(struct decoder *d, const char *tag, LLVMValueRef *oper
         return;
     if (g_str_equal(tag, "nonnull") && count == 1) {
         promises.promises |= PROMISE_NONNULL;
-    } else if (g_str_equal(tag, "align") && number && !(number & (number - 1))) {
-        promises.promises |= PROMISE_ALIGN;
-        promises.alignment = number;
     } else if (g_str_equal(tag, "dereferenceable") && has_number) {
         promises.promises |= PROMISE_DEREFERENCEABLE;
         promises.dereferenceable = number;
@@ -131,8 +171,8 @@ static void assumptions(struct decoder *d, LLVMValueRef call, G_GNUC_UNUSED stru
         LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(call, i);
         const char *tag = decode_bundle_tag(d, bundle);
         const unsigned count = LLVMGetNumOperandBundleArgs(bundle);
-        LLVMValueRef operands[2] = {NULL};
-        for (unsigned k = 0; k < MIN(count, 2); k++)
+        LLVMValueRef operands[3] = {NULL};
+        for (unsigned k = 0; k < MIN(count, 3); k++)
             operands[k] = LLVMGetOperandBundleArgAtIndex(bundle, k);
         LLVMDisposeOperandBundle(bundle);
         assume_bundle(d, tag, operands, count);

@@ -114,6 +114,9 @@ static void search(struct machine *vm, struct exception *exception) {
         const struct pad *pad = pad_of(vm, frame);
         exception->selector_index = pad ? match_clauses(vm, frame, pad, exception) : CLEANUP_INDEX;
         if (exception->selector_index != CLEANUP_INDEX) {
+            // Even if a cleanup keeps the exception from getting there, it runs for its sake.
+            if (pad->is_dead_end)
+                vm_undefined(vm, "an exception's handler only resumes or reaches `unreachable`");
             exception->handler_depth = depth;
             exception->handler_at = frame->at;
             return;

@@ -271,6 +271,12 @@ void vm_integer(struct machine *vm, const struct integer_operation *operation, c
         vm_fill_poison(type, out, taint.origin);
         return;
     }
+    // Unlike undef, an unfixed value is the same at both of its uses.
+    if (taint.kind == CELL_UNFIXED && operation->left == operation->right &&
+        (operation->code == INT_SUB || operation->code == INT_XOR)) {
+        memset(out, 0, type->words * sizeof *out);
+        return;
+    }
     if (taint.kind != CELL_FIXED && type->words == 1 && vm_address_arithmetic(vm, operation, out))
         return;
     // Steps bound the run's time, so slow arithmetic costs more of them.

@@ -34,15 +34,14 @@ void op_atexit(struct machine *vm, const struct op *op) {
 }
 
 struct listed_function {
-    uint64_t rank; // The priority, and below it the position in the list.
+    uint64_t priority;
     LLVMValueRef function;
 };
 
-static int by_rank(const void *left, const void *right) {
-    return ((const struct listed_function *)left)->rank <
-                   ((const struct listed_function *)right)->rank
-               ? -1
-               : 1;
+static int by_priority(const void *left, const void *right) {
+    const uint64_t first = ((const struct listed_function *)left)->priority;
+    const uint64_t second = ((const struct listed_function *)right)->priority;
+    return (first > second) - (first < second);
 }
 
 static void run_list(struct machine *vm, const char *name, bool backwards) {
@@ -56,10 +55,14 @@ static void run_list(struct machine *vm, const char *name, bool backwards) {
                      function = ir_constant_element(entry, 1);
         if (!LLVMIsAConstantInt(priority) || !LLVMIsAFunction(function))
             vm_unsupported(vm, "the interpreter does not model this entry of @%s", name);
-        entries[i] =
-            (struct listed_function){LLVMConstIntGetZExtValue(priority) << 32 | i, function};
+        entries[i] = (struct listed_function){LLVMConstIntGetZExtValue(priority), function};
     }
-    qsort(entries, count, sizeof *entries, by_rank);
+    qsort(entries, count, sizeof *entries, by_priority);
+    for (uint64_t i = 1; i < count; i++) {
+        if (entries[i - 1].priority == entries[i].priority)
+            vm_stop(vm, VERDICT_NONDETERMINISTIC,
+                    "two entries of @%s have one priority, and so no order", name);
+    }
     for (uint64_t i = 0; i < count; i++)
         vm_run(vm, vm_function(vm, entries[backwards ? count - 1 - i : i].function),
                (struct callback_arguments){0});

@@ -34,6 +34,7 @@ void vm_lend(struct machine *vm, cell *pointer, unsigned terms,
     *loan = (struct loan){
         .grant = {.birth = vm->next_tag,
                   .denied = vm_denied(vm, parent) | (terms & ALL_ACCESSES),
+                  .hides_address = parent->hides_address || terms & LOAN_NO_ADDRESS,
                   .shallowest = UINT32_MAX,
                   .object = object,
                   .parent = parent},
@@ -245,21 +246,4 @@ static void end_loan(struct machine *vm, struct loan *loan, cell *result, uint64
 void vm_end_loans(struct machine *vm, cell *result, uint64_t cells) {
     while (vm->frame->loans)
         end_loan(vm, vm->frame->loans, result, cells);
-}
-
-bool vm_captures_address(const struct grant *first, const struct grant *second) {
-    // Climbs to the youngest grant that both derive from.
-    while (first != second) {
-        if (!first->parent || (second->parent && second->birth > first->birth)) {
-            const struct grant *other = first;
-            first = second;
-            second = other;
-        }
-        if (!first->parent)
-            return false;
-        if (as_loan(first)->terms & LOAN_NO_ADDRESS)
-            return true;
-        first = first->parent;
-    }
-    return false;
 }

@@ -151,6 +151,9 @@ void vm_out_of_steps(struct machine *vm) {
 void vm_check_may_end(struct machine *vm) {
     if (vm->frame->restrictions.must_return || vm->rehearsal_depth)
         vm_undefined(vm, "the program ends inside a call that promised `willreturn`");
+    // To LLVM, even llvm.trap writes hidden state.
+    if (vm->frame->restrictions.denied_hidden & ACCESS_WRITE)
+        vm_undefined(vm, "the program ends inside a call whose memory attribute denies effects");
 }
 
 void vm_end(struct machine *vm, enum ending ending, int status) {

@@ -69,6 +69,7 @@ struct grant {
     uint32_t birth; // When it was made, on the clock that frames are entered by.
     uint8_t denied; // enum access
     bool is_expired;
+    bool hides_address;  // It, or a grant that it derives from, may not have its address captured.
     uint32_t shallowest; // The depth of the oldest frame whose memory has held it; 0 off the stack.
     struct object *object;
     struct grant *parent;
@@ -162,5 +163,8 @@ void vm_free_loans(struct machine *vm, struct object *object);
 // Records an access to a watched object. Returns whether a read gives poison.
 bool vm_watch(struct machine *vm, const struct grant *through, uint64_t offset, uint64_t size,
               unsigned access);
-// Whether comparing the two shows an address that captures(...) hides.
-bool vm_captures_address(const struct grant *first, const struct grant *second);
+
+// captures.c: stops the run if comparing or subtracting shows an address that captures(...) hides.
+void vm_check_relating(struct machine *vm, const cell *left, const cell *right);
+// What ptrtoint shows of a pointer: if its address is hidden, not even the low bits.
+cell vm_visible_address(const struct machine *vm, cell pointer);

@@ -17,12 +17,16 @@ void op_alloca(struct machine *vm, const struct op *op) {
     *vm_out(vm, op) = pointer_to(object, 0);
 }
 
+void vm_check_tail_access(struct machine *vm, const struct op *op, const struct object *object) {
+    if (op->flags & FLAG_TAIL && object && object->depth == vm->depth)
+        vm_undefined(vm, "a tail call accesses its caller's stack");
+}
+
 static struct place access_for(struct machine *vm, const struct op *op, const cell *pointer,
                                uint64_t size, uint64_t alignment, unsigned access) {
     const struct place place = vm_access(
         vm, pointer, size, alignment, access | (op->flags & FLAG_VOLATILE ? ACCESS_VOLATILE : 0));
-    if (op->flags & FLAG_TAIL && place.object->depth == vm->depth)
-        vm_undefined(vm, "a tail call accesses its caller's stack");
+    vm_check_tail_access(vm, op, place.object);
     return place;
 }
 

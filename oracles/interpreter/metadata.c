@@ -1,5 +1,6 @@
 // Metadata on instructions is read as a promise, kept as a hint, or stripped.
 #include "ir/constants.h"
+#include "ir/instructions.h"
 #include "ir/library.h"
 #include "oracles/interpreter/machine.h"
 
@@ -22,7 +23,6 @@ static const struct {
     {"irr_loop", 0},
     {"annotation", 0},
     {"DIAssignID", 0},
-    {"is_base_value", 0},
 };
 
 static unsigned kind_of(LLVMContextRef context, const char *name) {
@@ -67,7 +67,49 @@ static void strip_inrange(LLVMValueRef pointer) {
     }
 }
 
+static bool may_force_vectorizing(LLVMValueRef loop) {
+    const unsigned count = LLVMGetMDNodeNumOperands(loop);
+    g_autofree LLVMValueRef *properties = g_new(LLVMValueRef, count);
+    LLVMGetMDNodeOperands(loop, properties);
+    for (unsigned i = 0; i < count; i++) {
+        const unsigned size =
+            LLVMIsAMDNode(properties[i]) ? LLVMGetMDNodeNumOperands(properties[i]) : 0;
+        g_autofree LLVMValueRef *parts = g_new(LLVMValueRef, size);
+        if (size)
+            LLVMGetMDNodeOperands(properties[i], parts);
+        unsigned length;
+        const char *name = size && parts[0] ? LLVMGetMDString(parts[0], &length) : NULL;
+        if (name &&
+            (g_strstr_len(name, length, ".vectorize.") || g_strstr_len(name, length, ".followup")))
+            return true;
+    }
+    return false;
+}
+
+// A request to vectorize also lets LLVM reorder the loop's floating-point sums and products.
+static void strip_leave_to_reorder(LLVMModuleRef module) {
+    const unsigned kind = kind_of(LLVMGetModuleContext(module), "llvm.loop");
+    g_autoptr(GPtrArray) latches = g_ptr_array_new();
+    FOR_EACH_FUNCTION(function, module) {
+        FOR_EACH_BLOCK(block, function) {
+            LLVMValueRef latch = LLVMGetBasicBlockTerminator(block);
+            LLVMValueRef loop = latch ? LLVMGetMetadata(latch, kind) : NULL;
+            if (loop && may_force_vectorizing(loop))
+                g_ptr_array_add(latches, latch);
+        }
+    }
+    if (!latches->len)
+        return;
+    g_autoptr(GPtrArray) instructions = ir_all_instructions(module);
+    bool has_floats = false;
+    for (unsigned i = 0; i < instructions->len; i++)
+        has_floats |= ir_is_float(ir_scalar_type(LLVMTypeOf(instructions->pdata[i])));
+    for (unsigned i = 0; has_floats && i < latches->len; i++)
+        LLVMSetMetadata(latches->pdata[i], kind, NULL);
+}
+
 void strip_unmodelled_metadata(LLVMModuleRef module) {
+    strip_leave_to_reorder(module);
     FOR_EACH_GLOBAL(global, module) {
         strip_inrange(global);
     }

@@ -6,6 +6,9 @@
 // arithmetic.c: the op's code is an enum integer_code.
 op_handler op_integer, op_overflow, op_reduce_integers;
 
+// fixed_point.c: the op's code is INT_MUL or INT_UDIV.
+op_handler op_fixed_point;
+
 // comparisons.c
 op_handler op_icmp, op_three_way;
 int vm_sign(const struct type *type, const cell *lane);
@@ -20,6 +23,7 @@ op_handler op_gep, op_ptrmask;
 
 // values.c
 op_handler op_nothing, op_copy, op_select, op_freeze, op_enforce, op_unfixed, op_active_lanes;
+op_handler op_step_vector, op_count_zero_lanes, op_compress;
 op_handler op_extract_value, op_insert_value;     // The op's number is the field's first cell.
 op_handler op_extract_element, op_insert_element; // Here it is how many cells the index has.
 op_handler op_shuffle; // The detail has an int for each lane; a negative one gives poison.
@@ -37,6 +41,8 @@ op_handler op_lifetime_start, op_lifetime_end, op_invariant_start, op_invariant_
 op_handler op_stack_save, op_stack_restore;
 op_handler op_load_relative;
 op_handler op_type_test; // The detail is the type's metadata.
+// Stops an intrinsic that is marked `tail` from using an object of its own frame.
+void vm_check_tail_access(struct machine *vm, const struct op *op, const struct object *object);
 
 // The operands are the pointers, the mask, and the value to store or to pass through.
 enum lane_addressing { LANES_IN_PLACE, LANES_SCATTERED, LANES_PACKED };

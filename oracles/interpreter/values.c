@@ -124,3 +124,47 @@ void op_active_lanes(struct machine *vm, const struct op *op) {
         vm_out(vm, op)[i] = tainted_cell(mpz_cmp_ui(vm->scratch[1], i) > 0,
                                          taint.kind != CELL_FIXED, vm_unfixed_here(vm, taint));
 }
+
+void op_step_vector(struct machine *vm, const struct op *op) {
+    for (unsigned i = 0; i < op->type->lanes; i++) {
+        cell *out = vm_out(vm, op) + i * op->type->words;
+        mpz_set_ui(vm->scratch[0], i);
+        if (vm_number_fits(vm->scratch[0], op->type->bits, false))
+            vm_put_number(op->type->scalar, vm->scratch[0], out);
+        else // LLVM's versions differ on whether it wraps.
+            vm_fill_poison(op->type->scalar, out, op->origin);
+    }
+}
+
+void op_count_zero_lanes(struct machine *vm, const struct op *op) {
+    const struct type *from = op->from;
+    const struct taint taint = taint_of(vm_in(vm, op, 0), from->cells);
+    const bool needs_a_lane = vm_in(vm, op, 1)->bits;
+    uint64_t zeros = 0;
+    while (zeros < from->cells && is_null(vm_in(vm, op, 0) + zeros))
+        zeros++;
+    mpz_set_ui(vm->scratch[0], from->lanes);
+    if (!vm_number_fits(vm->scratch[0], op->type->bits, false))
+        vm_undefined(vm, "the result is too narrow to count the lanes");
+    mpz_set_ui(vm->scratch[0], zeros / from->words);
+    if (taint.kind != CELL_FIXED && taint.kind != CELL_POISON && needs_a_lane)
+        vm_fill_poison(op->type, vm_out(vm, op), vm_doubtful_origin(vm, taint));
+    else if (taint.kind != CELL_FIXED)
+        vm_fill_unfixed(op->type, vm_out(vm, op), vm_unfixed_here(vm, taint));
+    else if (zeros == from->cells && needs_a_lane)
+        vm_fill_poison(op->type, vm_out(vm, op), op->origin);
+    else
+        vm_put_number(op->type, vm->scratch[0], vm_out(vm, op));
+}
+
+void op_compress(struct machine *vm, const struct op *op) {
+    const unsigned words = op->type->words;
+    cell *out = vm_out(vm, op);
+    copy_cells(out, vm_in(vm, op, 2), op->type->cells);
+    for (unsigned i = 0; i < op->type->lanes; i++) {
+        if (!vm_fixed(vm, vm_in(vm, op, 1) + i, "the mask of a compression"))
+            continue;
+        copy_cells(out, vm_in(vm, op, 0) + i * words, words);
+        out += words;
+    }
+}

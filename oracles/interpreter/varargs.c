@@ -138,15 +138,17 @@ static struct object *new_area(struct machine *vm, uint64_t size, uint64_t align
 
 void vm_lay_out_varargs(struct machine *vm, const struct call_site *site, const cell *arguments) {
     const unsigned convention = site->convention;
+    const bool is_swift = convention == LLVMSwiftCallConv;
     if (convention != LLVMCCallConv && convention != LLVMX8664SysVCallConv && !is_windows(vm) &&
-        convention != PRESERVE_MOST_CONVENTION && convention != PRESERVE_ALL_CONVENTION)
+        convention != PRESERVE_MOST_CONVENTION && convention != PRESERVE_ALL_CONVENTION &&
+        !is_swift)
         vm_unsupported(vm, "no ABI says where this convention puts variadic arguments");
     // A result of more than two registers may take a hidden pointer.
-    const struct layout start = {.vm = vm,
-                                 .cursor.vector = INTEGERS_END,
-                                 .alignment = VECTOR_SLOT,
-                                 .is_uncertain =
-                                     site->result.type->size > 2 * SLOT && !is_windows(vm)};
+    const struct layout start = {
+        .vm = vm,
+        .cursor.vector = INTEGERS_END,
+        .alignment = VECTOR_SLOT,
+        .is_uncertain = is_swift || (site->result.type->size > 2 * SLOT && !is_windows(vm))};
     vm_charge(vm, 16);
     struct layout measured = start, filled = start;
     place_arguments(&measured, site, arguments);
@@ -227,18 +229,24 @@ void vm_end_va_list(struct machine *vm, const cell *list) {
     vm_mark_bytes(vm, vm_access(vm, list, size, 1, ACCESS_WRITE), size, BYTE_UNWRITTEN);
 }
 
+static const cell *list_operand(struct machine *vm, const struct op *op, unsigned position) {
+    const cell *list = vm_in(vm, op, position);
+    vm_check_tail_access(vm, op, vm_object(vm, list));
+    return list;
+}
+
 void op_va_start(struct machine *vm, const struct op *op) {
     const struct va_cursor cursor = vm_first_vararg(vm);
-    store_list(vm, vm_in(vm, op, 0), &cursor);
+    store_list(vm, list_operand(vm, op, 0), &cursor);
 }
 
 void op_va_copy(struct machine *vm, const struct op *op) {
-    const struct va_cursor cursor = vm_load_va_list(vm, vm_in(vm, op, 1));
-    store_list(vm, vm_in(vm, op, 0), &cursor);
+    const struct va_cursor cursor = vm_load_va_list(vm, list_operand(vm, op, 1));
+    store_list(vm, list_operand(vm, op, 0), &cursor);
 }
 
 void op_va_end(struct machine *vm, const struct op *op) {
-    vm_end_va_list(vm, vm_in(vm, op, 0));
+    vm_end_va_list(vm, list_operand(vm, op, 0));
 }
 
 void op_va_arg(struct machine *vm, const struct op *op) {

@@ -27,7 +27,7 @@ expect_text missing.ll
 
 # The newest library reads what any clang writes.
 clang=$(command -v clang-22 || command -v clang-19) || skip "clang is not installed"
-for source in tests/interpreter/data/{library.c,exceptions.cpp}; do
+for source in tests/interpreter/data/{library.c,overlap.c,exceptions.cpp}; do
     "$clang" -w "$source" -o "$scratch/native" -lstdc++ -lm
     status=0
     "$scratch/native" >"$scratch/expected" || status=$?

@@ -85,6 +85,26 @@ TEST(only_unchecked_metadata_is_stripped) {
     assert_null(strstr(text, "!invariant.group"));
 }
 
+static bool keeps_loop_hint(const char *hint, const char *sum) {
+    g_autofree char *source =
+        g_strdup_printf("define void @f() {\n"
+                        "  br label %%loop\n"
+                        "loop:\n"
+                        "  %%sum = %s\n"
+                        "  br label %%loop, !llvm.loop !0 }\n"
+                        "!0 = distinct !{!0, !{}, !{!\"llvm.loop.%s\", i32 4}}",
+                        sum, hint);
+    g_autoptr(ir_case) parsed = parse_valid(source);
+    strip_unmodelled_metadata(parsed->module);
+    return LLVMHasMetadata(LLVMGetNextInstruction(named_instruction(parsed->module, "sum")));
+}
+
+TEST(no_hint_lets_floats_be_reordered) {
+    assert_false(keeps_loop_hint("vectorize.width", "fadd float 1.0, 2.0"));
+    assert_true(keeps_loop_hint("vectorize.width", "add i8 1, 2"));
+    assert_true(keeps_loop_hint("unroll.count", "fadd float 1.0, 2.0"));
+}
+
 TEST(inrange_is_stripped) {
     g_autoptr(ir_case) parsed = parse_valid(
         "@table = constant [4 x i32] [i32 1, i32 2, i32 3, i32 4]\n"
@@ -123,6 +143,7 @@ int main(void) {
         cmocka_unit_test(a_loop_leaves_ranges_flags_and_counts),
         cmocka_unit_test(a_collection_logs_deopt_state_from_the_outside_in),
         cmocka_unit_test(only_unchecked_metadata_is_stripped),
+        cmocka_unit_test(no_hint_lets_floats_be_reordered),
         cmocka_unit_test(inrange_is_stripped),
         cmocka_unit_test(main_gets_its_name_as_its_only_argument),
     };

@@ -123,8 +123,11 @@ void vm_store(struct machine *vm, const cell *pointer, const struct type *type, 
 
 bool vm_is_dereferenceable(struct machine *vm, const cell *pointer, uint64_t size) {
     const struct object *object = pointer->kind == CELL_ADDRESS ? vm_object(vm, pointer) : NULL;
-    if (object && object->kind == OBJECT_EXTERNAL)
+    if (object && object->kind == OBJECT_EXTERNAL) {
+        if (pointer->bits && size)
+            vm_unsupported(vm, "the size of @%s is not known", ir_name(object->llvm));
         return true;
+    }
     return !size ||
            (object && pointer->bits <= object->size && size <= object->size - pointer->bits);
 }

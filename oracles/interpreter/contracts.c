@@ -13,7 +13,7 @@ static uint64_t copy_alignment(const struct value_promises *promises) {
 
 static bool is_passed_alike(const struct value_promises *given, const struct value_promises *taken,
                             unsigned ignored) {
-    if ((given->abi ^ taken->abi) & ~ignored)
+    if ((given->abi ^ taken->abi) & ~ignored || given->stack_alignment != taken->stack_alignment)
         return false;
     return !(given->abi & ABI_BYVAL) ||
            (given->pointee->stride == taken->pointee->stride &&
@@ -123,8 +123,10 @@ static void accept_argument(struct machine *vm, const struct value_promises *giv
     const bool is_copied = taken->abi & ABI_BYVAL;
     if (is_copied)
         copy_by_value(vm, taken, value);
-    // At a call, these describe the original, of which the callee sees only a copy.
-    const unsigned terms = (is_copied ? 0 : given->loan) | taken->loan;
+    // At a call, these describe the original, of which the callee sees only a copy. But to read
+    // the copy is to read the original.
+    const unsigned terms =
+        (is_copied ? given->loan & (LOAN_NO_READ | LOAN_WRITEONLY) : given->loan) | taken->loan;
     const bool lends = terms || lending->lends_all || (is_copied && lending->terms);
     for (unsigned i = 0; lends && type->kind == TYPE_POINTER && i < type->lanes; i++)
         vm_lend(vm, &value[i], terms | lending->terms,

@@ -70,7 +70,9 @@ struct object *vm_global(struct machine *vm, LLVMValueRef global) {
     if (object)
         return object;
     if (LLVMIsAFunction(global)) {
-        object = vm_new_object(vm, OBJECT_FUNCTION, 1, LLVMGetAlignment(global));
+        // Where there is prefix data, that is what gets aligned.
+        object = vm_new_object(vm, OBJECT_FUNCTION, 1,
+                               LLVMHasPrefixData(global) ? 1 : LLVMGetAlignment(global));
         object->obstacles |= OBSTACLE_CONSTANT;
     } else {
         object = new_variable(vm, global);

@@ -7,6 +7,7 @@
 #include "oracles/interpreter/frames.h"
 #include "oracles/interpreter/library.h"
 #include "oracles/interpreter/recording.h"
+#include "support/words.h"
 
 static int exit_status_of(struct machine *vm, const cell *status) {
     if (status->unfixed & UINT8_MAX)
@@ -76,6 +77,12 @@ static void check_module(struct machine *vm) {
         vm_unsupported(vm, "the interpreter does not model module-level assembly");
     if (LLVMByteOrder(vm->layout) != LLVMLittleEndian || LLVMPointerSize(vm->layout) != 8)
         vm_unsupported(vm, "the data layout is not that of x86-64");
+    FOR_EACH_GLOBAL(global, vm->module) {
+        const char *section = LLVMGetSection(global);
+        if (section &&
+            word_is_among(section, ".preinit_array* .init_array* .fini_array* .ctors* .dtors*"))
+            vm_unsupported(vm, "the interpreter does not run the functions in %s", section);
+    }
     const unsigned speculatable = ir_attribute_kind("speculatable");
     FOR_EACH_FUNCTION(function, vm->module) {
         if (!LLVMGetIntrinsicID(function) &&

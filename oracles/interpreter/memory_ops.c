@@ -113,7 +113,10 @@ void op_lifetime_end(struct machine *vm, const struct op *op) {
 }
 
 void op_invariant_start(struct machine *vm, const struct op *op) {
-    vm_access(vm, vm_in(vm, op, 0), 0, 1, ACCESS_READ).object->obstacles |= OBSTACLE_INVARIANT;
+    struct object *object = vm_access(vm, vm_in(vm, op, 0), 0, 1, ACCESS_READ).object;
+    if (object->obstacles & OBSTACLE_INVARIANT)
+        vm_unsupported(vm, "the interpreter does not model two invariant regions in one object");
+    object->obstacles |= OBSTACLE_INVARIANT;
     vm_fill_unfixed(op->type, vm_out(vm, op), vm_unfixed_here(vm, (struct taint){0}));
 }
 

@@ -112,6 +112,9 @@ void strip_unmodelled_metadata(LLVMModuleRef module) {
     strip_leave_to_reorder(module);
     FOR_EACH_GLOBAL(global, module) {
         strip_inrange(global);
+        if (!LLVMIsDeclaration(global))
+            LLVMGlobalEraseMetadata(global,
+                                    kind_of(LLVMGetModuleContext(module), "absolute_symbol"));
     }
     unsigned kept_kinds[G_N_ELEMENTS(kept)];
     for (unsigned i = 0; i < G_N_ELEMENTS(kept); i++)

@@ -105,6 +105,18 @@ TEST(no_hint_lets_floats_be_reordered) {
     assert_true(keeps_loop_hint("unroll.count", "fadd float 1.0, 2.0"));
 }
 
+TEST(unchecked_claims_about_addresses_are_stripped) {
+    g_autoptr(ir_case) parsed =
+        parse_valid("@g = global i8 0, !absolute_symbol !{i64 0, i64 256}\n"
+                    "define ptr @f(i1 %c) {\n"
+                    "  %r = select i1 %c, ptr @g, ptr null, !is_base_value !{}\n"
+                    "  ret ptr %r }");
+    strip_unmodelled_metadata(parsed->module);
+    g_autofree char *text = ir_describe(LLVMGetNamedGlobal(parsed->module, "g"));
+    assert_null(strstr(text, "!absolute_symbol"));
+    assert_false(LLVMHasMetadata(named_instruction(parsed->module, "r")));
+}
+
 TEST(inrange_is_stripped) {
     g_autoptr(ir_case) parsed = parse_valid(
         "@table = constant [4 x i32] [i32 1, i32 2, i32 3, i32 4]\n"
@@ -144,6 +156,7 @@ int main(void) {
         cmocka_unit_test(a_collection_logs_deopt_state_from_the_outside_in),
         cmocka_unit_test(only_unchecked_metadata_is_stripped),
         cmocka_unit_test(no_hint_lets_floats_be_reordered),
+        cmocka_unit_test(unchecked_claims_about_addresses_are_stripped),
         cmocka_unit_test(inrange_is_stripped),
         cmocka_unit_test(main_gets_its_name_as_its_only_argument),
     };

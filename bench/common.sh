@@ -4,7 +4,7 @@ set -euo pipefail
 bench=$(dirname "${BASH_SOURCE[0]}")
 
 diverge() {
-    "$DIVERGE" --llvm "$BENCH_LLVM" "$@"
+    "$DIVERGE" "$@" --llvm "$BENCH_LLVM"
 }
 
 # cpu_seconds COMMAND...: prints the CPU time of the command and all its children.

@@ -198,7 +198,10 @@ TEST(floats_match_the_host) {
         const struct real actual = real_of(type, out),
                           expected = {formats[round % 4].host(code, first, second), 0};
         const bool is_nan = vm_float_classes(type->format, expected) & CLASS_NAN;
-        if ((actual.bits ^ expected.bits) & ~actual.unfixed || is_nan != (actual.unfixed != 0))
+        // A long double's padding holds anything.
+        const uint128 wrong = ((actual.bits ^ expected.bits) & ~actual.unfixed)
+                              << (128 - type->bits);
+        if (wrong || is_nan != (actual.unfixed != 0))
             fail_msg("operation %u on %u bits, round %u", code, type->bits, round);
     }
 }

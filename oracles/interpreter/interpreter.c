@@ -168,6 +168,7 @@ execution *interpret(LLVMModuleRef module, const struct run_options *options) {
         result->trace = vm->trace = trace_new(vm);
     run_program(vm, options->entry ? options->entry : LLVMGetNamedFunction(module, "main"));
     result->steps = steps - MAX(vm->steps_left, 0);
+    result->collections = vm->collections;
     result->families |= families_that_ran(vm);
     vm_free(vm);
     return result;

@@ -29,8 +29,9 @@ typedef struct execution {
     struct behaviour behaviour; // Up to the culprit where there is one.
     uint64_t steps;
     uint64_t stack_bytes; // A generous bound on the native stack that this run needs.
-    unsigned families;    // The families whose construct ran.
-    struct trace *trace;  // If asked for; also when the result is not defined.
+    unsigned collections;
+    unsigned families;   // The families whose construct ran.
+    struct trace *trace; // If asked for; also when the result is not defined.
 } execution;
 
 // Leaves the module unchanged and keeps no state between calls.

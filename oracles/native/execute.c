@@ -47,9 +47,11 @@ void program_out_of_memory(void) {
 
 static void on_tick(G_GNUC_UNUSED int signal) {
     static unsigned own_ticks, collector_ticks;
-    if (!dv_gc_is_collecting && ++own_ticks == TICKS)
+    // Collections that the interpreter did not make are the program's own time.
+    const bool is_due = dv_gc_running_collection && dv_gc_running_collection <= run.collections;
+    if (!is_due && ++own_ticks == TICKS)
         interrupt(INTERRUPTED_BY_HANG, "it runs into a hang");
-    if (dv_gc_is_collecting && ++collector_ticks == COLLECTOR_TICKS)
+    if (is_due && ++collector_ticks == COLLECTOR_TICKS)
         interrupt(INTERRUPTED_BY_LIMIT, "the collections take too long");
 }
 

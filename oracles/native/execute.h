@@ -32,6 +32,7 @@ struct run_plan {
     size_t expected_output_size;
     const GArray *expected_deopt; // Gives the values their types. NULL: record none.
     uint64_t stack_bytes, memory, microseconds;
+    unsigned collections; // That the interpreter made.
     uint8_t garbage;
     bool main_returns_void;
 };

@@ -317,6 +317,7 @@ static _Noreturn void run_natively(struct trial *trial, LLVMMemoryBufferRef obje
         .microseconds = trial->options->run_ms * UINT64_C(1000) +
                         trial->progress.microseconds[STAGE_INTERPRET] *
                             (unwinds ? UNWINDING_RUN_FACTOR : RUN_FACTOR),
+        .collections = reference->collections,
         .garbage = trial->options->garbage,
         .main_returns_void = main_returns_void(trial->module),
     };

@@ -43,7 +43,7 @@ static LIST(uint64_t) live, survivors; // Object numbers, by address.
 static LIST(struct dv_deopt) deopts;   // In reverse order.
 static LIST(struct update) updates;
 
-volatile sig_atomic_t dv_gc_is_collecting;
+volatile unsigned dv_gc_running_collection;
 
 static void *grow(void *items, size_t count, size_t *room, size_t item_size) {
     if (count < *room)
@@ -192,8 +192,13 @@ static void update_alloca(struct _Unwind_Context *frame, const struct location *
     memcpy(slot_address(frame, location, 0), &value, sizeof value);
 }
 
-static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *unused) {
-    (void)unused;
+static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *context) {
+    // Wrong code can leave the frames chained in a circle.
+    _Unwind_Word *last_frame = context;
+    if (_Unwind_GetCFA(frame) <= *last_frame)
+        return _URC_END_OF_STACK;
+    *last_frame = _Unwind_GetCFA(frame);
+
     const struct safepoint *safepoint = dv_find_safepoint(_Unwind_GetIP(frame));
     if (!safepoint)
         return _URC_NO_REASON;
@@ -227,19 +232,19 @@ static void retire_old_copies(void) {
 
 void dv_gc_collect(void) {
     __builtin_unwind_init(); // Saves the callers' registers where the unwinder can update them.
-    dv_gc_is_collecting = true;
+    dv_gc_running_collection = collections + 1;
     char *const old = young;
     const size_t old_size = next_free - young;
     if (next_free - half > REUSE_AFTER)
         next_free = half = half == heap ? heap + HALF_SIZE : heap;
     young = next_free;
 
-    _Unwind_Backtrace(visit_frame, NULL);
+    _Unwind_Backtrace(visit_frame, &(_Unwind_Word){0});
     while (deopts.count)
         dv_host_deopt(&deopts.items[--deopts.count]);
     retire_old_copies();
     if (old_size)
         memset(old, SCRIBBLE, old_size);
     collections++;
-    dv_gc_is_collecting = false;
+    dv_gc_running_collection = 0;
 }

@@ -2,7 +2,6 @@
 // libgcc lacks. It uses nothing but libc and libgcc, as it also builds alone beside a reproducer.
 #pragma once
 
-#include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -22,7 +21,8 @@ const struct dv_object *dv_gc_object(uint64_t number);
 // Finds the live object that `address` points into or just past.
 bool dv_gc_locate(uint64_t address, uint64_t *number);
 
-extern volatile sig_atomic_t dv_gc_is_collecting;
+// Counted from 1; 0 between collections.
+extern volatile unsigned dv_gc_running_collection;
 
 // A stack map's entry for one deopt operand. It knows neither the operand's type nor its width.
 struct dv_deopt {

@@ -133,6 +133,26 @@ TEST(a_dropped_relocation_is_wrong_code) {
     assert_string_equal(result->expected.output->str, "77 88\n");
 }
 
+static void chain_frames_in_a_circle(LLVMModuleRef module) {
+    LLVMValueRef frame = named_instruction(module, "frame");
+    LLVMSetOperand(LLVMGetNextInstruction(frame), 1, frame);
+}
+
+TEST(a_circle_of_frames_does_not_trap_the_collector) {
+    g_autoptr(check_result) result = check_planted("walking.ll", chain_frames_in_a_circle);
+    assert_verdict(result, VERDICT_WRONG_CODE, NULL);
+}
+
+static void stop_counting(LLVMModuleRef module) {
+    LLVMValueRef next = named_instruction(module, "next");
+    LLVMSetOperand(next, 1, LLVMConstNull(LLVMTypeOf(next)));
+}
+
+TEST(endless_collections_are_a_hang) {
+    g_autoptr(check_result) result = check_planted("walking.ll", stop_counting);
+    assert_verdict(result, VERDICT_WRONG_CODE, "a hang");
+}
+
 static void change_deopt_value(LLVMModuleRef module) {
     add_two(named_instruction(module, "state"));
 }
@@ -273,6 +293,8 @@ int main(void) {
         cmocka_unit_test(a_broken_module_is_invalid_output),
         cmocka_unit_test(broken_machine_code_is_invalid_output),
         cmocka_unit_test(a_dropped_relocation_is_wrong_code),
+        cmocka_unit_test(a_circle_of_frames_does_not_trap_the_collector),
+        cmocka_unit_test(endless_collections_are_a_hang),
         cmocka_unit_test(a_changed_deopt_value_is_wrong_code),
         cmocka_unit_test(a_wrong_stack_map_slot_is_wrong_code),
         cmocka_unit_test(a_swapped_variadic_argument_is_wrong_code),

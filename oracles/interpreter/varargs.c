@@ -136,6 +136,18 @@ static struct object *new_area(struct machine *vm, uint64_t size, uint64_t align
     return area;
 }
 
+// The optimizer may take `nest` from a local function, which moves the arguments after it.
+static bool may_lose_nest(const struct function *function) {
+    const LLVMLinkage linkage = LLVMGetLinkage(function->llvm);
+    if (linkage != LLVMInternalLinkage && linkage != LLVMPrivateLinkage)
+        return false;
+    for (unsigned i = 0; i < function->parameter_count; i++) {
+        if (function->promises.parameters[i].abi & ABI_NEST)
+            return true;
+    }
+    return false;
+}
+
 void vm_lay_out_varargs(struct machine *vm, const struct call_site *site, const cell *arguments) {
     const unsigned convention = site->convention;
     const bool is_swift = convention == LLVMSwiftCallConv;
@@ -144,11 +156,12 @@ void vm_lay_out_varargs(struct machine *vm, const struct call_site *site, const 
         !is_swift)
         vm_unsupported(vm, "no ABI says where this convention puts variadic arguments");
     // A result of more than two registers may take a hidden pointer.
-    const struct layout start = {
-        .vm = vm,
-        .cursor.vector = INTEGERS_END,
-        .alignment = VECTOR_SLOT,
-        .is_uncertain = is_swift || (site->result.type->size > 2 * SLOT && !is_windows(vm))};
+    const struct layout start = {.vm = vm,
+                                 .cursor.vector = INTEGERS_END,
+                                 .alignment = VECTOR_SLOT,
+                                 .is_uncertain =
+                                     is_swift || may_lose_nest(vm->frame->function) ||
+                                     (site->result.type->size > 2 * SLOT && !is_windows(vm))};
     vm_charge(vm, 16);
     struct layout measured = start, filled = start;
     place_arguments(&measured, site, arguments);

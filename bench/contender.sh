@@ -105,7 +105,8 @@ run_campaign() {
     done >failures
     jq -c --arg name "$name" --slurpfile times failures \
         '{$name, cpu: .cpu_seconds, programs: .compared, instructions, bugs: ($times | length),
-          first: ($times | min), blocks, share: .llvm_share}' status.json
+          first: ($times | min), blocks, share: .llvm_share, reducing: .cpu_by_stage.triage}' \
+        status.json
 }
 
 case $name in

@@ -28,5 +28,6 @@ tabulate '
      | [.value, of($name; .bugs), of($name; .first // infinite), of($name; .programs / .cpu),
         of($name; .instructions / .cpu), of($name; .blocks)] | row),
     (["csmith and llvm-stress together", null, null, null, null, of("both"; .blocks)] | row),
-    "\nShare of campaign CPU in passes and code generator: \(of("guided"; .share) * 100 | round)%"
+    "\nReduction aside, diverge compares \(of("guided"; .programs / (.cpu - .reducing)) | round)" +
+    " programs a second, with \(of("guided"; .share) * 100 | round)% of its CPU time in LLVM."
 ' results.json

@@ -1,0 +1,32 @@
+; title: wrong code: preserve_allcc call, x86 isel
+; bucket: 06c408feef44
+; config: passes=none codegen=O2 cpu=x86-64-v3
+; llvm-19: wrong-code
+; llvm-20: wrong-code
+; llvm-21: wrong-code
+; llvm-22: wrong-code
+; llvm-23: wrong-code
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+@g1 = global <8 x i64> <i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i64 2>
+@g2 = global <8 x i64> zeroinitializer
+@str1 = private constant [5 x i8] c"%ld\0A\00"
+
+define i32 @main() {
+entry:
+  %v1 = load <8 x i64>, ptr @g1, align 64
+  call preserve_allcc void @f1()
+  store <8 x i64> %v1, ptr @g2, align 64
+  %v2 = load i64, ptr getelementptr (i8, ptr @g2, i64 56), align 8
+  %v3 = call i32 (ptr, ...) @printf(ptr @str1, i64 %v2)
+  ret i32 0
+}
+
+declare i32 @printf(ptr, ...)
+
+define preserve_allcc void @f1() {
+entry:
+  %v1 = call i32 (ptr, ...) @printf(ptr @str1, i64 0)
+  ret void
+}

@@ -1,0 +1,36 @@
+; title: wrong code: preserve_nonecc byval, x86 isel
+; bucket: d5ac0e7d9539
+; config: passes=none codegen=O2 cpu=x86-64
+; llvm-19: wrong-code
+; llvm-20: wrong-code
+; llvm-21: wrong-code
+; llvm-22: wrong-code
+; llvm-23: agree
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+@str1 = private constant [4 x i8] c"%d\0A\00"
+@g1 = global i32 1
+
+define i32 @main() {
+entry:
+  br label %bb1
+
+bb1:
+  %v1 = phi i1 [ true, %entry ], [ false, %bb1 ]
+  call preserve_nonecc void @f1(ptr byval(i32) @g1)
+  br i1 %v1, label %bb1, label %bb2
+
+bb2:
+  ret i32 0
+}
+
+declare i32 @printf(ptr, ...)
+
+define preserve_nonecc void @f1(ptr byval(i32) %a1) {
+entry:
+  %v1 = load i32, ptr %a1, align 4
+  %v2 = call i32 (ptr, ...) @printf(ptr @str1, i32 %v1)
+  store i32 0, ptr %a1, align 4
+  ret void
+}

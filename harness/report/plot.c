@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { WIDTH = 520, HEIGHT = 220, LEFT = 52, RIGHT = 505, TOP = 12, BOTTOM = 192 };
+enum { WIDTH = 520, HEIGHT = 220, LEFT = 52, RIGHT = 494, TOP = 12, BOTTOM = 192 };
 
 // The distance between ticks: 1, 2 or 5 times a power of ten, and at most five of them.
 static double tick_step(double largest) {

@@ -9,12 +9,12 @@ night() {
     scripts/nightly --state "$scratch/state" --out "$scratch/reports" --crashes "$scratch/crashes" "$@"
 }
 xml_count() { xmllint --xpath "count(//$1)" "$scratch/reports/$2"; }
-cases() { "$DIVERGE" status "$scratch/state" --json | jq .execs; }
+seconds() { "$DIVERGE" status "$scratch/state" --json | jq '.elapsed_seconds | floor'; }
 
 # A suite with one entry, and seeds that are sure to give a bucket.
 cp "$(find crashes -name '*.ll' | sort | head -n 1)" "$scratch/crashes"
 expect_status 1 night --time 15s --reduce-time 15s -- --jobs 1 --seeds crashes
-first_night=$(cases)
+first_night=$(seconds)
 unlisted=$(grep -cE '^[0-9a-f]{12}  # ' "$scratch/out")
 [[ $(xml_count failure findings.xml) == "$unlisted" ]] || fail "findings.xml lacks a bucket"
 [[ $(xml_count testcase regress.xml) == 1 && $(xml_count failure regress.xml) == 0 ]] ||
@@ -31,7 +31,7 @@ expect_status 0 "$DIVERGE" report "$scratch/state" --known "$known"
 
 status=0
 night --time 5s --reduce-time 1s -- --jobs 1 >"$scratch/out" || status=$?
-(($(cases) > first_night)) || fail "the second night did not resume the first"
+(($(seconds) > first_night)) || fail "the second night did not resume the first"
 (($(xml_count skipped findings.xml) >= unlisted)) || fail "the known buckets are gone"
 ((status == ($(xml_count failure findings.xml) > 0))) || fail "exit status $status"
 

@@ -52,11 +52,11 @@ static int add_rules(scmp_filter_ctx rules) {
     failed |= seccomp_rule_add(rules, SCMP_ACT_ALLOW, SCMP_SYS(mmap), 1,
                                SCMP_A3(SCMP_CMP_MASKED_EQ, MAP_ANONYMOUS, MAP_ANONYMOUS));
     failed |= seccomp_rule_add(rules, SCMP_ACT_ALLOW, SCMP_SYS(futex), 1,
-                               SCMP_A1(SCMP_CMP_EQ, FUTEX_WAKE_PRIVATE));
+                               SCMP_A1(SCMP_CMP_EQ, FUTEX_WAKE_PRIVATE, 0));
     failed |= seccomp_rule_add(rules, SCMP_ACT_ALLOW, SCMP_SYS(prlimit64), 2,
-                               SCMP_A0(SCMP_CMP_EQ, 0), SCMP_A1(SCMP_CMP_EQ, RLIMIT_AS));
+                               SCMP_A0(SCMP_CMP_EQ, 0, 0), SCMP_A1(SCMP_CMP_EQ, RLIMIT_AS, 0));
     return failed | seccomp_rule_add(rules, SCMP_ACT_ALLOW, SCMP_SYS(tgkill), 1,
-                                     SCMP_A0(SCMP_CMP_EQ, OWN_PID));
+                                     SCMP_A0(SCMP_CMP_EQ, OWN_PID, 0));
 }
 
 void sandbox_prepare(void) {

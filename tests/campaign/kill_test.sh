@@ -64,6 +64,8 @@ execs=$(query "$folder" .execs)
 wait_until holds "$folder" ".running and .execs > $execs"
 stop_campaign TERM 0
 check_folder
-expect_status 0 "$DIVERGE" internal coverage "$folder/corpus" "$folder/findings" \
+# The lit test of a verifier bug is no case, and is broken on purpose.
+mapfile -t findings < <(find "$folder/findings" -name '*.ll' ! -name test.ll)
+expect_status 0 "$DIVERGE" internal coverage "$folder/corpus" "${findings[@]}" \
     --config "passes=none codegen=O0"
 jq -e '.verdicts["invalid-input"] == null' "$scratch/out" >/dev/null || fail "a case does not parse"

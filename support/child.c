@@ -4,6 +4,7 @@
 
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 
 struct single_job {
     child_work *work;
@@ -42,4 +43,19 @@ void child_result_clear(struct child_result *result) {
 
 void die_with_parent(void) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static uint64_t used_microseconds(int who) {
+    struct rusage usage;
+    getrusage(who, &usage);
+    return (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * G_USEC_PER_SEC +
+           usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
+}
+
+uint64_t cpu_microseconds_with_children(void) {
+    return used_microseconds(RUSAGE_SELF) + used_microseconds(RUSAGE_CHILDREN);
+}
+
+double cpu_seconds_with_children(void) {
+    return (double)cpu_microseconds_with_children() / G_USEC_PER_SEC;
 }

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 // Runs in the child. What it appends to `reply` reaches the parent.
 typedef void child_work(void *argument, GString *reply);
@@ -21,3 +22,7 @@ void child_result_clear(struct child_result *result);
 
 // Has the kernel kill this process when its parent ends.
 void die_with_parent(void);
+
+// The CPU time of this process and of the children that it has waited for.
+uint64_t cpu_microseconds_with_children(void);
+double cpu_seconds_with_children(void);

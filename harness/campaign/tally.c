@@ -1,9 +1,9 @@
 #include "harness/campaign/tally.h"
 
 #include "mutators/mutate.h"
+#include "support/child.h"
 
 #include <math.h>
-#include <sys/resource.h>
 
 #define X(id, name) name,
 static const char *const counter_names[] = {COUNTERS(X)};
@@ -82,17 +82,10 @@ uint64_t tally_verdicts_of_kind(const struct tally *tally, enum verdict_kind kin
     return total;
 }
 
-static uint64_t used_microseconds(int who) {
-    struct rusage usage;
-    getrusage(who, &usage);
-    return (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * G_USEC_PER_SEC +
-           usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
-}
-
 uint64_t cpu_microseconds_since_last(void) {
     static uint64_t last;
     uint64_t before = last;
-    last = used_microseconds(RUSAGE_SELF) + used_microseconds(RUSAGE_CHILDREN);
+    last = cpu_microseconds_with_children();
     return last - before;
 }
 

@@ -15,7 +15,7 @@ static unsigned print_unlisted(const json_t *buckets, GHashTable *known, const c
     const json_t *bucket;
     json_array_foreach(buckets, i, bucket) {
         if (bucket_standing(bucket, known) == STANDING_NEW)
-            printf("%s  # %s\n", text_at(bucket, "id"), text_at(bucket, "title"));
+            printf("%s  # %s\n", entry_text(bucket, "id"), entry_text(bucket, "title"));
     }
     return count;
 }

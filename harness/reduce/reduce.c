@@ -4,7 +4,6 @@
 #include "support/child.h"
 
 #include <string.h>
-#include <sys/resource.h>
 
 enum {
     PREPARE_CPU_SECONDS = 120,
@@ -30,17 +29,6 @@ void reduction_free(reduction *done) {
     g_free(done);
 }
 
-static double cpu_seconds_of(int who) {
-    struct rusage usage;
-    getrusage(who, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / G_USEC_PER_SEC;
-}
-
-static double cpu_seconds(void) {
-    return cpu_seconds_of(RUSAGE_SELF) + cpu_seconds_of(RUSAGE_CHILDREN);
-}
-
 static bool is_interrupted(const struct reduce_options *options) {
     return options->interrupted && *options->interrupted;
 }
@@ -50,7 +38,7 @@ static bool is_out_of_time(const struct reducer *reducer) {
     double elapsed = (double)(g_get_monotonic_time() - reducer->time_at_start) / G_USEC_PER_SEC;
     return (options->wall_seconds > 0 && elapsed > options->wall_seconds) ||
            (options->cpu_seconds > 0 &&
-            cpu_seconds() - reducer->cpu_at_start > options->cpu_seconds);
+            cpu_seconds_with_children() - reducer->cpu_at_start > options->cpu_seconds);
 }
 
 static struct candidate *version(const struct reducer *reducer, unsigned index) {
@@ -236,7 +224,7 @@ static void set_rules(struct judge *judge, GBytes *source, const check_result *r
 reduction *reduce(const char *name, GBytes *source, const struct reduce_options *options) {
     struct reducer reducer = {
         .judge = {.name = name, .options = options, .check = options->check},
-        .cpu_at_start = cpu_seconds(),
+        .cpu_at_start = cpu_seconds_with_children(),
         .time_at_start = g_get_monotonic_time(),
     };
     struct judge *judge = &reducer.judge;

@@ -32,11 +32,11 @@ static void append_list_fact(GString *out, const char *name, const json_t *words
 }
 
 static void append_side(GString *out, const char *name, const json_t *behaviour) {
-    g_autofree char *heading = g_strdup_printf("%s: %s", name, text_at(behaviour, "ending"));
+    g_autofree char *heading = g_strdup_printf("%s: %s", name, entry_text(behaviour, "ending"));
     g_string_append(out, "<div>");
     html_element(out, "h3", heading);
-    if (*text_at(behaviour, "output"))
-        append_listing(out, text_at(behaviour, "output"));
+    if (*entry_text(behaviour, "output"))
+        append_listing(out, entry_text(behaviour, "output"));
     else
         html_element(out, "p class=\"quiet\"", "It prints nothing.");
     g_string_append(out, "</div>");
@@ -50,9 +50,9 @@ static void append_versions(GString *out, const json_t *versions) {
     const json_t *version;
     json_array_foreach(versions, i, version) {
         g_string_append(out, "<tr>");
-        html_element(out, "td", text_at(version, "llvm"));
-        html_element(out, "td class=\"whole\"", text_at(version, "verdict"));
-        html_element(out, "td class=\"quiet\"", text_at(version, "reason"));
+        html_element(out, "td", entry_text(version, "llvm"));
+        html_element(out, "td class=\"whole\"", entry_text(version, "verdict"));
+        html_element(out, "td class=\"quiet\"", entry_text(version, "reason"));
         g_string_append(out, "</tr>");
     }
     g_string_append(out, "</table>");
@@ -60,13 +60,13 @@ static void append_versions(GString *out, const json_t *versions) {
 
 static void append_details(GString *out, const char *campaign, const json_t *bucket) {
     g_string_append(out, "<div class=\"details\"><dl>");
-    append_fact(out, "What happens", text_at(bucket, "reason"));
-    append_fact(out, "Blamed stage", text_at(bucket, "stage"));
-    append_fact(out, "Blamed pass", text_at(bucket, "pass"));
-    append_fact(out, "Configuration", text_at(bucket, "config"));
+    append_fact(out, "What happens", entry_text(bucket, "reason"));
+    append_fact(out, "Blamed stage", entry_text(bucket, "stage"));
+    append_fact(out, "Blamed pass", entry_text(bucket, "pass"));
+    append_fact(out, "Configuration", entry_text(bucket, "config"));
     append_list_fact(out, "Families", json_object_get(bucket, "families"));
     append_list_fact(out, "Also known as", json_object_get(bucket, "aliases"));
-    append_fact(out, "File", text_at(bucket, "path"));
+    append_fact(out, "File", entry_text(bucket, "path"));
     g_string_append(out, "</dl>");
     if (json_is_object(json_object_get(bucket, "expected"))) {
         g_string_append(out, "<div class=\"pair\">");
@@ -76,7 +76,7 @@ static void append_details(GString *out, const char *campaign, const json_t *buc
     }
     append_versions(out, json_object_get(bucket, "versions"));
 
-    g_autofree char *path = g_build_filename(campaign, text_at(bucket, "path"), NULL);
+    g_autofree char *path = g_build_filename(campaign, entry_text(bucket, "path"), NULL);
     g_autofree char *source = NULL;
     g_autoptr(GError) error = NULL;
     html_element(out, "h3", "Reproducer");
@@ -87,8 +87,8 @@ static void append_details(GString *out, const char *campaign, const json_t *buc
 static void append_row(GString *out, const char *campaign, const json_t *bucket) {
     const enum standing standing = bucket_standing(bucket, NULL);
     g_string_append(out, "<details><summary class=\"row\">");
-    html_element(out, "code", text_at(bucket, "id"));
-    html_element(out, "span", text_at(bucket, "title"));
+    html_element(out, "code", entry_text(bucket, "id"));
+    html_element(out, "span", entry_text(bucket, "title"));
     if (standing == STANDING_NEW)
         html_number(out, "span class=\"number\"", number_at(bucket, "instructions"));
     else
@@ -102,13 +102,13 @@ static void append_row(GString *out, const char *campaign, const json_t *bucket)
 // What is ready to report comes first, and in that, wrong code.
 static int rank_of(const json_t *bucket) {
     return 2 * (int)bucket_standing(bucket, NULL) +
-           (strcmp(text_at(bucket, "verdict"), "wrong-code") != 0);
+           (strcmp(entry_text(bucket, "verdict"), "wrong-code") != 0);
 }
 
 static int compare_buckets(const void *left, const void *right) {
     const json_t *first = *(json_t *const *)left, *second = *(json_t *const *)right;
     const int order = rank_of(first) - rank_of(second);
-    return order ? order : strcmp(text_at(first, "title"), text_at(second, "title"));
+    return order ? order : strcmp(entry_text(first, "title"), entry_text(second, "title"));
 }
 
 void append_bucket_rows(GString *out, const char *campaign, const json_t *buckets) {

@@ -10,17 +10,17 @@ bool write_findings_junit(const json_t *summary, GHashTable *known, const char *
                           GError **error) {
     g_autoptr(junit) suite = junit_new("diverge findings");
     g_autofree char *totals = g_strdup_printf("%.0f cases on LLVM %s", number_at(summary, "execs"),
-                                              text_at(summary, "llvm"));
+                                              entry_text(summary, "llvm"));
     junit_add(suite, "campaign", JUNIT_PASSED, totals, NULL);
     size_t i;
     const json_t *bucket;
     json_array_foreach(json_object_get(summary, "findings"), i, bucket) {
         const enum standing standing = bucket_standing(bucket, known);
         g_autofree char *name =
-            g_strdup_printf("%s %s", text_at(bucket, "id"), text_at(bucket, "title"));
+            g_strdup_printf("%s %s", entry_text(bucket, "id"), entry_text(bucket, "title"));
         g_autofree char *details =
-            g_strdup_printf("%s\n%s\n%s\n", text_at(bucket, "reason"), text_at(bucket, "config"),
-                            text_at(bucket, "path"));
+            g_strdup_printf("%s\n%s\n%s\n", entry_text(bucket, "reason"),
+                            entry_text(bucket, "config"), entry_text(bucket, "path"));
         junit_add(suite, name, standing == STANDING_NEW ? JUNIT_FAILED : JUNIT_SKIPPED,
                   standing_name(standing), details);
     }
@@ -49,9 +49,9 @@ static void append_table(GString *out, const json_t *buckets, GHashTable *known,
         if (bucket_standing(bucket, known) != standing)
             continue;
         g_string_append(out, "| ");
-        append_markdown(out, text_at(bucket, "id"));
+        append_markdown(out, entry_text(bucket, "id"));
         g_string_append(out, " | ");
-        append_markdown(out, text_at(bucket, "title"));
+        append_markdown(out, entry_text(bucket, "title"));
         g_string_append_printf(out, " | %.0f |\n", number_at(bucket, "count"));
     }
 }
@@ -60,7 +60,7 @@ bool write_findings_markdown(const json_t *summary, GHashTable *known, const cha
                              GError **error) {
     const json_t *buckets = json_object_get(summary, "findings");
     g_autoptr(GString) out = g_string_new("# diverge on LLVM ");
-    append_markdown(out, text_at(summary, "llvm"));
+    append_markdown(out, entry_text(summary, "llvm"));
     g_string_append_printf(out,
                            "\n\n| Cases | Compared | Blocks reached | Queue | Buckets |\n"
                            "|---:|---:|---:|---:|---:|\n| %.0f | %.0f | %.0f | %.0f | %zu |\n",
@@ -89,10 +89,10 @@ bool copy_reproducers(const char *campaign, const json_t *summary, GHashTable *k
     size_t i;
     const json_t *bucket;
     json_array_foreach(json_object_get(summary, "findings"), i, bucket) {
-        if (!flag_at(bucket, "reduced") || bucket_standing(bucket, known) == STANDING_KNOWN)
+        if (!entry_flag(bucket, "reduced") || bucket_standing(bucket, known) == STANDING_KNOWN)
             continue;
-        g_autofree char *from = g_build_filename(campaign, text_at(bucket, "folder"), NULL);
-        g_autofree char *to = g_build_filename(destination, text_at(bucket, "id"), NULL);
+        g_autofree char *from = g_build_filename(campaign, entry_text(bucket, "folder"), NULL);
+        g_autofree char *to = g_build_filename(destination, entry_text(bucket, "id"), NULL);
         g_autoptr(GPtrArray) files = list_folder(from);
         for (unsigned k = 0; k < files->len; k++) {
             if (g_file_test(files->pdata[k], G_FILE_TEST_IS_REGULAR) &&

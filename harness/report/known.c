@@ -25,15 +25,15 @@ static bool is_listed(const json_t *bucket, GHashTable *known) {
         if (json_is_string(alias) && g_hash_table_contains(known, json_string_value(alias)))
             return true;
     }
-    return g_hash_table_contains(known, text_at(bucket, "id"));
+    return g_hash_table_contains(known, entry_text(bucket, "id"));
 }
 
 enum standing bucket_standing(const json_t *bucket, GHashTable *known) {
     if (known && is_listed(bucket, known))
         return STANDING_KNOWN;
-    if (flag_at(bucket, "flaky"))
+    if (entry_flag(bucket, "flaky"))
         return STANDING_FLAKY;
-    return flag_at(bucket, "reduced") ? STANDING_NEW : STANDING_UNREDUCED;
+    return entry_flag(bucket, "reduced") ? STANDING_NEW : STANDING_UNREDUCED;
 }
 
 const char *standing_name(enum standing standing) {

@@ -15,9 +15,9 @@ static void append_tile(GString *out, const char *name, double value) {
 
 static void append_overview(GString *out, const json_t *summary) {
     const unsigned seconds = (unsigned)number_at(summary, "elapsed_seconds");
-    g_autofree char *state =
-        g_strdup_printf("%s %u:%02u:%02u", flag_at(summary, "running") ? "Running for" : "Ran for",
-                        seconds / 3600, seconds / 60 % 60, seconds % 60);
+    g_autofree char *state = g_strdup_printf(
+        "%s %u:%02u:%02u", entry_flag(summary, "running") ? "Running for" : "Ran for",
+        seconds / 3600, seconds / 60 % 60, seconds % 60);
     html_element(out, "p class=\"quiet\"", state);
     g_string_append(out, "<div class=\"tiles\">");
     append_tile(out, "buckets", json_array_size(json_object_get(summary, "findings")));
@@ -47,7 +47,7 @@ static void append_components(GString *out, const json_t *components) {
     const json_t *component;
     json_array_foreach(components, i, component) {
         g_string_append(out, "<tr>");
-        html_element(out, "td", text_at(component, "name"));
+        html_element(out, "td", entry_text(component, "name"));
         html_number(out, "td", number_at(component, "reached"));
         html_number(out, "td", number_at(component, "total"));
         append_share(out, number_at(component, "reached"), number_at(component, "total"));
@@ -79,7 +79,7 @@ static void append_mutators(GString *out, const json_t *mutators) {
     const json_t *mutator;
     json_array_foreach(mutators, i, mutator) {
         g_string_append(out, "<tr>");
-        html_element(out, "td", text_at(mutator, "name"));
+        html_element(out, "td", entry_text(mutator, "name"));
         html_number(out, "td", number_at(mutator, "tried"));
         html_number(out, "td", number_at(mutator, "findings"));
         html_number(out, "td", number_at(mutator, "new_coverage"));
@@ -94,7 +94,7 @@ bool write_page(const char *campaign, const json_t *summary, const char *path, G
     g_autofree char *style = NULL;
     if (!g_file_get_contents(style_path, &style, NULL, error))
         return false;
-    g_autofree char *title = g_strconcat("diverge on LLVM ", text_at(summary, "llvm"), NULL);
+    g_autofree char *title = g_strconcat("diverge on LLVM ", entry_text(summary, "llvm"), NULL);
     g_autoptr(GString) out =
         g_string_new("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
                      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"

@@ -3,9 +3,9 @@
 #include "harness/triage/identity.h"
 #include "harness/triage/settings.h"
 #include "harness/triage/spelling.h"
+#include "support/child.h"
 
 #include <string.h>
-#include <sys/resource.h>
 
 enum {
     FIRST_TRIES = 3, // Wrong code that reads garbage can come out right by luck.
@@ -18,18 +18,6 @@ struct chain {
     finding *found;
     double started; // CPU seconds.
 };
-
-static double cpu_seconds(void) {
-    double seconds = 0;
-    static const int whose[] = {RUSAGE_SELF, RUSAGE_CHILDREN};
-    for (size_t i = 0; i < G_N_ELEMENTS(whose); i++) {
-        struct rusage usage;
-        getrusage(whose[i], &usage);
-        seconds += (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-                   (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-    }
-    return seconds;
-}
 
 // Ctrl-C reaches the children too, so a check that it may have met proves nothing.
 static bool is_interrupted(const struct chain *chain) {
@@ -93,8 +81,8 @@ static enum reduce_ending shrink(struct chain *chain) {
     options.on_progress = relay_progress;
     options.context = chain;
     // However long blame took, the reducer gets a share, so that each call makes progress.
-    options.cpu_seconds =
-        MAX(options.cpu_seconds - (cpu_seconds() - chain->started), options.cpu_seconds / 4);
+    options.cpu_seconds = MAX(options.cpu_seconds - (cpu_seconds_with_children() - chain->started),
+                              options.cpu_seconds / 4);
     if (suspect->deadline)
         options.wall_seconds =
             MAX((double)(suspect->deadline - g_get_monotonic_time()) / 1e6, 1e-3);
@@ -151,7 +139,8 @@ static void respell(struct suspect *suspect) {
 
 finding *triage(const char *name, GBytes *source, const struct reduce_options *options) {
     finding *found = g_new0(finding, 1);
-    struct chain chain = {.options = options, .found = found, .started = cpu_seconds()};
+    struct chain chain = {
+        .options = options, .found = found, .started = cpu_seconds_with_children()};
     chain.suspect = suspect_open(name, source, options);
     unsigned tries = 1;
     for (; tries < FIRST_TRIES && chain.suspect.result->verdict == VERDICT_AGREE; tries++) {

@@ -7,6 +7,7 @@
 #include "oracles/interpreter/integers.h"
 #include "oracles/interpreter/ops.h"
 #include "oracles/interpreter/varargs.h"
+#include "oracles/x86_intrinsics.h"
 
 #include <signal.h>
 
@@ -179,6 +180,38 @@ static void assumptions(struct decoder *d, LLVMValueRef call, G_GNUC_UNUSED stru
     }
 }
 
+// The operands are the pointer, the mask, and the value to store.
+static void x86_masked(struct decoder *d, LLVMValueRef call, struct op *op, bool stores) {
+    const struct op signs = {.run = op_x86_signs,
+                             .in = {op->in[1]},
+                             .from = op->with,
+                             .result = decode_register(d, op->with)};
+    decode_emit(d, signs);
+    op->run = stores ? op_masked_store : op_masked_load;
+    op->code = LANES_IN_PLACE;
+    op->number = 1;
+    op->from = stores ? decode_type(d, LLVMGetOperand(call, 2)) : op->type;
+    op->in[1] = signs.result;
+    if (!stores)
+        op->in[2] = decode_slot(d, LLVMConstNull(LLVMTypeOf(call)));
+    if (LLVMIsTailCall(call))
+        op->flags |= FLAG_TAIL;
+}
+
+static void x86(struct decoder *d, LLVMValueRef call, struct op *op) {
+    const struct x86_intrinsic *intrinsic = x86_intrinsic_of(ir_callee(call));
+    if (op->flags)
+        decode_refuse(d, "fast-math flags on an x86 intrinsic");
+    if (!x86_immediate_fits(intrinsic, call))
+        decode_refuse(d, "reserved bits in an immediate operand");
+    op->detail = (void *)intrinsic;
+    op->code = LLVMGetNumArgOperands(call);
+    if (intrinsic->operation == X86_MASKED_LOAD || intrinsic->operation == X86_MASKED_STORE)
+        x86_masked(d, call, op, intrinsic->operation == X86_MASKED_STORE);
+}
+
+static const struct intrinsic any_x86_intrinsic = {"x86", op_x86, 0, 0, x86};
+
 static const struct intrinsic intrinsics[] = {
 #define ROW(name, run, code, flags, adjust) {name, run, code, flags, adjust},
 #define OP(name, run, code) ROW(name, run, code, 0, NULL)
@@ -190,6 +223,8 @@ static const struct intrinsic intrinsics[] = {
 // The loaded library never changes, so the table of its ids is filled once.
 static const struct intrinsic *find_intrinsic(LLVMValueRef function) {
     static GHashTable *by_id;
+    if (x86_intrinsic_of(function))
+        return &any_x86_intrinsic;
     if (!by_id) {
         by_id = g_hash_table_new(NULL, NULL);
         for (unsigned i = 0; i < G_N_ELEMENTS(intrinsics); i++) {

@@ -48,6 +48,10 @@ void vm_check_tail_access(struct machine *vm, const struct op *op, const struct 
 enum lane_addressing { LANES_IN_PLACE, LANES_SCATTERED, LANES_PACKED };
 op_handler op_masked_load, op_masked_store;
 
+// x86.c: the op's detail is a struct x86_intrinsic, and its code the number of operands.
+op_handler op_x86;
+op_handler op_x86_signs; // Turns the mask of an x86 access into that of a general one.
+
 // atomics.c
 op_handler op_compare_exchange, op_read_modify_write;
 

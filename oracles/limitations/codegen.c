@@ -8,6 +8,7 @@
 #include "oracles/limitations.h"
 #include "oracles/limitations/search.h"
 #include "oracles/native/processor.h"
+#include "oracles/x86_intrinsics.h"
 #include "support/words.h"
 
 enum {
@@ -162,6 +163,9 @@ static bool passes_foreign_error_slot(LLVMValueRef call) {
 static const char *call_limitation(LLVMValueRef call) {
     if (ir_is_statepoint(call) && passes_foreign_error_slot(call))
         return "a swifterror argument is neither a swifterror alloca nor such a parameter";
+    const struct x86_intrinsic *intrinsic = x86_intrinsic_of(ir_callee(call));
+    if (intrinsic && !x86_immediate_fits(intrinsic, call))
+        return "an immediate operand of an x86 intrinsic sets reserved bits";
     const unsigned convention = LLVMGetInstructionCallConv(call);
     if (LLVMIsAInvokeInst(call) &&
         (convention == CONVENTION_PRESERVE_NONE || convention == LLVMGHCCallConv ||
@@ -256,7 +260,8 @@ const char *lowering_limitation(LLVMModuleRef module) {
 }
 
 static const char *hazardous_function(LLVMValueRef function) {
-    if (g_str_has_prefix(ir_name(function), "llvm.x86.") && LLVMGetFirstUse(function))
+    if (g_str_has_prefix(ir_name(function), "llvm.x86.") && LLVMGetFirstUse(function) &&
+        !x86_intrinsic_of(function))
         return "the module calls an x86 intrinsic, which the chosen CPU may lack";
     return ir_attribute(function, FUNCTION_INDEX, "naked") ? "the module has a naked function"
                                                            : NULL;

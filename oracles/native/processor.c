@@ -22,7 +22,7 @@ struct string_vector {
 
 // Only intrinsics lead to these instructions, and the interpreter runs none of those.
 static const char intrinsic_only[] =
-    "aes vaes pclmul vpclmulqdq sha sha512 sm3 sm4 kl widekl rdrnd rdseed rdpid rdpru fsgsbase "
+    "aes vaes vpclmulqdq sha sha512 sm3 sm4 kl widekl rdrnd rdseed rdpid rdpru fsgsbase "
     "invpcid xsave* clflushopt clwb clzero cldemote mwaitx wbnoinvd pku sgx shstk rtm lwp ptwrite "
     "pconfig waitpkg movdiri movdir64b enqcmd serialize tsxldtrk uintr hreset usermsr amx-*";
 
@@ -56,20 +56,61 @@ static bool host_lacks(const char *feature) {
     return word_is_among(feature, needs_confirming);
 }
 
-static char *missing_for_cpu(const char *cpu) {
+// NULL where they are unknown. Those of the baseline may be left out.
+static GStrv features_of_cpu(const char *cpu) {
     if (!*cpu || strcmp(cpu, "x86-64") == 0)
-        return NULL;
+        return g_new0(char *, 1);
     const struct string_ref name = {cpu, strlen(cpu)};
     if (!is_known_cpu || !get_features || !is_known_cpu(name))
-        return g_strdup(cpu);
+        return NULL;
     struct string_vector features = {.items = features.storage, .room = MOST_FEATURES};
     get_features(name, &features, false);
-    for (unsigned i = 0; i < features.count; i++) {
-        g_autofree char *feature = g_strndup(features.items[i].text, features.items[i].length);
-        if (host_lacks(feature))
-            return g_steal_pointer(&feature);
+    GStrv names = g_new0(char *, features.count + 1);
+    for (unsigned i = 0; i < features.count; i++)
+        names[i] = g_strndup(features.items[i].text, features.items[i].length);
+    return names;
+}
+
+static char *missing_for_cpu(const char *cpu) {
+    g_auto(GStrv) features = features_of_cpu(cpu);
+    if (!features)
+        return g_strdup(cpu);
+    for (char **feature = features; *feature; feature++) {
+        if (host_lacks(*feature))
+            return g_strdup(*feature);
     }
     return NULL;
+}
+
+// Each level of vector instructions implies those before it. 0 for any other feature.
+static unsigned vector_level(const char *feature) {
+    static const char *const levels[] = {"sse3", "ssse3", "sse4.1", "sse4.2",
+                                         "avx",  "avx2",  "avx512*"};
+    for (unsigned i = 0; i < G_N_ELEMENTS(levels); i++) {
+        if (word_is_among(feature, levels[i]))
+            return i + 1;
+    }
+    return 0;
+}
+
+static bool implies(const char *feature, const char *other) {
+    return strcmp(feature, other) == 0 ||
+           (vector_level(other) && vector_level(feature) >= vector_level(other));
+}
+
+bool processor_has(const char *cpu, const char *features, const char *wanted) {
+    processor_prepare();
+    g_auto(GStrv) built_in = features_of_cpu(cpu);
+    bool has = strcmp(wanted, "sse2") == 0 ||
+               (built_in && g_strv_contains((const char *const *)built_in, wanted));
+    g_auto(GStrv) entries = g_strsplit(features, ",", -1);
+    for (char **entry = entries; *entry; entry++) {
+        if (**entry == '+')
+            has |= implies(*entry + 1, wanted);
+        else if (**entry == '-')
+            has &= !implies(wanted, *entry + 1);
+    }
+    return has;
 }
 
 char *missing_host_feature(const char *cpu, const char *features) {

@@ -10,5 +10,8 @@ void processor_prepare(void);
 // if its features are unknown; else NULL. The caller frees it.
 char *missing_host_feature(const char *cpu, const char *features);
 
+// Whether code for this CPU and feature list is sure to have the feature.
+bool processor_has(const char *cpu, const char *features, const char *wanted);
+
 // Whether the list leaves x86-64 or its calling convention.
 bool features_break_abi(const char *features);

@@ -10,6 +10,7 @@
 #include "oracles/native/sandbox.h"
 #include "oracles/native/watch.h"
 #include "oracles/options.h"
+#include "oracles/x86_intrinsics.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -166,6 +167,15 @@ static void start_compiler(struct trial *trial) {
     compiler_adopt(&trial->compiler, trial->module);
 }
 
+static void require_support(struct trial *trial) {
+    give_up_if(trial, codegen_limitation(trial->module));
+    const struct compiler *compiler = &trial->compiler;
+    g_autofree char *lacking =
+        x86_lacking_features(trial->module, compiler->cpu, compiler->features->str);
+    if (lacking)
+        give_up_if(trial, g_strconcat("the module's x86 intrinsics need features=", lacking, NULL));
+}
+
 static void run_passes(struct trial *trial, const char *passes) {
     const bool rewrites = strcmp(passes, REWRITE_STATEPOINTS) == 0;
     if (rewrites) {
@@ -260,7 +270,7 @@ static void optimize(struct trial *trial) {
     weigh(trial);
     enter(trial, STAGE_OPTIMIZE, ACTOR_LLVM);
     start_compiler(trial);
-    give_up_if(trial, codegen_limitation(trial->module));
+    require_support(trial);
     run_pipeline(trial);
     if (options->keep_optimized) {
         char *text = LLVMPrintModuleToString(trial->module);
@@ -277,7 +287,7 @@ static LLVMMemoryBufferRef generate_code(struct trial *trial) {
         weigh(trial);
     enter(trial, STAGE_CODEGEN, ACTOR_LLVM);
     if (trial->passes_ran)
-        give_up_if(trial, codegen_limitation(trial->module));
+        require_support(trial);
     give_up_if(trial, lowering_limitation(trial->module));
     const char *hazard = codegen_hazard(trial->module);
     if (hazard)

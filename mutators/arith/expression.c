@@ -3,6 +3,7 @@
 #include "mutators/arith/idioms.h"
 #include "mutators/arith/operations.h"
 #include "mutators/arith/vectors.h"
+#include "mutators/arith/x86.h"
 #include "mutators/toolkit.h"
 
 LLVMTypeRef nearby_type(mutation *m) {
@@ -193,6 +194,7 @@ static const struct {
     {"through-integer", through_integer, 5},
     {"lane-moves", build_lane_moves, 50},
     {"from-lanes", build_from_lanes, 14},
+    {"x86", build_x86_expression, 130},
 };
 
 LLVMValueRef build_expression(mutation *m, LLVMTypeRef type, unsigned depth) {

@@ -1,7 +1,11 @@
 #include "mutators/arith/expression.h"
 
+#include "ir/library.h"
+#include "mutators/arith/across_lanes.h"
+#include "mutators/arith/bit_tricks.h"
 #include "mutators/arith/idioms.h"
 #include "mutators/arith/operations.h"
+#include "mutators/arith/scaling.h"
 #include "mutators/arith/vectors.h"
 #include "mutators/arith/x86.h"
 #include "mutators/toolkit.h"
@@ -139,8 +143,7 @@ static LLVMValueRef three_way_comparison(mutation *m, LLVMTypeRef type, unsigned
     operands[0] = build_operand(m, compared, depth);
     operands[1] = any_value(m, compared);
     const char *name = rng_percent(m->rng, 50) ? "llvm.scmp" : "llvm.ucmp";
-    return ir_build_call(
-        m->builder, ir_intrinsic(m->module, name, (LLVMTypeRef[]){type, compared}, 2), operands, 2);
+    return call_on_two_types(m, name, type, compared, operands, 2);
 }
 
 // Plain fptosi and fptoui are poison out of range, so they get a value that came from an integer.
@@ -173,6 +176,23 @@ static LLVMValueRef through_integer(mutation *m, LLVMTypeRef type, unsigned dept
     return LLVMBuildBitCast(m->builder, value, type, "");
 }
 
+// The low half of the product, or its other bits through a wider type. Without an instruction for
+// it each bit takes several, so the types stay small.
+static LLVMValueRef carryless_product(mutation *m, LLVMTypeRef type, unsigned depth) {
+    if (llvm_major() < 22 || !is_integral(type) || lane_bits(type) > 64 || total_bits(type) > 128)
+        return NULL;
+    LLVMTypeRef wide = rng_percent(m->rng, 35) ? wider_type(m, type) : type;
+    LLVMValueRef factors[2] = {build_operand(m, type, depth)};
+    factors[1] = any_value(m, type);
+    for (unsigned i = 0; i < 2; i++)
+        factors[i] = LLVMBuildZExtOrBitCast(m->builder, factors[i], wide, "");
+    LLVMValueRef product = call_overloaded(m, "llvm.clmul", factors, 2);
+    if (wide != type)
+        product = build_binary(m, "lshr", product,
+                               int_constant(wide, lane_bits(type) - rng_below(m->rng, 2)));
+    return LLVMBuildTruncOrBitCast(m->builder, product, type, "");
+}
+
 static LLVMValueRef idiom(mutation *m, LLVMTypeRef type, unsigned depth) {
     return build_idiom(m, type, depth);
 }
@@ -194,6 +214,12 @@ static const struct {
     {"through-integer", through_integer, 5},
     {"lane-moves", build_lane_moves, 50},
     {"from-lanes", build_from_lanes, 14},
+    {"across-lanes", build_across_lanes, 14},
+    {"bit-trick", build_bit_trick, 4},
+    {"fixed-point", build_fixed_point, 2},
+    {"llvm.clmul", carryless_product, 1},
+    {"clamp", build_clamped, 4},
+    {"rescaled-float", build_rescaled_float, 10},
     {"x86", build_x86_expression, 130},
 };
 

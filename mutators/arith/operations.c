@@ -249,3 +249,9 @@ LLVMValueRef operate_on(mutation *m, unsigned groups, LLVMValueRef value) {
     }
     return build_operation(m, operation, operands);
 }
+
+LLVMValueRef call_on_two_types(mutation *m, const char *name, LLVMTypeRef first, LLVMTypeRef second,
+                               LLVMValueRef *arguments, unsigned count) {
+    LLVMValueRef function = ir_intrinsic(m->module, name, (LLVMTypeRef[]){first, second}, 2);
+    return ir_build_call(m->builder, function, arguments, count);
+}

@@ -63,3 +63,7 @@ LLVMValueRef operate_on(mutation *m, unsigned groups, LLVMValueRef value);
 
 LLVMValueRef safe_shift_amount(mutation *m, LLVMValueRef amount);
 LLVMValueRef safe_divisor(mutation *m, LLVMValueRef divisor);
+
+// Calls an intrinsic that is overloaded on two types.
+LLVMValueRef call_on_two_types(mutation *m, const char *name, LLVMTypeRef first, LLVMTypeRef second,
+                               LLVMValueRef *arguments, unsigned count);

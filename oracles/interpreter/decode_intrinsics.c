@@ -73,7 +73,16 @@ static void type_identifier(G_GNUC_UNUSED struct decoder *d, LLVMValueRef call, 
     op->detail = LLVMValueAsMetadata(LLVMGetOperand(call, 1));
 }
 
-enum rearrangement { REVERSE, SPLICE, EXTRACT, INSERT, INTERLEAVE, DEINTERLEAVE };
+enum rearrangement {
+    REVERSE,
+    SPLICE,
+    SPLICE_LEFT,
+    SPLICE_RIGHT,
+    EXTRACT,
+    INSERT,
+    INTERLEAVE,
+    DEINTERLEAVE
+};
 
 static int source_lane(LLVMValueRef call, const struct op *op, int lane) {
     const int lanes = (int)op->from->lanes;
@@ -84,6 +93,9 @@ static int source_lane(LLVMValueRef call, const struct op *op, int lane) {
         return lanes - 1 - lane;
     case SPLICE:
         return index < 0 ? lanes + index + lane : index + lane;
+    case SPLICE_RIGHT:
+        return lanes - index + lane;
+    case SPLICE_LEFT:
     case EXTRACT:
         return index + lane;
     case INSERT:
@@ -96,6 +108,11 @@ static int source_lane(LLVMValueRef call, const struct op *op, int lane) {
 }
 
 static void rearranged(struct decoder *d, LLVMValueRef call, struct op *op) {
+    if ((op->code == SPLICE_LEFT || op->code == SPLICE_RIGHT) &&
+        (!LLVMIsAConstantInt(LLVMGetOperand(call, 2)) || immediate(call, 2) > op->from->lanes)) {
+        decode_refuse(d, "a splice by a variable offset, or by more than its lanes");
+        return;
+    }
     if (op->code == DEINTERLEAVE) // Two halves take the same cells as the whole.
         op->type = op->from;
     int *mask = op->detail = VM_NEW(d->vm, int, op->type->lanes);

@@ -1,8 +1,12 @@
 // Tells the optimizer, by an attribute or metadata, what was true of a value throughout the run.
+#include "ir/statepoints.h"
+#include "mutators/memory/effects.h"
 #include "mutators/toolkit.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+enum { MAX_ALIGNMENT = 64 };
 
 struct range {
     int64_t low, end; // Half-open, and it may wrap.
@@ -57,6 +61,9 @@ static bool promise_by_attribute(mutation *m, LLVMValueRef value, LLVMValueRef h
         ir_add_attribute(holder, index, "noundef", 0);
     else if (type != pointer_type(m) || facts->ever_null)
         return false;
+    else if (facts->alignment > 1 && rng_percent(m->rng, 20) &&
+             !ir_attribute(holder, index, "byval"))
+        ir_add_attribute(holder, index, "align", MIN(facts->alignment, MAX_ALIGNMENT));
     else if (facts->bytes_after > 0 && rng_percent(m->rng, 60))
         ir_add_attribute(holder, index, "dereferenceable", facts->bytes_after);
     else
@@ -76,7 +83,22 @@ static bool promise_of_load(mutation *m, LLVMValueRef load) {
     return true;
 }
 
+// These hold at one call alone, so they must not outlive its inlining, merging or shortening.
+static bool promise_of_arguments(mutation *m, LLVMValueRef call) {
+    LLVMValueRef callee = ir_callee(call);
+    if (!callee || ir_is_musttail(call) || ir_is_statepoint(call))
+        return false;
+    bool changed = false;
+    for (unsigned i = 0; i < MIN(LLVMCountParams(callee), LLVMGetNumArgOperands(call)); i++) {
+        if (!ir_attribute(callee, i + 1, "immarg") && rng_percent(m->rng, 70))
+            changed |= promise_by_attribute(m, LLVMGetOperand(call, i), call, i + 1);
+    }
+    return changed;
+}
+
 static bool rewrite(mutation *m, LLVMValueRef site) {
+    if (ir_opcode(site) == LLVMCall && rng_percent(m->rng, 60) && promise_of_arguments(m, site))
+        return true;
     if (is_narrow_integral(LLVMTypeOf(site)) && was_defined(m, site)) {
         if (LLVMIsALoadInst(site) && promise_of_load(m, site))
             return true;
@@ -85,7 +107,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
             return true;
     }
     LLVMValueRef function = ir_function_of(site);
-    bool changed = false;
+    bool changed = !LLVMGetGC(function) && rng_percent(m->rng, 25) && promise_effects(m, function);
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
         if (rng_percent(m->rng, 70))
             changed |= promise_by_attribute(m, LLVMGetParam(function, i), function, i + 1);

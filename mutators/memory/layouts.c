@@ -1,0 +1,70 @@
+#include "mutators/memory/layouts.h"
+
+#include "mutators/memory/scene.h"
+
+#include <string.h>
+
+enum { MAX_FIELDS = 5, USUAL_SIZE = 48 };
+
+static LLVMTypeRef lane_of_size(mutation *m, unsigned size) {
+    if ((size == 4 || size == 8) && swarm_allows(m, "floating-point", 30) &&
+        rng_percent(m->rng, 35))
+        return size == 4 ? LLVMFloatTypeInContext(m->context) : LLVMDoubleTypeInContext(m->context);
+    return int_type(m, 8 * size);
+}
+
+static LLVMTypeRef usual_type(mutation *m, unsigned size) {
+    unsigned lane = 1U << rng_below(m->rng, 4);
+    while (size % lane != 0)
+        lane /= 2;
+    if (size > 16 ||
+        (size > lane && swarm_allows(m, "vector", 45) && rng_percent(m->rng, size > 8 ? 75 : 25)))
+        return LLVMVectorType(lane_of_size(m, lane), size / lane);
+    return lane_of_size(m, size);
+}
+
+LLVMTypeRef type_of_size(mutation *m, unsigned size) {
+    unsigned bits = 1U << rng_below(m->rng, 3);
+    if (size <= 4 && swarm_allows(m, "odd-vector", 25) && rng_percent(m->rng, 15))
+        return LLVMVectorType(int_type(m, bits), 8 * size / bits);
+    return usual_type(m, size);
+}
+
+static LLVMTypeRef random_part(mutation *m, unsigned depth) {
+    static const unsigned sizes[] = {1, 1, 2, 2, 4, 4, 4, 4, 8, 8, 8, 16};
+    if (depth == 0 || rng_percent(m->rng, depth > 1 ? 12 : 80))
+        return usual_type(m, RNG_PICK(m->rng, sizes));
+    if (rng_percent(m->rng, 50)) {
+        LLVMTypeRef element = random_part(m, depth - 1);
+        return LLVMArrayType2(element, rng_between(m->rng, 2, depth > 1 ? 12 : 4));
+    }
+    LLVMTypeRef fields[MAX_FIELDS];
+    unsigned count = rng_between(m->rng, 2, MAX_FIELDS);
+    for (unsigned i = 0; i < count; i++)
+        fields[i] = i > 0 && rng_percent(m->rng, 35) ? fields[i - 1] : random_part(m, depth - 1);
+    return LLVMStructTypeInContext(m->context, fields, count, rng_percent(m->rng, 15));
+}
+
+LLVMTypeRef random_layout(mutation *m) {
+    unsigned most = rng_percent(m->rng, 75) ? USUAL_SIZE : MAX_OBJECT_SIZE;
+    for (;;) {
+        LLVMTypeRef layout = random_part(m, 2);
+        if (allocation_size(m, layout) >= 4 && allocation_size(m, layout) <= most)
+            return layout;
+    }
+}
+
+uint64_t element_offset(const mutation *m, LLVMTypeRef aggregate, unsigned index) {
+    if (LLVMGetTypeKind(aggregate) == LLVMStructTypeKind)
+        return LLVMOffsetOfElement(LLVMGetModuleDataLayout(m->module), aggregate, index);
+    return index * allocation_size(m, LLVMGetElementType(aggregate));
+}
+
+void mark_data(const mutation *m, LLVMTypeRef type, bool *bytes) {
+    if (!is_aggregate(type)) {
+        memset(bytes, true, total_bits(type) / 8);
+        return;
+    }
+    for (unsigned i = 0; i < ir_element_count(type); i++)
+        mark_data(m, ir_element_type(type, i), bytes + element_offset(m, type, i));
+}

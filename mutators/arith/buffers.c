@@ -5,12 +5,31 @@
 
 #define BUFFER_NAME "buffer"
 
+// Searches and extremes need ties and rare values, which unrelated numbers seldom give.
+static LLVMValueRef random_contents(mutation *m, LLVMTypeRef element, unsigned count) {
+    static const unsigned repeat_percents[] = {0, 0, 0, 0, 50, 90};
+    unsigned repeats = RNG_PICK(m->rng, repeat_percents), common = rng_between(m->rng, 1, 3);
+    bool is_small = is_integer(element) && rng_percent(m->rng, 20);
+    unsigned remembered = m->constants->len;
+    g_autofree LLVMValueRef *elements = g_new(LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++) {
+        if (i >= common && rng_percent(m->rng, repeats))
+            elements[i] = elements[rng_below(m->rng, common)];
+        else if (is_small)
+            elements[i] = random_constant_within(m, element, -3, 20);
+        else
+            elements[i] = random_constant(m, element);
+    }
+    g_array_set_size(m->constants, MIN(m->constants->len, remembered + 8));
+    return LLVMConstArray2(element, elements, count);
+}
+
 struct buffer new_buffer(mutation *m, LLVMTypeRef element, unsigned at_least_bytes) {
     unsigned size = (at_least_bytes + 15) / 16 * 16;
     if (!is_storable(element) || is_vector(element) || 16 % (total_bits(element) / 8))
         element = int_type(m, 32);
-    LLVMTypeRef type = LLVMArrayType2(element, size / allocation_size(m, element));
-    LLVMValueRef global = new_global(m, BUFFER_NAME, random_constant(m, type));
+    LLVMValueRef contents = random_contents(m, element, size / allocation_size(m, element));
+    LLVMValueRef global = new_global(m, BUFFER_NAME, contents);
     LLVMSetAlignment(global, BUFFER_ALIGNMENT);
     return (struct buffer){global, size};
 }

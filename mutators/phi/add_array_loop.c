@@ -1,213 +1,221 @@
-// A loop, or a nest of two, over arrays that may overlap: what the loop vectorizer, dependence
-// analysis, strength reduction and idiom recognition work on.
-#include "mutators/arith/buffers.h"
-#include "mutators/arith/expression.h"
-#include "mutators/arith/idioms.h"
+// A loop over arrays that may overlap: what the loop vectorizer, dependence analysis, strength
+// reduction and idiom recognition work on. The code before the site may become part of its body.
 #include "mutators/arith/operations.h"
-#include "mutators/phi/loops.h"
+#include "mutators/arith/trees.h"
+#include "mutators/phi/sweep.h"
 #include "mutators/toolkit.h"
 
-enum { MOST_TRIPS = 20, MOST_STRIDE = 3, MOST_OFFSET = 4, MOST_ROWS = 3, ROW_LENGTH = 6 };
+// In the interpreter's steps, over all calls. Wide and interleaved bodies run only in long loops.
+enum { STEP_BUDGET = 12000, STEPS_A_ROUND = 20, LEAST_LENGTH = 10, MOST_ADOPTED = 10 };
 
-struct array {
-    LLVMTypeRef element;
-    struct buffer buffer;
-    int stride; // In elements. A negative one walks down from the far end.
+// The positions that the loop visits, from `first` to `last`.
+struct course {
+    LLVMValueRef first, last;
+    int step;
+    LLVMValueRef bias; // The counter less the position.
+    bool steps_first;  // The position comes from the counter's next value.
+    struct carried *counter;
 };
 
-struct sweep {
-    struct array source, target;
-    LLVMValueRef position; // From 0 to below MOST_TRIPS.
-};
-
-static struct array draw_array(mutation *m, const struct array *like) {
-    static const int strides[] = {1, 1, 1, 1, 1, 1, 1, -1, 2, 2, MOST_STRIDE};
-    struct array array = like ? *like : (struct array){0};
-    if (!like || rng_percent(m->rng, 30))
-        array.element = storable_lane_type(m);
-    if (!like || rng_percent(m->rng, 25))
-        array.stride = RNG_PICK(m->rng, strides);
-    unsigned size = (MOST_TRIPS * ABS(array.stride) + MOST_OFFSET) * lane_bits(array.element) / 8;
-    if (array.buffer.size < size || rng_percent(m->rng, 50))
-        array.buffer = rng_percent(m->rng, 70) ? new_buffer(m, array.element, size)
-                                               : pick_buffer(m, array.element, size);
-    if (LLVMIsConstant(array.buffer.start) && rng_percent(m->rng, 30))
-        array.buffer = hide_buffer(m, array.buffer);
-    return array;
+static LLVMValueRef add(mutation *m, LLVMValueRef value, int term) {
+    return term ? LLVMBuildAdd(m->builder, value, int_constant(LLVMTypeOf(value), term), "")
+                : value;
 }
 
-static LLVMValueRef address_in(mutation *m, const struct array *array, LLVMValueRef position) {
-    LLVMTypeRef type = LLVMTypeOf(position);
+static struct course draw_course(mutation *m, unsigned length, bool is_plain) {
+    static const unsigned widths[] = {64, 64, 64, 64, 32, 32, 32, 16, 8};
+    static const int steps[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, -1, -1, -1, -1, 2, 3};
+    LLVMTypeRef type = int_type(m, RNG_PICK(m->rng, widths));
+    unsigned roll = rng_below(m->rng, is_plain ? 85 : 100),
+             top = (lane_bits(type) == 8 ? MIN(length, 120) : length) - 1;
+    LLVMValueRef low = roll < 65   ? LLVMConstNull(type)
+                       : roll < 85 ? random_constant_within(m, type, 1, 3)
+                                   : small_number(m, type, 3);
+    unsigned mask = (1U << g_bit_nth_msf(top - 3, -1)) - 1;
+    LLVMValueRef high;
+    roll = rng_below(m->rng, is_plain ? 35 : 100);
+    if (roll < 15) // Around a whole number of vectors.
+        high = add(m, low, (int)(mask >> rng_below(m->rng, 2)) + (roll < 4) - (roll > 11));
+    else if (roll < 30)
+        high = random_constant_within(m, type, 3, (int)top);
+    else if (roll < 45)
+        high = LLVMBuildAdd(m->builder, low, small_number(m, type, mask), "");
+    else
+        high = LLVMBuildSub(m->builder, int_constant(type, top),
+                            small_number(m, type, MIN(mask, 15)), "");
+    int step = is_plain ? 1 : RNG_PICK(m->rng, steps);
+    struct course course = {
+        .first = step > 0 ? low : high, .last = step > 0 ? high : low, .step = step};
+    course.steps_first = rng_percent(m->rng, step < 0 ? 40 : 8);
+    course.bias = ABS(step) == 1 && rng_percent(m->rng, 10) ? any_value(m, type) : NULL;
+    return course;
+}
+
+static LLVMValueRef counter_at(mutation *m, const struct course *course, LLVMValueRef position,
+                               int steps_on) {
+    position = add(m, position, (steps_on - course->steps_first) * course->step);
+    return course->bias ? LLVMBuildAdd(m->builder, position, course->bias, "") : position;
+}
+
+static void carry_walker(mutation *m, struct loop *loop, const struct course *course,
+                         struct array *array) {
+    array->walker = loop_carry(m, loop, address_at(m, array, course->first), false);
+}
+
+static void end_by_pointer(mutation *m, struct loop *loop, const struct course *course,
+                           struct array *array) {
+    carry_walker(m, loop, course, array);
+    loop->limit = address_at(m, array, add(m, course->last, loop->tests_next * course->step));
+    loop->predicate = rng_percent(m->rng, 65)            ? LLVMIntNE
+                      : array->stride * course->step > 0 ? LLVMIntULT
+                                                         : LLVMIntUGT;
+}
+
+static void end_by_counter(mutation *m, struct loop *loop, const struct course *course) {
+    bool rises = course->step > 0;
+    bool goes_negative = rises ? course->steps_first : loop->tests_next && !course->steps_first;
+    loop->limit = counter_at(m, course, course->last, loop->tests_next);
     unsigned roll = rng_below(m->rng, 100);
-    LLVMValueRef index = position;
-    if (roll < 5)
-        index = build_binary(m, "and", variable_value(m, type), int_constant(type, 15));
-    else if (roll < 10)
-        index = int_constant(type, rng_below(m->rng, MOST_TRIPS));
-    else if (roll < 14)
-        index = build_binary(m, roll < 12 ? "udiv" : "urem", index,
-                             int_constant(type, rng_between(m->rng, 2, 4)));
-    if (array->stride < 0)
-        index = LLVMBuildSub(m->builder, int_constant(type, MOST_TRIPS - 1), index, "");
-    else if (array->stride > 1)
-        index = LLVMBuildMul(m->builder, index, int_constant(type, array->stride), "");
-    if (rng_percent(m->rng, 45))
-        index = LLVMBuildAdd(m->builder, index,
-                             int_constant(type, rng_between(m->rng, 1, MOST_OFFSET)), "");
-    if (LLVMIsAInstruction(index) && index != position && rng_percent(m->rng, 70))
-        ir_set_flags(index, FLAG_NSW | FLAG_NUW);
-    return element_address(m, array->element, array->buffer.start,
-                           convert_number(m, index, int_type(m, 64)));
-}
-
-static LLVMValueRef read_from(mutation *m, const struct sweep *sweep, const struct array *array) {
-    LLVMValueRef address = address_in(m, array, sweep->position);
-    return offer(m, load_number(m, array->element, address, lane_bits(array->element) / 8));
-}
-
-static void write_to(mutation *m, const struct sweep *sweep, LLVMValueRef value) {
-    const struct array *array = &sweep->target;
-    value = convert_number(m, value, array->element);
-    store_number(m, value, address_in(m, array, sweep->position), lane_bits(array->element) / 8);
-}
-
-static LLVMValueRef compute(mutation *m, const struct sweep *sweep) {
-    LLVMValueRef value = rng_percent(m->rng, 88) ? read_from(m, sweep, &sweep->source)
-                                                 : any_value(m, sweep->source.element);
-    for (unsigned steps = rng_below(m->rng, 4); steps > 0; steps--) {
-        LLVMTypeRef type = LLVMTypeOf(value);
-        unsigned roll = rng_below(m->rng, 100);
-        if (roll < 35) {
-            LLVMValueRef other =
-                roll < 8 ? sweep->position
-                         : read_from(m, sweep, roll < 25 ? &sweep->source : &sweep->target);
-            LLVMValueRef operands[] = {value, convert_number(m, other, type)};
-            value = build_operation(m, random_operation(m, BINARY, type), operands);
-        } else if (roll < 50 && lane_bits(type) <= 32) {
-            value = convert_number(m, value, wider_type(m, type));
-        } else {
-            value = roll < 80 ? operate_on(m, COMPUTATIONS, value) : build_idiom(m, type, 0);
-        }
-        offer(m, value);
+    if (course->bias || (roll < 40 && ABS(course->step) == 1)) {
+        loop->predicate = LLVMIntNE;
+    } else if (roll < 65 && !goes_negative) {
+        loop->predicate = rises ? LLVMIntULT : LLVMIntUGT;
+    } else if (roll < 90) {
+        loop->predicate = rises ? LLVMIntSLT : LLVMIntSGT;
+    } else {
+        loop->predicate = rises ? LLVMIntSLE : LLVMIntSGE;
+        loop->limit = add(m, loop->limit, rises ? -1 : 1);
     }
-    return value;
+    if (!course->bias && !goes_negative && rng_percent(m->rng, 12))
+        loop->limit = convert_number(m, loop->limit, int_type(m, 64));
 }
 
-// The vectorizer turns the branch into masks. Returns what leaves it.
-static LLVMValueRef conditionally(mutation *m, const struct sweep *sweep, LLVMValueRef value,
-                                  bool writes) {
-    LLVMValueRef test = compare_with_any(m, rng_percent(m->rng, 70) ? value : sweep->position);
-    LLVMBasicBlockRef head = LLVMGetInsertBlock(m->builder), rest = new_block(m),
-                      arm = new_block(m);
-    unsigned mark = m->live->len;
-    LLVMBuildCondBr(m->builder, test, arm, rest);
-    LLVMPositionBuilderAtEnd(m->builder, arm);
-    LLVMValueRef other = convert_number(m, compute(m, sweep), LLVMTypeOf(value));
-    if (writes)
-        write_to(m, sweep, other);
-    LLVMBuildBr(m->builder, rest);
-    withdraw_since(m, mark);
-    LLVMPositionBuilderAtEnd(m->builder, rest);
-    LLVMValueRef phi = new_phi(m, rest, LLVMTypeOf(value));
-    add_incoming(phi, value, head);
-    add_incoming(phi, other, arm);
-    return offer(m, phi);
-}
-
-// Counts from 0 up to `trips`, which is at least 1.
-static struct loop counted_loop(mutation *m, struct join *join, LLVMValueRef trips) {
-    struct loop loop = {.join = join, .limit = trips, .tests_next = true};
-    loop.predicate = rng_percent(m->rng, 40)   ? LLVMIntNE
-                     : rng_percent(m->rng, 50) ? LLVMIntULT
-                                               : LLVMIntSLT;
-    loop_carry(m, &loop, LLVMConstNull(LLVMTypeOf(trips)), false);
-    return loop;
-}
-
-static void count_and_close(mutation *m, struct loop *loop) {
-    struct carried *counter = &loop->values[0];
-    counter->next =
-        LLVMBuildAdd(m->builder, counter->phi, int_constant(LLVMTypeOf(counter->phi), 1), "");
-    ir_set_flags(counter->next, rng_percent(m->rng, 70) ? FLAG_NSW | FLAG_NUW : 0);
-    loop_close(m, loop);
-}
-
-static void build_single(mutation *m, struct join *join, struct sweep *sweep, LLVMTypeRef type,
-                         bool writes) {
-    LLVMValueRef trips = random_constant_within(m, type, 3, MOST_TRIPS);
-    if (rng_percent(m->rng, 70))
-        trips = LLVMBuildAdd(m->builder, small_number(m, type, 15),
-                             random_constant_within(m, type, 1, MOST_TRIPS - 15), "");
-    struct loop loop = counted_loop(m, join, trips);
-    loop.is_guarded = !LLVMIsConstant(trips) && rng_percent(m->rng, 20);
-    loop.is_tame = true;
-    for (unsigned count = rng_below(m->rng, 2) + !writes; count > 0; count--) {
-        LLVMTypeRef carried =
-            rng_percent(m->rng, 60) ? sweep->source.element : storable_lane_type(m);
-        loop_carry(m, &loop, any_value(m, carried), true);
+static void carry_values(mutation *m, struct loop *loop, struct course *course, struct sweep *sweep,
+                         unsigned accumulators) {
+    bool walks = rng_percent(m->rng, 25);
+    if (walks && ABS(course->step) == 1 && !sweep->arrays[1].scale && rng_percent(m->rng, 60))
+        end_by_pointer(m, loop, course, &sweep->arrays[1]);
+    else
+        end_by_counter(m, loop, course);
+    LLVMValueRef start = counter_at(m, course, course->first, 0);
+    course->counter = loop_carry(m, loop, start, rng_percent(m->rng, 20));
+    for (struct array *it = sweep->arrays; walks && it < sweep->arrays + ARRAY_COUNT; it++) {
+        if (!it->walker && rng_percent(m->rng, 50))
+            carry_walker(m, loop, course, it);
     }
-    loop_enter(m, &loop);
-    withdraw_since(m, m->live->len - loop.count);
-    sweep->position = offer(m, loop.values[0].phi);
-    LLVMValueRef value = compute(m, sweep);
-    if (rng_percent(m->rng, 8))
-        loop_break_if(m, &loop,
-                      compare_with_any(m, rng_percent(m->rng, 50) ? value : sweep->position));
-    bool branches = rng_percent(m->rng, 25);
-    if (branches)
-        value = conditionally(m, sweep, value, writes && rng_percent(m->rng, 70));
-    advance_recurrences(m, &loop, value);
-    // A value from the round before is a first-order recurrence.
-    struct carried *last = &loop.values[loop.count - 1];
-    if (writes && loop.count > 1 && rng_percent(m->rng, 30)) {
-        LLVMTypeRef lane = LLVMTypeOf(last->phi);
-        last->next = convert_number(m, value, lane);
-        value = build_operation(m, random_operation(m, BINARY, lane),
-                                (LLVMValueRef[]){last->next, last->phi});
+    for (unsigned i = 0; i < accumulators; i++) {
+        LLVMTypeRef type = accumulator_type(m, sweep);
+        start = rng_percent(m->rng, 40) ? random_constant(m, type) : variable_value(m, type);
+        sweep->accumulators[sweep->accumulator_count++] = new_accumulator(m, loop, start);
     }
-    if (writes)
-        write_to(m, sweep, value);
-    if (writes && rng_percent(m->rng, ABS(sweep->target.stride) > 1 ? 60 : 15))
-        write_to(m, sweep, compute(m, sweep));
-    count_and_close(m, &loop);
 }
 
-static void build_nest(mutation *m, struct join *join, struct sweep *sweep, LLVMTypeRef type) {
-    LLVMValueRef sizes[] = {int_constant(type, MOST_ROWS), int_constant(type, ROW_LENGTH)};
-    for (unsigned i = 0; i < 2; i++)
-        sizes[i] = rng_percent(m->rng, 40) ? opaque_constant(m, sizes[i]) : sizes[i];
-    struct loop outer = counted_loop(m, join, sizes[0]);
-    loop_enter(m, &outer);
-    struct join between = {.block = new_block(m), .mark = m->live->len};
-    struct loop inner = counted_loop(m, &between, sizes[1]);
-    loop_enter(m, &inner);
-    LLVMValueRef counters[] = {outer.values[0].phi, inner.values[0].phi};
-    unsigned major = rng_percent(m->rng, 35);
-    LLVMValueRef row = LLVMBuildMul(m->builder, counters[major], sizes[!major], "");
-    sweep->position = LLVMBuildAdd(m->builder, row, counters[!major], "");
-    ir_set_flags(row, FLAG_NSW | FLAG_NUW);
-    ir_set_flags(sweep->position, FLAG_NSW | FLAG_NUW);
-    write_to(m, sweep, compute(m, sweep));
-    count_and_close(m, &inner);
-    withdraw_since(m, between.mark);
-    LLVMPositionBuilderAtEnd(m->builder, between.block);
-    count_and_close(m, &outer);
+// Returns the position.
+static LLVMValueRef advance(mutation *m, const struct course *course, const struct sweep *sweep) {
+    struct carried *counter = course->counter;
+    counter->next = add(m, counter->phi, course->step);
+    if (!course->bias && rng_percent(m->rng, 70))
+        ir_set_flags(counter->next,
+                     FLAG_NSW | (course->step > 0 && !course->steps_first ? FLAG_NUW : 0));
+    for (const struct array *it = sweep->arrays; it < sweep->arrays + ARRAY_COUNT; it++) {
+        LLVMValueRef step = int_constant(int_type(m, 64), (int64_t)it->stride * course->step);
+        if (it->walker && it->scale)
+            step = LLVMBuildMul(m->builder, it->scale, step, "");
+        if (it->walker)
+            it->walker->next = element_address(m, it->element, it->walker->phi, step);
+    }
+    LLVMValueRef position = course->steps_first ? counter->next : counter->phi;
+    return course->bias ? LLVMBuildSub(m->builder, position, course->bias, "") : position;
+}
+
+// The scalar operations just before the site, last first. The place moves before them.
+static GPtrArray *adoptable(mutation *m, LLVMValueRef site) {
+    GPtrArray *code = g_ptr_array_new();
+    for (LLVMValueRef it = LLVMGetPreviousInstruction(site);
+         it && lanewise_arity(it) && !is_vector(LLVMTypeOf(it)) && code->len < MOST_ADOPTED;
+         it = LLVMGetPreviousInstruction(it)) {
+        g_ptr_array_add(code, it);
+        place_before(m, it);
+    }
+    return code;
+}
+
+// Its users now get the values of the last round. Returns one of them.
+static LLVMValueRef adopt(mutation *m, const GPtrArray *code, LLVMValueRef element) {
+    LLVMValueRef result = element;
+    for (unsigned i = code->len; i-- > 0;) {
+        LLVMValueRef instruction = code->pdata[i];
+        int index = pick_operand(m, instruction);
+        LLVMValueRef old = index < 0 ? NULL : LLVMGetOperand(instruction, index);
+        if (old && !g_ptr_array_find((GPtrArray *)code, old, NULL) && rng_percent(m->rng, 60))
+            LLVMSetOperand(instruction, index, convert_number(m, element, LLVMTypeOf(old)));
+        ir_move_to(instruction, m->builder);
+        result = was_defined(m, instruction) ? instruction : result;
+    }
+    return result;
+}
+
+static void plan_arrays(mutation *m, struct sweep *sweep, uint64_t entries, bool searches) {
+    static const int strides[] = {1, 1,  1, 1, 1, 1,  1, 1, 1,          1,
+                                  1, -1, 2, 2, 2, -2, 3, 4, MOST_STRIDE};
+    static const unsigned lengths[] = {12, 20, 24, 40, 40, 40, 72, 72, 140};
+    struct array model = {.element = storable_lane_type(m)};
+    model.is_plain = rng_percent(m->rng, searches ? 90 : 10);
+    model.stride = model.is_plain ? 1 : RNG_PICK(m->rng, strides);
+    unsigned cost = STEPS_A_ROUND + ABS(model.stride) * (4 + lane_bits(model.element) / 8);
+    unsigned length = RNG_PICK(m->rng, lengths);
+    length = MIN(MIN(length, 160U / ABS(model.stride)), STEP_BUDGET / cost / MAX(entries, 1));
+    sweep->cursor.length = MAX(length, LEAST_LENGTH);
+    draw_arrays(m, sweep, model, sweep->cursor.length);
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    static const unsigned widths[] = {64, 64, 64, 64, 32, 32, 16, 8};
+    uint64_t entries = times_entered(m, LLVMGetInstructionParent(site));
+    g_autoptr(GPtrArray) code = rng_percent(m->rng, 20) ? adoptable(m, site) : g_ptr_array_new();
+    withdraw_all_but_lanes(m);
     struct join join = join_open(m, site);
-    struct sweep sweep = {.source = draw_array(m, NULL)};
-    bool nests = rng_percent(m->rng, 15), writes = nests || rng_percent(m->rng, 65);
-    sweep.target = draw_array(m, &sweep.source);
-    LLVMTypeRef type = int_type(m, RNG_PICK(m->rng, widths));
-    if (nests)
-        build_nest(m, &join, &sweep, type);
-    else
-        build_single(m, &join, &sweep, type, writes);
+    bool searches = rng_percent(m->rng, 12), breaks = searches || rng_percent(m->rng, 8);
+    struct sweep sweep = {.writes = !searches && rng_percent(m->rng, 60)};
+    plan_arrays(m, &sweep, entries, searches);
+    struct course course = draw_course(m, sweep.cursor.length, searches && rng_percent(m->rng, 75));
+    struct loop loop = {.join = &join, .breaks = breaks, .is_tame = true};
+    loop.tests_first = code->len == 0 && rng_percent(m->rng, 6);
+    loop.tests_next = loop.tests_first || rng_percent(m->rng, 80);
+    loop.is_guarded = code->len == 0 && !loop.tests_first && rng_percent(m->rng, 15);
+    unsigned accumulators = searches ? 0 : rng_percent(m->rng, 35) + !sweep.writes;
+    carry_values(m, &loop, &course, &sweep,
+                 accumulators + (accumulators == 1 && rng_percent(m->rng, 15)));
+
+    loop_enter(m, &loop);
+    sweep.cursor.position = advance(m, &course, &sweep);
+    begin_body(m, &sweep, &loop);
+    LLVMValueRef value = adopt(m, code, compute_element(m, &sweep));
+    if (breaks && searches) {
+        loop_break_if(m, &loop, test_element(m, &sweep, value));
+    } else if (breaks) { // At a position that the vectorizer can work out.
+        LLVMTypeRef type = LLVMTypeOf(sweep.cursor.position);
+        LLVMValueRef stop =
+            opaque_constant(m, random_constant_within(m, type, 0, (int)sweep.cursor.length));
+        ir_move_before(stop, LLVMGetBasicBlockTerminator(LLVMGetPreviousBasicBlock(loop.header)));
+        loop_break_if(m, &loop, build_binary(m, "eq", sweep.cursor.position, stop));
+    }
+    if (!searches)
+        finish_body(m, &sweep, value);
+    loop_close(m, &loop);
     join_close(m, &join);
-    if (writes)
-        observe_buffer(m, sweep.target.buffer);
+
+    // What comes before the first exit is also known after the loop.
+    bool always_runs = !loop.is_guarded && !loop.tests_first;
+    if (always_runs && rng_percent(m->rng, searches ? 60 : 25))
+        consume(m, value);
+    if (always_runs && rng_percent(m->rng, searches ? 90 : 5))
+        consume(m, sweep.cursor.position);
+    const struct array *walked = &sweep.arrays[rng_below(m->rng, ARRAY_COUNT)];
+    if (always_runs && walked->walker) {
+        LLVMValueRef end = rng_percent(m->rng, 50) ? walked->walker->phi : walked->walker->next;
+        consume(m, LLVMBuildPtrDiff2(m->builder, int_type(m, 8), end, walked->base, ""));
+    }
+    observe_sweep(m, &sweep);
     return true;
 }
 

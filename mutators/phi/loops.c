@@ -65,7 +65,27 @@ void loop_break_if(mutation *m, struct loop *loop, LLVMValueRef condition) {
     LLVMPositionBuilderAtEnd(m->builder, rest);
 }
 
+static void drop_volatile(LLVMBasicBlockRef first, LLVMBasicBlockRef last) {
+    for (LLVMBasicBlockRef block = first; block != LLVMGetNextBasicBlock(last);
+         block = LLVMGetNextBasicBlock(block)) {
+        FOR_EACH_INSTRUCTION(instruction, block) {
+            if (LLVMIsALoadInst(instruction))
+                LLVMSetVolatile(instruction, false);
+        }
+    }
+}
+
+void withdraw_all_but_lanes(mutation *m) {
+    for (unsigned i = m->live->len; i-- > 0;) {
+        LLVMTypeRef type = LLVMTypeOf(m->live->pdata[i]);
+        if (!is_number(type) || is_vector(type) || lane_bits(type) > 64)
+            g_ptr_array_remove_index(m->live, i);
+    }
+}
+
 void loop_close(mutation *m, struct loop *loop) {
+    if (loop->is_tame)
+        drop_volatile(loop->header, LLVMGetInsertBlock(m->builder));
     const struct carried *counter = &loop->values[0];
     for (unsigned i = 0; i < loop->count; i++)
         add_incoming(loop->values[i].phi, loop->values[i].next, LLVMGetInsertBlock(m->builder));

@@ -3,6 +3,8 @@
 
 #include "mutators/phi/joins.h"
 
+enum { MOST_CARRIED = 12 }; // Of which MOST_PHIS may be results.
+
 struct carried {
     LLVMValueRef start, phi;
     LLVMValueRef next; // The body sets it.
@@ -17,10 +19,11 @@ struct loop {
     bool tests_first;   // In the header, or else in the latch.
     bool tests_next;    // The latch looks at the counter's next value.
     bool is_guarded;    // The start is tested before the loop.
+    bool breaks;        // The body will have an exit of its own.
     bool is_tame; // Its values stay apart and leave by their last update, as the vectorizer needs.
     LLVMBasicBlockRef header;
     unsigned count;
-    struct carried values[MOST_PHIS];
+    struct carried values[MOST_CARRIED];
 };
 
 struct carried *loop_carry(mutation *m, struct loop *loop, LLVMValueRef start, bool is_result);
@@ -32,6 +35,9 @@ void loop_enter(mutation *m, struct loop *loop);
 void loop_break_if(mutation *m, struct loop *loop, LLVMValueRef condition);
 
 void loop_close(mutation *m, struct loop *loop);
+
+// Leaves live only the scalars that could be a vector's lanes.
+void withdraw_all_but_lanes(mutation *m);
 
 // Sets `next` of every value but the counter, as inductions, reductions of `input`, and values
 // that lag behind or trade places.

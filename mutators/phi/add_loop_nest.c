@@ -1,0 +1,86 @@
+// Two loops over a grid, for interchange, flattening, unroll-and-jam and the vectorizer's checks.
+#include "mutators/arith/operations.h"
+#include "mutators/phi/sweep.h"
+#include "mutators/toolkit.h"
+
+static LLVMValueRef draw_size(mutation *m, LLVMTypeRef type, int most) {
+    LLVMValueRef size = random_constant_within(m, type, most / 2, most);
+    return rng_percent(m->rng, 35) ? opaque_constant(m, size) : size;
+}
+
+static struct loop counted_loop(mutation *m, struct join *join, LLVMValueRef start,
+                                LLVMValueRef limit, bool may_be_empty) {
+    static const LLVMIntPredicate predicates[] = {LLVMIntULT, LLVMIntULT, LLVMIntSLT, LLVMIntNE};
+    struct loop loop = {.join = join, .limit = limit, .tests_next = true, .is_tame = true};
+    loop.predicate = predicates[rng_below(m->rng, G_N_ELEMENTS(predicates) - may_be_empty)];
+    loop_carry(m, &loop, start, false);
+    return loop;
+}
+
+static void count_and_close(mutation *m, struct loop *loop) {
+    struct carried *counter = &loop->values[0];
+    counter->next =
+        LLVMBuildAdd(m->builder, counter->phi, int_constant(LLVMTypeOf(counter->phi), 1), "");
+    ir_set_flags(counter->next, rng_percent(m->rng, 75) ? FLAG_NSW | FLAG_NUW : 0);
+    loop_close(m, loop);
+}
+
+// Returns what the inner loop made of `total`, or NULL if there is none.
+static LLVMValueRef build_inner(mutation *m, struct sweep *sweep, LLVMValueRef width,
+                                LLVMValueRef total) {
+    LLVMValueRef row = sweep->cursor.row, start = LLVMConstNull(LLVMTypeOf(row)), limit = width;
+    unsigned shape = rng_below(m->rng, 100);
+    if (shape < 20) // A triangle.
+        *(shape < 10 ? &start : &limit) = row;
+    struct join between = {.block = new_block(m), .mark = m->live->len};
+    struct loop inner = counted_loop(m, &between, start, limit, shape < 20);
+    if (total)
+        sweep->accumulators[sweep->accumulator_count++] = new_accumulator(m, &inner, total);
+    loop_enter(m, &inner);
+    sweep->cursor.position = inner.values[0].phi;
+    begin_body(m, sweep, &inner);
+    // Flattening wants no use of the counters but in the index.
+    if (sweep->cursor.width)
+        g_ptr_array_remove(m->live, sweep->cursor.position);
+    finish_body(m, sweep, compute_element(m, sweep));
+    count_and_close(m, &inner);
+    withdraw_since(m, between.mark);
+    LLVMPositionBuilderAtEnd(m->builder, between.block);
+    return between.count > 0 ? between.phis[between.count - 1] : total;
+}
+
+static bool rewrite(mutation *m, LLVMValueRef site) {
+    bool is_busy = times_entered(m, LLVMGetInstructionParent(site)) > 6;
+    withdraw_all_but_lanes(m);
+    struct join join = join_open(m, site);
+    struct sweep sweep = {.writes = rng_percent(m->rng, 80),
+                          .cursor.length = is_busy ? MOST_ROWS : 9};
+    unsigned side = sweep.cursor.length + 1;
+    draw_arrays(m, &sweep, (struct array){.element = storable_lane_type(m), .stride = 1},
+                side * side);
+    LLVMTypeRef type = int_type(m, rng_percent(m->rng, 60) ? 64 : 32);
+    LLVMValueRef width = draw_size(m, type, (int)sweep.cursor.length);
+    sweep.cursor.width = rng_percent(m->rng, 35) ? width : NULL;
+    struct loop outer = counted_loop(m, &join, LLVMConstNull(type),
+                                     draw_size(m, type, is_busy ? 4 : MOST_ROWS), false);
+    struct carried *total = NULL;
+    if (!sweep.writes || rng_percent(m->rng, 30))
+        total = loop_carry(m, &outer, any_value(m, accumulator_type(m, &sweep)), true);
+    loop_enter(m, &outer);
+    withdraw_since(m, m->live->len - outer.count);
+    sweep.cursor.row = outer.values[0].phi;
+    LLVMValueRef result = build_inner(m, &sweep, width, total ? total->phi : NULL);
+    if (total)
+        total->next = convert_number(m, result, LLVMTypeOf(total->phi));
+    if (sweep.writes && rng_percent(m->rng, 25)) {
+        sweep.cursor.position = int_constant(type, rng_below(m->rng, 3));
+        write_array(m, &sweep.arrays[TARGET], &sweep.cursor,
+                    result ? result : compute_element(m, &sweep));
+    }
+    count_and_close(m, &outer);
+    join_close(m, &join);
+    observe_sweep(m, &sweep);
+    return true;
+}
+
+const struct mutator add_loop_nest_mutator = {has_room, rewrite};

@@ -9,6 +9,7 @@ enum meaning {
     MEANS_LOAN,
     MEANS_ABI,
     MEANS_CALL,
+    MEANS_ALLOCATOR, // The rule's bits are enum allocator_attribute.
     MEANS_MEMORY,
     MEANS_CAPTURES,
     MEANS_STACK_ALIGNMENT,
@@ -18,6 +19,8 @@ enum {
     CAPTURES_NOTHING = LOAN_KEEPS_NO_READ | LOAN_KEEPS_NO_WRITE | LOAN_RETURNS_NO_READ |
                        LOAN_RETURNS_NO_WRITE | LOAN_NO_ADDRESS,
 };
+
+enum allocator_attribute { ALLOCKIND, ALLOCSIZE, ALLOCALIGN, ALLOCPTR };
 
 struct rule {
     const char *name;
@@ -64,10 +67,10 @@ static const struct rule rules[] = {
     {"willreturn", MEANS_CALL, CALL_WILLRETURN},
     {"noinline", MEANS_CALL, CALL_NOINLINE},
     {"nobuiltin", MEANS_CALL, CALL_NOBUILTIN},
-    {"allockind", MEANS_CALL, CALL_ALLOCATOR},
-    {"allocsize", MEANS_CALL, CALL_ALLOCATOR},
-    {"allocalign", MEANS_CALL, CALL_ALLOCATOR},
-    {"allocptr", MEANS_CALL, CALL_ALLOCATOR},
+    {"allockind", MEANS_ALLOCATOR, ALLOCKIND},
+    {"allocsize", MEANS_ALLOCATOR, ALLOCSIZE},
+    {"allocalign", MEANS_ALLOCATOR, ALLOCALIGN},
+    {"allocptr", MEANS_ALLOCATOR, ALLOCPTR},
 };
 
 // Hints, and promises that no finite run of one thread can break. speculatable is checked before
@@ -229,6 +232,8 @@ static void read_string(LLVMAttributeRef attribute, struct call_promises *out) {
         out->promises |= CALL_SAVES_NO_REGISTER;
     else if (g_str_equal(name, "no_caller_saved_registers"))
         out->promises |= CALL_SAVES_EVERY_REGISTER;
+    else if (g_str_equal(name, "alloc-variant-zeroed"))
+        out->unsupported = "a promise that another function allocates zeroed memory";
     else if (g_str_equal(name, "thunk"))
         out->promises |= CALL_THUNK;
     else if (g_str_equal(name, "no-builtins"))
@@ -249,6 +254,29 @@ static void read_pointee(struct machine *vm, LLVMAttributeRef attribute, struct 
     value->dereferenceable = MAX(value->dereferenceable, value->pointee->size);
     if (!value->pointee->is_sized)
         call->unsupported = "an argument in memory whose size is not known";
+}
+
+// No library function has as many parameters as there are bits.
+static unsigned parameter_bit(uint64_t position) {
+    return 1U << MIN(position, 31);
+}
+
+static void read_allocator(LLVMAttributeRef attribute, enum allocator_attribute which,
+                           struct call_promises *call, const struct value_promises *value) {
+    struct allocator_promises *out = &call->allocator;
+    const uint64_t number = LLVMGetEnumAttributeValue(attribute);
+    call->promises |= CALL_ALLOCATOR;
+    if (which == ALLOCKIND) {
+        out->kind = number;
+    } else if (which == ALLOCSIZE) {
+        const uint32_t size = number >> 32, count = number;
+        out->size = parameter_bit(size);
+        if (count != UINT32_MAX)
+            out->size |= parameter_bit(count == size ? UINT32_MAX : count);
+    } else {
+        *(which == ALLOCALIGN ? &out->alignment : &out->pointer) |=
+            parameter_bit(value == &call->result ? UINT32_MAX : value - call->parameters);
+    }
 }
 
 // Function attributes have `value` at the result.
@@ -285,6 +313,9 @@ static void read_attribute(struct machine *vm, LLVMAttributeRef attribute,
             value->loan |= LOAN_NO_FREE;
         else
             call->promises |= rule->bits;
+        break;
+    case MEANS_ALLOCATOR:
+        read_allocator(attribute, rule->bits, call, value);
         break;
     case MEANS_MEMORY: {
         const unsigned denied = parse_once(vm, attribute, parse_memory);

@@ -2,6 +2,7 @@
 #include "ir/instructions.h"
 #include "oracles/interpreter/decoder.h"
 #include "oracles/interpreter/frames.h"
+#include "oracles/interpreter/library.h"
 
 enum { ABI_EXTENSIONS = ABI_ZEROEXT | ABI_SIGNEXT };
 
@@ -59,8 +60,10 @@ void vm_check_match(struct machine *vm, const struct call_site *site, struct fun
             vm_unsupported(vm, "the interpreter does not model a \"thunk\" of another type");
         vm_undefined(vm, "the call's type is not that of @%s", ir_name(llvm));
     }
-    if (site && site->promises.promises & CALL_ALLOCATOR && !callee->external)
-        vm_unsupported(vm, "the interpreter does not model a promise that @%s allocates",
+    if (site && site->promises.promises & CALL_ALLOCATOR &&
+        !vm_is_such_allocator(callee->external, &site->promises))
+        vm_unsupported(vm,
+                       "the interpreter does not model a promise that @%s allocates in this way",
                        ir_name(llvm));
     check_saved_registers(vm, site, callee);
     if (site)

@@ -19,12 +19,12 @@ static bool is_rewritten_for_gc(const struct machine *vm, LLVMValueRef function)
 static const char *obstacle_to_calling(struct machine *vm, const struct function *function) {
     LLVMValueRef llvm = function->llvm;
     const unsigned promises = function->promises.promises;
+    if (promises & CALL_ALLOCATOR && !vm_is_such_allocator(function->external, &function->promises))
+        return vm_format(vm, "a promise that @%s allocates in this way", ir_name(llvm));
     if (is_defined_elsewhere(llvm))
         return function->external ? NULL : vm_format(vm, "the function @%s", ir_name(llvm));
     if (!(promises & CALL_NOBUILTIN) && vm_find_external(llvm))
         return vm_format(vm, "a definition of the library function @%s", ir_name(llvm));
-    if (promises & CALL_ALLOCATOR)
-        return "a function that is promised to be an allocator";
     if (promises & CALL_FLUSHES_DENORMALS)
         return "a function that flushes denormals";
     return LLVMHasPrologueData(llvm) ? "prologue data" : NULL;

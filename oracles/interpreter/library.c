@@ -190,6 +190,31 @@ const struct external *vm_find_external(LLVMValueRef function) {
     return matches ? named->external : NULL;
 }
 
+bool vm_is_such_allocator(const struct external *external, const struct call_promises *promises) {
+    enum { FIRST = 1, SECOND = 2, FRESH = ALLOCATOR_ALLOCATES | ALLOCATOR_UNINITIALIZED };
+    static const struct {
+        op_handler *run;
+        struct allocator_promises truth;
+    } allocators[] = {
+        {op_malloc, {FRESH, FIRST, 0, 0}},
+        {op_calloc, {ALLOCATOR_ALLOCATES | ALLOCATOR_ZEROED, FIRST | SECOND, 0, 0}},
+        {op_aligned_alloc, {FRESH | ALLOCATOR_ALIGNED, SECOND, FIRST, 0}},
+        {op_realloc, {ALLOCATOR_REALLOCATES | ALLOCATOR_UNINITIALIZED, SECOND, 0, FIRST}},
+        {op_free, {ALLOCATOR_FREES, 0, 0, FIRST}},
+        {op_strdup, {ALLOCATOR_ALLOCATES, 0, 0, 0}},
+        {op_gc_alloc, {0, FIRST, 0, 0}},
+        {op_allocate_exception, {0, FIRST, 0, 0}},
+    };
+    struct allocator_promises truth = {0};
+    for (size_t i = 0; external && i < G_N_ELEMENTS(allocators); i++) {
+        if (allocators[i].run == external->run)
+            truth = allocators[i].truth;
+    }
+    const struct allocator_promises *claim = &promises->allocator;
+    return !(claim->kind & ~truth.kind) && (!claim->size || claim->size == truth.size) &&
+           !(claim->alignment & ~truth.alignment) && !(claim->pointer & ~truth.pointer);
+}
+
 bool is_library_declaration(LLVMValueRef function) {
     const struct external *external = vm_find_external(function);
     LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));

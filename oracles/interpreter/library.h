@@ -7,6 +7,9 @@
 // NULL unless both the name and the type are those of a modelled function.
 const struct external *vm_find_external(LLVMValueRef function);
 
+// Whether every allocator attribute among the promises is true of the library function.
+bool vm_is_such_allocator(const struct external *external, const struct call_promises *promises);
+
 // strings.c
 uint8_t vm_read_byte(struct machine *vm, const cell *pointer, uint64_t offset);
 // Reads up to a terminator, which is left out, or `limit` bytes.

@@ -84,12 +84,28 @@ struct value_promises {
     const struct type *pointee; // Of byval, sret or byref.
 };
 
+// The bits of allockind.
+enum allocator_kind {
+    ALLOCATOR_ALLOCATES = 1 << 0,
+    ALLOCATOR_REALLOCATES = 1 << 1,
+    ALLOCATOR_FREES = 1 << 2,
+    ALLOCATOR_UNINITIALIZED = 1 << 3,
+    ALLOCATOR_ZEROED = 1 << 4,
+    ALLOCATOR_ALIGNED = 1 << 5,
+};
+
+// allockind, then the parameters that allocsize, allocalign and allocptr name, a bit for each.
+struct allocator_promises {
+    unsigned kind, size, alignment, pointer;
+};
+
 struct call_promises {
     unsigned promises; // enum call_promise
     // The accesses that memory(...) denies: through arguments, to the library's own state, and
     // to all else.
     unsigned denied_argument, denied_hidden, denied_other;
     LLVMFastMathFlags fast_math; // That string attributes add to every operation.
+    struct allocator_promises allocator;
     bool restricts_parameters;
     struct value_promises result, *parameters;
     const char *unsupported; // Names a promise that cannot be checked.

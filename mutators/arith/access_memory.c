@@ -1,9 +1,9 @@
 // A short run of accesses to one small buffer, so that they overlap or adjoin: plain, volatile,
 // atomic and masked ones, and the memory intrinsics.
-#include "ir/library.h"
 #include "mutators/arith/buffers.h"
 #include "mutators/arith/expression.h"
 #include "mutators/arith/operations.h"
+#include "mutators/memory/masked.h"
 #include "mutators/toolkit.h"
 
 struct run {
@@ -180,33 +180,6 @@ static void atomic_operation(mutation *m, struct run *run) {
     }
 }
 
-// Before LLVM 22 the alignment is an argument, after the pointer.
-static LLVMValueRef call_masked(mutation *m, const char *name, LLVMTypeRef type,
-                                LLVMValueRef stored, LLVMValueRef pointer) {
-    LLVMTypeRef tests = shaped_like(type, int_type(m, 1));
-    LLVMValueRef mask =
-        rng_percent(m->rng, 30) ? random_constant(m, tests) : build_test(m, type, 0);
-    bool is_packed =
-        g_str_has_suffix(name, "expandload") || g_str_has_suffix(name, "compressstore");
-    LLVMValueRef arguments[4];
-    unsigned count = 0;
-    if (stored)
-        arguments[count++] = stored;
-    arguments[count++] = pointer;
-    if (llvm_major() < 22 && !is_packed)
-        arguments[count++] = int_constant(int_type(m, 32), 1);
-    arguments[count++] = offer(m, mask);
-    if (!stored)
-        arguments[count++] = rng_percent(m->rng, 40) ? LLVMConstNull(type) : any_value(m, type);
-    LLVMTypeRef overloads[] = {type, LLVMTypeOf(pointer)};
-    LLVMValueRef callee =
-        ir_intrinsic(m->module, name, overloads, is_packed && llvm_major() < 23 ? 1 : 2);
-    LLVMValueRef call = ir_build_call(m->builder, callee, arguments, count);
-    if (!stored && rng_percent(m->rng, 30))
-        return LLVMBuildSelect(m->builder, mask, call, any_value(m, type), "");
-    return call;
-}
-
 static void masked_operation(mutation *m, struct run *run) {
     static const char *const names[][2] = {
         {"llvm.masked.load", "llvm.masked.store"},
@@ -228,7 +201,8 @@ static void masked_operation(mutation *m, struct run *run) {
         index = LLVMBuildAnd(m->builder, index, int_constant(indices, lanes - 1), "");
         pointer = element_address(m, lane, pointer, index);
     }
-    LLVMValueRef result = call_masked(m, names[kind][writes], type, stored, pointer);
+    LLVMValueRef result =
+        call_masked(m, names[kind][writes], type, stored, pointer, any_mask(m, type));
     if (!writes)
         keep(m, run, result);
 }

@@ -71,6 +71,25 @@ static bool promise_by_attribute(mutation *m, LLVMValueRef value, LLVMValueRef h
     return true;
 }
 
+static void set_metadata(mutation *m, LLVMValueRef load, const char *name,
+                         LLVMMetadataRef *operands, unsigned count) {
+    LLVMSetMetadata(
+        load, LLVMGetMDKindIDInContext(m->context, name, strlen(name)),
+        LLVMMetadataAsValue(m->context, LLVMMDNodeInContext2(m->context, operands, count)));
+}
+
+static bool promise_of_loaded_pointer(mutation *m, LLVMValueRef load) {
+    const struct value_facts *facts = facts_of(m, load);
+    if (facts->ever_null)
+        return false;
+    bool by_size = facts->bytes_after > 0 && rng_percent(m->rng, 50);
+    uint64_t amount = by_size ? facts->bytes_after : CLAMP(facts->alignment, 1, MAX_ALIGNMENT);
+    LLVMMetadataRef operand = LLVMValueAsMetadata(int_constant(int_type(m, 64), (int64_t)amount));
+    set_metadata(m, load, "nonnull", NULL, 0);
+    set_metadata(m, load, by_size ? "dereferenceable" : "align", &operand, 1);
+    return true;
+}
+
 static bool promise_of_load(mutation *m, LLVMValueRef load) {
     struct range range;
     LLVMTypeRef lane = ir_scalar_type(LLVMTypeOf(load));
@@ -78,8 +97,7 @@ static bool promise_of_load(mutation *m, LLVMValueRef load) {
         return false;
     LLVMMetadataRef ends[] = {LLVMValueAsMetadata(int_constant(lane, range.low)),
                               LLVMValueAsMetadata(int_constant(lane, range.end))};
-    LLVMSetMetadata(load, LLVMGetMDKindIDInContext(m->context, "range", strlen("range")),
-                    LLVMMetadataAsValue(m->context, LLVMMDNodeInContext2(m->context, ends, 2)));
+    set_metadata(m, load, "range", ends, 2);
     return true;
 }
 
@@ -99,6 +117,12 @@ static bool promise_of_arguments(mutation *m, LLVMValueRef call) {
 static bool rewrite(mutation *m, LLVMValueRef site) {
     if (ir_opcode(site) == LLVMCall && rng_percent(m->rng, 60) && promise_of_arguments(m, site))
         return true;
+    if (LLVMIsALoadInst(site) && was_defined(m, site)) {
+        if (!is_aggregate(LLVMTypeOf(site)) && rng_percent(m->rng, 40))
+            set_metadata(m, site, "noundef", NULL, 0);
+        if (LLVMTypeOf(site) == pointer_type(m) && promise_of_loaded_pointer(m, site))
+            return true;
+    }
     if (is_narrow_integral(LLVMTypeOf(site)) && was_defined(m, site)) {
         if (LLVMIsALoadInst(site) && promise_of_load(m, site))
             return true;

@@ -47,8 +47,7 @@ LLVMValueRef store_span(struct scene *s, const struct span *span, LLVMValueRef v
     return store;
 }
 
-// One lane or one field of bits, which the back end can load alone.
-static LLVMValueRef part_of_value(struct scene *s, LLVMValueRef value) {
+LLVMValueRef part_of_value(struct scene *s, LLVMValueRef value) {
     mutation *m = s->m;
     LLVMTypeRef type = LLVMTypeOf(value);
     if (is_vector(type)) {
@@ -215,8 +214,12 @@ bool aggregate_statement(struct scene *s) {
             return false;
     }
     LLVMValueRef value = load_span(s, &from, type);
-    if (rng_percent(m->rng, 50))
-        build_statements(s, s->budget > 0);
+    s->focus = from.view - s->views;
+    if (rng_percent(m->rng, 50)) {
+        (rng_percent(m->rng, 50) ? store_statement : fill_statement)(s);
+        build_statements(s, s->budget > 0 && rng_percent(m->rng, 50));
+        pick_span(s, size, WRITABLE, &to);
+    }
     unsigned index = rng_below(m->rng, ir_element_count(type));
     LLVMTypeRef field = ir_element_type(type, index);
     bool stores = keeps_written(&to, data);

@@ -107,7 +107,7 @@ static struct state new_state(mutation *m) {
     struct scene s = scene_new(m, 0);
     LLVMValueRef first = LLVMConstNull(state.type);
     if (state.contents == NUMBER) {
-        state.type = rng_percent(m->rng, 70) ? random_scalar_type(m) : s.layout;
+        state.type = rng_percent(m->rng, 60) ? random_scalar_type(m) : odd_type(m);
         first =
             rng_percent(m->rng, 40) ? LLVMConstNull(state.type) : random_constant(m, state.type);
         state.stored = random_constant(m, state.type);

@@ -59,7 +59,7 @@ static unsigned row_count(mutation *m) {
 static LLVMValueRef look_up_number(mutation *m) {
     LLVMTypeRef row = type_of_size(m, 1U << rng_below(m->rng, 4));
     if (is_vector(row) || rng_percent(m->rng, 25))
-        row = random_layout(m);
+        row = rng_percent(m->rng, 70) ? random_layout(m) : odd_type(m);
     unsigned count = allocation_size(m, row) > 16 ? rng_between(m->rng, 2, 5) : row_count(m);
     LLVMValueRef palette[PALETTE], rows[MAX_ROWS];
     for (unsigned i = 0; i < PALETTE; i++)
@@ -74,7 +74,8 @@ static LLVMValueRef look_up_number(mutation *m) {
         sample = ir_constant_element(sample, field);
         type = LLVMTypeOf(sample);
     }
-    if (type == row && rng_percent(m->rng, 30)) { // Read as rows of another size.
+    if (type == row && total_bits(row) == 8 * allocation_size(m, row) &&
+        rng_percent(m->rng, 30)) { // Read as rows of another size.
         unsigned size = count * allocation_size(m, row), stride = rng_between(m->rng, 1, 8);
         unsigned width = MIN(1U << rng_below(m->rng, 4), allocation_size(m, row) * 2);
         offset = rng_below(m->rng, MIN(size - width, 8) + 1);

@@ -9,7 +9,10 @@
 enum { MAX_COPIED = 45 };
 
 extern const struct mutator change_operation_mutator, change_constant_mutator,
-    change_shuffle_mutator;
+    change_shuffle_mutator, add_flags_mutator, add_promise_mutator;
+
+static const struct mutator *const changes[] = {&change_operation_mutator, &change_constant_mutator,
+                                                &change_shuffle_mutator};
 
 static unsigned instruction_count(LLVMValueRef function) {
     unsigned count = 0;
@@ -83,11 +86,8 @@ static void drop_some_promises(mutation *m, LLVMValueRef twin) {
         drop_value_promises(twin, LLVMCountParams(twin));
 }
 
-static void change_one_instruction(mutation *m, LLVMValueRef twin) {
-    static const struct mutator *const changes[] = {
-        &change_operation_mutator, &change_constant_mutator, &change_shuffle_mutator};
-    const struct mutator *change = RNG_PICK(m->rng, changes);
-    LLVMValueRef site = pick_site(m, twin, change->applies, true);
+static void change_somewhere(mutation *m, LLVMValueRef function, const struct mutator *change) {
+    LLVMValueRef site = pick_site(m, function, change->applies, true);
     if (site && can_insert_before(site)) {
         place_before(m, site);
         change->rewrite(m, site);
@@ -145,10 +145,13 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         LLVMSetLinkage(twin, LLVMExternalLinkage);
     if (rng_percent(m->rng, 50))
         LLVMSetUnnamedAddress(twin, LLVMGlobalUnnamedAddr);
-    if (rng_percent(m->rng, 65))
+    unsigned roll = rng_below(m->rng, 100);
+    if (roll < 40 || (roll < 70 && !times_entered(m, LLVMGetEntryBasicBlock(original))))
         drop_some_promises(m, twin);
+    else if (roll < 70)
+        change_somewhere(m, original, roll < 55 ? &add_flags_mutator : &add_promise_mutator);
     else
-        change_one_instruction(m, twin);
+        change_somewhere(m, twin, RNG_PICK(m->rng, changes));
 
     place_before(m, call);
     g_autoptr(call_plan) plan = call_plan_read(call);

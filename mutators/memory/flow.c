@@ -82,7 +82,8 @@ static void close_fork(struct scene *s, const struct fork *fork) {
 bool branch_statement(struct scene *s) {
     mutation *m = s->m;
     struct fork fork;
-    open_fork(s, &fork, any_condition(m));
+    LLVMValueRef condition = rng_percent(m->rng, 20) ? compare_pointers(s) : NULL;
+    open_fork(s, &fork, condition ? condition : any_condition(m));
     unsigned size = rng_percent(m->rng, 45) ? pick_size(s) : 0, found = 0;
     bool is_echo = rng_percent(m->rng, 25);
     struct rng first_draws = *m->rng;

@@ -1,6 +1,7 @@
 // Functions that work on a scene's objects. They get them as arguments, as copies or through
 // globals, and return what they read, a pointer, both or nothing.
 #include "mutators/memory/effects.h"
+#include "mutators/memory/layouts.h"
 #include "mutators/memory/statements.h"
 
 #include <string.h>
@@ -37,6 +38,15 @@ static bool is_alone(const struct helper *helper, unsigned which) {
     return true;
 }
 
+// A copy need not keep the padding of its type.
+static LLVMTypeRef copied_type(const mutation *m, const struct view *view) {
+    bool data[MAX_OBJECT_SIZE] = {0};
+    if (view->layout)
+        mark_data(m, view->layout, data);
+    return memchr(data, false, view->size) ? LLVMArrayType2(int_type(m, 8), view->size)
+                                           : view->layout;
+}
+
 // The attributes in which a call and its callee must agree.
 static void add_passing(const mutation *m, const struct helper *helper, LLVMValueRef holder) {
     unsigned index = 0;
@@ -46,9 +56,8 @@ static void add_passing(const mutation *m, const struct helper *helper, LLVMValu
         index += passing != BY_GLOBAL;
         if (passing != BY_COPY && passing != AS_RESULT)
             continue;
-        // A copy leaves out padding.
         ir_add_type_attribute(holder, index, passing == BY_COPY ? "byval" : "sret",
-                              LLVMArrayType2(int_type(m, 8), view->size));
+                              copied_type(m, view));
         ir_add_attribute(holder, index, "align", view->alignment);
     }
 }

@@ -54,6 +54,29 @@ LLVMTypeRef random_layout(mutation *m) {
     }
 }
 
+static LLVMTypeRef odd_number_type(mutation *m) {
+    unsigned roll = rng_below(m->rng, 100);
+    if (roll < 12 && swarm_allows(m, "x86_fp80", 50))
+        return LLVMX86FP80TypeInContext(m->context);
+    if (roll < 35 && swarm_allows(m, "odd-vector", 50)) {
+        LLVMTypeRef lane = int_type(m, rng_percent(m->rng, 50) ? 1 : 8U << rng_below(m->rng, 3));
+        return LLVMVectorType(lane, rng_between(m->rng, 1, 7));
+    }
+    return int_type(m, roll < 55 ? 1 : rng_between(m->rng, 2, roll < 85 ? 33 : 72));
+}
+
+LLVMTypeRef odd_type(mutation *m) {
+    LLVMTypeRef fields[] = {odd_number_type(m), NULL, NULL};
+    unsigned roll = rng_below(m->rng, 100), count = rng_between(m->rng, 2, G_N_ELEMENTS(fields));
+    if (roll < 55)
+        return fields[0];
+    if (roll < 70)
+        return LLVMArrayType2(fields[0], count);
+    for (unsigned i = 1; i < count; i++)
+        fields[i] = rng_percent(m->rng, 50) ? odd_number_type(m) : random_part(m, 0);
+    return LLVMStructTypeInContext(m->context, fields, count, rng_percent(m->rng, 20));
+}
+
 uint64_t element_offset(const mutation *m, LLVMTypeRef aggregate, unsigned index) {
     if (LLVMGetTypeKind(aggregate) == LLVMStructTypeKind)
         return LLVMOffsetOfElement(LLVMGetModuleDataLayout(m->module), aggregate, index);

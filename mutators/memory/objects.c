@@ -55,8 +55,14 @@ static void place_in_global(mutation *m, enum storage storage, struct view *view
         LLVMSetLinkage(global, LLVMInternalLinkage);
     LLVMSetAlignment(global, view->alignment);
     LLVMSetGlobalConstant(global, storage == CONSTANT);
+    if (rng_percent(m->rng, 25))
+        LLVMSetUnnamedAddress(global, LLVMGlobalUnnamedAddr);
     LLVMSetThreadLocal(global, storage == THREAD_LOCAL);
     view->is_constant = storage == CONSTANT;
+    if (storage != THREAD_LOCAL && rng_percent(m->rng, 8)) {
+        global = LLVMAddAlias2(m->module, view->layout, 0, global, "alias");
+        LLVMSetLinkage(global, rng_percent(m->rng, 50) ? LLVMInternalLinkage : LLVMExternalLinkage);
+    }
     view->start = storage == THREAD_LOCAL
                       ? call_overloaded(m, "llvm.threadlocal.address", &global, 1)
                       : global;

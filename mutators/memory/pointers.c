@@ -1,6 +1,17 @@
 // New pointers into a scene's objects, which alias analysis must trace back.
 #include "mutators/memory/statements.h"
 
+LLVMValueRef compare_pointers(struct scene *s) {
+    struct span first, second;
+    if (!pick_span(s, 1, 0, &first) || !pick_span(s, 1, 0, &second) ||
+        first.pointer == second.pointer)
+        return NULL;
+    bool has_order = first.view == second.view && rng_percent(s->m->rng, 50);
+    LLVMIntPredicate predicate =
+        rng_between(s->m->rng, LLVMIntEQ, has_order ? LLVMIntULE : LLVMIntNE);
+    return offer(s->m, LLVMBuildICmp(s->m->builder, predicate, first.pointer, second.pointer, ""));
+}
+
 bool choose_pointer_statement(struct scene *s) {
     struct span first, second;
     unsigned needs = rng_percent(s->m->rng, 70) ? READABLE | WRITABLE : 0;

@@ -32,7 +32,8 @@ struct view *add_view(struct scene *s, const struct view *view) {
 }
 
 struct view *pick_view(struct scene *s) {
-    return &s->views[rng_percent(s->m->rng, 25) ? s->count - 1 : rng_below(s->m->rng, s->count)];
+    unsigned roll = rng_below(s->m->rng, 100), any = rng_below(s->m->rng, s->count);
+    return &s->views[roll < 20 ? s->count - 1 : roll < 40 && s->focus < s->count ? s->focus : any];
 }
 
 struct view view_of(const struct span *span) {
@@ -75,6 +76,7 @@ static unsigned alignment_at(unsigned alignment, uint64_t offset) {
 }
 
 struct span span_at(struct scene *s, struct view *view, unsigned offset, unsigned size) {
+    s->focus = view - s->views;
     view->last_offset = offset;
     view->last_size = size;
     return (struct span){.view = view,

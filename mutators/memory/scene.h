@@ -26,6 +26,7 @@ struct scene {
     mutation *m;
     struct view views[MAX_VIEWS];
     unsigned count;
+    unsigned focus; // The view that was accessed last.
     unsigned objects_made;
     LLVMTypeRef layout;  // That most objects share.
     LLVMValueRef index;  // From 0 to LAST_INDEX, or NULL until it is needed.

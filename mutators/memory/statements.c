@@ -12,6 +12,7 @@ static const struct kind {
     {copy_statement, 22, false},          {aggregate_statement, 5, false},
     {store_run_statement, 8, false},      {load_run_statement, 6, false},
     {update_statement, 10, false},        {atomic_statement, 6, false},
+    {masked_statement, 6, false},         {odd_value_statement, 6, false},
     {choose_pointer_statement, 8, false}, {reroute_pointer_statement, 6, false},
     {compare_statement, 6, true},         {branch_statement, 14, true},
     {guard_statement, 8, true},           {loop_statement, 9, true},

@@ -12,6 +12,7 @@ LLVMTypeRef access_type(struct scene *s);
 LLVMValueRef value_to_store(struct scene *s, LLVMTypeRef type);
 LLVMValueRef load_span(struct scene *s, const struct span *span, LLVMTypeRef type);
 LLVMValueRef store_span(struct scene *s, const struct span *span, LLVMValueRef value);
+LLVMValueRef part_of_value(struct scene *s, LLVMValueRef value); // A lane or a field of bits.
 void fill_span(struct scene *s, const struct span *span);
 void copy_span(struct scene *s, const struct span *to, const struct span *from);
 bool load_statement(struct scene *s);
@@ -29,7 +30,14 @@ bool load_run_statement(struct scene *s);
 bool update_statement(struct scene *s);
 bool atomic_statement(struct scene *s);
 
+// masked.c
+bool masked_statement(struct scene *s);
+
+// odd_values.c
+bool odd_value_statement(struct scene *s);
+
 // pointers.c
+LLVMValueRef compare_pointers(struct scene *s); // NULL where it finds no two.
 bool choose_pointer_statement(struct scene *s);
 bool reroute_pointer_statement(struct scene *s);
 

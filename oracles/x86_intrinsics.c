@@ -18,6 +18,7 @@ static const char *feature_for(const char *name) {
         {"sse3.*", "sse3"},         {"ssse3.*", "ssse3"}, {"sse41.*", "sse4.1"},
         {"sse42.crc32.*", "crc32"}, {"avx.*", "avx"},     {"avx2.*", "avx2"},
         {"bmi.bextr.*", "bmi"},     {"bmi.*", "bmi2"},    {"pclmulqdq", "pclmul"},
+        {"fma.*", "fma"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++) {
         if (word_is_among(name, features[i].names))

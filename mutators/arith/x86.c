@@ -99,6 +99,14 @@ static LLVMValueRef lane_mask(mutation *m, LLVMTypeRef type) {
     return reinterpret(m, mask, type);
 }
 
+// Only lanes that differ show that one went to the wrong place.
+static LLVMValueRef varied_constant(mutation *m, LLVMTypeRef type) {
+    LLVMValueRef lanes[MAX_LANES];
+    for (unsigned i = 0; i < lane_count(type); i++)
+        lanes[i] = random_constant(m, ir_scalar_type(type));
+    return is_vector(type) ? LLVMConstVector(lanes, lane_count(type)) : lanes[0];
+}
+
 static LLVMValueRef data(mutation *m, LLVMTypeRef type, unsigned depth) {
     unsigned roll = rng_below(m->rng, 100);
     if (roll < 4)
@@ -108,8 +116,8 @@ static LLVMValueRef data(mutation *m, LLVMTypeRef type, unsigned depth) {
     if (roll < 24)
         return lane_mask(m, type);
     LLVMValueRef value = depth > 0 && rng_percent(m->rng, 35) ? build_chain(m, type, depth - 1)
-                         : rng_percent(m->rng, 25) ? opaque_constant(m, random_constant(m, type))
-                                                   : build_operand(m, type, depth);
+                         : rng_percent(m->rng, 35) ? opaque_constant(m, varied_constant(m, type))
+                                                   : build_operand(m, type, depth / 2);
     if (roll < 32)
         return partly_constant(m, value, random_constant(m, type));
     if (roll < 44 && is_vector(type))
@@ -117,7 +125,9 @@ static LLVMValueRef data(mutation *m, LLVMTypeRef type, unsigned depth) {
             m, shuffled(m, value, rng_percent(m->rng, 50) ? any_value(m, type) : NULL), type);
     if (roll < 62 && is_integral(type))
         return reinterpret(m, bounded(m, reinterpret(m, value, any_view(m, type, 20))), type);
-    return roll < 66 && is_integral(type) ? LLVMBuildNot(m->builder, value, "") : value;
+    if (is_floating(type))
+        return roll < 54 ? LLVMBuildFNeg(m->builder, value, "") : value;
+    return roll < 66 ? LLVMBuildNot(m->builder, value, "") : value;
 }
 
 // Mostly up to a little past `bits`. A count in a vector is its low 64 bits, unless each lane has
@@ -215,7 +225,7 @@ static LLVMValueRef operand_for(mutation *m, const struct call *call, unsigned p
         return int_constant(type, rng_below(m->rng, intrinsic->immediate_limit));
     if (!is_number(type)) {
         LLVMTypeRef lanes = LLVMTypeOf(LLVMGetParam(call->function, 1));
-        return new_global(m, "lanes", random_constant(m, lanes));
+        return new_global(m, "lanes", varied_constant(m, lanes));
     }
     LLVMValueRef first = call->operands[0];
     switch (role_of(intrinsic->operation, position)) {
@@ -264,12 +274,19 @@ static LLVMValueRef emit(mutation *m, struct call call) {
     return is_aggregate(LLVMTypeOf(value)) ? carry_chain(m, call, value) : value;
 }
 
-// Each operation is as likely as another, however many intrinsics it has.
+// Operations are drawn, not intrinsics. Those that LLVM merges with shuffles have the most folds.
 static const struct x86_intrinsic *random_intrinsic(mutation *m) {
+    static const enum x86_operation like_shuffles[] = {
+        X86_PACK_SIGNED, X86_PACK_UNSIGNED, X86_ADD_PAIRS,     X86_SUBTRACT_PAIRS,
+        X86_SHIFT_LEFT,  X86_SHIFT_RIGHT,   X86_SHUFFLE_BYTES, X86_PERMUTE_WITHIN_HALVES,
+        X86_PERMUTE,     X86_BLEND,         X86_INSERT_FLOAT,
+    };
     unsigned total;
     const struct x86_intrinsic *all = x86_intrinsics(&total), *picked = NULL;
     while (!picked) {
-        enum x86_operation operation = rng_below(m->rng, X86_OPERATION_COUNT);
+        enum x86_operation operation = rng_percent(m->rng, 35)
+                                           ? RNG_PICK(m->rng, like_shuffles)
+                                           : rng_below(m->rng, X86_OPERATION_COUNT);
         for (unsigned i = 0, seen = 0; i < total; i++) {
             if (all[i].operation == operation && rng_below(m->rng, ++seen) == 0)
                 picked = &all[i];
@@ -342,7 +359,7 @@ static LLVMValueRef use_in_part(mutation *m, LLVMValueRef value) {
 LLVMValueRef build_x86_expression(mutation *m, LLVMTypeRef type, unsigned depth) {
     if (!swarm_allows(m, "x86-intrinsics", 15))
         return NULL;
-    struct call call = plan_call(m, type, MIN(depth, 1));
+    struct call call = plan_call(m, type, MIN(depth, 1) + rng_below(m->rng, 2));
     LLVMValueRef value = offer(m, emit(m, call));
     if (rng_percent(m->rng, 25))
         value = with_twin(m, call, value);

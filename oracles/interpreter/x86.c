@@ -322,6 +322,18 @@ static cell join_real_pair(const struct lane *it) {
     return compute_real(it, it->operation == X86_ADD_PAIRS ? FLOAT_ADD : FLOAT_SUB, pair, pair + 1);
 }
 
+static cell fused_subtract_and_add(const struct lane *it) {
+    const struct type *type = it->op->type->scalar;
+    const unsigned i = it->index;
+    cell term =
+        i % 2 ? *cell_of(it, 2, i) : compute_real(it, FLOAT_NEGATE, cell_of(it, 2, i), NULL);
+    vm_float(it->vm,
+             &(struct float_operation){
+                 FLOAT_FMA, 0, type, type, {cell_of(it, 0, i), cell_of(it, 1, i), &term}, 0},
+             &term);
+    return term;
+}
+
 // Bit 2 asks for the current mode, which is always to nearest.
 static enum float_code rounding_for(uint64_t immediate) {
     static const enum float_code modes[] = {FLOAT_ROUND_EVEN, FLOAT_FLOOR, FLOAT_CEIL, FLOAT_TRUNC};
@@ -365,6 +377,8 @@ static cell compute(struct lane *it, bool is_scalar) {
     case X86_SUBTRACT_AND_ADD:
         return compute_real(it, i % 2 ? FLOAT_ADD : FLOAT_SUB, cell_of(it, 0, i),
                             cell_of(it, 1, i));
+    case X86_FUSED_SUBTRACT_AND_ADD:
+        return fused_subtract_and_add(it);
     case X86_ROUND:
         return compute_real(it, rounding_for(it->immediate), cell_of(it, is_scalar, i), NULL);
     case X86_NARROW:

@@ -94,8 +94,8 @@ static unsigned vector_level(const char *feature) {
 }
 
 static bool implies(const char *feature, const char *other) {
-    return strcmp(feature, other) == 0 ||
-           (vector_level(other) && vector_level(feature) >= vector_level(other));
+    const unsigned level = vector_level(strcmp(feature, "fma") == 0 ? "avx" : feature);
+    return strcmp(feature, other) == 0 || (vector_level(other) && level >= vector_level(other));
 }
 
 bool processor_has(const char *cpu, const char *features, const char *wanted) {

@@ -66,8 +66,10 @@ static bool promise_by_attribute(mutation *m, LLVMValueRef value, LLVMValueRef h
         ir_add_attribute(holder, index, "align", MIN(facts->alignment, MAX_ALIGNMENT));
     else if (facts->bytes_after > 0 && rng_percent(m->rng, 60))
         ir_add_attribute(holder, index, "dereferenceable", facts->bytes_after);
+    else if (LLVMIsAFunction(holder) && rng_percent(m->rng, 50))
+        ir_add_attribute(holder, index, "noalias", 0);
     else
-        ir_add_attribute(holder, index, rng_percent(m->rng, 50) ? "nonnull" : "noalias", 0);
+        ir_add_attribute(holder, index, "nonnull", 0);
     return true;
 }
 

@@ -222,7 +222,7 @@ bool aggregate_statement(struct scene *s) {
     }
     unsigned index = rng_below(m->rng, ir_element_count(type));
     LLVMTypeRef field = ir_element_type(type, index);
-    bool stores = keeps_written(&to, data);
+    bool stores = keeps_written(&to, data) && rng_percent(m->rng, 70);
     if (is_number(field) && (!stores || rng_percent(m->rng, 15)))
         take(s, LLVMBuildExtractValue(m->builder, value, index, ""));
     if (!stores)

@@ -5,8 +5,37 @@
 
 enum { MAX_GLOBALS = 2 };
 
+static bool takes_numbers(LLVMValueRef function) {
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        if (!is_plain_data(LLVMTypeOf(LLVMGetParam(function, i))))
+            return false;
+    }
+    return is_number(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
+}
+
+static bool calls_own_function(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
+    LLVMValueRef callee = LLVMIsACallInst(site) ? ir_callee(site) : NULL;
+    return callee && !LLVMIsDeclaration(callee) && !LLVMGetGC(callee) && takes_numbers(callee) &&
+           !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee));
+}
+
+// Repeats a call of the program with the arguments that it first had.
+static void repeat_call(struct scene *s, LLVMValueRef call) {
+    g_autoptr(call_plan) plan = call_plan_read(call);
+    plan->tail = LLVMTailCallKindNone;
+    g_array_set_size(plan->bundles, 0);
+    for (unsigned i = 0; i < plan->arguments->len; i++) {
+        LLVMValueRef *argument = &g_array_index(plan->arguments, struct call_argument, i).value;
+        LLVMValueRef first = LLVMIsConstant(*argument) ? *argument : first_value(s->m, *argument);
+        *argument = first ? first : LLVMConstNull(LLVMTypeOf(*argument));
+    }
+    take(s, call_plan_build(plan, s->m->builder));
+}
+
 static bool rewrite(mutation *m, LLVMValueRef site) {
     struct scene s = scene_new(m, rng_between(m->rng, 2, 4));
+    LLVMValueRef call =
+        rng_percent(m->rng, 35) ? pick_site(m, NULL, calls_own_function, false) : NULL;
     add_to_constructors(m, new_procedure(m, "constructor"));
     struct view view;
     FOR_EACH_GLOBAL(global, m->module) {
@@ -17,7 +46,9 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     }
     while (s.count < MAX_GLOBALS)
         open_object(&s, GLOBAL);
-    build_statements(&s, s.budget);
+    if (call)
+        repeat_call(&s, call);
+    build_statements(&s, call ? 1 : s.budget);
     LLVMValueRef result = s.sum ? new_global(m, "result", LLVMConstNull(int_type(m, 64))) : NULL;
     if (result)
         LLVMBuildStore(m->builder, s.sum, result);

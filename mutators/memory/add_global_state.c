@@ -155,7 +155,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
                             : any_condition(m));
     write_state(m, &state);
     place_before(m, site);
-    read_state(m, &state, is_set || !is_conditional, state.setter && rng_percent(m->rng, 50));
+    read_state(m, &state, is_set || !is_conditional, state.setter && rng_percent(m->rng, 20));
     return true;
 }
 

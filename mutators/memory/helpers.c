@@ -2,6 +2,7 @@
 // globals, and return what they read, a pointer, both or nothing.
 #include "mutators/memory/effects.h"
 #include "mutators/memory/layouts.h"
+#include "mutators/memory/objects.h"
 #include "mutators/memory/statements.h"
 
 #include <string.h>
@@ -119,6 +120,19 @@ static void recurse(struct scene *inside, const struct helper *helper) {
     inside->sum = phi;
 }
 
+// A part of what the helper was given, or a new allocation.
+static struct span returned_span(struct scene *inside) {
+    struct view *view = &inside->views[0];
+    struct span span;
+    if (inside->count < MAX_VIEWS && rng_percent(inside->m->rng, 30)) {
+        view = open_object(inside, HEAP).view;
+        build_statements(inside, 1);
+    } else if (pick_span(inside, pick_size(inside), 0, &span)) {
+        return span;
+    }
+    return span_at(inside, view, 0, view->size);
+}
+
 static void build_return(struct scene *inside, struct helper *helper) {
     mutation *m = inside->m;
     struct span span;
@@ -127,8 +141,7 @@ static void build_return(struct scene *inside, struct helper *helper) {
         pick_span(inside, 4, WRITABLE, &span))
         store_span(inside, &span, LLVMBuildTrunc(m->builder, value, int_type(m, 32), ""));
     if (helper->result >= POINTER) {
-        if (!pick_span(inside, pick_size(inside), 0, &span))
-            span = span_at(inside, &inside->views[0], 0, inside->views[0].size);
+        span = returned_span(inside);
         helper->returned = view_of(&span);
         helper->returned.holder = NULL;
     }
@@ -210,6 +223,7 @@ static void build_body(struct scene *s, struct helper *helper) {
     build_return(&inside, helper);
     LLVMInstructionEraseFromParent(end);
     s->budget = inside.budget;
+    s->objects_made = inside.objects_made;
 }
 
 static void define_helper(struct scene *s, struct helper *helper) {

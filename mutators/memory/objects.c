@@ -213,3 +213,33 @@ bool scope_statement(struct scene *s) {
     s->count = views;
     return true;
 }
+
+static bool has_markers(const struct view *view) {
+    if (!view->is_fresh || !LLVMIsAAllocaInst(view->start))
+        return false;
+    FOR_EACH_USE(use, view->start) {
+        if (ir_calls(LLVMGetUser(use), "llvm.lifetime.start"))
+            return true;
+    }
+    return false;
+}
+
+// A second life for a stack slot, in which the pointers from its first are good again.
+bool renew_statement(struct scene *s) {
+    struct view *view = pick_view(s);
+    if (!has_markers(view))
+        return false;
+    reveal(s, view);
+    mark_lifetime(s->m, "llvm.lifetime.end", view);
+    struct scene between = *s;
+    between.count = 0;
+    if (rng_percent(s->m->rng, 60))
+        scope_statement(&between);
+    s->sum = between.sum;
+    s->budget = between.budget;
+    mark_lifetime(s->m, "llvm.lifetime.start", view);
+    memset(view->written, false, view->size);
+    struct span all = span_at(s, view, 0, view->size);
+    fill_span(s, &all);
+    return true;
+}

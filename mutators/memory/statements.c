@@ -17,6 +17,7 @@ static const struct kind {
     {compare_statement, 6, true},         {branch_statement, 14, true},
     {guard_statement, 8, true},           {loop_statement, 9, true},
     {call_statement, 14, true},           {scope_statement, 10, true},
+    {renew_statement, 5, true},
 };
 
 static const struct kind *pick_kind(struct scene *s) {

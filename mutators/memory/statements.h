@@ -55,3 +55,4 @@ bool call_statement(struct scene *s);
 
 // objects.c
 bool scope_statement(struct scene *s);
+bool renew_statement(struct scene *s);

@@ -8,8 +8,9 @@
 static const struct operation *folding_operation(mutation *m, LLVMTypeRef type) {
     if (is_integer(type) && rng_percent(m->rng, 35))
         return operation_named("add");
-    if (is_floating(type) && rng_percent(m->rng, 40))
-        return operation_named("fadd");
+    static const char *const on_floats[] = {"fadd", "fadd", "llvm.minnum", "llvm.maxnum"};
+    if (is_floating(type) && rng_percent(m->rng, 65))
+        return operation_named(RNG_PICK(m->rng, on_floats));
     return random_operation(m, ARITHMETIC | BITWISE | EXTREMA | FLOAT_EXTREMA, type);
 }
 

@@ -159,7 +159,7 @@ static void plan_arrays(mutation *m, struct sweep *sweep, uint64_t entries, bool
     static const int strides[] = {1, 1,  1, 1, 1, 1,  1, 1, 1,          1,
                                   1, -1, 2, 2, 2, -2, 3, 4, MOST_STRIDE};
     static const unsigned lengths[] = {12, 20, 24, 40, 40, 40, 72, 72, 140};
-    struct array model = {.element = storable_lane_type(m)};
+    struct array model = {.element = element_type(m)};
     model.is_plain = rng_percent(m->rng, searches ? 90 : 10);
     model.stride = model.is_plain ? 1 : RNG_PICK(m->rng, strides);
     unsigned cost = STEPS_A_ROUND + ABS(model.stride) * (4 + lane_bits(model.element) / 8);
@@ -175,7 +175,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     withdraw_all_but_lanes(m);
     struct join join = join_open(m, site);
     bool searches = rng_percent(m->rng, 12), breaks = searches || rng_percent(m->rng, 8);
-    struct sweep sweep = {.writes = !searches && rng_percent(m->rng, 60)};
+    struct sweep sweep = {.writes = rng_percent(m->rng, searches ? 20 : 60)};
     plan_arrays(m, &sweep, entries, searches);
     struct course course = draw_course(m, sweep.cursor.length, searches && rng_percent(m->rng, 75));
     struct loop loop = {.join = &join, .breaks = breaks, .is_tame = true};
@@ -199,7 +199,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         ir_move_before(stop, LLVMGetBasicBlockTerminator(LLVMGetPreviousBasicBlock(loop.header)));
         loop_break_if(m, &loop, build_binary(m, "eq", sweep.cursor.position, stop));
     }
-    if (!searches)
+    if (!searches || sweep.writes)
         finish_body(m, &sweep, value);
     loop_close(m, &loop);
     join_close(m, &join);

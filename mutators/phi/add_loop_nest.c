@@ -5,14 +5,14 @@
 
 static LLVMValueRef draw_size(mutation *m, LLVMTypeRef type, int most) {
     LLVMValueRef size = random_constant_within(m, type, most / 2, most);
-    return rng_percent(m->rng, 35) ? opaque_constant(m, size) : size;
+    return rng_percent(m->rng, 25) ? opaque_constant(m, size) : size;
 }
 
 static struct loop counted_loop(mutation *m, struct join *join, LLVMValueRef start,
                                 LLVMValueRef limit, bool may_be_empty) {
-    static const LLVMIntPredicate predicates[] = {LLVMIntULT, LLVMIntULT, LLVMIntSLT, LLVMIntNE};
+    static const LLVMIntPredicate predicates[] = {LLVMIntULT, LLVMIntSLT, LLVMIntNE, LLVMIntNE};
     struct loop loop = {.join = join, .limit = limit, .tests_next = true, .is_tame = true};
-    loop.predicate = predicates[rng_below(m->rng, G_N_ELEMENTS(predicates) - may_be_empty)];
+    loop.predicate = predicates[rng_below(m->rng, may_be_empty ? 2 : G_N_ELEMENTS(predicates))];
     loop_carry(m, &loop, start, false);
     return loop;
 }
@@ -23,6 +23,16 @@ static void count_and_close(mutation *m, struct loop *loop) {
         LLVMBuildAdd(m->builder, counter->phi, int_constant(LLVMTypeOf(counter->phi), 1), "");
     ir_set_flags(counter->next, rng_percent(m->rng, 75) ? FLAG_NSW | FLAG_NUW : 0);
     loop_close(m, loop);
+}
+
+// One index for both counters, as if the rows lay end to end.
+static void flatten_cursor(mutation *m, struct cursor *cursor, LLVMValueRef width) {
+    LLVMValueRef row_start = LLVMBuildMul(m->builder, cursor->row, width, "");
+    LLVMValueRef position = LLVMBuildAdd(m->builder, row_start, cursor->position, "");
+    unsigned flags = rng_percent(m->rng, 70) ? FLAG_NSW | FLAG_NUW : 0;
+    ir_set_flags(row_start, flags);
+    ir_set_flags(position, flags);
+    *cursor = (struct cursor){.length = cursor->length * MOST_ROWS, .position = position};
 }
 
 // Returns what the inner loop made of `total`, or NULL if there is none.
@@ -38,10 +48,9 @@ static LLVMValueRef build_inner(mutation *m, struct sweep *sweep, LLVMValueRef w
         sweep->accumulators[sweep->accumulator_count++] = new_accumulator(m, &inner, total);
     loop_enter(m, &inner);
     sweep->cursor.position = inner.values[0].phi;
+    if (rng_percent(m->rng, 35))
+        flatten_cursor(m, &sweep->cursor, width);
     begin_body(m, sweep, &inner);
-    // Flattening wants no use of the counters but in the index.
-    if (sweep->cursor.width)
-        g_ptr_array_remove(m->live, sweep->cursor.position);
     finish_body(m, sweep, compute_element(m, sweep));
     count_and_close(m, &inner);
     withdraw_since(m, between.mark);
@@ -56,11 +65,14 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     struct sweep sweep = {.writes = rng_percent(m->rng, 80),
                           .cursor.length = is_busy ? MOST_ROWS : 9};
     unsigned side = sweep.cursor.length + 1;
-    draw_arrays(m, &sweep, (struct array){.element = storable_lane_type(m), .stride = 1},
-                side * side);
+    struct array model = {
+        .element = element_type(m), .stride = 1, .is_plain = rng_percent(m->rng, 75)};
+    draw_arrays(m, &sweep, model, side * side);
+    if (rng_percent(m->rng, 40))
+        sweep.arrays[1] = sweep.arrays[TARGET];
     LLVMTypeRef type = int_type(m, rng_percent(m->rng, 60) ? 64 : 32);
     LLVMValueRef width = draw_size(m, type, (int)sweep.cursor.length);
-    sweep.cursor.width = rng_percent(m->rng, 35) ? width : NULL;
+
     struct loop outer = counted_loop(m, &join, LLVMConstNull(type),
                                      draw_size(m, type, is_busy ? 4 : MOST_ROWS), false);
     struct carried *total = NULL;
@@ -72,7 +84,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     LLVMValueRef result = build_inner(m, &sweep, width, total ? total->phi : NULL);
     if (total)
         total->next = convert_number(m, result, LLVMTypeOf(total->phi));
-    if (sweep.writes && rng_percent(m->rng, 25)) {
+    if (sweep.writes && rng_percent(m->rng, 18)) {
         sweep.cursor.position = int_constant(type, rng_below(m->rng, 3));
         write_array(m, &sweep.arrays[TARGET], &sweep.cursor,
                     result ? result : compute_element(m, &sweep));

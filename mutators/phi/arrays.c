@@ -30,8 +30,9 @@ struct array draw_array(mutation *m, const struct array *like, unsigned position
     array.needle = load_number(m, array.element, address, lane_bits(array.element) / 8);
     if (!array.is_plain && rng_percent(m->rng, 25))
         array.base = address;
-    array.base = element_address(m, array.element, array.base,
-                                 index_constant(m, array.stride < 0 ? reach : span));
+    if (!array.is_plain)
+        array.base = element_address(m, array.element, array.base,
+                                     index_constant(m, array.stride < 0 ? reach : span));
     return array;
 }
 
@@ -77,15 +78,15 @@ static LLVMValueRef address_in_nest(mutation *m, const struct array *array,
     LLVMValueRef indices[] = {cursor->row, cursor->position};
     LLVMTypeRef type = LLVMTypeOf(cursor->row);
     for (unsigned i = 0; i < 2; i++) {
-        if (rng_percent(m->rng, 8))
+        if (rng_percent(m->rng, 5))
             indices[i] = int_constant(type, rng_below(m->rng, 3));
-        else if (rng_percent(m->rng, cursor->width ? 10 : 35))
+        else if (rng_percent(m->rng, 35))
             indices[i] = plus(m, indices[i], int_constant(type, 1));
     }
-    bool transposes = !cursor->width && swarm_allows(m, "columns", 50) != rng_percent(m->rng, 15);
+    bool transposes = swarm_allows(m, "columns", 50) != rng_percent(m->rng, 15);
     LLVMValueRef major = indices[transposes], minor = indices[!transposes];
-    if (cursor->width || array->stride != 1) {
-        LLVMValueRef width = cursor->width ? cursor->width : int_constant(type, cursor->length);
+    if (array->stride != 1) {
+        LLVMValueRef width = int_constant(type, cursor->length);
         return offset_address(m, array, plus(m, times(m, major, width), minor), 0);
     }
     LLVMTypeRef row = LLVMArrayType2(array->element, cursor->length + 1);
@@ -94,15 +95,14 @@ static LLVMValueRef address_in_nest(mutation *m, const struct array *array,
     return LLVMBuildInBoundsGEP2(m->builder, row, array->base, path, 2, "");
 }
 
-static LLVMValueRef address_near(mutation *m, const struct array *array,
-                                 const struct cursor *cursor) {
+LLVMValueRef address_near(mutation *m, const struct array *array, const struct cursor *cursor) {
     if (cursor->row)
         return address_in_nest(m, array, cursor);
     LLVMValueRef index = cursor->position;
     LLVMTypeRef type = LLVMTypeOf(index);
     unsigned roll = rng_below(m->rng, array->is_plain ? 400 : 130),
              offset = cursor->member % ABS(array->stride);
-    if (rng_percent(m->rng, 25))
+    if (rng_percent(m->rng, ABS(array->stride) > 1 ? 6 : 25))
         offset = MIN(offset + rng_between(m->rng, 1, MOST_OFFSET), MOST_OFFSET);
     if (roll < 3)
         index = build_binary(m, "and", variable_value(m, type), int_constant(type, 7));

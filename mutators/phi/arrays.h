@@ -17,13 +17,12 @@ struct array {
     struct carried *walker; // A pointer that moves with the position, or NULL.
 };
 
-// Where the body is. Outside a nest, `row` is NULL.
+// Where the body is. `row` is NULL unless the arrays have two dimensions.
 struct cursor {
     unsigned length;       // The position is below this, or at most 2 past it.
     LLVMValueRef position; // Not negative.
     unsigned member;       // Which of the elements between two strides is meant.
     LLVMValueRef row;      // Below MOST_ROWS, and of the position's type.
-    LLVMValueRef width;    // Of a row. At most `length`, and NULL where the compiler knows it.
 };
 
 // Mostly with the element type, the stride or the memory of `like`, which has at least the first
@@ -33,6 +32,7 @@ struct array draw_array(mutation *m, const struct array *like, unsigned position
 LLVMValueRef address_at(mutation *m, const struct array *array, LLVMValueRef position);
 
 // At or near the cursor.
+LLVMValueRef address_near(mutation *m, const struct array *array, const struct cursor *cursor);
 LLVMValueRef read_array(mutation *m, const struct array *array, const struct cursor *cursor);
 void write_array(mutation *m, const struct array *array, const struct cursor *cursor,
                  LLVMValueRef value);

@@ -7,6 +7,12 @@
 
 enum { MOST_ARMS = 3 };
 
+LLVMTypeRef element_type(mutation *m) {
+    if (!swarm_allows(m, "floating-point", 30) || rng_percent(m->rng, 55))
+        return storable_lane_type(m);
+    return (rng_percent(m->rng, 50) ? LLVMFloatTypeInContext : LLVMDoubleTypeInContext)(m->context);
+}
+
 void draw_arrays(mutation *m, struct sweep *sweep, struct array model, unsigned positions) {
     for (unsigned i = 0; i < ARRAY_COUNT; i++) {
         bool repeats = i > 0 && rng_percent(m->rng, i == 1 ? 12 : 50);
@@ -18,7 +24,7 @@ void draw_arrays(mutation *m, struct sweep *sweep, struct array model, unsigned 
 LLVMTypeRef accumulator_type(mutation *m, const struct sweep *sweep) {
     LLVMTypeRef element = sweep->arrays[1].element;
     unsigned roll = rng_below(m->rng, 100);
-    if (roll < 45)
+    if (roll < (is_floating(element) ? 70 : 45))
         return element;
     if (roll < 85)
         return int_type(m, roll < 70 ? 32 : 64);
@@ -35,7 +41,18 @@ void begin_body(mutation *m, const struct sweep *sweep, const struct loop *loop)
     }
 }
 
+static LLVMValueRef read_either(mutation *m, const struct sweep *sweep) {
+    LLVMTypeRef element = sweep->arrays[1].element;
+    LLVMValueRef test = test_element(m, sweep, sweep->cursor.position);
+    LLVMValueRef first = address_near(m, &sweep->arrays[1], &sweep->cursor);
+    LLVMValueRef second = address_near(m, &sweep->arrays[TARGET], &sweep->cursor);
+    LLVMValueRef address = LLVMBuildSelect(m->builder, test, first, second, "");
+    return load_number(m, element, address, lane_bits(element) / 8);
+}
+
 static LLVMValueRef read_any(mutation *m, const struct sweep *sweep) {
+    if (sweep->arrays[1].element == sweep->arrays[TARGET].element && rng_percent(m->rng, 3))
+        return read_either(m, sweep);
     unsigned index = rng_percent(m->rng, 12) ? TARGET : 1 + rng_percent(m->rng, 35);
     return read_array(m, &sweep->arrays[index], &sweep->cursor);
 }
@@ -196,7 +213,7 @@ void finish_body(mutation *m, struct sweep *sweep, LLVMValueRef value) {
     if (!sweep->writes)
         return;
     bool has_members = ABS(sweep->arrays[TARGET].stride) > 1 && rng_percent(m->rng, 75);
-    if (rng_percent(m->rng, has_members ? 25 : branches ? 50 : 100))
+    if (rng_percent(m->rng, has_members ? 15 : branches ? 50 : 100))
         write_array(m, &sweep->arrays[TARGET], &sweep->cursor, result);
     if (has_members || rng_percent(m->rng, 8))
         write_members(m, sweep);

@@ -14,6 +14,7 @@ struct sweep {
     struct accumulator accumulators[MOST_ACCUMULATORS];
 };
 
+LLVMTypeRef element_type(mutation *m);
 void draw_arrays(mutation *m, struct sweep *sweep, struct array model, unsigned positions);
 
 // The type of a value to carry: mostly the elements' or a wider one.

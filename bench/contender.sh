@@ -1,20 +1,22 @@
 # shellcheck shell=bash
-# One run of one fuzzer. Arguments: SECONDS NAME RUN. Leaves NAME-RUN/result.json.
+# One run of one fuzzer, unless it is done. Arguments: SECONDS NAME RUN. Leaves NAME-RUN/result.json.
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/common.sh"
 seconds=$1 name=$2 run=$3
+[[ ! -e $name-$run/result.json ]] || exit 0
+rm -rf "$name-$run"
 mkdir -p "$name-$run/ir"
 cd "$name-$run"
 touch failures compared
 
 # A peer's loop appends to `compared` for each program, and "SECONDS SIGNATURE" to `failures`.
-# Only the loop is timed. Afterwards ir/ gets each program with its configuration, for coverage.
+# Only the loop is timed. Afterwards ir/ gets each program with its configuration, for run_replay.
 peer_result() {
-    diverge internal coverage ir | jq -c --arg name "$name" --argjson cpu "$1" \
+    jq -nc --arg name "$name" --argjson cpu "$1" \
         --argjson instructions "$2" --argjson programs "$(wc -l <compared)" \
         --argjson bugs "$(cut -d ' ' -f 2- failures | sort -u | wc -l)" \
         --argjson first "$(awk '{ print $1; exit } END { if (!NR) print "null" }' failures)" \
-        '{$name, $cpu, $programs, $instructions, $bugs, $first, blocks}'
+        '{$name, $cpu, $programs, $instructions, $bugs, $first}'
 }
 
 csmith_clang() {
@@ -82,7 +84,7 @@ process_loop() {
 # Generating, interpreting and bucketing are left out of its time, in its favour.
 run_processes() {
     local cpu time case
-    generate "$run" $((seconds * 15))
+    generate "$run" $((seconds * 10))
     touch suspects
     cpu=$(cpu_seconds process_loop)
     xargs cp -t ir <compared
@@ -92,6 +94,14 @@ run_processes() {
             echo "$time $(head -n 1 "$case.reduced/report.md")" >>failures
     done <suspects
     peer_result "$cpu" "$(count_instructions ir/*.ll)"
+    diverge internal coverage ir | jq -c '{name: "processes", blocks}'
+}
+
+# Not a fuzzer: counts the blocks of two that have finished, apart and together.
+run_replay() {
+    diverge internal coverage "../csmith-$run/ir" "../stress-$run/ir" |
+        jq -c '{name: "csmith", blocks: .paths[0].blocks}, {name: "stress", blocks: .paths[1].blocks},
+               {name: "both", blocks}'
 }
 
 # A bucket counts if it was reduced within the time, and stock tools show its bug.
@@ -113,4 +123,5 @@ case $name in
 guided) run_campaign ;;
 unguided) run_campaign --no-feedback ;;
 *) "run_$name" ;;
-esac >result.json
+esac >unfinished.json
+mv unfinished.json result.json

@@ -7,27 +7,33 @@ runs=$1 seconds=$2
 # The slot picks one of the cores that this process may use.
 mapfile -t cores < <(taskset -cp $$ | sed 's/.*: //' | tr , '\n' |
     awk -F- '{ for (core = $1; core <= $NF; core++) print core }')
-# shellcheck disable=SC2016
-for run in $(seq "$runs"); do
-    printf "%s $run\n" guided unguided csmith stress processes
-done | CORES=${cores[*]} xargs -L 1 -P "${#cores[@]}" --process-slot-var=SLOT bash -c \
-    'cores=($CORES); exec taskset -c "${cores[SLOT]}" bash "$0" "$@"' "$bench/contender.sh" "$seconds"
+
+# Runs bench/contender.sh for each line of "NAME RUN".
+on_every_core() {
+    # shellcheck disable=SC2016
+    CORES=${cores[*]} xargs -L 1 -P "${#cores[@]}" --process-slot-var=SLOT bash -c \
+        'cores=($CORES); exec taskset -c "${cores[SLOT]}" bash "$0" "$@"' "$bench/contender.sh" "$seconds"
+}
 
 for run in $(seq "$runs"); do
-    diverge internal coverage "csmith-$run/ir" "stress-$run/ir" | jq -c '{name: "both", blocks}'
-done >both.json
-cat ./*/result.json both.json >results.json
+    printf "%s $run\n" guided unguided csmith stress processes
+done | on_every_core
+seq -f 'replay %g' "$runs" | on_every_core
+for run in $(seq "$runs"); do
+    cat ./*-"$run"/result.json
+done >results.json
 # shellcheck disable=SC2016
 tabulate '
-    . as $all | def of($name; figure): [$all[] | select(.name == $name) | figure] | median;
+    . as $all | def of($name; figure): [$all[] | select(.name == $name and .cpu) | figure] | median;
+    def blocks($name): [$all[] | select(.name == $name and .blocks) | .blocks] | median;
     (["Fuzzer", "Confirmed buckets", "Seconds to the first", "Programs a second",
       "Instructions a second", "libLLVM blocks"] | heading),
     ({guided: "diverge", unguided: "diverge without feedback", csmith: "csmith, -O0 against -O2",
       stress: "llvm-stress into llc", processes: "Our programs, separate processes"}
      | to_entries[] | .key as $name
      | [.value, of($name; .bugs), of($name; .first // infinite), of($name; .programs / .cpu),
-        of($name; .instructions / .cpu), of($name; .blocks)] | row),
-    (["csmith and llvm-stress together", null, null, null, null, of("both"; .blocks)] | row),
+        of($name; .instructions / .cpu), blocks($name)] | row),
+    (["csmith and llvm-stress together", null, null, null, null, blocks("both")] | row),
     "\nReduction aside, diverge compares \(of("guided"; .programs / (.cpu - .reducing)) | round)" +
     " programs a second, with \(of("guided"; .share) * 100 | round)% of its CPU time in LLVM."
 ' results.json

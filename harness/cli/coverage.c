@@ -10,12 +10,11 @@
 
 static const char description[] =
     "Compiles IR from any source, with or without main, and prints as JSON how many blocks of\n"
-    "libLLVM it reached, counted as a campaign counts them.\n\n"
+    "libLLVM it reached, counted as a campaign counts them: in all, and for each PATH alone.\n\n"
     "  diverge internal coverage csmith-output --config 'passes=none codegen=O0'\n"
     "  diverge internal coverage campaign/corpus --cold 50";
 
-static void replay(const char *path, const GArray *configs, coverage *probes, uint8_t *reached,
-                   json_t *verdicts) {
+static void replay(const char *path, const GArray *configs, json_t *verdicts) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) source = source_read(path, &error);
     if (!source)
@@ -28,13 +27,27 @@ static void replay(const char *path, const GArray *configs, coverage *probes, ui
         const char *verdict = verdict_name(result->verdict);
         json_int_t before = json_integer_value(json_object_get(verdicts, verdict));
         json_object_set_new(verdicts, verdict, json_integer(before + 1));
-
-        g_autoptr(GArray) blocks = coverage_take(probes);
-        for (unsigned j = 0; j < blocks->len; j++) {
-            uint32_t block = g_array_index(blocks, uint32_t, j);
-            reached[block / 8] |= 1 << (block % 8);
-        }
     }
+}
+
+// Adds what the root reaches to `reached`, and arms it again, so that each root is counted alone.
+static json_t *replay_root(const char *root, const GArray *configs, coverage *probes,
+                           uint8_t *reached, json_t *verdicts) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    collect_files(root, source_has_ir_extension, paths);
+    g_autoptr(GArray) blocks = g_array_new(false, false, sizeof(uint32_t));
+    for (unsigned i = 0; i < paths->len; i++) {
+        replay(paths->pdata[i], configs, verdicts);
+        g_autoptr(GArray) more = coverage_take(probes);
+        g_array_append_vals(blocks, more->data, more->len);
+    }
+    for (unsigned i = 0; i < blocks->len; i++) {
+        uint32_t block = g_array_index(blocks, uint32_t, i);
+        reached[block / 8] |= 1 << (block % 8);
+    }
+    coverage_rearm(probes, blocks);
+    return json_pack("{so si si}", "path", json_text(root, -1), "files", paths->len, "blocks",
+                     blocks->len);
 }
 
 static json_int_t cold_blocks(const json_t *row) {
@@ -86,9 +99,6 @@ int command_coverage(int argc, char **argv) {
     g_auto(GStrv) roots = cli_parse(&line, argc, argv);
     unsigned cold_count = cold ? cli_number("--cold", cold, 1, G_MAXINT) : 0;
     g_autoptr(GArray) configs = parse_configs(config_lines);
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (char **root = roots; *root; root++)
-        collect_files(*root, source_has_ir_extension, paths);
 
     check_warm_up();
     g_autoptr(GError) error = NULL;
@@ -98,13 +108,17 @@ int command_coverage(int argc, char **argv) {
     uint32_t total = coverage_block_count(probes);
     g_autofree uint8_t *reached = g_malloc0(bitmap_size(total));
     json_t *verdicts = json_object();
-    for (unsigned i = 0; i < paths->len; i++)
-        replay(paths->pdata[i], configs, probes, reached, verdicts);
+    json_t *each = json_array();
+    json_int_t files = 0;
+    for (unsigned i = 0; roots[i]; i++) {
+        json_array_append_new(each, replay_root(roots[i], configs, probes, reached, verdicts));
+        files += json_integer_value(json_object_get(json_array_get(each, i), "files"));
+    }
 
     g_autoptr(json_t) layout = component_layout(probes);
     g_autoptr(json_t) answer =
-        json_pack("{si si si so so}", "files", paths->len, "blocks", bitmap_count(reached, total),
-                  "total_blocks", total, "verdicts", verdicts, "components",
+        json_pack("{sI si si so so so}", "files", files, "blocks", bitmap_count(reached, total),
+                  "total_blocks", total, "paths", each, "verdicts", verdicts, "components",
                   layout_tally(layout, reached, total));
     if (cold_count)
         json_object_set_new(answer, "cold", coldest_stretches(probes, reached, cold_count));

@@ -12,8 +12,8 @@ static char *first_element(const char *passes) {
 }
 
 // Some passes are registered by the target, so this needs a target machine. The unknown pass at the
-// end keeps anything from running: LLVM names it only if all before it fits the level.
-static bool starts_at_level(const char *first, const char *marker_pass) {
+// end keeps anything from running: LLVM names it only if it knows all before it.
+bool pipeline_parses(const char *passes) {
     const char *triple = "x86_64-unknown-linux-gnu";
     LLVMTargetMachineRef machine =
         LLVMCreateTargetMachine(LLVMGetTargetFromName("x86-64"), triple, "", "",
@@ -21,7 +21,7 @@ static bool starts_at_level(const char *first, const char *marker_pass) {
     LLVMContextRef context = LLVMContextCreate();
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext("", context);
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    g_autofree char *probe = g_strconcat(first, ",", marker_pass, ",end-of-probe", NULL);
+    g_autofree char *probe = g_strconcat(passes, ",end-of-probe", NULL);
     char *message = LLVMGetErrorMessage(LLVMRunPasses(module, probe, machine, options));
     const bool fits = strstr(message, "'end-of-probe'") != NULL;
     LLVMDisposeErrorMessage(message);
@@ -29,6 +29,11 @@ static bool starts_at_level(const char *first, const char *marker_pass) {
     LLVMContextDispose(context);
     LLVMDisposeTargetMachine(machine);
     return fits;
+}
+
+static bool starts_at_level(const char *first, const char *marker_pass) {
+    g_autofree char *both = g_strconcat(first, ",", marker_pass, NULL);
+    return pipeline_parses(both);
 }
 
 char *pipeline_at_module_level(const char *passes) {

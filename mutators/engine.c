@@ -47,6 +47,7 @@ void engine_start(struct engine *engine, const ir_case *source, const struct ver
     };
     engine->m = (mutation){
         .rng = rng,
+        .learned = options->learned,
         .context = source->context,
         .header = &engine->header,
         .families = options->families,
@@ -190,6 +191,9 @@ static bool record(struct engine *engine, unsigned index, enum outcome outcome) 
         tally->undefined += outcome == UNDEFINED;
         tally->invalid += outcome == INVALID;
     }
+    preferences_note(engine->m.learned, mutator_name(index));
+    if (kept && passes_suiting(mutator_name(index)))
+        engine->m.suited = passes_suiting(mutator_name(index));
     if (kept)
         g_string_append_printf(engine->applied, "%s%s", engine->applied->len ? "," : "",
                                mutator_name(index));
@@ -231,21 +235,21 @@ static double weight_of(const struct engine *engine, unsigned index, unsigned fa
     // Rows for every family are counted with the general ones alone.
     if (row->families == ALL_FAMILIES && !(families & GENERAL_FAMILIES))
         return 0;
-    return row->weight * (engine->options->scales ? engine->options->scales[index] : 1);
+    double scale = engine->options->scales ? engine->options->scales[index] : 1;
+    return row->weight * scale * preference_for(engine->m.learned, mutator_name(index));
 }
 
 // mutator_count() where none suits.
 static unsigned pick_mutator(struct engine *engine, unsigned families, unsigned traits) {
+    unsigned picked = mutator_count();
     double total = 0;
-    for (unsigned i = 0; i < mutator_count(); i++)
-        total += weight_of(engine, i, families, traits);
-    double left = total * rng_below(engine->m.rng, 1 << 30) / (1 << 30);
     for (unsigned i = 0; i < mutator_count(); i++) {
-        left -= weight_of(engine, i, families, traits);
-        if (left < 0)
-            return i;
+        double weight = weight_of(engine, i, families, traits);
+        total += weight;
+        if (weight > 0 && rng_fraction(engine->m.rng) * total < weight)
+            picked = i;
     }
-    return mutator_count();
+    return picked;
 }
 
 bool engine_step(struct engine *engine, unsigned families, unsigned traits) {

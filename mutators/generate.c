@@ -38,13 +38,14 @@ static void start_family(struct engine *engine, unsigned family) {
 
 static void grow(struct engine *engine, unsigned family) {
     struct rng *rng = engine->m.rng;
-    static const unsigned growths[] = {10, 20, 20, 30, 30, 45, 60, 80, 120};
+    static const unsigned growths[] = {10, 10, 20, 20, 30, 30, 45, 60, 100};
     start_family(engine, family);
     for (enum family other = 0; other < FAMILY_COUNT; other++) {
         if (engine->m.families & ~family & FAMILY_BIT(other))
             start_family(engine, FAMILY_BIT(other));
     }
-    unsigned size = engine->current.instructions + RNG_PICK(rng, growths);
+    unsigned size =
+        engine->current.instructions + LEARNED_PICK(engine->m.learned, rng, "growth", growths);
     size = MIN(size, engine->options->max_instructions * 9 / 10);
     for (unsigned i = 0; i < GROWTH_TRIES && engine->current.instructions < size; i++)
         engine_any_step(engine);

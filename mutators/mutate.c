@@ -47,15 +47,18 @@ static unsigned draw_families(struct rng *rng, const mutation_parent *parent, un
 
 static GBytes *try_mutant(struct engine *engine, bool has_config) {
     struct rng *rng = engine->m.rng;
-    static const unsigned step_counts[] = {1, 1, 1, 1, 2, 2, 2, 3, 4};
-    unsigned steps = rng_percent(rng, 8) ? 0 : RNG_PICK(rng, step_counts);
+    static const unsigned step_counts[] = {0, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4};
+    unsigned steps = LEARNED_PICK(engine->m.learned, rng, "steps", step_counts);
     for (unsigned tries = steps * TRIES_PER_STEP, done = 0; tries > 0 && done < steps; tries--)
         done += engine_any_step(engine);
     if (steps > 0 && rng_percent(rng, 15))
         engine_step(engine, ALL_FAMILIES, FINISHES);
 
     static const unsigned change_counts[] = {0, 0, 1, 1, 2, 3};
-    unsigned changes = !has_config ? 3 : steps == 0 ? 2 : RNG_PICK(rng, change_counts);
+    unsigned changes = !has_config ? 3
+                       : steps == 0 || engine->m.suited
+                           ? 2
+                           : LEARNED_PICK(engine->m.learned, rng, "changes", change_counts);
     for (unsigned i = 0; i < changes; i++)
         engine_step(engine, ALL_FAMILIES, CONFIGURES);
     if (engine->options->verifier_cases && rng_percent(rng, 2))

@@ -2,6 +2,7 @@
 // All of it runs in the caller's process, where a fault in LLVM's parser or verifier is fatal.
 #pragma once
 
+#include "mutators/preferences.h"
 #include "oracles/family.h"
 
 #include <glib.h>
@@ -16,11 +17,12 @@ struct avoidance {
 
 // Start from mutate_defaults().
 struct mutate_options {
-    unsigned families;         // arith and phi also serve as filler where they are not named.
-    unsigned max_instructions; // A case that has this many grows no further.
-    bool verifier_cases;       // Let some mutants break a rule and say `; expect-verifier:`.
-    bool for_this_host;        // Favour CPUs that this machine has: cases then depend on it.
-    const double *scales;      // A factor on each mutator's weight, by index; NULL for all 1.
+    unsigned families;           // arith and phi also serve as filler where they are not named.
+    unsigned max_instructions;   // A case that has this many grows no further.
+    bool verifier_cases;         // Let some mutants break a rule and say `; expect-verifier:`.
+    bool for_this_host;          // Favour CPUs that this machine has: cases then depend on it.
+    const double *scales;        // A factor on each mutator's weight, by index; NULL for all 1.
+    struct preferences *learned; // Bends the random choices, and is told of them. May be NULL.
     const struct avoidance *avoidances;
     unsigned avoidance_count;
     struct mutator_tally *tallies; // If given, one for each mutator, to add to.

@@ -5,12 +5,14 @@
 #pragma once
 
 #include "ir/case.h"
+#include "mutators/preferences.h"
 #include "oracles/family.h"
 #include "oracles/interpreter/trace.h"
 #include "support/rng.h"
 
 typedef struct mutation {
     struct rng *rng;
+    struct preferences *learned; // For choices that a campaign should learn from. May be NULL.
     LLVMContextRef context;
     LLVMModuleRef module;
     struct case_header *header;
@@ -18,6 +20,7 @@ typedef struct mutation {
     unsigned asked_families; // Those that the user allows.
     GBytes *donor;           // Another case to splice from, or NULL.
     bool for_this_host;      // As in struct mutate_options.
+    const char *suited;      // The passes that suit a step of this case (suits.def), or NULL.
 
     // The place: where code goes, and the values known to be defined there, oldest first.
     // See mutators/toolkit/place.h.
@@ -59,8 +62,8 @@ enum mutator_trait {
 #define DISGUISE "disguised."
 
 // Swarm testing: each case uses a random subset of the features, so that rare ones meet. A name
-// gets one answer for the whole case, yes for about `percent` of cases and fewer where a campaign
-// avoids it. Any name will do, but campaigns can avoid only those that mutators/features.h detects.
+// gets one answer for the whole case, yes for about `percent` of cases. A campaign bends that by
+// what pays. Any name will do, but it can avoid only those that mutators/features.h detects.
 bool swarm_allows(const mutation *m, const char *feature, unsigned percent);
 
 // What the last run saw. These are safe to ask of anything, also after erasing: what this rewrite

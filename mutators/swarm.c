@@ -26,7 +26,7 @@ bool swarm_allows(const mutation *m, const char *feature, unsigned percent) {
     if (g_ptr_array_find_with_equal_func(m->swarm->banned, feature, g_str_equal, NULL))
         return false;
     struct rng answer = {m->swarm->seed ^ (uint64_t)g_str_hash(feature) << 16};
-    return rng_percent(&answer, percent);
+    return learned_chance(m->learned, &answer, feature, percent);
 }
 
 static bool has_all(GStrv present, const char *const *wanted) {

@@ -2,11 +2,12 @@
 
 #include "ir/functions.h"
 #include "mutators/toolkit.h"
+#include "oracles/x86_intrinsics.h"
 
 static bool is_pure_intrinsic_call(LLVMValueRef call) {
     LLVMValueRef callee = ir_callee(call);
     if (!callee || !LLVMGetIntrinsicID(callee) ||
-        !ir_attribute(callee, FUNCTION_INDEX, "speculatable"))
+        !(ir_attribute(callee, FUNCTION_INDEX, "speculatable") || x86_intrinsic_of(callee)))
         return false;
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         if (!is_number(LLVMTypeOf(LLVMGetOperand(call, i))))

@@ -42,7 +42,7 @@ static const struct refusal refused_options[] = {
 };
 
 static const struct refusal refused_passes[] = {
-    {"trigger-* *debugify lint prof-verify verify<safepoint-ir>",
+    {"trigger-* check-debugify lint prof-verify verify<safepoint-ir>",
      "exists to fail or to test LLVM itself"},
     {"dot-* view-* insert-gcov-profiling function-import sample-profile* pgo-instr-use memprof-use "
      "extract-blocks rewrite-symbols embed-bitcode *-ml-advisor-*",

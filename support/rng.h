@@ -27,6 +27,11 @@ static inline unsigned rng_between(struct rng *rng, unsigned low, unsigned high)
     return low + rng_below(rng, high - low + 1);
 }
 
+// In [0, 1).
+static inline double rng_fraction(struct rng *rng) {
+    return (double)(rng_next(rng) >> 11) * 0x1p-53;
+}
+
 static inline bool rng_percent(struct rng *rng, unsigned percent) {
     return rng_below(rng, 100) < percent;
 }

@@ -22,8 +22,6 @@ struct board *board_new(uint32_t block_count, int *descriptor, GError **error) {
         return NULL;
     board->layout_size = sizeof *board;
     board->block_count = block_count;
-    for (unsigned i = 0; i < MUTATOR_LIMIT; i++)
-        board->scales[i] = 1;
     return board;
 }
 

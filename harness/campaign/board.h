@@ -4,6 +4,7 @@
 
 #include "harness/campaign/measurement.h"
 #include "harness/campaign/tally.h"
+#include "mutators/preferences.h"
 
 #include <limits.h>
 
@@ -27,11 +28,6 @@ enum origin {
     ORIGIN_MUTANT,
 };
 
-// What one source of cases has lately given, and cost to make and check.
-struct payoff {
-    _Atomic double blocks, microseconds;
-};
-
 // One afl-fuzz, with its worker and its breeder.
 struct job_state {
     char instance[32];                    // Its name to AFL++.
@@ -43,7 +39,9 @@ struct job_state {
     _Atomic uint64_t proposal;            // The hash of the breeder's last case,
     _Atomic enum origin origin;           // where that came from,
     _Atomic uint64_t making_microseconds; // and what it cost.
-    struct payoff fresh, mutants;
+    // The breeder notes its choices and the worker credits them, each while the other waits.
+    struct preferences preferences;
+    double usual_new_blocks; // Of a case, lately.
 };
 
 struct case_slot {
@@ -67,7 +65,6 @@ struct board {
 
     struct tally tally;
     uint64_t starting_microseconds[CPU_PART_COUNT]; // What earlier runs had used.
-    _Atomic double scales[MUTATOR_LIMIT];
     _Atomic uint64_t finding_changes;
     _Atomic uint64_t impatient_until; // In the campaign's CPU microseconds.
     _Atomic bool closing;             // The time is nearly up.

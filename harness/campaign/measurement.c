@@ -1,10 +1,11 @@
 #include "harness/campaign/measurement.h"
 
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <xxhash.h>
 
-enum { BUILDS_KEPT = 6, ORDINARY_BYTES = 4000, ORDINARY_MILLISECONDS = 5 };
+enum { BUILDS_KEPT = 6, ORDINARY_BYTES = 4500, ORDINARY_MILLISECONDS = 15 };
 
 // Then `reached`, `claimed` and the cases.
 struct record_header {
@@ -12,13 +13,14 @@ struct record_header {
     uint32_t block_count, case_count;
 };
 
-// A parent that reached many new blocks has more of them nearby. Mutants tend to outgrow their
-// parents, so without the toll on size the whole queue would drift to the size limit.
+// A mutant's new blocks come mostly from its own new code, while all of its parent's must be
+// compiled again. Mutants also tend to outgrow their parents, so without the toll on size the whole
+// queue would drift to the size limit.
 double parent_worth(const struct measured_case *parent) {
-    double novelty = (2 + MIN(g_bit_storage(parent->new_blocks), 10)) / 6.0;
+    double novelty = CLAMP(pow((double)parent->novelty / ORDINARY_NOVELTY, 0.25), 0.5, 2);
     double bulk = MAX(1, (double)parent->size / ORDINARY_BYTES);
     double speed = 2.0 * ORDINARY_MILLISECONDS / (ORDINARY_MILLISECONDS + parent->milliseconds);
-    return novelty * novelty * speed / (bulk * bulk);
+    return novelty * speed / (bulk * bulk * bulk);
 }
 
 uint32_t bitmap_count(const uint8_t *bitmap, uint32_t block_count) {

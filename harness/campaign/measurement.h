@@ -6,11 +6,13 @@
 
 #include <stdint.h>
 
+enum { ORDINARY_NOVELTY = 16 };
+
 // Stored as it is, little-endian.
 struct measured_case {
     uint64_t hash;
     uint32_t size;        // Bytes in the corpus; 0 for a seed that was tried and not kept.
-    uint16_t new_blocks;  // Saturates.
+    uint16_t novelty;     // Its new blocks, where the usual number at the time is ORDINARY_NOVELTY.
     uint8_t milliseconds; // Saturates.
     uint8_t is_parent;    // It agreed, and is cheap enough to mutate.
 };

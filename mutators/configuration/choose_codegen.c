@@ -3,7 +3,7 @@
 
 static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     static const unsigned levels[] = {0, 1, 2, 2, 2, 2, 2, 3};
-    m->header->config.codegen = RNG_PICK(m->rng, levels);
+    m->header->config.codegen = LEARNED_PICK(m->learned, m->rng, "codegen", levels);
     draw_options(m);
     return true;
 }

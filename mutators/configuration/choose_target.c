@@ -3,9 +3,10 @@
 #include "mutators/mutator.h"
 
 static const char *const common_cpus[] = {
-    "x86-64",    "x86-64",    "x86-64",      "x86-64",      "x86-64",    "x86-64-v2", "x86-64-v2",
-    "x86-64-v3", "x86-64-v3", "x86-64-v3",   "x86-64-v3",   "x86-64-v3", "core2",     "penryn",
-    "atom",      "nehalem",   "sandybridge", "sandybridge", "haswell",   "haswell",
+    "x86-64",    "x86-64",    "x86-64",     "x86-64",    "x86-64",      "x86-64-v2",
+    "x86-64-v2", "x86-64-v3", "x86-64-v3",  "x86-64-v3", "x86-64-v3",   "x86-64-v3",
+    "core2",     "penryn",    "atom",       "nehalem",   "sandybridge", "sandybridge",
+    "haswell",   "haswell",   "silvermont", "broadwell", "amdfam10",
 };
 static const char *const avx512_cpus[] = {"x86-64-v4",      "x86-64-v4", "skylake-avx512",
                                           "icelake-server", "znver4",    "sapphirerapids"};
@@ -23,6 +24,13 @@ static const char *const features[] = {
     "+avx2",
     "+f16c",
     "+fma",
+    "+ermsb",
+    "+fsrm",
+    "+branch-hint",
+    "+false-deps-lzcnt-tzcnt",
+    "+false-deps-popcnt",
+    "+fast-imm16",
+    "+fast-movbe",
     "+fast-bextr",
     "+fast-gather",
     "+fast-hops",
@@ -37,6 +45,12 @@ static const char *const features[] = {
     "+idivq-to-divl",
     "+lea-sp",
     "+no-bypass-delay",
+    "+no-bypass-delay-blend",
+    "+no-bypass-delay-mov",
+    "+no-bypass-delay-shuffle",
+    "+pad-short-functions",
+    "+prefer-movmsk-over-vtest",
+    "+tuning-fast-imm-vector-shift",
     "+prefer-128-bit",
     "+sbb-dep-breaking",
     "+slow-3ops-lea",
@@ -53,9 +67,10 @@ static const char *const features[] = {
 // Code that the host cannot run is only compiled, so few cases ask for it.
 static const char *random_cpu(mutation *m) {
     bool runs_avx512 = m->for_this_host && __builtin_cpu_supports("avx512vl");
-    if (rng_percent(m->rng, runs_avx512 ? 25 : 2))
+    if (learned_chance(runs_avx512 ? m->learned : NULL, m->rng, "avx512", runs_avx512 ? 25 : 2))
         return RNG_PICK(m->rng, avx512_cpus);
-    return rng_percent(m->rng, 1) ? RNG_PICK(m->rng, other_cpus) : RNG_PICK(m->rng, common_cpus);
+    return rng_percent(m->rng, 1) ? RNG_PICK(m->rng, other_cpus)
+                                  : LEARNED_PICK(m->learned, m->rng, "cpu", common_cpus);
 }
 
 static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
@@ -64,7 +79,8 @@ static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     g_strlcpy(config->cpu, random_cpu(m), sizeof config->cpu);
     g_autoptr(GString) list = g_string_new(NULL);
     for (unsigned count = RNG_PICK(m->rng, counts); count > 0; count--)
-        g_string_append_printf(list, "%s%s", list->len ? "," : "", RNG_PICK(m->rng, features));
+        g_string_append_printf(list, "%s%s", list->len ? "," : "",
+                               LEARNED_PICK(m->learned, m->rng, "feature", features));
     g_strlcpy(config->features, list->str, sizeof config->features);
     return true;
 }

@@ -51,13 +51,11 @@ static bool suits_global_isel(mutation *m) {
 
 // FastISel is the default at O0, and SelectionDAG above it.
 static void add_selector(mutation *m, GString *flags) {
-    unsigned roll = rng_below(m->rng, 100);
-    if (roll >= 95 && swarm_allows(m, "option:global-isel", 100) && suits_global_isel(m))
+    bool optimizes = m->header->config.codegen > 0;
+    if (suits_global_isel(m) && swarm_allows(m, "option:global-isel", 5))
         g_string_append(flags, "-global-isel -global-isel-abort=0");
-    else if (m->header->config.codegen == 0 && roll < 25)
-        add_flag(m, flags, "-fast-isel=0");
-    else if (m->header->config.codegen > 0 && roll < 5)
-        add_flag(m, flags, "-fast-isel");
+    else if (learned_chance(m->learned, m->rng, "other-selector", optimizes ? 5 : 25))
+        add_flag(m, flags, optimizes ? "-fast-isel" : "-fast-isel=0");
 }
 
 void draw_options(mutation *m) {
@@ -68,10 +66,13 @@ void draw_options(mutation *m) {
     // A finding that needs no option makes the better report.
     bool is_plain = rng_percent(m->rng, 20);
     for (const struct option *it = options; it < options + G_N_ELEMENTS(options); it++) {
-        if (is_plain || it->needs & ~contents || !rng_percent(m->rng, chance_of(it, config)))
+        if (is_plain || it->needs & ~contents ||
+            !learned_chance(m->learned, m->rng, it->choices, chance_of(it, config)))
             continue;
         g_auto(GStrv) choices = g_strsplit(it->choices, "|", 0);
-        add_flag(m, flags, choices[rng_below(m->rng, g_strv_length(choices))]);
+        add_flag(m, flags,
+                 choices[learned_index(m->learned, m->rng, choices[0] + 1, NULL,
+                                       g_strv_length(choices))]);
     }
     g_strlcpy(config->flags, flags->str, sizeof config->flags);
 }

@@ -4,6 +4,7 @@
 #include "ir/pipeline.h"
 #include "ir/statepoints.h"
 #include "mutators/configuration/contents.h"
+#include "oracles/x86_intrinsics.h"
 
 #include <string.h>
 
@@ -28,16 +29,43 @@ static const struct {
     [LOOP_WITH_MEMORY] = {"function(loop-mssa(", "))"},
 };
 
+static bool llvm_has(const struct pass *pass) {
+    static enum { UNASKED, PRESENT, ABSENT } answers[G_N_ELEMENTS(passes)];
+    if (answers[pass - passes] == UNASKED) {
+        g_autofree char *text =
+            g_strconcat(adaptors[pass->level].open, pass->text, adaptors[pass->level].close, NULL);
+        answers[pass - passes] = pipeline_parses(text) ? PRESENT : ABSENT;
+    }
+    return answers[pass - passes] == PRESENT;
+}
+
+static const struct {
+    const char *mutator, *passes;
+} suits[] = {
+#define SUITS(mutator, passes) {mutator, passes},
+#include "mutators/configuration/suits.def"
+};
+
+const char *passes_suiting(const char *mutator) {
+    for (size_t i = 0; i < G_N_ELEMENTS(suits); i++) {
+        if (g_str_equal(suits[i].mutator, mutator))
+            return suits[i].passes;
+    }
+    return NULL;
+}
+
 static const struct pass *random_pass(mutation *m, unsigned contents, const struct pass *except) {
-    const struct pass *picked = NULL;
-    unsigned total = 0;
+    const struct pass *picked = passes;
+    double total = 0;
     for (const struct pass *pass = passes; pass < passes + G_N_ELEMENTS(passes); pass++) {
-        if (pass->needs & ~contents || pass == except)
+        if (pass->needs & ~contents || pass == except || !llvm_has(pass))
             continue;
-        total += pass->weight;
-        if (rng_below(m->rng, total) < pass->weight)
+        double weight = pass->weight * preference_for(m->learned, pass->text);
+        total += weight;
+        if (rng_fraction(m->rng) * total < weight)
             picked = pass;
     }
+    preferences_note(m->learned, picked->text);
     return picked;
 }
 
@@ -82,7 +110,17 @@ static bool suits_gc(const char *text, LLVMModuleRef module) {
     return !strstr(text, REWRITE_STATEPOINTS) || !module_has_statepoints(module);
 }
 
+static void add_lacking_features(struct config *config, LLVMModuleRef module) {
+    g_autofree char *lacking = x86_lacking_features(module, config->cpu, config->features);
+    if (!lacking)
+        return;
+    if (*config->features)
+        g_strlcat(config->features, ",", sizeof config->features);
+    g_strlcat(config->features, lacking, sizeof config->features);
+}
+
 void pipeline_fit(struct config *config, LLVMModuleRef module) {
+    add_lacking_features(config, module);
     if (module_uses_gc(module) && !suits_gc(config->passes, module))
         config_set(config, "passes", config_default().passes, NULL);
     // Nothing else can lower a type test.

@@ -12,3 +12,6 @@ GStrv pipeline_pass_names(const char *passes);
 
 // Brings the pipeline in line with a module that has changed since it was drawn.
 void pipeline_fit(struct config *config, LLVMModuleRef module);
+
+// What suits.def lists for a mutator, or NULL.
+const char *passes_suiting(const char *mutator);

@@ -156,6 +156,8 @@ bool compiler_start(struct compiler *compiler, const struct config *config,
 
 void compiler_adopt(const struct compiler *compiler, LLVMModuleRef module) {
     LLVMSetTarget(module, TARGET_TRIPLE);
+    // As under opt: debugify names a source file after the module, and an empty name is invalid.
+    LLVMSetModuleIdentifier(module, "case", strlen("case"));
     FOR_EACH_FUNCTION(function, module) {
         if (LLVMIsDeclaration(function))
             continue;

@@ -1,7 +1,6 @@
 #include "tests/support/testing.h"
 
 #include "harness/campaign/board.h"
-#include "harness/campaign/driver/weights.h"
 #include "harness/campaign/node.h"
 
 #include <string.h>
@@ -94,23 +93,6 @@ TEST(a_share_counts_only_this_run) {
     assert_true(board_within_share(board, CPU_TRIAGE, 20, 2));
 }
 
-TEST(weights_follow_recent_yield_within_bounds) {
-    g_autofree struct weights *weights = g_new0(struct weights, 1);
-    struct mutator_yield yields[3] = {0};
-    _Atomic double scales[3] = {1, 1, 1};
-    for (unsigned paying = 0; paying < 2; paying++) {
-        for (unsigned round = 0; round < 100; round++) {
-            yields[0].tried += 1000;
-            yields[1].tried += 1000;
-            yields[paying].new_coverage += 100;
-            weights_update(weights, yields, 3, scales);
-        }
-        assert_true(scales[paying] > 1.5 && scales[paying] <= 2.5);
-        assert_true(scales[1 - paying] == 0.5);
-        assert_true(scales[2] == 1);
-    }
-}
-
 TEST(a_long_history_stays_small_and_even) {
     enum { WEEK = 7 * 24 * 3600, STEP = 5 };
     g_autoptr(GArray) history = g_array_new(false, false, sizeof(struct history_point));
@@ -132,7 +114,6 @@ int main(void) {
         cmocka_unit_test(the_case_table_stops_growing_before_it_is_full),
         cmocka_unit_test(offers_arrive_once_and_in_order),
         cmocka_unit_test(a_share_counts_only_this_run),
-        cmocka_unit_test(weights_follow_recent_yield_within_bounds),
         cmocka_unit_test(a_long_history_stays_small_and_even),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

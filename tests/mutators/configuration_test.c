@@ -1,3 +1,5 @@
+#include "ir/library.h"
+#include "ir/pipeline.h"
 #include "mutators/configuration/contents.h"
 #include "mutators/configuration/pipeline.h"
 #include "mutators/mutate.h"
@@ -12,7 +14,10 @@ static void assert_usable(const struct config *config) {
         fail_msg("%s: %s", line, refusal ? refusal : error->message);
 }
 
+// A pass that LLVM lacks is skipped, so a misspelt one would go unnoticed. LLVM 22 has them all.
 TEST(llvm_knows_every_listed_pass) {
+    if (llvm_major() != 22)
+        skip();
 #define MODULE(text) text
 #define CGSCC(text) "cgscc(" text ")"
 #define FUNCTION(text) "function(" text ")"
@@ -25,6 +30,35 @@ TEST(llvm_knows_every_listed_pass) {
         "verify";
     assert_true(config_set(&config, "passes", all, NULL));
     assert_usable(&config);
+}
+
+TEST(an_unknown_pass_or_parameter_does_not_parse) {
+    assert_true(pipeline_parses("function(sroa<modify-cfg>,loop(indvars))"));
+    assert_false(pipeline_parses("function(no-such-pass)"));
+    assert_false(pipeline_parses("function(sroa<no-such-parameter>)"));
+}
+
+TEST(every_suited_pipeline_is_usable_and_names_a_mutator) {
+    static const char *const rows[][2] = {
+#define SUITS(mutator, passes) {mutator, passes},
+#include "mutators/configuration/suits.def"
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        unsigned index = 0;
+        while (index < mutator_count() && !g_str_equal(mutator_name(index), rows[i][0]))
+            index++;
+        assert_true(index < mutator_count());
+        g_autofree char *all = g_strdelimit(g_strdup(rows[i][1]), "|", ',');
+        assert_true(pipeline_parses(all));
+    }
+}
+
+TEST(debug_information_changes_no_verdict) {
+    g_autoptr(GBytes) source = text_bytes("; config: passes=debugify,default<O2>\n"
+                                          "define i32 @main() {\n  ret i32 3\n}\n");
+    struct check_options options = check_defaults();
+    g_autoptr(check_result) result = check_source("case", source, &options);
+    assert_int_equal(result->verdict, VERDICT_AGREE);
 }
 
 TEST(drawn_configurations_are_usable) {
@@ -70,6 +104,9 @@ TEST(a_type_test_gets_its_lowering) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(llvm_knows_every_listed_pass),
+        cmocka_unit_test(an_unknown_pass_or_parameter_does_not_parse),
+        cmocka_unit_test(every_suited_pipeline_is_usable_and_names_a_mutator),
+        cmocka_unit_test(debug_information_changes_no_verdict),
         cmocka_unit_test(drawn_configurations_are_usable),
         cmocka_unit_test(pass_names_drop_adaptors_and_parameters),
         cmocka_unit_test(contents_leave_out_what_is_not_optimized),

@@ -3,7 +3,6 @@
 #include "harness/campaign/driver/crew.h"
 #include "harness/campaign/driver/journal.h"
 #include "harness/campaign/driver/view.h"
-#include "harness/campaign/driver/weights.h"
 #include "harness/campaign/folder.h"
 #include "harness/campaign/node.h"
 #include "harness/campaign/overview.h"
@@ -35,7 +34,6 @@ struct driver {
     struct crew crew;
     struct journal journal;
     struct view view;
-    struct weights weights;
     gint64 started_at;
     double budget; // Seconds; 0 for no limit.
     clock_t charged;
@@ -147,13 +145,10 @@ static void charge_own_time(struct driver *driver) {
 
 // Often at first, and less often as what a kill could lose matters less.
 static bool save_if_due(struct driver *driver, double now, GError **error) {
-    struct board *board = driver->board;
     if (now < driver->next_counts)
         return true;
     driver->next_counts = now + CLAMP(now / 60, 1, 5);
     charge_own_time(driver);
-    if (board->feedback)
-        weights_update(&driver->weights, board->tally.mutators, mutator_count(), board->scales);
     journal_add_point(&driver->journal, now, json_array_size(driver->buckets));
     if (!journal_save_counts(&driver->journal, now, driver->speed, error))
         return false;

@@ -3,6 +3,7 @@
 #include "harness/campaign/roles/roles.h"
 #include "harness/triage/buckets.h"
 #include "mutators/mutate.h"
+#include "mutators/optimized.h"
 #include "mutators/plugin/protocol.h"
 #include "support/rng.h"
 
@@ -13,10 +14,9 @@
 
 enum {
     OFFER_PERCENT = 85, // While seeds wait. The rest keeps a long import from stopping the fuzzing.
-    FRESH_PERCENT = 15, // Where it pays as well as mutating, and without feedback.
-    LEAST_FRESH_PERCENT = 8,
-    MOST_FRESH_PERCENT = 50,
-    MUTANTS_PER_TURN = 8,
+    FRESH_PERCENT = 8,
+    OPTIMIZED_PERCENT = 20, // Of parents.
+    MUTANTS_PER_TURN = 12,
     STEERING_SECONDS = 5,
 };
 
@@ -24,7 +24,6 @@ struct breeder {
     struct board *board;
     struct rng rng;
     struct mutate_options options;
-    double scales[MUTATOR_LIMIT];
     GArray *avoidances;
     gint64 next_steering;
     GBytes *parent_source;
@@ -36,11 +35,8 @@ static void steer(struct breeder *breeder) {
     if (now < breeder->next_steering)
         return;
     breeder->next_steering = now + STEERING_SECONDS * G_TIME_SPAN_SECOND;
-    for (unsigned i = 0; i < mutator_count(); i++)
-        breeder->scales[i] = breeder->board->scales[i];
     g_clear_pointer(&breeder->avoidances, g_array_unref);
     breeder->avoidances = buckets_avoidances(breeder->board->folder);
-    breeder->options.scales = breeder->scales;
     breeder->options.avoidances = (const struct avoidance *)breeder->avoidances->data;
     breeder->options.avoidance_count = breeder->avoidances->len;
 }
@@ -53,7 +49,9 @@ static GBytes *mutant_of(struct breeder *breeder, GBytes *source, GBytes *donor)
         g_clear_pointer(&breeder->parent, mutation_parent_free);
         g_clear_pointer(&breeder->parent_source, g_bytes_unref);
         breeder->parent_source = g_bytes_ref(source);
-        breeder->parent = mutation_parent_new(source, NULL);
+        g_autoptr(GBytes) optimized =
+            rng_percent(&breeder->rng, OPTIMIZED_PERCENT) ? optimized_case(source) : NULL;
+        breeder->parent = mutation_parent_new(optimized ? optimized : source, NULL);
     }
     if (!breeder->parent)
         return NULL;
@@ -62,27 +60,15 @@ static GBytes *mutant_of(struct breeder *breeder, GBytes *source, GBytes *donor)
     return mutate_case(breeder->parent, donor, rng_next(&breeder->rng), &breeder->options);
 }
 
-static double blocks_per_microsecond(const struct payoff *payoff) {
-    return (payoff->blocks + 1) / (payoff->microseconds + G_USEC_PER_SEC / 10.0);
-}
-
-// The generator gets more of the cases for as long as it finds new blocks faster than mutants do.
-static unsigned fresh_percent(struct board *board) {
-    const struct job_state *job = board_own_job(board);
-    double lead = board->feedback
-                      ? blocks_per_microsecond(&job->fresh) / blocks_per_microsecond(&job->mutants)
-                      : 1;
-    return (unsigned)CLAMP(FRESH_PERCENT * lead * lead, LEAST_FRESH_PERCENT, MOST_FRESH_PERCENT);
-}
-
 static GBytes *next_case(struct breeder *breeder, GBytes *parent, GBytes *donor,
                          enum origin *origin) {
     GBytes *next = NULL;
+    preferences_discard(breeder->options.learned);
     if (rng_percent(&breeder->rng, OFFER_PERCENT) &&
         (next = board_take_offer(breeder->board, origin)))
         return next;
     steer(breeder);
-    if (!rng_percent(&breeder->rng, fresh_percent(breeder->board)))
+    if (!learned_chance(breeder->options.learned, &breeder->rng, "fresh", FRESH_PERCENT))
         next = mutant_of(breeder, parent, donor);
     *origin = next ? ORIGIN_MUTANT : ORIGIN_FRESH;
     return next ? next : generate_case(rng_next(&breeder->rng), &breeder->options);
@@ -92,7 +78,7 @@ static uint32_t mutants_due(struct breeder *breeder, GBytes *parent) {
     const struct case_slot *known = board_find_case(
         breeder->board, case_hash(g_bytes_get_data(parent, NULL), g_bytes_get_size(parent)));
     double worth = known && breeder->board->feedback ? parent_worth(&known->measured) : 1;
-    return (uint32_t)(MUTANTS_PER_TURN * worth + rng_below(&breeder->rng, 1000) / 1000.0);
+    return (uint32_t)(MUTANTS_PER_TURN * worth + rng_fraction(&breeder->rng));
 }
 
 static GBytes *receive_text(uint32_t size) {
@@ -139,6 +125,7 @@ int breeder_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
         .options = mutate_defaults(),
     };
     breeder.options.families = board->families;
+    breeder.options.learned = board->feedback ? &job->preferences : NULL;
     breeder.options.verifier_cases = true;
     breeder.options.for_this_host = true;
     while (serve(&breeder, job))

@@ -14,7 +14,7 @@
 
 enum {
     SKIPS_EXPLAINED = 5,
-    CSMITH_PERCENT = 2, // Of the campaign's CPU time.
+    CSMITH_PERCENT = 1, // Of the campaign's CPU time.
     CSMITH_BYTE_LIMIT = 48 << 10,
     CSMITH_FAILURE_LIMIT = 5,
 };

@@ -20,7 +20,7 @@ enum {
     IMPATIENT_MILLISECONDS = 600,
     IMPATIENCE_FACTOR = 30,
     MOST_BLOCKS_CREDITED = 500, // The first cases reach what any case would.
-    PAYOFF_MEMORY_CASES = 4000,
+    USUAL_YIELD_CASES = 2000,
     TRAP_MICROSECONDS = 3,
     SLOWEST_PARENT_MILLISECONDS = 250,
 };
@@ -167,20 +167,14 @@ static void credit_mutators(struct tally *tally, GBytes *source, unsigned new_bl
     }
 }
 
-static void credit_source(struct job_state *job, enum origin origin, unsigned new_blocks,
-                          unsigned milliseconds) {
-    if (is_chosen(origin))
-        return;
-    struct payoff *sources[] = {&job->fresh, &job->mutants};
-    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
-        sources[i]->blocks = sources[i]->blocks * (1 - 1.0 / PAYOFF_MEMORY_CASES);
-        sources[i]->microseconds = sources[i]->microseconds * (1 - 1.0 / PAYOFF_MEMORY_CASES);
-    }
-    struct payoff *own = origin == ORIGIN_FRESH ? &job->fresh : &job->mutants;
-    own->blocks = own->blocks + new_blocks;
-    own->microseconds = own->microseconds +
-                        (double)(job->making_microseconds +
-                                 MIN(milliseconds, SLOWEST_PARENT_MILLISECONDS) * UINT64_C(1000));
+// Returns how novel the case is, as struct measured_case has it.
+static unsigned credit_job(struct job_state *job, unsigned new_blocks, unsigned milliseconds) {
+    preferences_credit(&job->preferences, new_blocks,
+                       job->making_microseconds +
+                           MIN(milliseconds, SLOWEST_PARENT_MILLISECONDS) * UINT64_C(1000));
+    double memory = CLAMP(job->preferences.cases / 8, 1, USUAL_YIELD_CASES);
+    job->usual_new_blocks += (new_blocks - job->usual_new_blocks) / memory;
+    return (unsigned)(ORDINARY_NOVELTY * new_blocks / MAX(job->usual_new_blocks, 1));
 }
 
 static void charge_stages(struct tally *tally, const check_result *result) {
@@ -243,18 +237,19 @@ void try_case(struct board *board, coverage *probes, GBytes *source, uint64_t ha
     } else if (board->feedback && !fit) {
         coverage_rearm(probes, blocks);
     }
+    unsigned credit = fit ? MIN(blocks->len, MOST_BLOCKS_CREDITED) : 0;
+    unsigned novelty = is_chosen(origin) ? ORDINARY_NOVELTY
+                                         : credit_job(board_own_job(board), credit, milliseconds);
     if (kept || is_chosen(origin))
         board_add_case(board, (struct measured_case){
                                   .hash = hash,
                                   .size = kept || is_replay(origin) ? g_bytes_get_size(source) : 0,
-                                  .new_blocks = MIN(blocks->len, UINT16_MAX),
+                                  .novelty = novelty,
                                   .milliseconds = MIN(milliseconds, UINT8_MAX),
                                   .is_parent = kept,
                               });
 
     count_case(&board->tally, result, origin);
-    unsigned credit = fit ? MIN(blocks->len, MOST_BLOCKS_CREDITED) : 0;
-    credit_source(board_own_job(board), origin, credit, milliseconds);
     if (origin == ORIGIN_MUTANT)
         credit_mutators(&board->tally, source, credit, verdict_is_finding(result->verdict));
     charge_stages(&board->tally, result);

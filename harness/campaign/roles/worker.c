@@ -7,6 +7,7 @@
 #include "harness/campaign/roles/roles.h"
 #include "harness/campaign/roles/trial.h"
 #include "oracles/check.h"
+#include "support/rng.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,7 @@
 enum {
     GAUGE_BYTES = 32,
     QUEUE_LIMIT = 6000, // afl-fuzz's work for each new entry grows with its queue.
+    FREE_PLACES = 100,
     LIFETIME_MINUTES = 30,
 };
 G_STATIC_ASSERT(GAUGE_BYTES + QUEUE_LIMIT <= AFL_MAP_SIZE);
@@ -34,6 +36,14 @@ static void enqueue(struct worker *worker, uint64_t hash) {
     g_hash_table_insert(worker->queue, GSIZE_TO_POINTER(hash), GUINT_TO_POINTER(byte));
 }
 
+// Early on, half of all cases reach a new block. afl-fuzz would spend more on filing those than on
+// giving them turns, so the less worthy wait in the corpus for a later draw.
+static bool earns_a_place(const struct worker *worker, const struct measured_case *parent) {
+    struct rng rng = {parent->hash};
+    return g_hash_table_size(worker->queue) < FREE_PLACES ||
+           rng_fraction(&rng) < parent_worth(parent);
+}
+
 static void handle(struct worker *worker, GBytes *source, uint64_t hash) {
     struct board *board = worker->board;
     bool proposed = atomic_exchange(&worker->job->proposal, 0) == hash;
@@ -49,14 +59,15 @@ static void handle(struct worker *worker, GBytes *source, uint64_t hash) {
     // Older parents are other instances' starting inputs: to take them all would overfill the
     // queue.
     const struct case_slot *known = board_find_case(board, hash);
-    if (known && known->measured.is_parent && known->serial >= worker->first_serial)
+    if (known && known->measured.is_parent && known->serial >= worker->first_serial &&
+        earns_a_place(worker, &known->measured))
         enqueue(worker, hash);
 }
 
 static void fill_map(struct worker *worker, uint64_t hash) {
     unsigned byte = GPOINTER_TO_UINT(g_hash_table_lookup(worker->queue, GSIZE_TO_POINTER(hash)));
     const struct case_slot *known = byte ? board_find_case(worker->board, hash) : NULL;
-    memset(worker->server.map, 1, known ? g_bit_storage(known->measured.new_blocks) : 1);
+    memset(worker->server.map, 1, known ? g_bit_storage(known->measured.novelty) : 1);
     worker->server.map[byte] = 1;
 }
 

@@ -149,17 +149,30 @@ static bool open_newest(const GArray *libraries, const char *problem, GError **e
                         error);
 }
 
+// Takes "22", "22.1" or "22.1.8". Only a loaded library tells more than its major version.
+static bool open_version(const char *version, GError **error) {
+    const unsigned major = MIN(g_ascii_strtoull(version, NULL, 10), G_MAXUINT);
+    const struct llvm_library *library = with_major(llvm_installed(), major);
+    g_autofree char *problem = g_strdup_printf("LLVM %s is not %s", version,
+                                               is_supported(major) ? "installed" : "supported");
+    if (!library)
+        return refuse(error, problem, major);
+    if (!open_library(library->path, error))
+        return false;
+    g_autofree char *wanted = g_strconcat(version, ".", NULL);
+    g_autofree char *found = g_strconcat(loaded.version, ".", NULL);
+    return !strchr(version, '.') || g_str_has_prefix(found, wanted) ||
+           fail_with(error, "%s: %s is LLVM %s. Pass --llvm %u to use it, or --llvm PATH.", problem,
+                     loaded.path, loaded.version, major);
+}
+
 bool llvm_load(const char *choice, GError **error) {
     if (!choice)
         return open_newest(llvm_installed(), "no usable libLLVM is installed", error);
 
-    guint64 major;
-    if (g_ascii_string_to_unsigned(choice, 10, 0, G_MAXUINT, &major, NULL)) {
-        const struct llvm_library *library = with_major(llvm_installed(), major);
-        g_autofree char *problem = g_strdup_printf("LLVM %s is not %s", choice,
-                                                   is_supported(major) ? "installed" : "supported");
-        return library ? open_library(library->path, error) : refuse(error, problem, major);
-    }
+    if (g_regex_match_simple("^[0-9]+(\\.[0-9]+){0,2}$", choice, 0, 0) &&
+        !(strchr(choice, '.') && g_file_test(choice, G_FILE_TEST_EXISTS)))
+        return open_version(choice, error);
 
     g_autofree char *path = g_canonicalize_filename(choice, NULL);
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))

@@ -13,7 +13,8 @@ struct llvm_library {
     void *handle;     // From dlopen; only for the loaded library.
 };
 
-// `choice` is a major version, a library's path, a folder that holds one, or NULL for the newest.
+// `choice` is a major or a full version, a library's path, a folder that holds one, or NULL for the
+// newest.
 bool llvm_load(const char *choice, GError **error);
 
 const struct llvm_library *llvm_loaded(void);

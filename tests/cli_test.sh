@@ -25,6 +25,11 @@ echo 'define i32 @main() { ret i32 7 }' >"$scratch/seven.ll"
 while read -r _ major path; do
     expect_status 7 "$DIVERGE" run --llvm "$major" "$scratch/seven.ll"
     expect_status 7 "$DIVERGE" --llvm "$path" run "$scratch/seven.ll"
+    expect_status 2 "$DIVERGE" run --llvm "$major.99.1" "$scratch/seven.ll"
+    expect_text "LLVM $major.99.1 is not installed: $path is LLVM $major."
+    full=$({ "$DIVERGE" run --llvm "$major.99" "$scratch/seven.ll" 2>&1 || true; } |
+        grep -oP 'is LLVM \K\d+\.\d+\.\d+')
+    expect_status 7 "$DIVERGE" run --llvm "$full" "$scratch/seven.ll"
 done < <(grep '^LLVM' "$scratch/version")
 expect_text LLVM "$scratch/version"
 

@@ -120,3 +120,18 @@ LLVMValueRef ir_constant_of_elements(LLVMTypeRef type, LLVMValueRef *elements, u
         return LLVMConstNamedStruct(type, elements, count);
     }
 }
+
+LLVMValueRef ir_string_global(LLVMModuleRef module, const char *name, const char *text) {
+    LLVMValueRef bytes =
+        LLVMConstStringInContext2(LLVMGetModuleContext(module), text, strlen(text), false);
+    FOR_EACH_GLOBAL(global, module) {
+        if (LLVMGetInitializer(global) == bytes && LLVMIsGlobalConstant(global) &&
+            !LLVMIsThreadLocal(global) && !LLVMGetPointerAddressSpace(LLVMTypeOf(global)))
+            return global;
+    }
+    LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(bytes), name);
+    LLVMSetInitializer(global, bytes);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetLinkage(global, LLVMPrivateLinkage);
+    return global;
+}

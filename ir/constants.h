@@ -33,5 +33,9 @@ LLVMValueRef ir_constant_element(LLVMValueRef constant, unsigned index);
 // `scalar` in every lane of `type`, or `scalar` itself where the type is not a vector.
 LLVMValueRef ir_constant_splat(LLVMTypeRef type, LLVMValueRef scalar);
 
+// A constant global that holds the text and a terminator: one that the module has, or else a new
+// private one with this name.
+LLVMValueRef ir_string_global(LLVMModuleRef module, const char *name, const char *text);
+
 // A constant of a vector, array or struct type.
 LLVMValueRef ir_constant_of_elements(LLVMTypeRef type, LLVMValueRef *elements, unsigned count);

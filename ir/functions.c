@@ -178,13 +178,16 @@ static bool is_used(LLVMValueRef value, LLVMValueRef owner) {
     return false;
 }
 
-static bool is_removable(LLVMValueRef global, bool local_only) {
+bool global_is_local(LLVMValueRef global) {
     const LLVMLinkage linkage = LLVMGetLinkage(global);
+    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
+static bool is_removable(LLVMValueRef global, bool local_only) {
     if (strcmp(ir_name(global), "main") == 0 ||
         (LLVMIsAGlobalVariable(global) && g_str_has_prefix(ir_name(global), "llvm.")))
         return false;
-    if (local_only && !LLVMIsDeclaration(global) && linkage != LLVMInternalLinkage &&
-        linkage != LLVMPrivateLinkage)
+    if (local_only && !LLVMIsDeclaration(global) && !global_is_local(global))
         return false;
     return !is_used(global, global);
 }

@@ -21,6 +21,9 @@ void function_delete_body(LLVMValueRef function);
 // whether it has any other use.
 GPtrArray *function_call_sites(LLVMValueRef function, bool *escapes);
 
+// Whether a function or variable has internal or private linkage.
+bool global_is_local(LLVMValueRef global);
+
 // Deletes the functions and globals that nothing uses, but for main and llvm.* globals. With
 // `local_only`, definitions that other modules could see stay.
 void module_remove_unused(LLVMModuleRef module, bool local_only);

@@ -21,10 +21,6 @@ static LLVMValueRef slice(mutation *m, LLVMValueRef first, LLVMValueRef second, 
     return build_shuffle(m, first, second, mask, lanes);
 }
 
-static LLVMValueRef reinterpret(mutation *m, LLVMValueRef vector, LLVMTypeRef type) {
-    return LLVMTypeOf(vector) == type ? vector : LLVMBuildBitCast(m->builder, vector, type, "");
-}
-
 static LLVMValueRef new_source(mutation *m, LLVMTypeRef type) {
     unsigned size = total_bits(type) / 8;
     if (rng_percent(m->rng, 40))
@@ -45,7 +41,8 @@ static LLVMValueRef companion(mutation *m, const struct pieces *pieces, LLVMType
     while (total_bits(LLVMTypeOf(piece)) < total_bits(type))
         piece = slice(m, piece, piece, 0, 2 * lane_count(LLVMTypeOf(piece)));
     unsigned parts = total_bits(LLVMTypeOf(piece)) / total_bits(type), lanes = lane_count(type);
-    piece = reinterpret(m, piece, LLVMVectorType(ir_scalar_type(type), parts * lanes));
+    piece = LLVMBuildBitCast(m->builder, piece, LLVMVectorType(ir_scalar_type(type), parts * lanes),
+                             "");
     return parts > 1 ? slice(m, piece, NULL, lanes * rng_below(m->rng, parts), lanes) : piece;
 }
 
@@ -93,7 +90,8 @@ static LLVMValueRef next_piece(mutation *m, const struct pieces *pieces) {
     if (roll < 26 && bits > LEAST_BITS && lanes > 2 && (bits > 128 || roll < 19))
         return slice(m, piece, NULL, lanes / 2 * rng_below(m->rng, 2), lanes / 2);
     if (roll < 42 && bits > lane_bits(lane))
-        return reinterpret(m, piece, LLVMVectorType(lane, bits / lane_bits(lane)));
+        return LLVMBuildBitCast(m->builder, piece, LLVMVectorType(lane, bits / lane_bits(lane)),
+                                "");
     unsigned new_bits = lanes * lane_bits(lane);
     if (roll < 52 && new_bits >= LEAST_BITS && new_bits <= MOST_BITS)
         return convert_number(m, piece, LLVMVectorType(lane, lanes));

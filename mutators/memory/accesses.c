@@ -51,10 +51,7 @@ LLVMValueRef part_of_value(struct scene *s, LLVMValueRef value) {
     mutation *m = s->m;
     LLVMTypeRef type = LLVMTypeOf(value);
     if (is_vector(type)) {
-        LLVMValueRef lane =
-            lane_count(type) > LAST_INDEX && rng_percent(m->rng, 50)
-                ? scene_index(s)
-                : int_constant(int_type(m, 32), rng_below(m->rng, lane_count(type)));
+        LLVMValueRef lane = scene_lane(s, type);
         return LLVMBuildExtractElement(m->builder, value, lane, "");
     }
     unsigned bits = lane_bits(type), unit = rng_percent(m->rng, 75) ? 8 : 1;

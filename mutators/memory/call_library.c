@@ -50,10 +50,6 @@ static LLVMValueRef constant_global(mutation *m, LLVMValueRef initializer) {
     return global;
 }
 
-static LLVMValueRef literal(mutation *m, const char *text) {
-    return constant_global(m, LLVMConstStringInContext(m->context, text, strlen(text), false));
-}
-
 static LLVMValueRef random_bytes(struct texts *t, unsigned size, bool is_terminated) {
     mutation *m = t->scene.m;
     char bytes[MAX_TEXT];
@@ -185,7 +181,7 @@ static unsigned add_format(struct texts *t, LLVMValueRef *arguments) {
     static const char *const formats[] = {"%s", "%s", "%s\n", "%c", "%c",   "%c\n", "",
                                           "a",  "\n", "ab\n", "%%", "a%%b", "abcde"};
     const char *format = RNG_PICK(t->scene.m->rng, formats);
-    arguments[0] = literal(t->scene.m, format);
+    arguments[0] = ir_string_global(t->scene.m->module, "text", format);
     if (format[0] != '%' || format[1] == '%')
         return 1;
     arguments[1] = format[1] == 's' ? any_text(t, true) : character(t);

@@ -198,6 +198,12 @@ static LLVMValueRef as_word(mutation *m, LLVMValueRef value) {
     return LLVMBuildIntCast2(m->builder, value, i64, rng_percent(m->rng, 30), "");
 }
 
+LLVMValueRef scene_lane(struct scene *s, LLVMTypeRef vector) {
+    if (lane_count(vector) > LAST_INDEX && rng_percent(s->m->rng, 50))
+        return scene_index(s);
+    return int_constant(int_type(s->m, 32), rng_below(s->m->rng, lane_count(vector)));
+}
+
 void take(struct scene *s, LLVMValueRef value) {
     static const LLVMOpcode mixers[] = {LLVMAdd, LLVMAdd, LLVMSub, LLVMXor};
     mutation *m = s->m;

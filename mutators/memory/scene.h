@@ -72,6 +72,7 @@ bool is_written(const struct view *view, unsigned offset, unsigned size);
 void mark_written(const struct span *span);
 
 LLVMValueRef scene_index(struct scene *s);
+LLVMValueRef scene_lane(struct scene *s, LLVMTypeRef vector); // That index, or a constant one.
 
 // Adds a number to the sum.
 void take(struct scene *s, LLVMValueRef value);

@@ -91,10 +91,7 @@ static LLVMValueRef with_new_part(struct scene *s, LLVMValueRef old) {
     mutation *m = s->m;
     LLVMTypeRef type = LLVMTypeOf(old);
     if (is_vector(type)) {
-        LLVMValueRef lane =
-            lane_count(type) > LAST_INDEX && rng_percent(m->rng, 50)
-                ? scene_index(s)
-                : int_constant(int_type(m, 32), rng_below(m->rng, lane_count(type)));
+        LLVMValueRef lane = scene_lane(s, type);
         LLVMValueRef part = without_nans(m, value_to_store(s, ir_scalar_type(type)));
         return LLVMBuildInsertElement(m->builder, old, part, lane, "");
     }

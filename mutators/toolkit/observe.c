@@ -16,15 +16,7 @@ static LLVMValueRef format_for(mutation *m, unsigned words) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned i = 1; i <= words; i++)
         g_string_append(text, i < words ? "%llx " : "%llx\n");
-    LLVMValueRef bytes = LLVMConstStringInContext(m->context, text->str, text->len, false);
-    FOR_EACH_GLOBAL(global, m->module) {
-        if (LLVMIsGlobalConstant(global) && LLVMGetInitializer(global) == bytes)
-            return global;
-    }
-    LLVMValueRef format = new_global(m, name, bytes);
-    LLVMSetGlobalConstant(format, true);
-    LLVMSetLinkage(format, LLVMPrivateLinkage);
-    return format;
+    return ir_string_global(m->module, name, text->str);
 }
 
 // Under rewrite-statepoints-for-gc, a call to anything but a leaf would become a safepoint.

@@ -2,6 +2,7 @@
 
 #include "harness/import/driver/draw.h"
 #include "harness/import/driver/stubs.h"
+#include "ir/functions.h"
 #include "ir/instructions.h"
 
 enum { INPUT_SIZE_LIMIT = 512, DRAWN_SIZE_LIMIT = 4096, UNKNOWN_SIZE = 256 };
@@ -57,11 +58,6 @@ static LLVMValueRef define_as(workshop *shop, LLVMValueRef declared, LLVMValueRe
     return global;
 }
 
-static bool is_local(LLVMValueRef global) {
-    return LLVMGetLinkage(global) == LLVMInternalLinkage ||
-           LLVMGetLinkage(global) == LLVMPrivateLinkage;
-}
-
 void define_globals(workshop *shop) {
     g_autoptr(GPtrArray) globals = g_ptr_array_new();
     FOR_EACH_GLOBAL(global, shop->module) {
@@ -84,7 +80,7 @@ void define_globals(workshop *shop) {
             continue;
         g_ptr_array_add(shop->outputs, global);
         const struct shape *shape = shape_of(shop, global);
-        if (!is_local(global) && shape && shape->fields->len && global_size(shop, global) &&
+        if (!global_is_local(global) && shape && shape->fields->len && global_size(shop, global) &&
             global_size(shop, global) <= INPUT_SIZE_LIMIT)
             g_ptr_array_add(shop->inputs, global);
     }

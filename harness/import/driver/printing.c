@@ -1,21 +1,12 @@
 #include "harness/import/driver/printing.h"
 
-#include <string.h>
-
 #include "ir/attributes.h"
 #include "ir/calls.h"
+#include "ir/constants.h"
 
 // Labels hold the input's names, so they are passed as strings and never as formats.
 static LLVMValueRef string_constant(const workshop *shop, const char *text) {
-    LLVMValueRef bytes = LLVMConstStringInContext2(shop->context, text, strlen(text), false);
-    g_autofree char *name = g_strdup_printf(DRIVER_PREFIX "text.%x", g_str_hash(text));
-    LLVMValueRef global = LLVMGetNamedGlobal(shop->module, name);
-    if (global && LLVMGetInitializer(global) == bytes)
-        return global;
-    global = add_driver_global(shop, name + strlen(DRIVER_PREFIX), bytes);
-    LLVMSetGlobalConstant(global, true);
-    LLVMSetLinkage(global, LLVMPrivateLinkage);
-    return global;
+    return ir_string_global(shop->module, DRIVER_PREFIX "text", text);
 }
 
 void print_line(const workshop *shop, const char *text) {

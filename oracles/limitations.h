@@ -28,6 +28,9 @@ const char *target_limitation(LLVMModuleRef module);
 // Intrinsics that some pass must have replaced. Ask only of a module that enters code generation.
 const char *lowering_limitation(LLVMModuleRef module);
 
+// What passes leave when they are run on their own output, which they do not expect.
+const char *repetition_limitation(LLVMModuleRef module);
+
 // The two below do not stop a case. They name what makes a failure of it no finding.
 
 // What may make the code generator fail through the module's own fault, such as inline assembly.

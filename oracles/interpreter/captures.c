@@ -1,5 +1,6 @@
 // What may be learnt about an address that captures(...) hides. The vectorizer's tests for overlap
 // order and subtract such addresses whatever the attributes say, so that shape is let through.
+// LLVM may still rely on the promise, so such a run is no ground for a finding.
 #include "ir/calls.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"
@@ -67,6 +68,7 @@ void vm_check_relating(struct machine *vm, const cell *left, const cell *right) 
     if (loan->is_expired || !running || reveals(running) ||
         !only_decides_branches(vm, running, OVERLAP_TEST_DEPTH))
         vm_undefined(vm, "it compares or subtracts an address that a call promised not to capture");
+    vm->result->doubt = "the program branches on an address that a call promised not to capture";
 }
 
 cell vm_visible_address(const struct machine *vm, cell pointer) {

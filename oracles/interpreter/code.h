@@ -54,6 +54,7 @@ enum {
     FLAG_INVARIANT = 1 << 11,
     FLAG_SIGNED = 1 << 12,
     FLAG_SATURATES = 1 << 13,
+    FLAG_NOALIAS = 1 << 14, // The call says so of an argument.
 };
 
 struct op {

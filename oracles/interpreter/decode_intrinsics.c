@@ -217,7 +217,7 @@ static void x86_masked(struct decoder *d, LLVMValueRef call, struct op *op, bool
 
 static void x86(struct decoder *d, LLVMValueRef call, struct op *op) {
     const struct x86_intrinsic *intrinsic = x86_intrinsic_of(ir_callee(call));
-    if (op->flags)
+    if (op->flags & ~FLAG_NOALIAS)
         decode_refuse(d, "fast-math flags on an x86 intrinsic");
     if (!x86_immediate_fits(intrinsic, call))
         decode_refuse(d, "reserved bits in an immediate operand");
@@ -268,6 +268,8 @@ static void decode_arguments(struct decoder *d, const struct call_promises *site
         if (argument.type->kind == TYPE_POINTER &&
             denied_through(site, i) & ~denied_through(&callee->promises, i))
             decode_refuse(d, "a promise that an intrinsic accesses less than it is declared to");
+        if (site->parameters[i].loan & LOAN_NOALIAS)
+            op->flags |= FLAG_NOALIAS;
         if (!site->parameters[i].promises)
             continue;
         const slot copy = decode_register(d, argument.type);
@@ -283,7 +285,7 @@ static void decode_row(struct decoder *d, LLVMValueRef call, const struct intrin
                        struct op op) {
     op.run = intrinsic->run;
     op.code = intrinsic->code;
-    op.flags = intrinsic->flags | decode_fast_math(d, call);
+    op.flags |= intrinsic->flags | decode_fast_math(d, call);
     if (intrinsic->adjust)
         intrinsic->adjust(d, call, &op);
     if (LLVMGetNumOperandBundles(call) && op.run != op_assume)

@@ -31,6 +31,7 @@ typedef struct execution {
     uint64_t stack_bytes; // A generous bound on the native stack that this run needs.
     unsigned collections;
     unsigned families;   // The families whose construct ran.
+    const char *doubt;   // Why LLVM may give another result than this defined one, else NULL.
     struct trace *trace; // If asked for; also when the result is not defined.
 } execution;
 

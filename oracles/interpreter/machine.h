@@ -77,6 +77,7 @@ struct machine {
     mpz_t scratch[SCRATCH_NUMBERS];
     GString *text, *other_text, *printed; // Scratch for the library.
     struct object *stream;                // What stdout points to.
+    struct object *va_offsets;            // Stands for what is open about the offsets in a va_list.
     GArray *ordered_pairs;
 
     GPtrArray *caught;        // struct exception, innermost last.

@@ -65,9 +65,11 @@ static void copy_block(struct machine *vm, const struct op *op, bool may_overlap
         return;
     const struct place from = access_for(vm, op, vm_in(vm, op, 1), size, 1, ACCESS_READ);
     const struct place to = access_for(vm, op, vm_in(vm, op, 0), size, 1, ACCESS_WRITE);
-    if (!may_overlap && to.object == from.object && to.offset != from.offset &&
+    // llvm.memcpy may copy a block onto itself. The library's, which has a result, may not.
+    const bool is_allowed = may_overlap || (to.offset == from.offset && !op->type->cells);
+    if ((!is_allowed || op->flags & FLAG_NOALIAS) && to.object == from.object &&
         to.offset < from.offset + size && from.offset < to.offset + size)
-        vm_undefined(vm, "the source and the destination of memcpy overlap");
+        vm_undefined(vm, "the source and the destination of a copy overlap");
     vm_copy_bytes(vm, to, from, size);
 }
 

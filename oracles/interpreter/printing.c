@@ -169,6 +169,9 @@ void op_printf(struct machine *vm, const struct op *op) {
     const unsigned position =
         !!(op->code & (PRINT_TO_MEMORY | PRINT_TO_STREAM)) + !!(op->code & PRINT_BOUNDED);
     const cell *list = op->code & PRINT_FROM_LIST ? vm_in(vm, op, position + 1) : NULL;
+    cell target = *vm_in(vm, op, 0);
+    if (op->code & PRINT_TO_MEMORY) // C makes it `restrict`.
+        vm_lend(vm, &target, LOAN_NOALIAS, NULL);
     vm_read_text(vm, vm_in(vm, op, position), UINT64_MAX, vm->other_text);
     struct printer printer = {vm, list ? vm_load_va_list(vm, list) : vm_first_vararg(vm),
                               vm->other_text->str, g_string_truncate(vm->printed, 0)};
@@ -191,7 +194,7 @@ void op_printf(struct machine *vm, const struct op *op) {
         op->code & PRINT_BOUNDED ? vm_fixed(vm, vm_in(vm, op, 1), "a length") : UINT64_MAX;
     if (room) {
         g_string_truncate(printer.out, room - 1);
-        vm_store_text(vm, vm_in(vm, op, 0), printer.out->str, printer.out->len + 1);
+        vm_store_text(vm, &target, printer.out->str, printer.out->len + 1);
     }
 }
 

@@ -39,10 +39,18 @@ void op_strlen(struct machine *vm, const struct op *op) {
     *vm_out(vm, op) = fixed_cell(vm->text->len);
 }
 
+// A function without a length needs whole strings, even where an early byte gives the answer.
+static void require_terminator(struct machine *vm, const struct op *op, unsigned position) {
+    if (!(op->code & TEXT_BOUNDED))
+        vm_read_text(vm, vm_in(vm, op, position), UINT64_MAX, vm->text);
+}
+
 // Only the sign of the result is fixed, and for bcmp not even that.
 void op_strcmp(struct machine *vm, const struct op *op) {
     const uint64_t limit = limit_of(vm, op, 2);
     const bool is_block = op->code & TEXT_IS_BLOCK;
+    require_terminator(vm, op, 0);
+    require_terminator(vm, op, 1);
     int order = 0;
     for (uint64_t i = 0; i < limit; i++) {
         const int left = vm_read_byte(vm, vm_in(vm, op, 0), i),
@@ -82,6 +90,7 @@ void op_strcpy(struct machine *vm, const struct op *op) {
 void op_strchr(struct machine *vm, const struct op *op) {
     const uint8_t wanted = vm_fixed(vm, vm_in(vm, op, 1), "a character");
     const uint64_t limit = limit_of(vm, op, 2);
+    require_terminator(vm, op, 0);
     *vm_out(vm, op) = fixed_cell(0);
     for (uint64_t i = 0; i < limit; i++) {
         const uint8_t byte = vm_read_byte(vm, vm_in(vm, op, 0), i);

@@ -1,5 +1,6 @@
 #include "oracles/interpreter/varargs.h"
 
+#include "ir/functions.h"
 #include "oracles/interpreter/ops.h"
 
 // psABI, "Variable Argument Lists".
@@ -138,14 +139,26 @@ static struct object *new_area(struct machine *vm, uint64_t size, uint64_t align
 
 // The optimizer may take `nest` from a local function, which moves the arguments after it.
 static bool may_lose_nest(const struct function *function) {
-    const LLVMLinkage linkage = LLVMGetLinkage(function->llvm);
-    if (linkage != LLVMInternalLinkage && linkage != LLVMPrivateLinkage)
+    if (!global_is_local(function->llvm))
         return false;
     for (unsigned i = 0; i < function->parameter_count; i++) {
         if (function->promises.parameters[i].abi & ABI_NEST)
             return true;
     }
     return false;
+}
+
+// An upper bound. A vector that C lacks may take a register for each lane.
+static uint64_t registers_for(const struct type *type) {
+    uint64_t count = !type->lanes ? 0 : has_c_counterpart(type) ? 1 : type->cells;
+    for (uint64_t i = 0; type->cells && i < type->count; i++)
+        count += registers_for(field_of(type, i).type);
+    return count;
+}
+
+// A result of more than two registers may take a hidden pointer, which moves the arguments.
+static bool may_return_in_memory(const struct type *type) {
+    return type->size > 2 * SLOT || registers_for(type) > 2;
 }
 
 void vm_lay_out_varargs(struct machine *vm, const struct call_site *site, const cell *arguments) {
@@ -155,13 +168,12 @@ void vm_lay_out_varargs(struct machine *vm, const struct call_site *site, const 
         convention != PRESERVE_MOST_CONVENTION && convention != PRESERVE_ALL_CONVENTION &&
         !is_swift)
         vm_unsupported(vm, "no ABI says where this convention puts variadic arguments");
-    // A result of more than two registers may take a hidden pointer.
     const struct layout start = {.vm = vm,
                                  .cursor.vector = INTEGERS_END,
                                  .alignment = VECTOR_SLOT,
                                  .is_uncertain =
                                      is_swift || may_lose_nest(vm->frame->function) ||
-                                     (site->result.type->size > 2 * SLOT && !is_windows(vm))};
+                                     (may_return_in_memory(site->result.type) && !is_windows(vm))};
     vm_charge(vm, 16);
     struct layout measured = start, filled = start;
     place_arguments(&measured, site, arguments);
@@ -189,6 +201,13 @@ static struct place at(struct place list, unsigned offset) {
     return list;
 }
 
+// Where the layout is uncertain, so are the two offsets in a list. They are then kept as one
+// address, relative to an unaligned object: that can be copied, but has no fixed bit.
+static bool hides_offsets(const struct machine *vm, const struct va_cursor *cursor) {
+    const struct object *area = vm_object(vm, &cursor->registers);
+    return area && area->obstacles & OBSTACLE_UNCERTAIN;
+}
+
 struct va_cursor vm_load_va_list(struct machine *vm, const cell *list) {
     const struct place from =
         vm_access(vm, list, is_windows(vm) ? SLOT : LIST_SIZE, 1, ACCESS_READ);
@@ -201,6 +220,14 @@ struct va_cursor vm_load_va_list(struct machine *vm, const cell *list) {
     vm_read(vm, from, vm_integer_type(vm, 32), &integer);
     vm_read(vm, at(from, LIST_VECTOR), vm_integer_type(vm, 32), &vector);
     vm_read(vm, at(from, LIST_REGISTERS), vm_pointer_type(vm), &cursor.registers);
+    if (hides_offsets(vm, &cursor)) {
+        cell both;
+        vm_read(vm, from, vm_pointer_type(vm), &both);
+        if (both.kind == CELL_ADDRESS) {
+            integer = fixed_cell((uint32_t)both.bits);
+            vector = fixed_cell(both.bits >> 32);
+        }
+    }
     if (integer.kind != CELL_FIXED || vector.kind != CELL_FIXED || integer.bits % SLOT ||
         vector.bits % VECTOR_SLOT)
         vm_undefined(vm, "it uses a va_list that is not started");
@@ -215,8 +242,14 @@ static void store_list(struct machine *vm, const cell *list, const struct va_cur
              &cursor->overflow);
     if (is_windows(vm))
         return;
-    vm_write(vm, to, vm_integer_type(vm, 32), &(cell){.bits = cursor->integer});
-    vm_write(vm, at(to, LIST_VECTOR), vm_integer_type(vm, 32), &(cell){.bits = cursor->vector});
+    cell offsets = fixed_cell(0);
+    if (hides_offsets(vm, cursor)) {
+        if (!vm->va_offsets)
+            vm->va_offsets = vm_new_object(vm, OBJECT_OPAQUE, 1, 1);
+        offsets = pointer_to(vm->va_offsets, 0);
+    }
+    offsets.bits = (uint64_t)cursor->vector << 32 | cursor->integer;
+    vm_write(vm, to, vm_integer_type(vm, 64), &offsets);
     vm_write(vm, at(to, LIST_REGISTERS), vm_pointer_type(vm), &cursor->registers);
 }
 

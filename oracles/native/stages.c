@@ -134,6 +134,7 @@ static void run_reference(struct trial *trial) {
     give_up_if(trial, target_limitation(trial->module));
     strip_unmodelled_metadata(trial->module);
     const execution *run = trial->reference = interpret_module(trial);
+    trial->doubt = run->doubt;
     progress->defined = run->verdict == VERDICT_AGREE;
     progress->ending = run->behaviour.ending;
     progress->status = run->behaviour.status;
@@ -183,7 +184,7 @@ static void run_passes(struct trial *trial, const char *passes) {
         const char *limitation = rewrite_limitation(trial->module);
         if (limitation)
             decide(trial, VERDICT_UNSUPPORTED, limitation);
-        if (trial->passes_ran)
+        if (trial->passes_ran && !trial->doubt)
             trial->doubt = rewrite_hazard(trial->module);
     }
     GError *error = NULL;
@@ -192,6 +193,9 @@ static void run_passes(struct trial *trial, const char *passes) {
         decide(trial, VERDICT_INVALID_INPUT, error->message);
     trial->passes_ran = true;
     if (!module_verify(trial->module, &error)) {
+        const char *limitation = repetition_limitation(trial->module);
+        if (limitation)
+            decide(trial, VERDICT_UNSUPPORTED, limitation);
         journal_put_text(FIELD_MESSAGE, error->message);
         journal_put_text(FIELD_PASS, strpbrk(passes, ",(<") ? NULL : passes);
         decide(trial, VERDICT_INVALID_OUTPUT, NULL);

@@ -117,6 +117,43 @@ TEST(a_reference_that_a_pass_puts_in_memory_is_no_finding) {
     assert_verdict(result, VERDICT_UNSUPPORTED, "references in memory");
 }
 
+static void make_main_fail(LLVMModuleRef module) {
+    LLVMBasicBlockRef last = LLVMGetLastBasicBlock(LLVMGetNamedFunction(module, "main"));
+    LLVMValueRef one = LLVMConstInt(LLVMInt32TypeInContext(LLVMGetModuleContext(module)), 1, false);
+    LLVMSetOperand(LLVMGetBasicBlockTerminator(last), 0, one);
+}
+
+#define ORDERS(promise)                                                                            \
+    "@g = global i64 0\n"                                                                          \
+    "define void @f(ptr " promise " %p) {\n"                                                       \
+    "  %below = icmp ult ptr %p, @g\n"                                                             \
+    "  br i1 %below, label %done, label %done\n"                                                   \
+    "done:\n"                                                                                      \
+    "  ret void\n"                                                                                 \
+    "}\n"                                                                                          \
+    "define i32 @main() { call void @f(ptr @g) ret i32 0 }\n"
+
+TEST(a_branch_on_a_hidden_address_is_no_ground_for_a_finding) {
+    const struct fault fault = {STAGE_CODEGEN, make_main_fail};
+    const struct check_options faulty = with_fault(&fault);
+    g_autoptr(check_result) intact = check_program(ORDERS("nocapture"), "passes=none", NULL);
+    assert_verdict(intact, VERDICT_AGREE, NULL);
+    g_autoptr(check_result) excused = check_program(ORDERS("nocapture"), "passes=none", &faulty);
+    assert_verdict(excused, VERDICT_UNSUPPORTED, "capture");
+    g_autoptr(check_result) found = check_program(ORDERS(""), "passes=none", &faulty);
+    assert_verdict(found, VERDICT_WRONG_CODE, NULL);
+}
+
+TEST(a_second_call_graph_profile_is_unsupported) {
+    const char *text = "define void @f() { ret void }\n"
+                       "define i32 @main() !prof !0 { call void @f() ret i32 0 }\n"
+                       "!0 = !{!\"function_entry_count\", i64 9}\n";
+    g_autoptr(check_result) once = check_program(text, "passes=cg-profile", NULL);
+    assert_verdict(once, VERDICT_AGREE, NULL);
+    g_autoptr(check_result) twice = check_program(text, "passes=cg-profile,cg-profile", NULL);
+    assert_verdict(twice, VERDICT_UNSUPPORTED, "only once");
+}
+
 TEST(refusals_and_other_meanings_are_unsupported) {
     static const char *const preludes[] = {
         "target triple = \"aarch64-unknown-linux-gnu\"",
@@ -182,6 +219,8 @@ int main(void) {
         cmocka_unit_test(a_shape_that_inlining_makes_is_unsupported),
         cmocka_unit_test(deopt_values_that_inlining_drops_are_not_missed),
         cmocka_unit_test(a_reference_that_a_pass_puts_in_memory_is_no_finding),
+        cmocka_unit_test(a_branch_on_a_hidden_address_is_no_ground_for_a_finding),
+        cmocka_unit_test(a_second_call_graph_profile_is_unsupported),
         cmocka_unit_test(refusals_and_other_meanings_are_unsupported),
         cmocka_unit_test(a_function_that_the_runtime_lacks_matters_only_if_it_is_called),
         cmocka_unit_test(messages_lose_what_differs_from_case_to_case),

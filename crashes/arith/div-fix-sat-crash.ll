@@ -14,10 +14,10 @@ entry:
   ret i32 0
 }
 
-declare i129 @llvm.fshr.i129(i129, i129, i129)
+declare i64 @llvm.sdiv.fix.sat.i64(i64, i64, i32)
 
-define i129 @f1(i129 %a1) {
+define i64 @f1(i64 %a1) {
 entry:
-  %v1 = call i129 @llvm.fshr.i129(i129 0, i129 1, i129 %a1)
-  ret i129 %v1
+  %v1 = call i64 @llvm.sdiv.fix.sat.i64(i64 %a1, i64 1, i32 63)
+  ret i64 %v1
 }

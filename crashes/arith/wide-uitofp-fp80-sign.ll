@@ -1,0 +1,22 @@
+; title: wrong code: double with wide-int + x86_fp80 + fptrunc + uitofp, x86 isel
+; bucket: b9c6cd0c98c8
+; config: passes=none codegen=O2 cpu=x86-64
+; llvm-19: wrong-code
+; llvm-20: wrong-code
+; llvm-21: wrong-code
+; llvm-22: wrong-code
+; llvm-23: wrong-code
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+@str1 = private constant [4 x i8] c"%g\0A\00"
+
+define i32 @main() {
+entry:
+  %v1 = uitofp i256 -18446744073709551616 to x86_fp80
+  %v2 = fptrunc x86_fp80 %v1 to double
+  %v3 = call i32 (ptr, ...) @printf(ptr @str1, double %v2)
+  ret i32 0
+}
+
+declare i32 @printf(ptr, ...)

@@ -22,7 +22,7 @@ static uint64_t signature_of(const check_result *result) {
     return hash;
 }
 
-static enum failure_side side_of(const check_result *result) {
+enum failure_side side_of(const check_result *result) {
     switch (result->optimized_verdict) {
     case VERDICT_AGREE:
         return SIDE_BACK_END;

@@ -22,6 +22,9 @@ struct failure {
 // `result` must come from a check with interpret_optimized set.
 struct failure failure_of(const check_result *result);
 
+// Where wrong code would come from, by what the interpreter said of the optimized module.
+enum failure_side side_of(const check_result *result);
+
 // Whether `found` is still `wanted`: the same verdict and stage, and
 //   wrong code:               the same side, and no new hang. The symptom is free, as one fault
 //                             prints garbage in one program and faults in the next.

@@ -75,11 +75,12 @@ static enum verdict_kind on_other_llvm(GBytes *text, const struct llvm_library *
     return WEXITSTATUS(status) ? KIND_FINDING : KIND_FINE;
 }
 
-// Wrong code has no signature. What tells two such bugs apart is where each does not show.
+// Wrong code has no signature, and crashes may share one. What tells two such bugs apart is where
+// each does not show.
 static unsigned doubts_of_identity(const struct judge *judge, GBytes *text, unsigned asked,
                                    bool strict) {
     unsigned doubts = 0;
-    if (asked & DOUBT_LEVEL && judge->failure.side != SIDE_MIDDLE_END &&
+    if (asked & DOUBT_LEVEL && judge->rules.must_run && judge->failure.side != SIDE_MIDDLE_END &&
         is_doubtful(at_opposite_level(judge, text), strict))
         doubts |= DOUBT_LEVEL;
     if (!judge->options->compare_versions)
@@ -101,7 +102,7 @@ static unsigned find_doubts(const struct judge *judge, GBytes *text, unsigned as
         doubts |= DOUBT_REPEAT;
     if (asked & DOUBT_CALLER && !caller_confirms(judge, text))
         doubts |= DOUBT_CALLER;
-    if (judge->failure.verdict == VERDICT_WRONG_CODE)
+    if (judge->rules.must_run || judge->failure.verdict == VERDICT_COMPILER_CRASH)
         doubts |= doubts_of_identity(judge, text, asked, strict);
     return doubts;
 }
@@ -129,10 +130,14 @@ unsigned judge_doubts(const struct judge *judge, GBytes *text, unsigned asked, b
     return doubts;
 }
 
+unsigned quick_compile_ms(unsigned instructions) {
+    return QUICK_COMPILE_MS + instructions / 100 * QUICK_COMPILE_MS;
+}
+
 // Waiting out the full limit would make every step of a hang cost that much, and so would a stray
 // hang among the candidates of another failure.
 unsigned judge_compile_ms(const struct judge *judge, unsigned instructions) {
-    unsigned limit = QUICK_COMPILE_MS + instructions / 100 * QUICK_COMPILE_MS;
+    unsigned limit = quick_compile_ms(instructions);
     if (judge->failure.verdict != VERDICT_COMPILER_HANG)
         limit += 4 * judge->source_compile_ms;
     return MIN(limit, judge->check.compile_ms);

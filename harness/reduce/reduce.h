@@ -27,8 +27,8 @@ struct reduce_options {
     double wall_seconds;           // 0 is no limit.
     const volatile sig_atomic_t *interrupted; // May be NULL.
 
-    // Wrong code must stay right on each other installed LLVM that gets the source right. This
-    // starts the running program as `diverge check`.
+    // Wrong code or a crash must stay right on each other installed LLVM that gets the source
+    // right. This starts the running program as `diverge check`.
     bool compare_versions;
 
     // Each of these may be NULL.
@@ -60,6 +60,9 @@ typedef struct reduction {
 
 // check_defaults(), one job and no limit on time.
 struct reduce_options reduce_defaults(void);
+
+// After this long, the search takes a compilation of that size for a hang.
+unsigned quick_compile_ms(unsigned instructions);
 
 // Never NULL. A module without main is reduced as it is: it can only fail to compile.
 reduction *reduce(const char *name, GBytes *source, const struct reduce_options *options);

@@ -112,6 +112,11 @@ static LLVMValueRef address_used(LLVMValueRef instruction) {
     return LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 1) : NULL;
 }
 
+static bool points_nowhere(LLVMValueRef address) {
+    return LLVMIsAConstantPointerNull(address) || LLVMIsPoison(address) ||
+           (LLVMIsAConstantExpr(address) && LLVMGetConstOpcode(address) == LLVMIntToPtr);
+}
+
 unsigned count_blemishes(LLVMModuleRef module, GBytes *text) {
     static const char word[] = " undef";
     unsigned count = 0;
@@ -125,7 +130,7 @@ unsigned count_blemishes(LLVMModuleRef module, GBytes *text) {
     g_autoptr(GPtrArray) all = ir_all_instructions(module);
     for (unsigned i = 0; i < all->len; i++) {
         LLVMValueRef address = address_used(all->pdata[i]);
-        count += address && (LLVMIsAConstantPointerNull(address) || LLVMIsPoison(address));
+        count += address && points_nowhere(address);
     }
     return count;
 }

@@ -2,6 +2,7 @@
 
 #include "harness/triage/passes.h"
 #include "ir/case.h"
+#include "support/words.h"
 
 #include <string.h>
 
@@ -96,6 +97,29 @@ static bool try_passes(struct suspect *suspect, GBytes *source, const char *pass
     return config_set(&config, "passes", passes, NULL) && suspect_try(suspect, source, &config);
 }
 
+static bool runs_debugify(const struct suspect *suspect) {
+    return strstr(suspect->result->config.passes, DEBUGIFY);
+}
+
+static void try_without_debugify(struct suspect *suspect) {
+    g_autofree char *rest = without_debugify(suspect->result->config.passes);
+    if (runs_debugify(suspect))
+        try_passes(suspect, suspect->source, rest);
+}
+
+// Tries a module from within the pipeline. Debug information that the failure needs is best made
+// anew by debugify: in the text it is several lines for each instruction.
+static bool try_isolated(struct suspect *suspect, GBytes *input, const char *passes) {
+    g_autoptr(GBytes) bare = input && runs_debugify(suspect) ? without_debug_info(input) : NULL;
+    // A module takes no loop adaptor.
+    const char *format = g_str_equal(passes, "none")              ? DEBUGIFY
+                         : g_str_has_prefix(passes, "loop-mssa(") ? DEBUGIFY ",function(%s)"
+                                                                  : DEBUGIFY ",%s";
+    g_autofree char *anew = g_strdup_printf(format, passes);
+    return try_passes(suspect, bare, passes) || try_passes(suspect, bare, anew) ||
+           try_passes(suspect, input, passes);
+}
+
 // Undefined behaviour that a pass introduces may need a second pass to show.
 static void isolate_with_second_pass(struct suspect *suspect, const char *first, GBytes *input) {
     static const char *const seconds[] = {"instsimplify", "instcombine<no-verify-fixpoint>"};
@@ -109,7 +133,7 @@ static void isolate_with_second_pass(struct suspect *suspect, const char *first,
         // The first element sets a pipeline's level, and a module takes no loop adaptor.
         const char *level = g_str_has_prefix(first, "loop-mssa(") ? "function" : "module";
         g_autofree char *pair = g_strdup_printf("%s(%s,%s)", level, first, seconds[i]);
-        if (try_passes(suspect, input, pair))
+        if (try_isolated(suspect, input, pair))
             return;
     }
 }
@@ -118,7 +142,7 @@ static void isolate_with_second_pass(struct suspect *suspect, const char *first,
 static void isolate_pass(struct suspect *suspect, const char *pass, GBytes *input) {
     g_autoptr(GPtrArray) pipelines = single_pass_pipelines(pass, suspect->result->config.passes);
     for (unsigned i = 0; i < pipelines->len; i++) {
-        if (try_passes(suspect, input, pipelines->pdata[i]))
+        if (try_isolated(suspect, input, pipelines->pdata[i]))
             return;
     }
     if (suspect->failure.verdict == VERDICT_WRONG_CODE)
@@ -135,17 +159,22 @@ static struct blame blame_required_pass(struct suspect *suspect) {
     if (try_without_passes(suspect))
         return blame_on(BLAME_MIDDLE_END, REWRITE_STATEPOINTS);
     g_autofree char *named = only_pass(suspect->result->config.passes);
+    // Metadata cannot change what the interpreter computes.
+    if (suspect->failure.verdict == VERDICT_WRONG_CODE && g_strcmp0(named, DEBUGIFY) == 0)
+        return blame_on(BLAME_MIDDLE_END, REWRITE_STATEPOINTS);
     return blame_on(BLAME_MIDDLE_END, suspect->result->pass ? suspect->result->pass : named);
 }
 
 static struct blame blame_middle_end(struct suspect *suspect) {
     struct bisection found = bisect(suspect, STAGE_OPTIMIZE);
     struct blame blame = blame_on(BLAME_MIDDLE_END, found.pass);
-    if (found.always_wrong) {
+    // Debugify is optional, and gives a required pass the input on which it fails.
+    if (found.always_wrong || g_strcmp0(found.pass, DEBUGIFY) == 0) {
         blame = blame_required_pass(suspect);
     } else if (found.pass) {
         // The last optional pass may only have prepared the input on which a required one fails.
-        if (found.wrong->pass && found.wrong->verdict != VERDICT_INVALID_OUTPUT)
+        if (found.wrong->pass && found.wrong->verdict != VERDICT_INVALID_OUTPUT &&
+            !word_is_among(found.wrong->pass, "loop loop-mssa function cgscc"))
             blame = blame_on(BLAME_MIDDLE_END, found.wrong->pass);
         // A case that already has just this pass keeps its text, which may be reduced.
         g_autofree char *named = only_pass(suspect->result->config.passes);
@@ -184,7 +213,7 @@ static struct blame blame_by_running(const struct suspect *suspect, enum blamed_
                             last_bisected_pass(passes->diagnostics, NULL);
         bool judged_right = found.wrong->optimized_verdict == VERDICT_AGREE;
         // A pass whose output is right has only led the back end into its fault.
-        if (among_passes && judged_right)
+        if (among_passes && (judged_right || g_str_equal(found.pass, DEBUGIFY)))
             blame = blame_on(BLAME_BACK_END, NULL);
         else
             blame.stage = among_passes ? BLAME_MIDDLE_END : BLAME_BACK_END;
@@ -195,10 +224,10 @@ static struct blame blame_by_running(const struct suspect *suspect, enum blamed_
 
 // Makes the suspect the module that the code generator was given, where that still fails.
 static void isolate_back_end(struct suspect *suspect) {
-    const char *passes = suspect->result->config.passes;
+    g_autofree char *passes = without_debugify(suspect->result->config.passes);
     // Before its statepoints are explicit, a module is smaller and easier to reduce.
     bool unoptimized = g_str_equal(passes, "none") || g_str_equal(passes, REWRITE_STATEPOINTS);
-    if (!unoptimized && !try_passes(suspect, suspect->result->optimized, "none"))
+    if (!unoptimized && !try_isolated(suspect, suspect->result->optimized, "none"))
         try_without_passes(suspect);
 }
 
@@ -229,6 +258,7 @@ static struct blame blame_either_end(struct suspect *suspect, bool reduced) {
 }
 
 struct blame blame_suspect(struct suspect *suspect, bool reduced) {
+    try_without_debugify(suspect);
     switch (suspect->failure.stage) {
     case STAGE_PARSE:
     case STAGE_VERIFY:

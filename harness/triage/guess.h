@@ -10,3 +10,9 @@ json_t *guess_bucket(const json_t *buckets, const json_t *sample);
 // From 0 to 1: about the chance that a sample which `bucket` seems to explain is another bug. 0
 // where the bucket has been checked enough for the number of findings that it has taken.
 double guess_doubt(const json_t *bucket, const json_t *sample);
+
+// From 0 to 1: how unlike the buckets of its signature the sample is.
+double guess_novelty(const json_t *buckets, const json_t *sample);
+
+// Whether a feature is part of the configuration, such as an option, and not of the program.
+bool is_setting(const json_t *feature);

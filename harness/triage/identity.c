@@ -4,6 +4,7 @@
 #include "harness/triage/passes.h"
 #include "ir/case.h"
 #include "mutators/features.h"
+#include "oracles/native/signature.h"
 #include "support/words.h"
 
 #include <inttypes.h>
@@ -20,6 +21,8 @@ enum {
 // Constructs that say little alone: many bugs need them, each with something else. So do options.
 static const char broad_constructs[] = "gc invoke vararg va_arg tail";
 
+static const char telling_settings[] = "option:* pass:" DEBUGIFY;
+
 // Shapes of a call. They tell apart the bugs of a broad construct, but beside a convention or an
 // attribute they are only one of several ways to run out of registers.
 static const char call_shapes[] = "many-arguments large-result indirect-call";
@@ -30,7 +33,11 @@ static const char carrying_intrinsics[] = "llvm.mem* llvm.vector.reduce.* llvm.l
 // Passes with so many rewrites that each has several bugs at a time.
 static const char large_passes[] =
     ISEL_PASS " global-isel regalloc instcombine instsimplify "
-              "aggressive-instcombine vector-combine slp-vectorizer loop-vectorize simplifycfg";
+              "aggressive-instcombine vector-combine slp-vectorizer loop-vectorize simplifycfg "
+              "attributor globalopt gvn newgvn";
+
+// What the legalizer says for any operation that it has no rule for.
+static const char stock_phrases[] = "know how to .* this operator|library call operation";
 
 // What comes and goes with the way that a case happens to be written or to be reduced.
 static const char *const incidental[] = {
@@ -67,9 +74,15 @@ char *signature_of(GBytes *source, const check_result *result) {
     return g_string_free(signature, false);
 }
 
+static bool crashes_with_stock_phrase(const check_result *result) {
+    return result->verdict == VERDICT_COMPILER_CRASH && result->message &&
+           g_regex_match_simple(stock_phrases, result->message, G_REGEX_RAW, 0);
+}
+
 bool signature_is_conclusive(const check_result *result) {
     return result->verdict == VERDICT_VERIFIER_MISMATCH ||
-           (result->verdict == VERDICT_COMPILER_CRASH && has_llvm_message(result));
+           (result->verdict == VERDICT_COMPILER_CRASH && has_llvm_message(result) &&
+            !crashes_with_stock_phrase(result));
 }
 
 // The features of these kinds that can be part of a key.
@@ -79,7 +92,7 @@ static GPtrArray *essential_features(LLVMModuleRef module, const struct config *
     g_auto(GStrv) features = case_features(module, config, kinds);
     for (GStrv feature = features; *feature; feature++) {
         // Blame accounts for the passes. A CPU or a level mostly just brings a bug out.
-        bool is_setting = strchr(*feature, ':') && !g_str_has_prefix(*feature, "option:");
+        bool is_setting = strchr(*feature, ':') && !word_is_among(*feature, telling_settings);
         if (!is_setting && !g_strv_contains(incidental, *feature))
             g_ptr_array_add(set, g_strdup(*feature));
     }
@@ -113,13 +126,20 @@ static GPtrArray *telling_features(LLVMModuleRef module, const struct config *co
                                    bool *specific) {
     GPtrArray *set = essential_features(module, config, TELLING_KINDS);
     unsigned broad = count_among(set, broad_constructs), shapes = count_among(set, call_shapes);
-    bool has_rare = set->len > broad + shapes + count_among(set, "option:*");
+    bool has_rare = set->len > broad + shapes + count_among(set, telling_settings);
     if (has_rare)
         remove_among(set, call_shapes);
     else if (!broad)
         remove_among(set, "large-result"); // Its type says more.
     *specific = has_rare || (broad && shapes);
     return set;
+}
+
+static GPtrArray *telling_intrinsics(LLVMModuleRef module) {
+    GPtrArray *intrinsics = essential_features(module, NULL, FEATURES_OF_INTRINSICS);
+    if (intrinsics->len > count_among(intrinsics, carrying_intrinsics))
+        remove_among(intrinsics, carrying_intrinsics);
+    return intrinsics;
 }
 
 // Reduction leaves only what a bug needs, but one bug can be reached with many types and
@@ -131,11 +151,8 @@ static GPtrArray *key_features(LLVMModuleRef module, const struct config *config
         return set;
     bool has_construct = count_among(set, broad_constructs);
     unsigned enough_to_steer = set->len ? 2 : COMMON_FEATURES_TO_STEER;
-    GPtrArray *intrinsics = essential_features(module, NULL, FEATURES_OF_INTRINSICS);
-    if (intrinsics->len > count_among(intrinsics, carrying_intrinsics)) {
-        remove_among(intrinsics, carrying_intrinsics);
-        *rare = true;
-    }
+    GPtrArray *intrinsics = telling_intrinsics(module);
+    *rare = intrinsics->len > count_among(intrinsics, carrying_intrinsics);
     g_ptr_array_extend_and_steal(set, intrinsics);
     if (*rare)
         return set;
@@ -163,7 +180,9 @@ struct feature_sets feature_sets_of(GBytes *source, const check_result *result) 
     sets.steering = steers ? g_strdupv(sets.key) : g_new0(char *, 1);
     if (result->verdict == VERDICT_COMPILER_CRASH) { // Its stack says more than its types.
         g_strfreev(sets.key);
-        sets.key = g_strdupv(sets.telling);
+        sets.key = parsed && crashes_with_stock_phrase(result)
+                       ? as_names(telling_intrinsics(parsed->module))
+                       : g_strdupv(sets.telling);
     }
     return sets;
 }
@@ -191,6 +210,7 @@ static const char *feature_words(const char *feature) {
         {"indirect-call", "indirect call"},
         {"many-arguments", "stack arguments"},
         {"large-result", "large result"},
+        {"pass:" DEBUGIFY, "debug information"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
         if (g_str_equal(feature, words[i][0]))
@@ -219,6 +239,19 @@ static void describe_features(GString *title, GStrv features) {
     }
 }
 
+// A signature's message ends where LLVM names the function, which may be in mid-sentence.
+static char *whole_message(const check_result *result) {
+    g_autoptr(GRegex) regex =
+        g_regex_new("in function:? (?:'[^']*'|\\S+)\\S* (.+)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!result->reason || !g_regex_match(regex, result->reason, 0, &match))
+        return one_line(result->message);
+    g_autofree char *rest = g_match_info_fetch(match, 1);
+    g_autofree char *general = general_message(rest);
+    g_autofree char *whole = g_strconcat(result->message, " ", general, NULL);
+    return one_line(whole);
+}
+
 static char *title_of(const finding *found) {
     const check_result *result = found->result;
     g_autoptr(GString) what = g_string_new(NULL);
@@ -229,7 +262,7 @@ static char *title_of(const finding *found) {
         describe_features(what, found->key_features);
     }
     if (result->message && result->verdict != VERDICT_VERIFIER_MISMATCH) {
-        g_autofree char *line = one_line(result->message);
+        g_autofree char *line = whole_message(result);
         g_autofree char *start =
             g_utf8_substring(line, 0, MIN(g_utf8_strlen(line, -1), (glong)TITLE_MESSAGE_LENGTH));
         const char *quote = has_llvm_message(result) ? "\"" : "";
@@ -261,6 +294,8 @@ void identify(finding *found) {
     g_autofree char *key =
         g_strdup_printf("%s|%s|%s|%s", signature, blamed_stage_name(found->blame.stage),
                         found->blame.pass, features);
-    id_from_text(found->id, signature_is_conclusive(found->result) ? signature : key);
+    bool signature_tells = signature_is_conclusive(found->result) ||
+                           (crashes_with_stock_phrase(found->result) && !found->key_features[0]);
+    id_from_text(found->id, signature_tells ? signature : key);
     found->title = title_of(found);
 }

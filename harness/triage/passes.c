@@ -51,6 +51,7 @@ static const struct {
     {"MergedLoadStoreMotionPass", "mldst-motion"},
     {"ModuleInlinerPass", "module-inline"},
     {"NewGVNPass", "newgvn"},
+    {"NewPMDebugifyPass", DEBUGIFY},
     {"PartiallyInlineLibCallsPass", "partially-inline-libcalls"},
     {"PostOrderFunctionAttrsPass", "function-attrs"},
     {"PromotePass", "mem2reg"},
@@ -276,7 +277,21 @@ GPtrArray *shorter_pipelines(const char *pipeline) {
     return pipelines;
 }
 
-char *only_pass(const char *pipeline) {
+char *without_debugify(const char *pipeline) {
+    g_auto(GStrv) parts = g_strsplit(pipeline, ",", -1);
+    GString *rest = g_string_new(NULL);
+    for (GStrv part = parts; *part; part++) {
+        if (!g_str_equal(*part, DEBUGIFY))
+            g_string_append_printf(rest, "%s%s", rest->len ? "," : "", *part);
+    }
+    if (!rest->len)
+        g_string_assign(rest, "none");
+    return g_string_free(rest, false);
+}
+
+char *only_pass(const char *whole) {
+    g_autofree char *pipeline =
+        g_str_equal(whole, DEBUGIFY) ? g_strdup(whole) : without_debugify(whole);
     if (!*pipeline || strchr(pipeline, ',') || g_str_equal(pipeline, "none") ||
         g_regex_match_simple("<O[0-3sz]>", pipeline, 0, 0))
         return NULL;

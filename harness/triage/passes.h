@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #define ISEL_PASS "x86-isel"
+#define DEBUGIFY "debugify"
 
 // The name that opt or llc has for a pass. Older LLVMs log a class name or a description instead.
 char *pass_name(const char *logged);
@@ -19,5 +20,8 @@ GPtrArray *single_pass_pipelines(const char *pass, const char *pipeline);
 // The pipelines that lack one element of `pipeline`, at any depth, outermost first.
 GPtrArray *shorter_pipelines(const char *pipeline);
 
-// The pass of a pipeline that names just one, else NULL.
-char *only_pass(const char *pipeline);
+// "none" if nothing else is left.
+char *without_debugify(const char *pipeline);
+
+// The pass of a pipeline that names just one, or just one besides debugify; else NULL.
+char *only_pass(const char *whole);

@@ -38,8 +38,8 @@ static char *cheap_key(const json_t *sample, GBytes *source, const check_result 
         json_array_size(telling) ? NULL : source_directive(source, MUTATIONS_DIRECTIVE);
     const char *last =
         mutations && strchr(mutations, ',') ? strrchr(mutations, ',') + 1 : mutations;
-    return g_strdup_printf("%s %s %d %d", features, last ? last : "", result->actual.ending,
-                           g_str_equal(result->config.passes, "none"));
+    return g_strdup_printf("%s %s %d %d%s", features, last ? last : "", result->actual.ending,
+                           g_str_equal(result->config.passes, "none"), entry_text(sample, "side"));
 }
 
 static void rename_sample(json_t *sample, const char *group, const char *key, unsigned choices) {
@@ -48,8 +48,24 @@ static void rename_sample(json_t *sample, const char *group, const char *key, un
     entry_set_text(sample, "name", name);
 }
 
+// One more run of the passes says which side of the compiler made wrong code.
+static void note_side(json_t *sample, GBytes *source, const check_result *result) {
+    if (result->verdict != VERDICT_WRONG_CODE || result->stage != STAGE_RUN)
+        return;
+    struct check_options options = check_defaults();
+    options.config = &result->config;
+    options.last_stage = STAGE_OPTIMIZE;
+    g_autoptr(check_result) passes = check_source("finding", source, &options);
+    enum failure_side side = side_of(passes);
+    if (side != SIDE_UNKNOWN)
+        entry_set_text(
+            sample, "side",
+            blamed_stage_name(side == SIDE_MIDDLE_END ? BLAME_MIDDLE_END : BLAME_BACK_END));
+}
+
 static json_t *new_sample(GBytes *source, const check_result *result) {
     json_t *sample = entry_describe(source, result);
+    note_side(sample, source, result);
     // Unless the signature settles the bucket, the id must match nothing in another campaign: as an
     // alias, it would make a new bug pass for a known one.
     g_autofree char *unique = g_uuid_string_random();
@@ -115,8 +131,8 @@ static bool record_unexplained(const store *findings, json_t *sample, GBytes *so
     entry_join(entry, sample, JOIN_OTHER_FINDINGS);
     bool smaller = entry_number(sample, "instructions") < entry_number(entry, "instructions") &&
                    !entry_number(entry, "attempts");
-    static const char *const of_the_case[] = {"instructions", "reason",  "config",
-                                              "features",     "telling", "families"};
+    static const char *const of_the_case[] = {"instructions", "reason",   "config", "features",
+                                              "telling",      "families", "side"};
     for (size_t i = 0; smaller && i < G_N_ELEMENTS(of_the_case); i++)
         json_object_set(entry, of_the_case[i], json_object_get(sample, of_the_case[i]));
     return store_save_sample(findings, PENDING, entry, smaller ? source : NULL, error);
@@ -144,6 +160,23 @@ static void avoidance_clear(void *element) {
     g_strfreev((GStrv)((struct avoidance *)element)->features);
 }
 
+// To avoid loops, shifts or one of its options would starve a pass for the sake of one bug in it. A
+// construct or an intrinsic leaves it the rest of its input.
+static bool would_starve_a_pass(const json_t *bucket) {
+    if (!g_str_equal(entry_text(bucket, "stage"), blamed_stage_name(BLAME_MIDDLE_END)))
+        return false;
+    const json_t *needs = json_object_get(bucket, "steering");
+    for (size_t i = 0; i < json_array_size(needs); i++) {
+        const json_t *feature = json_array_get(needs, i);
+        bool is_intrinsic =
+            json_is_string(feature) && g_str_has_prefix(json_string_value(feature), "llvm.");
+        if (is_setting(feature) ||
+            (!is_intrinsic && !set_contains(json_object_get(bucket, "telling"), feature)))
+            return true;
+    }
+    return false;
+}
+
 GArray *buckets_avoidances(const char *folder) {
     GArray *avoidances = g_array_new(false, false, sizeof(struct avoidance));
     g_array_set_clear_func(avoidances, avoidance_clear);
@@ -155,7 +188,7 @@ GArray *buckets_avoidances(const char *folder) {
         const json_t *needs = json_object_get(bucket, "steering");
         json_int_t count = entry_number(bucket, "count");
         if (count < COUNT_BEFORE_STEERING || !json_array_size(needs) ||
-            !set_contains(json_object_get(bucket, "llvm"), loaded))
+            would_starve_a_pass(bucket) || !set_contains(json_object_get(bucket, "llvm"), loaded))
             continue;
         GStrv features = g_new0(char *, json_array_size(needs) + 1);
         for (size_t j = 0; j < json_array_size(needs); j++)

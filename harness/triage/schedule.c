@@ -1,6 +1,7 @@
 // Chooses the finding to reduce next, and reduces it.
 #include "harness/triage/buckets.h"
 
+#include "harness/triage/directives.h"
 #include "harness/triage/entry.h"
 #include "harness/triage/filing.h"
 #include "harness/triage/guess.h"
@@ -10,7 +11,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <float.h>
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -26,33 +29,15 @@ struct job {
     double priority;
 };
 
-// From 0 to 1: how unlike the buckets of its signature the sample is. The rarest of its telling
-// features decides.
-static double novelty(const json_t *sample, const json_t *buckets) {
-    const json_t *telling = json_object_get(sample, "telling");
-    size_t features = json_array_size(telling);
-    g_autofree unsigned *seen = g_new0(unsigned, features + 1);
-    unsigned relatives = 0;
-    for (size_t i = 0; i < json_array_size(buckets); i++) {
-        const json_t *bucket = json_array_get(buckets, i);
-        if (!g_str_equal(entry_text(bucket, "signature"), entry_text(sample, "signature")))
-            continue;
-        relatives++;
-        for (size_t j = 0; j < features; j++)
-            seen[j] += set_contains(json_object_get(bucket, "cleared"), json_array_get(telling, j));
-        seen[features] += !json_array_size(json_object_get(bucket, "telling"));
-    }
-    unsigned rarest = features ? G_MAXUINT : seen[features];
-    for (size_t j = 0; j < features; j++)
-        rarest = MIN(rarest, seen[j]);
-    return relatives ? 0.8 / sqrt(1 + rarest) : 1;
+static bool is_hang(const json_t *sample) {
+    return g_str_equal(entry_text(sample, "verdict"), verdict_name(VERDICT_COMPILER_HANG));
 }
 
 // What the sample may teach, for what it will cost. Each attempt that came to nothing halves it.
 static double weigh(double promise, const json_t *sample) {
     double size = (double)entry_number(sample, "instructions");
     double cost = sqrt(1 + size / TYPICAL_SIZE);
-    if (g_str_equal(entry_text(sample, "verdict"), verdict_name(VERDICT_COMPILER_HANG)))
+    if (is_hang(sample))
         cost *= 10;
     return promise / cost / exp2((double)MIN(entry_number(sample, "attempts"), 30));
 }
@@ -78,7 +63,7 @@ static GArray *ranked_jobs(const store *findings, bool only_new) {
     for (size_t i = 0; i < json_array_size(pending); i++) {
         json_t *sample = json_array_get(pending, i);
         struct job job = {json_incref(sample), PENDING, NULL,
-                          weigh(novelty(sample, buckets), sample)};
+                          weigh(guess_novelty(buckets, sample), sample)};
         g_array_append_val(jobs, job);
     }
     // Unexplained findings may never stop coming, and a wrong guess hides a bug as well.
@@ -132,7 +117,8 @@ static bool take_job(const char *folder, bool only_new, int *claims, struct job 
     return true;
 }
 
-// Keeps what an unfinished reduction has reached, for the next to go on from.
+// Keeps what an unfinished reduction has reached, for the next to go on from. What is left of a
+// hang may be only slow, so it is kept beside the case and not in its place.
 static bool save_progress(const char *folder, const struct job *job, const finding *found,
                           GError **error) {
     g_autoptr(store) findings = store_open_locked(folder, error);
@@ -141,14 +127,20 @@ static bool save_progress(const char *folder, const struct job *job, const findi
     g_autoptr(json_t) sample = store_sample(findings, job->shelf, entry_text(job->sample, "name"));
     if (!sample || !entry_answers_to(sample, entry_text(job->sample, "id")))
         return true;
-    g_autoptr(json_t) description = entry_describe(found->source, found->result);
-    json_object_del(description, "signature");
-    json_object_update(sample, description);
+    if (is_hang(sample)) {
+        g_autofree char *text = source_text(found->source);
+        entry_set_text(sample, "progress", text);
+    } else {
+        g_autoptr(json_t) description = entry_describe(found->source, found->result);
+        json_object_del(description, "signature");
+        json_object_update(sample, description);
+    }
     if (found->ending == REDUCE_OUT_OF_TIME)
         entry_increment(sample, "rounds");
     // The attempt did not come to nothing, but it keeps workers from replacing the case.
     json_object_set_new(sample, "attempts", json_integer(1));
-    return store_save_sample(findings, job->shelf, sample, found->source, error);
+    return store_save_sample(findings, job->shelf, sample, is_hang(sample) ? NULL : found->source,
+                             error);
 }
 
 static bool file_locked(const char *folder, const struct job *job, const json_t *bucket,
@@ -169,10 +161,14 @@ static bool file_reduced(const char *folder, const struct job *job, const findin
     g_autoptr(store) unlocked = store_open(folder);
     g_autoptr(json_t) buckets = store_buckets(unlocked);
     g_autoptr(json_t) bucket = bucket_for(found, NULL);
-    if (!is_better_reproducer(bucket, same_bucket(buckets, bucket)))
+    if (found->known || !is_better_reproducer(bucket, same_bucket(buckets, bucket)))
         return file_locked(folder, job, bucket, NULL, error);
 
-    g_autoptr(json_t) versions = version_table(found->source, options->interrupted, error);
+    // Each other version could take a whole budget to say that it hangs too.
+    g_autoptr(json_t) versions =
+        found->result->verdict == VERDICT_COMPILER_HANG
+            ? json_pack("[o]", loaded_version_row(found->result, found->flaky))
+            : version_table(found->source, options->interrupted, error);
     g_autoptr(GHashTable) files = versions ? reproducer_files(found, versions, error) : NULL;
     if (!files)
         return false;
@@ -184,16 +180,57 @@ static bool file_reduced(const char *folder, const struct job *job, const findin
     return file_locked(folder, job, bucket, files, error);
 }
 
+// A reproducer that is only a little smaller is not worth the stock tools and a table of versions.
+static bool has_good_reproducer(const finding *found, const void *folder) {
+    g_autoptr(store) unlocked = store_open(folder);
+    g_autoptr(json_t) bucket = store_bucket(unlocked, found->id);
+    return bucket && !json_is_false(json_object_get(bucket, "stock")) &&
+           (found->flaky || !entry_flag(bucket, "flaky")) &&
+           (json_int_t)found->instructions * 4 >= entry_number(bucket, "instructions") * 3;
+}
+
+// Whoever recorded a hang has waited out the full limit, so a short one does until it is filed.
+static struct reduce_options options_for(const struct job *job, struct reduce_options options) {
+    if (is_hang(job->sample))
+        options.check.compile_ms = MIN(options.check.compile_ms,
+                                       quick_compile_ms(entry_number(job->sample, "instructions")));
+    return options;
+}
+
+// Where the reduced case proves to be only slow, the one that was recorded is filed as it is.
+static bool file_hang(const char *folder, const struct job *job, const finding *found,
+                      const struct reduce_options *options, GError **error) {
+    g_autoptr(check_result) result = check_source("finding", found->source, &options->check);
+    if (options->interrupted && *options->interrupted)
+        return save_progress(folder, job, found, error);
+    if (result->verdict == VERDICT_COMPILER_HANG && found->ending != REDUCE_NOT_FAILING)
+        return file_reduced(folder, job, found, options, error);
+    struct reduce_options no_time = options_for(job, *options);
+    no_time.cpu_seconds = DBL_MIN;
+    g_autoptr(finding) whole = triage("finding", job->source, &no_time);
+    return whole->ending == REDUCE_NOT_FAILING ? file_unreproduced(folder, job, error)
+                                               : file_reduced(folder, job, whole, options, error);
+}
+
 static bool do_job(const char *folder, const struct job *job, const struct reduce_options *options,
                    GError **error) {
-    g_autoptr(finding) found = triage("finding", job->source, options);
+    const char *progress = entry_text(job->sample, "progress");
+    g_autoptr(GBytes) source =
+        *progress ? g_bytes_new(progress, strlen(progress)) : g_bytes_ref(job->source);
+    const struct reduce_options suited = options_for(job, *options);
+    g_autoptr(finding) found =
+        triage_unless_known("finding", source, &suited, has_good_reproducer, folder);
     bool interrupted = options->interrupted && *options->interrupted;
+    if (found->ending == REDUCE_NOT_FAILING && *progress && !interrupted)
+        return file_hang(folder, job, found, options, error);
     if (found->ending == REDUCE_NOT_FAILING)
         return interrupted || file_unreproduced(folder, job, error);
     bool may_go_on = found->ending == REDUCE_OUT_OF_TIME &&
                      entry_number(job->sample, "rounds") + 1 < MOST_ROUNDS;
     if (interrupted || may_go_on)
         return save_progress(folder, job, found, error);
+    if (is_hang(job->sample) && !found->known)
+        return file_hang(folder, job, found, options, error);
     return file_reduced(folder, job, found, options, error);
 }
 

@@ -6,22 +6,44 @@
 
 enum { PARSE_SECONDS = 120 };
 
-static void print_parsed(void *source, GString *reply) {
-    g_autoptr(ir_case) parsed = case_parse("case", source, NULL);
+struct printing {
+    GBytes *source;
+    bool strips_debug_info;
+};
+
+static void print_parsed(void *argument, GString *reply) {
+    const struct printing *printing = argument;
+    g_autoptr(ir_case) parsed = case_parse("case", printing->source, NULL);
     if (!parsed)
         return;
     strip_unmodelled_metadata(parsed->module);
+    if (printing->strips_debug_info)
+        LLVMStripModuleDebugInfo(parsed->module);
     g_autoptr(GBytes) text = case_print(parsed);
     g_string_append_len(reply, g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text));
+    if (!printing->strips_debug_info)
+        return;
+    g_autoptr(GRegex) notes =
+        g_regex_new("^!llvm\\.debugify = .*\\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *bare = g_regex_replace_literal(notes, reply->str, -1, 0, "", 0, NULL);
+    g_string_assign(reply, bare);
 }
 
-GBytes *printed_case(GBytes *source) {
-    struct child_result child = child_run(print_parsed, source, PARSE_SECONDS);
+static GBytes *print_in_child(struct printing printing) {
+    struct child_result child = child_run(print_parsed, &printing, PARSE_SECONDS);
     GBytes *text = NULL;
     if (child.finished && child.reply->len)
         text = g_bytes_new(child.reply->str, child.reply->len);
     child_result_clear(&child);
     return text;
+}
+
+GBytes *printed_case(GBytes *source) {
+    return print_in_child((struct printing){source, false});
+}
+
+GBytes *without_debug_info(GBytes *source) {
+    return print_in_child((struct printing){source, true});
 }
 
 struct suspect suspect_open(const char *name, GBytes *source,
@@ -47,7 +69,8 @@ void suspect_clear(struct suspect *suspect) {
 
 bool suspect_must_stop(const struct suspect *suspect) {
     return (suspect->interrupted && *suspect->interrupted) ||
-           (suspect->deadline && g_get_monotonic_time() > suspect->deadline);
+           (suspect->deadline && g_get_monotonic_time() > suspect->deadline) ||
+           (suspect->cpu_deadline > 0 && cpu_seconds_with_children() > suspect->cpu_deadline);
 }
 
 check_result *suspect_bisect(const struct suspect *suspect, int limit, enum stage last_stage) {

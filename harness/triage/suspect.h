@@ -11,13 +11,14 @@ struct suspect {
     struct check_options check;
     const volatile sig_atomic_t *interrupted; // May be NULL.
     gint64 deadline;                          // Monotonic time; 0 for none.
+    double cpu_deadline;                      // As cpu_seconds_with_children() counts; 0 for none.
 };
 
 // Checks the source once. Clear the suspect whether or not it fails.
 struct suspect suspect_open(const char *name, GBytes *source, const struct reduce_options *options);
 void suspect_clear(struct suspect *suspect);
 
-// Whether the user or the clock has called a halt.
+// Whether the user, the clock or the budget has called a halt.
 bool suspect_must_stop(const struct suspect *suspect);
 
 // Checks the suspect's case with only the first `limit` optional passes, up to `last_stage`.
@@ -38,3 +39,6 @@ bool suspect_try(struct suspect *suspect, GBytes *source, const struct config *c
 // The case as LLVM prints it, with the triple, layout and attributes that diverge adds, so that
 // stock tools see what diverge saw. NULL where it does not parse.
 GBytes *printed_case(GBytes *source);
+
+// The same, without debug information or the notes that debugify leaves.
+GBytes *without_debug_info(GBytes *source);

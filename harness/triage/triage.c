@@ -12,11 +12,15 @@ enum {
     MOST_ROUNDS = 3, // A smaller case may allow a smaller configuration, and that a smaller case.
 };
 
+// Of the budget. However long blame would take, each call then makes progress.
+static const double REDUCER_SHARE = 0.25;
+
 struct chain {
     const struct reduce_options *options;
     struct suspect suspect;
     finding *found;
     double started; // CPU seconds.
+    bool careful;   // A quick result did not hold: wait out every hang, and ask the stock tools.
 };
 
 // Ctrl-C reaches the children too, so a check that it may have met proves nothing.
@@ -46,15 +50,27 @@ static bool relay_accepts(GBytes *candidate, const check_result *result, void *c
     return chain->options->accepts(candidate, result, chain->options->context);
 }
 
-static bool stock_tools_confirm(GBytes *candidate, const check_result *result,
-                                G_GNUC_UNUSED void *context) {
-    return script_try(candidate, result) != SCRIPT_BUG_GONE;
+// The script waits out the usual limit on a hang, which a caller that shortens it cannot afford.
+static enum script_answer ask_stock_tools(const struct chain *chain, GBytes *source,
+                                          const check_result *result) {
+    if (is_interrupted(chain) || (result->verdict == VERDICT_COMPILER_HANG &&
+                                  chain->options->check.compile_ms < check_defaults().compile_ms))
+        return SCRIPT_CANNOT_TELL;
+    const enum script_answer answer = script_try(source, result);
+    return is_interrupted(chain) ? SCRIPT_CANNOT_TELL : answer;
+}
+
+static bool stock_tools_confirm(GBytes *candidate, const check_result *result, void *chain) {
+    return ask_stock_tools(chain, candidate, result) != SCRIPT_BUG_GONE;
 }
 
 // Returns whether the configuration changed.
 static bool blame_and_simplify(struct chain *chain, bool reduced) {
     struct suspect *suspect = &chain->suspect;
     g_autofree char *before = config_format(&suspect->result->config);
+    double budget = chain->options->cpu_seconds;
+    if (budget > 0)
+        suspect->cpu_deadline = chain->started + budget * (reduced ? 1 : 1 - REDUCER_SHARE);
     announce(chain, "finding the pass at fault");
     // A reduced case is cheap to try, and in its plainest configuration it is blamed the same way
     // as other cases of its bug.
@@ -77,12 +93,12 @@ static enum reduce_ending shrink(struct chain *chain) {
     options.check.config = NULL;
     options.failure = &suspect->failure;
     options.accepts = options.accepts ? relay_accepts : NULL;
-    options.confirms = stock_tools_confirm;
+    options.check.compile_ms = suspect->check.compile_ms;
+    options.confirms = chain->careful ? stock_tools_confirm : NULL;
     options.on_progress = relay_progress;
     options.context = chain;
-    // However long blame took, the reducer gets a share, so that each call makes progress.
     options.cpu_seconds = MAX(options.cpu_seconds - (cpu_seconds_with_children() - chain->started),
-                              options.cpu_seconds / 4);
+                              options.cpu_seconds * REDUCER_SHARE);
     if (suspect->deadline)
         options.wall_seconds =
             MAX((double)(suspect->deadline - g_get_monotonic_time()) / 1e6, 1e-3);
@@ -123,11 +139,13 @@ static enum reduce_ending run_chain(struct chain *chain) {
         bool changed = blame_and_simplify(chain, true);
         if (is_interrupted(chain))
             return REDUCE_INTERRUPTED;
-        if (changed && round < MOST_ROUNDS)
+        bool cut_short = suspect_must_stop(&chain->suspect);
+        if (changed && round < MOST_ROUNDS && !cut_short)
             continue;
+        chain->suspect.cpu_deadline = 0;
         if (!g_bytes_equal(reduced, chain->suspect.source))
             suspect_try(&chain->suspect, reduced, &config);
-        return REDUCE_FINISHED;
+        return cut_short ? REDUCE_OUT_OF_TIME : REDUCE_FINISHED;
     }
 }
 
@@ -137,7 +155,69 @@ static void respell(struct suspect *suspect) {
         suspect_try(suspect, older, &suspect->result->config);
 }
 
-finding *triage(const char *name, GBytes *source, const struct reduce_options *options) {
+static void forget_identity(finding *found) {
+    g_clear_pointer(&found->features, g_strfreev);
+    g_clear_pointer(&found->key_features, g_strfreev);
+    g_clear_pointer(&found->title, g_free);
+}
+
+// The finding borrows the suspect's case.
+static void describe(struct chain *chain) {
+    finding *found = chain->found;
+    found->source = chain->suspect.source;
+    found->result = chain->suspect.result;
+    found->instructions = found->result->instructions;
+    forget_identity(found);
+    if (found->ending != REDUCE_NOT_FAILING)
+        identify(found);
+}
+
+static void investigate(struct chain *chain) {
+    struct suspect *suspect = &chain->suspect;
+    unsigned full_ms = chain->options->check.compile_ms;
+    if (suspect->failure.verdict == VERDICT_COMPILER_HANG && !chain->careful)
+        suspect->check.compile_ms = MIN(full_ms, quick_compile_ms(suspect->result->instructions));
+    chain->found->ending = run_chain(chain);
+    suspect->cpu_deadline = 0;
+    respell(suspect);
+    describe(chain);
+}
+
+// What was reduced under a short limit may be only slow.
+static bool hangs_in_full(struct chain *chain) {
+    struct suspect *suspect = &chain->suspect;
+    if (suspect->check.compile_ms == chain->options->check.compile_ms)
+        return true;
+    suspect->check.compile_ms = chain->options->check.compile_ms;
+    g_autoptr(check_result) result =
+        suspect_check(suspect, suspect->source, &suspect->result->config);
+    return result->verdict == VERDICT_COMPILER_HANG;
+}
+
+// The slow tests come once, at the end. Only if the result fails one that the original passes does
+// the work start over, with those tests along the way.
+static void confirm(struct chain *chain, GBytes *original, const struct config *config) {
+    finding *found = chain->found;
+    struct suspect *suspect = &chain->suspect;
+    announce(chain, "confirming");
+    bool holds = hangs_in_full(chain);
+    found->stock = holds ? ask_stock_tools(chain, found->source, found->result) : SCRIPT_BUG_GONE;
+    if (found->stock != SCRIPT_BUG_GONE)
+        return;
+    g_autoptr(check_result) result = suspect_check(suspect, original, config);
+    if (is_interrupted(chain))
+        found->stock = SCRIPT_CANNOT_TELL;
+    if (is_interrupted(chain) || !verdict_is_finding(result->verdict) ||
+        (holds && !stock_tools_confirm(original, result, chain)))
+        return;
+    suspect_become(suspect, original, g_steal_pointer(&result));
+    chain->careful = true;
+    investigate(chain);
+    found->stock = ask_stock_tools(chain, found->source, found->result);
+}
+
+finding *triage_unless_known(const char *name, GBytes *source, const struct reduce_options *options,
+                             finding_test *is_known, const void *context) {
     finding *found = g_new0(finding, 1);
     struct chain chain = {
         .options = options, .found = found, .started = cpu_seconds_with_children()};
@@ -149,23 +229,25 @@ finding *triage(const char *name, GBytes *source, const struct reduce_options *o
     }
 
     found->original_instructions = chain.suspect.result->instructions;
-    bool fails = verdict_is_finding(chain.suspect.result->verdict);
-    found->flaky = fails && tries > 1;
-    found->ending = fails ? run_chain(&chain) : REDUCE_NOT_FAILING;
-    if (fails)
-        respell(&chain.suspect);
-    found->source = chain.suspect.source;
-    found->result = chain.suspect.result;
-    found->instructions = found->result->instructions;
-    if (!fails)
-        return found;
     found->stock = SCRIPT_CANNOT_TELL;
-    if (!is_interrupted(&chain)) {
-        const enum script_answer answer = script_try(found->source, found->result);
-        found->stock = is_interrupted(&chain) ? SCRIPT_CANNOT_TELL : answer;
+    if (!verdict_is_finding(chain.suspect.result->verdict)) {
+        found->ending = REDUCE_NOT_FAILING;
+        describe(&chain);
+        return found;
     }
-    identify(found);
+    found->flaky = tries > 1;
+    g_autoptr(GBytes) original = g_bytes_ref(chain.suspect.source);
+    const struct config config = chain.suspect.result->config;
+    investigate(&chain);
+    found->known = is_known && found->ending == REDUCE_FINISHED && is_known(found, context);
+    if (!found->known && !is_interrupted(&chain))
+        confirm(&chain, original, &config);
+    describe(&chain);
     return found;
+}
+
+finding *triage(const char *name, GBytes *source, const struct reduce_options *options) {
+    return triage_unless_known(name, source, options, NULL, NULL);
 }
 
 void finding_free(finding *found) {
@@ -173,8 +255,6 @@ void finding_free(finding *found) {
         return;
     g_bytes_unref(found->source);
     check_result_free(found->result);
-    g_strfreev(found->features);
-    g_strfreev(found->key_features);
-    g_free(found->title);
+    forget_identity(found);
     g_free(found);
 }

@@ -15,6 +15,7 @@ typedef struct finding {
     check_result *result; // Of `source`.
     struct blame blame;
     bool flaky;               // It did not fail every time.
+    bool known;               // See triage_unless_known.
     enum script_answer stock; // What repro.sh says with the tools of the loaded LLVM.
     unsigned original_instructions, instructions;
     unsigned candidates; // That the reducer made.
@@ -29,6 +30,13 @@ typedef struct finding {
 // the whole chain, and `best` in the callback is always a failing case with its own config line.
 // `check.config`, if set, overrides the case's. `failure` and `confirms` are set here. Never NULL.
 finding *triage(const char *name, GBytes *source, const struct reduce_options *options);
+
+// Whether enough is on record about this bug that the finding adds nothing.
+typedef bool finding_test(const finding *found, const void *context);
+
+// The same, but a finding that is known is not confirmed, and not tried with the stock tools.
+finding *triage_unless_known(const char *name, GBytes *source, const struct reduce_options *options,
+                             finding_test *is_known, const void *context);
 
 void finding_free(finding *found);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(finding, finding_free)

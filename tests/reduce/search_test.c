@@ -134,6 +134,24 @@ TEST(a_module_without_main_is_reduced) {
     assert_lacks(done->best, "i64 %|@next");
 }
 
+static void crash_on_passing_double(LLVMValueRef instruction) {
+    if (ir_is_call(instruction) && LLVMGetNumArgOperands(instruction) &&
+        LLVMTypeOf(LLVMGetOperand(instruction, LLVMGetNumArgOperands(instruction) - 1)) ==
+            LLVMDoubleTypeInContext(LLVMGetTypeContext(LLVMTypeOf(instruction))))
+        abort();
+}
+
+TEST(a_library_function_loses_its_name_with_its_signature) {
+    const struct reduce_options options = options_with(crash_on_passing_double);
+    g_autoptr(GBytes) source = text_bytes("declare i32 @printf(ptr, ...)\n"
+                                          "define void @show(ptr %format, double %x) {\n"
+                                          "  call i32 (ptr, ...) @printf(ptr %format, double %x)\n"
+                                          "  ret void\n"
+                                          "}\n");
+    g_autoptr(reduction) done = reduce("library", source, &options);
+    assert_matches(done->best, "declare void @f\\d\\(double\\)");
+}
+
 TEST(the_result_does_not_depend_on_the_jobs) {
     struct reduce_options options = options_with(divide_unsigned);
     g_autoptr(reduction) alone = reduce_sample("loop", &options);
@@ -194,6 +212,7 @@ int main(void) {
         cmocka_unit_test(a_crash_does_not_become_another),
         cmocka_unit_test(a_hang_is_reduced),
         cmocka_unit_test(a_module_without_main_is_reduced),
+        cmocka_unit_test(a_library_function_loses_its_name_with_its_signature),
         cmocka_unit_test(the_result_does_not_depend_on_the_jobs),
         cmocka_unit_test(an_interrupt_keeps_the_best_so_far),
         cmocka_unit_test(a_result_that_is_not_confirmed_is_taken_back),

@@ -78,6 +78,12 @@ static const struct example examples[] = {
     {"calls", &step_move_bodies, "getelementptr %pair, ptr @g", "byval"},
     {"calls", &step_elements, "byval\\(\\{ i16, i64 \\}\\)", "%pair"},
     {"calls", &step_formats, "@printf\\(ptr @str1, i64 %v\\d\\)", NULL},
+    {"lists", &step_listed_symbols, "global_ctors.*i32 11", "i32 22|@f2"},
+    {"lists", &step_listed_metadata, "wchar_size", "uwtable"},
+    {"lists", &step_listed_metadata, "uwtable", "wchar_size"},
+    {"lists", &step_listed_metadata, "distinct .*\n.*distribute", "unroll"},
+    {"lists", &step_listed_metadata, "distinct .*\n.*unroll", "distribute"},
+    {"lists", &step_words, "llvm.loop", "function_entry_count"},
     {"statepoint", &step_invokes, "call token", "cleanup"},
     {"statepoint", &step_unwrap_statepoints, "invoke void @f2\\(\\)", NULL},
     {"statepoint", &step_bundles, "gc-live", "deopt"},
@@ -125,6 +131,12 @@ TEST(an_undefined_candidate_is_refused) {
     assert_false(step_gives(&divides_by_zero));
     const struct example reads_stale = {"statepoint", &step_bundles, "deopt", "gc-live"};
     assert_false(step_gives(&reads_stale));
+}
+
+TEST(an_intrinsic_keeps_its_c_signature) {
+    const struct example narrows_result = {"lists", &step_scalar_types, "",
+                                           "call i64 @llvm.llrint"};
+    assert_false(step_gives(&narrows_result));
 }
 
 static void assert_defined(GBytes *text) {
@@ -182,6 +194,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_make_the_expected_programs),
         cmocka_unit_test(an_undefined_candidate_is_refused),
+        cmocka_unit_test(an_intrinsic_keeps_its_c_signature),
         cmocka_unit_test(random_steps_keep_programs_valid_and_defined),
     };
     return cmocka_run_group_tests(tests, load_llvm, NULL);

@@ -59,6 +59,8 @@ TEST(a_pass_runs_alone_with_the_parameters_it_had) {
     assert_string_equal(only, "licm");
     assert_null(only_pass("default<O2>"));
     assert_null(only_pass("gvn,dse"));
+    g_autofree char *beside_debugify = only_pass("debugify,function(gvn)");
+    assert_string_equal(beside_debugify, "gvn");
 }
 
 TEST(an_option_keeps_its_value) {

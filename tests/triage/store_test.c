@@ -4,6 +4,7 @@
 
 #include "harness/triage/buckets.h"
 #include "harness/triage/entry.h"
+#include "harness/triage/guess.h"
 #include "harness/triage/store.h"
 #include "ir/instructions.h"
 #include "ir/library.h"
@@ -152,6 +153,40 @@ TEST(a_known_bucket_does_not_hide_another_bug) {
     assert_int_equal(json_array_size(listed), 2);
 }
 
+TEST(a_bug_of_the_back_end_explains_no_fault_of_the_passes) {
+    const char *folder = *state;
+    record(folder, "coldcc", "ccc", 1);
+    g_autoptr(store) findings = store_open(folder);
+    g_autoptr(json_t) pending = store_shelf(findings, PENDING);
+    json_t *sample = json_array_get(pending, 0);
+    assert_string_equal(entry_text(sample, "side"), "back end");
+    drain(folder, faulty(), true);
+
+    g_autoptr(json_t) buckets = store_buckets(findings);
+    assert_non_null(guess_bucket(buckets, sample));
+    double in_back_end = guess_novelty(buckets, sample);
+    entry_set_text(sample, "side", "middle end");
+    assert_null(guess_bucket(buckets, sample));
+    assert_true(guess_novelty(buckets, sample) > in_back_end);
+}
+
+static bool is_avoided(const char *folder, const char *steering) {
+    g_autoptr(store) findings = store_open_locked(folder, NULL);
+    g_autoptr(json_t) buckets = json_pack(
+        "[{ss ss s{si} s[i] s[s] so}]", "id", "ab", "stage", "middle end", "counts", "here", 100,
+        "llvm", (int)llvm_major(), "telling", "byval", "steering", json_loads(steering, 0, NULL));
+    assert_true(store_refresh_known(findings, buckets, NULL));
+    g_autoptr(GArray) avoidances = buckets_avoidances(folder);
+    return avoidances->len;
+}
+
+TEST(a_frequent_bug_does_not_starve_its_pass) {
+    assert_false(is_avoided(*state, "[\"option:slp-threshold\", \"llvm.umax\"]"));
+    assert_false(is_avoided(*state, "[\"and\", \"loop\", \"lshr\", \"select\"]"));
+    assert_true(is_avoided(*state, "[\"llvm.umax\"]"));
+    assert_true(is_avoided(*state, "[\"byval\"]"));
+}
+
 TEST(what_does_not_fail_again_is_kept_as_flaky) {
     const char *folder = *state;
     record(folder, "coldcc", "ccc", 2);
@@ -257,6 +292,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STORE_TEST(findings_of_one_cause_become_one_bucket),
         STORE_TEST(a_known_bucket_does_not_hide_another_bug),
+        STORE_TEST(a_bug_of_the_back_end_explains_no_fault_of_the_passes),
+        STORE_TEST(a_frequent_bug_does_not_starve_its_pass),
         STORE_TEST(what_does_not_fail_again_is_kept_as_flaky),
         STORE_TEST(campaigns_agree_on_ids_and_merge_once),
         STORE_TEST(many_writers_lose_no_count_and_fill_no_disk),

@@ -6,6 +6,7 @@
 #include "ir/constants.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
+#include "support/words.h"
 
 // Outer types come before those inside them.
 static void add_type(GPtrArray *types, LLVMTypeRef type) {
@@ -122,12 +123,35 @@ static bool may_become(LLVMTypeRef from, LLVMTypeRef to, unsigned rank) {
     return !ir_is_float(to) && (rank < 2 || ir_scalar_bits(to) < 2 * ir_scalar_bits(from));
 }
 
+// The verifier lets an intrinsic have types that no back end is meant to support, and on those it
+// fails in the same words as on a real omission. So a compiler's failure keeps them all. Wrong code
+// keeps those of the intrinsics that stand for C functions with a `long` result.
+static bool pins_its_types(const edit *work, LLVMValueRef function) {
+    const char *name = ir_name(function);
+    if (!LLVMGetIntrinsicID(function) || keeps_signature(function) ||
+        word_is_among(name, "llvm.experimental.gc.* llvm.mem*"))
+        return false;
+    return !work->must_run ||
+           word_is_among(name, "llvm.lrint.* llvm.llrint.* llvm.lround.* llvm.llround.*");
+}
+
+static GPtrArray *pinned_types(const edit *work) {
+    GPtrArray *types = g_ptr_array_new();
+    FOR_EACH_FUNCTION(function, work->module) {
+        if (pins_its_types(work, function))
+            add_types_of_function(types, function);
+    }
+    return types;
+}
+
 // `index` is the rank of the new type.
 static void collect_scalars(edit *work) {
     g_autoptr(GPtrArray) types = module_types(work);
+    g_autoptr(GPtrArray) pinned = pinned_types(work);
     for (unsigned i = 0; i < types->len; i++) {
         LLVMTypeRef from = types->pdata[i], to;
-        if (ir_scalar_bits(from) < 2 || LLVMGetTypeKind(from) == LLVMPointerTypeKind)
+        if (ir_scalar_bits(from) < 2 || LLVMGetTypeKind(from) == LLVMPointerTypeKind ||
+            g_ptr_array_find(pinned, from, NULL))
             continue;
         for (unsigned rank = 0; (to = plain_type(work->context, rank)) && to != from; rank++) {
             if (may_become(from, to, rank))

@@ -14,6 +14,8 @@ struct word {
 static const struct word decorations[] = {
     {"(,? ![a-zA-Z][\\w.]* !\\d+)", ""},
     {"^(![a-zA-Z][\\w.]* = .*)$", ""},
+    {"^( +#dbg_\\w+\\(.*\\n)", ""},
+    {"(, (?:retainedNodes|retainedTypes|enums|globals|imports): !\\d+)", ""},
     {"^(module asm .*)$", ""},
     {"^(@\\S+ = .*\\balias .*)$", ""},
     {"( (?:dso_local|(?:local_)?unnamed_addr|hidden|protected))\\b", ""},

@@ -1,0 +1,196 @@
+// From a failing case to its finding, against faults planted in the code generator's input.
+#include "tests/support/testing.h"
+
+#include "harness/triage/buckets.h"
+#include "harness/triage/directives.h"
+#include "harness/triage/entry.h"
+#include "harness/triage/identity.h"
+#include "ir/calls.h"
+#include "ir/instructions.h"
+#include "ir/library.h"
+#include "support/child.h"
+
+#include <sys/mman.h>
+
+enum { HANG_MS = 900, LONG_WAIT_MS = 600 };
+
+typedef void fault(LLVMValueRef instruction);
+
+static fault *planted;
+static unsigned *long_waits; // Shared with the children.
+
+static void plant(enum stage stage, LLVMModuleRef module, G_GNUC_UNUSED void *context) {
+    g_autoptr(GPtrArray) all = stage == STAGE_CODEGEN ? ir_all_instructions(module) : NULL;
+    for (unsigned i = 0; all && i < all->len; i++)
+        planted(all->pdata[i]);
+}
+
+static void crash_on_division(LLVMValueRef instruction) {
+    if (ir_opcode(instruction) == LLVMSDiv)
+        abort();
+}
+
+static void crash_on_division_with_line(LLVMValueRef instruction) {
+    if (ir_opcode(instruction) == LLVMSDiv && LLVMGetDebugLocLine(instruction))
+        abort();
+}
+
+static void crash_on_rounding(LLVMValueRef instruction) {
+    if (ir_calls(instruction, "llvm.llrint"))
+        abort();
+}
+
+static void spin(unsigned milliseconds) {
+    for (double end = cpu_seconds_with_children() + milliseconds / 1e3;
+         cpu_seconds_with_children() < end;)
+        continue;
+}
+
+static void hang_on_division(LLVMValueRef instruction) {
+    if (ir_opcode(instruction) != LLVMSDiv)
+        return;
+    spin(LONG_WAIT_MS);
+    ++*long_waits;
+    spin(2 * HANG_MS);
+}
+
+// One is slow, and two are a hang.
+static void dawdle_on_division(LLVMValueRef instruction) {
+    if (ir_opcode(instruction) == LLVMSDiv)
+        spin(LONG_WAIT_MS);
+}
+
+static struct reduce_options options_with(fault *wanted) {
+    planted = wanted;
+    struct reduce_options options = reduce_defaults();
+    options.check.on_stage = plant;
+    return options;
+}
+
+static finding *triage_lists(fault *wanted, const char *passes) {
+    struct config config = config_default();
+    assert_true(config_set(&config, "passes", passes, NULL));
+    struct reduce_options options = options_with(wanted);
+    options.check.config = &config;
+    g_autoptr(GBytes) source = source_read("tests/reduce/data/lists.ll", NULL);
+    finding *found = triage("lists", source, &options);
+    assert_int_equal(found->ending, REDUCE_FINISHED);
+    assert_int_equal(found->blame.stage, BLAME_BACK_END);
+    return found;
+}
+
+static bool has(const finding *found, const char *pattern) {
+    g_autofree char *text = source_text(found->source);
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+TEST(debugify_goes_unless_it_is_needed) {
+    g_autoptr(finding) found = triage_lists(crash_on_division, "debugify,function(sroa,adce)");
+    assert_string_equal(found->result->config.passes, "none");
+    assert_false(has(found, "!|global_ctors|printf"));
+}
+
+TEST(debug_information_stays_out_of_the_text) {
+    g_autoptr(finding) found = triage_lists(crash_on_division_with_line, "debugify,function(sroa)");
+    assert_string_equal(found->result->config.passes, "debugify");
+    assert_false(has(found, "!"));
+    assert_non_null(strstr(found->title, "debug information"));
+    // The stock tools have no planted fault, but they run the script to its end.
+    g_autofree char *llc = llvm_tool("llc");
+    assert_int_equal(found->stock, llc ? SCRIPT_BUG_GONE : SCRIPT_CANNOT_TELL);
+}
+
+TEST(a_crash_keeps_the_types_of_its_intrinsic) {
+    g_autoptr(finding) found = triage_lists(crash_on_rounding, "none");
+    assert_true(has(found, "call i64 @llvm.llrint.i64.f16"));
+}
+
+static json_t *file_hang(fault *wanted) {
+    g_autoptr(GBytes) source = text_bytes("; config: passes=none codegen=O2 cpu=x86-64\n"
+                                          "define i32 @f(i32 %x) {\n"
+                                          "  %y = sdiv i32 %x, %x\n"
+                                          "  %z = sdiv i32 %y, %y\n"
+                                          "  ret i32 %z\n"
+                                          "}\n");
+    g_autofree char *folder = g_dir_make_tmp("diverge-hang-XXXXXX", NULL);
+    struct reduce_options options = options_with(wanted);
+    options.check.compile_ms = HANG_MS;
+    g_autoptr(check_result) result = check_source("hang", source, &options.check);
+    assert_int_equal(result->verdict, VERDICT_COMPILER_HANG);
+    assert_true(buckets_record(folder, source, result, NULL));
+    *long_waits = 0;
+    options.cpu_seconds = 2;
+    while (buckets_triage_next(folder, &options, true, NULL) == TRIAGE_WORKED)
+        continue;
+    g_autoptr(json_t) listed = buckets_list(folder);
+    remove_tree(folder);
+    assert_int_equal(json_array_size(listed), 1);
+    assert_true(entry_flag(json_array_get(listed, 0), "reduced"));
+    return json_incref(json_array_get(listed, 0));
+}
+
+TEST(a_campaign_waits_out_a_hang_once) {
+    g_autoptr(json_t) bucket = file_hang(hang_on_division);
+    assert_int_equal(entry_number(bucket, "instructions"), 2);
+    assert_int_equal(*long_waits, 1);
+}
+
+TEST(a_hang_is_not_traded_for_a_slow_case) {
+    g_autoptr(json_t) bucket = file_hang(dawdle_on_division);
+    assert_int_equal(entry_number(bucket, "instructions"), 3);
+}
+
+static finding *identified(enum verdict verdict, const char *message, const char *reason,
+                           const char *value) {
+    g_autofree char *text = g_strdup_printf("declare i8 @llvm.ctpop.i8(i8)\n"
+                                            "declare i8 @llvm.bitreverse.i8(i8)\n"
+                                            "define i8 @f(i8 %%x) {\n"
+                                            "  %%y = %s\n"
+                                            "  ret i8 %%y\n"
+                                            "}\n",
+                                            value);
+    finding *found = g_new0(finding, 1);
+    found->source = text_bytes(text);
+    found->result = check_result_new(verdict, reason);
+    found->result->stage = STAGE_CODEGEN;
+    found->result->message = g_strdup(message);
+    found->stock = SCRIPT_CANNOT_TELL;
+    identify(found);
+    return found;
+}
+
+TEST(a_title_goes_on_after_the_name_of_a_function) {
+    g_autoptr(finding) found =
+        identified(VERDICT_INVALID_OUTPUT, "Basic Block",
+                   "Basic Block in function 'main' does not have terminator!", "add i8 %x, 1");
+    assert_string_equal(found->title, "invalid output: \"Basic Block does not have terminator!\"");
+}
+
+static bool intrinsics_share_an_id(const char *message) {
+    g_autoptr(finding) one =
+        identified(VERDICT_COMPILER_CRASH, message, message, "call i8 @llvm.ctpop.i8(i8 %x)");
+    g_autoptr(finding) other =
+        identified(VERDICT_COMPILER_CRASH, message, message, "call i8 @llvm.bitreverse.i8(i8 %x)");
+    return g_str_equal(one->id, other->id);
+}
+
+TEST(a_stock_phrase_is_not_one_bug) {
+    assert_false(intrinsics_share_an_id("Do not know how to widen the result of this operator!"));
+    assert_false(intrinsics_share_an_id("unsupported library call operation"));
+    assert_true(intrinsics_share_an_id("Cannot select: setcc"));
+}
+
+int main(void) {
+    long_waits =
+        mmap(NULL, sizeof *long_waits, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(debugify_goes_unless_it_is_needed),
+        cmocka_unit_test(debug_information_stays_out_of_the_text),
+        cmocka_unit_test(a_crash_keeps_the_types_of_its_intrinsic),
+        cmocka_unit_test(a_campaign_waits_out_a_hang_once),
+        cmocka_unit_test(a_hang_is_not_traded_for_a_slow_case),
+        cmocka_unit_test(a_title_goes_on_after_the_name_of_a_function),
+        cmocka_unit_test(a_stock_phrase_is_not_one_bug),
+    };
+    return cmocka_run_group_tests(tests, load_llvm, NULL);
+}

@@ -50,27 +50,10 @@ static json_t *replay_root(const char *root, const GArray *configs, coverage *pr
                      blocks->len);
 }
 
-static json_int_t cold_blocks(const json_t *row) {
-    return json_integer_value(json_object_get(row, "total")) -
-           json_integer_value(json_object_get(row, "reached"));
-}
-
-static int coldest_first(const void *left, const void *right) {
-    json_int_t a = cold_blocks(*(json_t *const *)left), b = cold_blocks(*(json_t *const *)right);
-    return (a < b) - (a > b);
-}
-
 static json_t *coldest_stretches(const coverage *probes, const uint8_t *reached, unsigned count) {
     g_autoptr(json_t) layout = symbol_layout(probes);
     g_autoptr(json_t) rows = layout_tally(layout, reached, coverage_block_count(probes));
-    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        g_ptr_array_add(sorted, json_array_get(rows, i));
-    g_ptr_array_sort(sorted, coldest_first);
-    json_t *coldest = json_array();
-    for (unsigned i = 0; i < MIN(count, sorted->len); i++)
-        json_array_append(coldest, sorted->pdata[i]);
-    return coldest;
+    return coldest_rows(rows, count);
 }
 
 static GArray *parse_configs(GStrv lines) {

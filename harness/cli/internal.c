@@ -1,6 +1,7 @@
 // Commands for diverge's own processes and its benchmark.
 #include "harness/campaign/roles/roles.h"
 #include "harness/cli/cli.h"
+#include "harness/cli/cold.h"
 #include "harness/cli/coverage.h"
 
 static const struct {
@@ -8,7 +9,7 @@ static const struct {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"work", worker_main},  {"breed", breeder_main},        {"feed", feeder_main},
-    {"sort", triager_main}, {"coverage", command_coverage},
+    {"sort", triager_main}, {"coverage", command_coverage}, {"cold", command_cold},
 };
 
 int command_internal(int argc, char **argv) {

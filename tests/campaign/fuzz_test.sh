@@ -30,6 +30,18 @@ expect_status 1 "$DIVERGE" check "$folder/$(query "$folder" '.findings[0].path')
 mapfile -t sample < <(find "$folder/corpus" -name '*.ll' | head -n 10)
 expect_status 0 "$DIVERGE" check "${sample[@]}"
 
+# The cold list names static functions, and tells one that ran from one that cannot have.
+major=$(query "$folder" '.llvm | split(".")[0]')
+library=$("llvm-config-$major" --libdir 2>/dev/null || true)/libLLVMX86CodeGen.a
+expect_status 2 "$DIVERGE" internal cold "$folder" "$scratch/my seeds/broken.ll"
+expect_text "cannot read the static library"
+if [[ -e $library ]]; then
+    "$DIVERGE" internal cold "$folder" "$library" | jq -e 'INDEX(.name) |
+        (.["X86ISelLowering.cpp"] | .reached > 500 and .reached < .total and
+            any(.functions[]; .name | startswith("_ZL"))) and
+        (.["X86WinEHState.cpp"] | .reached < .total / 4)' >/dev/null || fail "a wrong cold list"
+fi
+
 # Moved, and without the empty files and folders that a cache may drop. On a terminal this time.
 moved=$scratch/moved
 mv "$folder" "$moved"

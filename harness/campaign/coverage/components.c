@@ -149,3 +149,24 @@ json_t *layout_tally(const json_t *layout, const uint8_t *reached, uint32_t bloc
     }
     return rows;
 }
+
+static json_int_t cold_blocks(const json_t *row) {
+    return json_integer_value(json_object_get(row, "total")) -
+           json_integer_value(json_object_get(row, "reached"));
+}
+
+static int coldest_first(const void *left, const void *right) {
+    json_int_t a = cold_blocks(*(json_t *const *)left), b = cold_blocks(*(json_t *const *)right);
+    return (a < b) - (a > b);
+}
+
+json_t *coldest_rows(const json_t *rows, unsigned count) {
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        g_ptr_array_add(sorted, json_array_get(rows, i));
+    g_ptr_array_sort(sorted, coldest_first);
+    json_t *coldest = json_array();
+    for (unsigned i = 0; i < MIN(count, sorted->len); i++)
+        json_array_append(coldest, sorted->pdata[i]);
+    return coldest;
+}

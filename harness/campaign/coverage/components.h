@@ -14,3 +14,6 @@ json_t *symbol_layout(const coverage *probes);
 
 // [{"name", "reached", "total"}], one for each name in the layout. Bit N of `reached` is block N.
 json_t *layout_tally(const json_t *layout, const uint8_t *reached, uint32_t block_count);
+
+// At most `count` such rows, those with the most unreached blocks first.
+json_t *coldest_rows(const json_t *rows, unsigned count);

@@ -7,6 +7,7 @@
 #include "support/error.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <linux/mman.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -174,8 +175,8 @@ uintptr_t coverage_block_address(const coverage *probes, uint32_t block) {
     return (uintptr_t)probes->code + probes->table->offsets[block];
 }
 
-uint64_t coverage_build_id(const coverage *probes) {
-    return probes->table->build_id;
+char *coverage_build_name(const coverage *probes) {
+    return g_strdup_printf("%016" PRIx64, probes->table->build_id);
 }
 
 GArray *coverage_take(coverage *probes) {

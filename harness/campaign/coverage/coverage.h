@@ -36,7 +36,7 @@ uint32_t coverage_block_count(const coverage *probes);
 uintptr_t coverage_block_address(const coverage *probes, uint32_t block);
 
 // Equal for two libraries exactly when their code, and so their block numbers, are the same.
-uint64_t coverage_build_id(const coverage *probes);
+char *coverage_build_name(const coverage *probes);
 
 // The blocks (uint32_t) that this process and its children have hit since the last take.
 GArray *coverage_take(coverage *probes);

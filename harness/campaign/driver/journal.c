@@ -3,8 +3,6 @@
 #include "harness/campaign/coverage/components.h"
 #include "harness/campaign/node.h"
 
-#include <inttypes.h>
-
 static void restore_counts(struct journal *journal, const char *run_id) {
     struct board *board = journal->board;
     g_autoptr(json_t) nodes = nodes_read(board->folder);
@@ -27,7 +25,8 @@ static void restore_counts(struct journal *journal, const char *run_id) {
 bool journal_open(struct journal *journal, struct board *board, coverage *probes, const char *node,
                   const char *run_id, GError **error) {
     *journal = (struct journal){.board = board, .node = node};
-    g_snprintf(journal->build, sizeof journal->build, "%016" PRIx64, coverage_build_id(probes));
+    g_autofree char *build = coverage_build_name(probes);
+    g_strlcpy(journal->build, build, sizeof journal->build);
     restore_counts(journal, run_id);
 
     g_autoptr(measurement) measured = measurement_new();

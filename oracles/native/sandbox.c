@@ -41,7 +41,8 @@ static unsigned short filter_length;
 static struct rlimit address_space;
 
 static int add_rules(scmp_filter_ctx rules) {
-    int failed = 0;
+    // As a tree, because the kernel traces the filter for every call there is as it installs it.
+    int failed = seccomp_attr_set(rules, SCMP_FLTATR_CTL_OPTIMIZE, 2);
     for (size_t i = 0; i < G_N_ELEMENTS(allowed_calls); i++)
         failed |= seccomp_rule_add(rules, SCMP_ACT_ALLOW, allowed_calls[i], 0);
     for (size_t i = 0; i < G_N_ELEMENTS(fatal_calls); i++)

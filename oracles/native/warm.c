@@ -10,7 +10,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE = 2 << 20, HEAP_AHEAD = 8 * HUGE_PAGE, LARGEST_FILLER = 1 << 16 };
+enum {
+    HUGE_PAGE = 2 << 20,
+    HEAP_AHEAD = 8 * HUGE_PAGE,
+    LARGEST_FILLER = 1 << 16,
+    LARGEST_LISTED = 1024,
+    SIZE_STEP = 16
+};
 
 static const char sample[] =
     "@format = constant [4 x i8] c\"%d\\0A\\00\"\n"
@@ -138,10 +144,16 @@ static void keep(void **block) {
     kept_blocks = (void *)block;
 }
 
+// malloc keeps small blocks in a list for each size, and does not split those.
+static size_t next_filler(size_t size) {
+    return size > LARGEST_LISTED ? size / 2 : size - MIN(size, SIZE_STEP);
+}
+
 void warm_fill_holes(void) {
     const struct mallinfo2 heap = mallinfo2();
     const uintptr_t top = (uintptr_t)sbrk(0) - heap.keepcost;
-    for (size_t size = LARGEST_FILLER; heap.arena && size >= sizeof kept_blocks; size /= 2) {
+    for (size_t size = LARGEST_FILLER; heap.arena && size >= sizeof kept_blocks;
+         size = next_filler(size)) {
         void **block = (void **)malloc(size);
         for (; block && (uintptr_t)block + size < top; block = (void **)malloc(size))
             keep(block);

@@ -181,6 +181,11 @@ static enum outcome rewrite_copy(struct engine *engine, const struct mutator_row
     return KEPT;
 }
 
+void engine_aim(struct engine *engine, const char *mutator) {
+    const char *passes = passes_suiting(mutator);
+    engine->m.suited = passes ? passes : engine->m.suited;
+}
+
 static bool record(struct engine *engine, unsigned index, enum outcome outcome) {
     bool kept = outcome == KEPT || outcome == REPAIRED;
     if (engine->options->tallies) {
@@ -192,12 +197,12 @@ static bool record(struct engine *engine, unsigned index, enum outcome outcome) 
         tally->invalid += outcome == INVALID;
     }
     preferences_note(engine->m.learned, mutator_name(index));
-    if (kept && passes_suiting(mutator_name(index)))
-        engine->m.suited = passes_suiting(mutator_name(index));
-    if (kept)
-        g_string_append_printf(engine->applied, "%s%s", engine->applied->len ? "," : "",
-                               mutator_name(index));
-    return kept;
+    if (!kept)
+        return false;
+    engine_aim(engine, mutator_name(index));
+    g_string_append_printf(engine->applied, "%s%s", engine->applied->len ? "," : "",
+                           mutator_name(index));
+    return true;
 }
 
 static LLVMValueRef find_site(mutation *m, const struct mutator_row *row) {
@@ -212,16 +217,18 @@ static bool apply_at(struct engine *engine, unsigned index, LLVMValueRef site) {
     return kept;
 }
 
-bool engine_apply(struct engine *engine, unsigned index) {
-    const struct mutator_row *row = mutator_row(index);
-    if (row->traits & CONFIGURES) {
-        engine->m.module = engine->current.module;
-        bool changed = row->mutator->rewrite(&engine->m, NULL);
-        engine->m.module = NULL;
-        return record(engine, index, changed ? KEPT : DECLINED);
+static bool configure(struct engine *engine, unsigned index) {
+    engine->m.module = engine->current.module;
+    bool changed = mutator_row(index)->mutator->rewrite(&engine->m, NULL);
+    engine->m.module = NULL;
+    return record(engine, index, changed ? KEPT : DECLINED);
+}
+
+void engine_configure(struct engine *engine) {
+    for (unsigned i = 0; i < mutator_count(); i++) {
+        if (mutator_row(i)->traits & CONFIGURES)
+            configure(engine, i);
     }
-    open_copy(engine, engine->current.module, engine->current.run->trace);
-    return apply_at(engine, index, find_site(&engine->m, row));
 }
 
 static double weight_of(const struct engine *engine, unsigned index, unsigned families,
@@ -257,7 +264,7 @@ bool engine_step(struct engine *engine, unsigned families, unsigned traits) {
     if (index == mutator_count())
         return false;
     if (traits & CONFIGURES)
-        return engine_apply(engine, index);
+        return configure(engine, index);
 
     open_copy(engine, engine->current.module, engine->current.run->trace);
     LLVMValueRef site = find_site(&engine->m, mutator_row(index));

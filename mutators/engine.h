@@ -42,8 +42,11 @@ bool engine_step(struct engine *engine, unsigned families, unsigned traits);
 // The same, among all that suit the case's families.
 bool engine_any_step(struct engine *engine);
 
-// Tries the mutator with this index.
-bool engine_apply(struct engine *engine, unsigned index);
+// Has later pipelines favour the passes that suit what this mutator adds, if any do.
+void engine_aim(struct engine *engine, const char *mutator);
+
+// Draws the whole configuration.
+void engine_configure(struct engine *engine);
 
 // The case as text; NULL if it is one that the options avoid.
 GBytes *engine_finish(struct engine *engine);

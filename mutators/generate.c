@@ -1,7 +1,6 @@
 // A new case is a skeleton that mutators have grown.
 #include "mutators/engine.h"
 #include "mutators/skeleton.h"
-#include "mutators/table.h"
 
 enum {
     STEERED_ATTEMPTS = 12, // After these, an avoided case is better than none.
@@ -51,10 +50,7 @@ static void grow(struct engine *engine, unsigned family) {
         engine_any_step(engine);
     for (unsigned i = rng_below(rng, 4); i > 0; i--)
         engine_step(engine, ALL_FAMILIES, FINISHES);
-    for (unsigned i = 0; i < mutator_count(); i++) {
-        if (mutator_row(i)->traits & CONFIGURES)
-            engine_apply(engine, i);
-    }
+    engine_configure(engine);
 }
 
 GBytes *generate_case(uint64_t seed, const struct mutate_options *asked) {

@@ -80,3 +80,23 @@ GBytes *mutate_case(mutation_parent *parent, GBytes *donor, uint64_t seed,
     }
     return mutant;
 }
+
+GBytes *reconfigure_case(GBytes *source, uint64_t seed, const struct mutate_options *options) {
+    struct case_header header;
+    if (!source_header("case", source, &header, NULL) || header.expectation != EXPECT_NOTHING)
+        return NULL;
+    g_autoptr(ir_case) parsed = case_parse("case", source, NULL);
+    if (!parsed)
+        return NULL;
+    struct rng rng = {seed};
+    struct engine engine;
+    engine_start(&engine, parsed, &(struct version){.module = parsed->module}, &rng, options);
+    g_autofree char *line = source_directive(source, MUTATIONS_DIRECTIVE);
+    g_auto(GStrv) names = g_strsplit(line ? line : "", ",", -1);
+    for (char **name = names; *name; name++)
+        engine_aim(&engine, *name);
+    engine_configure(&engine);
+    GBytes *text = engine_finish(&engine);
+    engine_clear(&engine);
+    return text;
+}

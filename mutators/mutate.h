@@ -62,3 +62,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(mutation_parent, mutation_parent_free)
 // avoided.
 GBytes *mutate_case(mutation_parent *parent, GBytes *donor, uint64_t seed,
                     const struct mutate_options *options);
+
+// A case that was just made, under a new configuration. This costs far less than a mutant. NULL for
+// a verifier case, and where the result is one that the options avoid.
+GBytes *reconfigure_case(GBytes *source, uint64_t seed, const struct mutate_options *options);

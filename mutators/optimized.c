@@ -22,6 +22,10 @@ GBytes *optimized_case(GBytes *source) {
         result->families & FAMILY_BIT(FAMILY_STATEPOINT) || !result->optimized ||
         g_bytes_get_size(result->optimized) > MOST_BYTES)
         return NULL;
+    // A whole pipeline adds this flag, and cannot run again on a module that has it.
+    if (g_strstr_len(g_bytes_get_data(result->optimized, NULL),
+                     (gssize)g_bytes_get_size(result->optimized), "\"CG Profile\""))
+        return NULL;
     g_autofree char *line = config_format(&header.config);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "; config: %s\n", line);

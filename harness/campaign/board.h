@@ -42,6 +42,7 @@ struct job_state {
     // The breeder notes its choices and the worker credits them, each while the other waits.
     struct preferences preferences;
     double usual_new_blocks; // Of a case, lately.
+    bool last_was_kept;      // The last case was a new one, and joined the corpus.
 };
 
 struct case_slot {

@@ -68,7 +68,7 @@ GStrv cli_parse(const struct command_line *line, int argc, char **argv) {
     GStrv operands = NULL;
     const GOptionEntry common[] = {
         {"llvm", 0, 0, G_OPTION_ARG_FILENAME, &llvm,
-         "The LLVM to test: a major version or a libLLVM (default: the newest found)", "N|PATH"},
+         "The LLVM to test: a version or a libLLVM (default: the newest found)", "N|PATH"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, line->operands},
         G_OPTION_ENTRY_NULL,
     };

@@ -1,3 +1,4 @@
+#include "mutators/mutate.h"
 #include "mutators/optimized.h"
 #include "mutators/preferences.h"
 #include "oracles/check.h"
@@ -85,6 +86,24 @@ TEST(an_optimized_parent_is_a_case_with_the_same_configuration) {
     assert_string_equal(result->config.cpu, "core2");
 }
 
+TEST(a_case_that_is_configured_again_keeps_its_program) {
+    uint64_t seed = test_seed();
+    struct mutate_options options = mutate_defaults();
+    unsigned changed = 0;
+    for (unsigned i = 0; i < 10; i++) {
+        g_autoptr(GBytes) first = generate_case(seed + i, &options);
+        g_autoptr(GBytes) second = reconfigure_case(first, seed + i, &options);
+        g_autoptr(ir_case) before = case_parse("first", first, NULL);
+        g_autoptr(ir_case) after = case_parse("second", second, NULL);
+        g_autofree char *old_line = config_format(&before->header.config);
+        g_autofree char *new_line = config_format(&after->header.config);
+        changed += !g_str_equal(old_line, new_line);
+        assert_int_equal(module_instruction_count(before->module),
+                         module_instruction_count(after->module));
+    }
+    assert_in_range(changed, 8, 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(choices_follow_what_has_lately_paid_and_none_dies_out),
@@ -92,6 +111,7 @@ int main(void) {
         cmocka_unit_test(a_discarded_choice_earns_nothing),
         cmocka_unit_test(never_and_always_stay_so_in_a_full_table),
         cmocka_unit_test(an_optimized_parent_is_a_case_with_the_same_configuration),
+        cmocka_unit_test(a_case_that_is_configured_again_keeps_its_program),
     };
     return cmocka_run_group_tests(tests, load_llvm, NULL);
 }

@@ -15,6 +15,7 @@
 enum {
     OFFER_PERCENT = 85, // While seeds wait. The rest keeps a long import from stopping the fuzzing.
     FRESH_PERCENT = 8,
+    AGAIN_PERCENT = 40,
     OPTIMIZED_PERCENT = 20, // Of parents.
     MUTANTS_PER_TURN = 12,
     STEERING_SECONDS = 5,
@@ -26,6 +27,7 @@ struct breeder {
     struct mutate_options options;
     GArray *avoidances;
     gint64 next_steering;
+    GBytes *last_made;
     GBytes *parent_source;
     mutation_parent *parent; // NULL where `parent_source` cannot be mutated.
 };
@@ -60,6 +62,15 @@ static GBytes *mutant_of(struct breeder *breeder, GBytes *source, GBytes *donor)
     return mutate_case(breeder->parent, donor, rng_next(&breeder->rng), &breeder->options);
 }
 
+// Code that has just reached new blocks has met only one configuration. Another finds about as
+// much in it as a mutant would, for less work.
+static GBytes *last_case_again(struct breeder *breeder) {
+    if (!breeder->last_made || !board_own_job(breeder->board)->last_was_kept ||
+        !learned_chance(breeder->options.learned, &breeder->rng, "again", AGAIN_PERCENT))
+        return NULL;
+    return reconfigure_case(breeder->last_made, rng_next(&breeder->rng), &breeder->options);
+}
+
 static GBytes *next_case(struct breeder *breeder, GBytes *parent, GBytes *donor,
                          enum origin *origin) {
     GBytes *next = NULL;
@@ -68,10 +79,18 @@ static GBytes *next_case(struct breeder *breeder, GBytes *parent, GBytes *donor,
         (next = board_take_offer(breeder->board, origin)))
         return next;
     steer(breeder);
+    *origin = ORIGIN_MUTANT;
+    if ((next = last_case_again(breeder)))
+        return next;
     if (!learned_chance(breeder->options.learned, &breeder->rng, "fresh", FRESH_PERCENT))
         next = mutant_of(breeder, parent, donor);
-    *origin = next ? ORIGIN_MUTANT : ORIGIN_FRESH;
-    return next ? next : generate_case(rng_next(&breeder->rng), &breeder->options);
+    if (!next) {
+        *origin = ORIGIN_FRESH;
+        next = generate_case(rng_next(&breeder->rng), &breeder->options);
+    }
+    g_clear_pointer(&breeder->last_made, g_bytes_unref);
+    breeder->last_made = g_bytes_ref(next);
+    return next;
 }
 
 static uint32_t mutants_due(struct breeder *breeder, GBytes *parent) {

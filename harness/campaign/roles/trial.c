@@ -240,6 +240,7 @@ void try_case(struct board *board, coverage *probes, GBytes *source, uint64_t ha
     unsigned credit = fit ? MIN(blocks->len, MOST_BLOCKS_CREDITED) : 0;
     unsigned novelty = is_chosen(origin) ? ORDINARY_NOVELTY
                                          : credit_job(board_own_job(board), credit, milliseconds);
+    board_own_job(board)->last_was_kept = kept && !is_chosen(origin);
     if (kept || is_chosen(origin))
         board_add_case(board, (struct measured_case){
                                   .hash = hash,

@@ -29,19 +29,6 @@ static bool holds(LLVMValueRef global, const char *text) {
     return size == strlen(text) + 1 && memcmp(bytes, text, size) == 0;
 }
 
-static LLVMValueRef string_constant(edit *work, const char *text) {
-    FOR_EACH_GLOBAL(global, work->module) {
-        if (holds(global, text))
-            return global;
-    }
-    LLVMValueRef bytes = LLVMConstStringInContext2(work->context, text, strlen(text), false);
-    LLVMValueRef global = LLVMAddGlobal(work->module, LLVMTypeOf(bytes), "format");
-    LLVMSetInitializer(global, bytes);
-    LLVMSetGlobalConstant(global, true);
-    LLVMSetLinkage(global, LLVMPrivateLinkage);
-    return global;
-}
-
 void build_print(edit *work, LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value), i32 = LLVMInt32TypeInContext(work->context);
     if (ir_is_float(type))
@@ -53,7 +40,7 @@ void build_print(edit *work, LLVMValueRef value) {
     LLVMTypeRef pointer = LLVMPointerTypeInContext(work->context, 0);
     LLVMValueRef print =
         ir_declare(work->module, "printf", LLVMFunctionType(i32, &pointer, 1, true));
-    LLVMValueRef arguments[] = {string_constant(work, format_for(type)), value};
+    LLVMValueRef arguments[] = {ir_string_global(work->module, "format", format_for(type)), value};
     ir_build_call(work->builder, print, arguments, 2);
 }
 

@@ -33,8 +33,10 @@ static const char carrying_intrinsics[] = "llvm.mem* llvm.vector.reduce.* llvm.l
 // Passes with so many rewrites that each has several bugs at a time.
 static const char large_passes[] =
     ISEL_PASS " global-isel regalloc instcombine instsimplify "
-              "aggressive-instcombine vector-combine slp-vectorizer loop-vectorize simplifycfg "
-              "attributor globalopt gvn newgvn";
+              "aggressive-instcombine vector-combine slp-vectorizer loop-vectorize simplifycfg";
+
+// Passes that have several ways to make wrong code, where no message tells them apart.
+static const char broad_passes[] = "attributor globalopt gvn newgvn";
 
 // What the legalizer says for any operation that it has no rule for.
 static const char stock_phrases[] = "know how to .* this operator|library call operation";
@@ -286,7 +288,9 @@ void identify(finding *found) {
     found->features = g_steal_pointer(&sets.all);
     found->key_features = g_steal_pointer(&sets.key);
     // In a small pass, other types and operations are more likely another way to the same bug.
-    bool pass_tells = *found->blame.pass && !word_is_among(found->blame.pass, large_passes);
+    bool pass_tells = *found->blame.pass && !word_is_among(found->blame.pass, large_passes) &&
+                      !(found->result->verdict == VERDICT_WRONG_CODE &&
+                        word_is_among(found->blame.pass, broad_passes));
     g_autofree char *features = g_strjoinv(",", pass_tells ? sets.telling : found->key_features);
     feature_sets_clear(&sets);
 

@@ -27,7 +27,6 @@ static const char *const features[] = {
     "+ermsb",
     "+fsrm",
     "+branch-hint",
-    "+false-deps-lzcnt-tzcnt",
     "+false-deps-popcnt",
     "+fast-imm16",
     "+fast-movbe",

@@ -1,0 +1,26 @@
+; title: wrong code: win64cc -global-isel, global-isel
+; bucket: 6c9a4532b47b
+; config: passes=none codegen=O2 cpu=x86-64 flags=-global-isel
+; llvm-19: wrong-code
+; llvm-20: wrong-code
+; llvm-21: wrong-code
+; llvm-22: wrong-code
+; llvm-23: wrong-code
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+@str1 = private constant [4 x i8] c"%d\0A\00"
+
+define i32 @main() {
+entry:
+  call win64cc void @f1(i32 0, i32 0, i32 0, i32 0, i32 1)
+  ret i32 0
+}
+
+declare i32 @printf(ptr, ...)
+
+define win64cc void @f1(i32 %a1, i32 %a2, i32 %a3, i32 %a4, i32 %a5) {
+entry:
+  %v1 = call i32 (ptr, ...) @printf(ptr @str1, i32 %a5)
+  ret void
+}

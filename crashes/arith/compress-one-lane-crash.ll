@@ -1,5 +1,5 @@
 ; title: compiler crash: "Do not know how to scalarize the result of this operator!", x86 isel
-; bucket: ddc2d5fa0d64
+; bucket: ad7da3a12319
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

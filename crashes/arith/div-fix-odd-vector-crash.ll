@@ -1,5 +1,5 @@
 ; title: compiler crash: "Do not know how to widen the result of this operator!", x86 isel
-; bucket: a3664a948dae
+; bucket: 7d89fe303074
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

@@ -1,5 +1,5 @@
 ; title: compiler crash: "unsupported library call operation", x86 isel
-; bucket: 89527e99e6c0
+; bucket: 40a7cf4410ac
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

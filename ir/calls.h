@@ -4,6 +4,9 @@
 
 #include "ir/llvm.h"
 
+// The conventions that the C API has no names for.
+enum { CONVENTION_TAIL = 18, CONVENTION_SWIFT_TAIL = 20, CONVENTION_PRESERVE_NONE = 21 };
+
 bool ir_is_call(LLVMValueRef value); // A call or an invoke.
 bool ir_is_musttail(LLVMValueRef value);
 

@@ -6,8 +6,6 @@
 #include "harness/reduce/edit.h"
 #include "ir/calls.h"
 
-enum { CONVENTION_TAIL = 18, CONVENTION_SWIFTTAIL = 20 }; // The C API has no names for them.
-
 enum kinship {
     KIN_BY_PARAMETERS, // tailcc and swifttailcc let a musttail call change these.
     KIN_BY_RESULT,

@@ -19,12 +19,12 @@ static const struct convention {
     {LLVMCCallConv, 100, VARARGS | MEMORY | NEST},
     {LLVMFastCallConv, 50, MEMORY | NEST},
     {LLVMColdCallConv, 12, MEMORY | NEST},
-    {TAIL_CONVENTION, 25, MEMORY | NEST},
+    {CONVENTION_TAIL, 25, MEMORY | NEST},
     {LLVMPreserveMostCallConv, 20, VARARGS | MEMORY},
     {LLVMPreserveAllCallConv, 15, VARARGS | MEMORY},
-    {PRESERVE_NONE_CONVENTION, 18, MEMORY},
+    {CONVENTION_PRESERVE_NONE, 18, MEMORY},
     {LLVMSwiftCallConv, 30, MEMORY | SWIFT_CONTEXT | SWIFT_ERROR},
-    {SWIFT_TAIL_CONVENTION, 20, MEMORY | SWIFT_CONTEXT},
+    {CONVENTION_SWIFT_TAIL, 20, MEMORY | SWIFT_CONTEXT},
     {LLVMWin64CallConv, 25, VARARGS | MEMORY | NEST},
     {LLVMX8664SysVCallConv, 10, VARARGS | MEMORY | NEST},
     {LLVMX86RegCallCallConv, 15, MEMORY},
@@ -47,7 +47,7 @@ static bool allows(unsigned id, unsigned wanted) {
 }
 
 bool pops_arguments(unsigned convention) {
-    return convention == TAIL_CONVENTION || convention == SWIFT_TAIL_CONVENTION;
+    return convention == CONVENTION_TAIL || convention == CONVENTION_SWIFT_TAIL;
 }
 
 bool saves_extra_registers(unsigned convention) {

@@ -2,14 +2,8 @@
 // with each.
 #pragma once
 
+#include "ir/calls.h"
 #include "mutators/mutator.h"
-
-// Those that the C API has no name for.
-enum {
-    PRESERVE_NONE_CONVENTION = 21,
-    TAIL_CONVENTION = 18,
-    SWIFT_TAIL_CONVENTION = 20,
-};
 
 // One that the swarm allows and that supports a function of this type.
 unsigned random_convention(mutation *m, LLVMTypeRef type);

@@ -8,7 +8,7 @@
 #include "oracles/interpreter/ops.h"
 #include "oracles/interpreter/recording.h"
 
-enum { TAIL_CONVENTION = 18, SWIFT_TAIL_CONVENTION = 20, INTEGER_REGISTERS = 6 };
+enum { INTEGER_REGISTERS = 6 };
 
 const char *decode_bundle_tag(struct decoder *d, LLVMOperandBundleRef bundle) {
     size_t length;
@@ -98,7 +98,7 @@ void decode_projection(struct decoder *d, LLVMValueRef projection) {
 static bool is_guaranteed_tail_call(const struct decoder *d, LLVMValueRef call,
                                     const struct call_site *site) {
     LLVMValueRef next = LLVMGetNextInstruction(call);
-    return (site->convention == TAIL_CONVENTION || site->convention == SWIFT_TAIL_CONVENTION) &&
+    return (site->convention == CONVENTION_TAIL || site->convention == CONVENTION_SWIFT_TAIL) &&
            site->convention == d->function->convention &&
            !(d->function->promises.promises & CALL_NO_TAIL_CALLS) && ir_opcode(next) == LLVMRet &&
            (LLVMGetNumOperands(next) ? LLVMGetOperand(next, 0) == call : !site->result.type->cells);

@@ -15,10 +15,6 @@ enum {
     STACK_ALIGNMENT = 16,
     GHC_GENERAL_REGISTERS = 10,
     GHC_VECTOR_REGISTERS = 6,
-    // The C API has no names for these conventions.
-    CONVENTION_TAIL = 18,
-    CONVENTION_SWIFT_TAIL = 20,
-    CONVENTION_PRESERVE_NONE = 21,
 };
 
 static const char foreign_intrinsics[] =

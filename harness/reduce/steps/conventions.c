@@ -36,7 +36,7 @@ const struct step step_conventions = {"dropping conventions", READS_TRACE, colle
                                       .apply = apply};
 
 static bool is_swifttailcc(unsigned convention) {
-    return convention == CONVENTION_SWIFTTAIL;
+    return convention == CONVENTION_SWIFT_TAIL;
 }
 
 // The two share most of their bugs.

@@ -38,7 +38,7 @@ static char *draw_pipeline(mutation *m) {
         [NO_PASS] = 20, [ONE_PASS] = 16,    [FEW_PASSES] = 28, [MANY_PASSES] = 8,
         [WHOLE] = 18,   [BEFORE_WHOLE] = 5, [AFTER_WHOLE] = 5,
     };
-    // Not learned: these find more bugs than their few new blocks suggest.
+    // Not learned: one pass soon stops giving new blocks, long before it runs out of bugs.
     if (m->suited && rng_percent(m->rng, 45))
         return aimed_pipeline(m);
     enum pipeline_kind kind =

@@ -1,6 +1,7 @@
 #include "mutators/mutate.h"
 
 #include "mutators/engine.h"
+#include "mutators/features.h"
 #include "support/error.h"
 
 enum { ATTEMPTS = 4, TRIES_PER_STEP = 3 };
@@ -8,6 +9,7 @@ enum { ATTEMPTS = 4, TRIES_PER_STEP = 3 };
 struct mutation_parent {
     ir_case *source;
     struct version version;
+    GStrv features; // Of the module. Its mutants nearly always have them too.
 };
 
 struct mutate_options mutate_defaults(void) {
@@ -25,6 +27,7 @@ mutation_parent *mutation_parent_new(GBytes *source, GError **error) {
     }
     mutation_parent *parent = g_new(mutation_parent, 1);
     parent->version = version_of(parsed->module);
+    parent->features = case_features(parsed->module, NULL, FEATURES_OF_MODULE);
     parent->source = g_steal_pointer(&parsed);
     return parent;
 }
@@ -33,6 +36,7 @@ void mutation_parent_free(mutation_parent *parent) {
     if (!parent)
         return;
     execution_free(parent->version.run);
+    g_strfreev(parent->features);
     case_free(parent->source);
     g_free(parent);
 }
@@ -75,7 +79,8 @@ GBytes *mutate_case(mutation_parent *parent, GBytes *donor, uint64_t seed,
         engine_start(&engine, parent->source, &parent->version, &rng, options);
         engine.m.donor = donor;
         engine.m.families = draw_families(&rng, parent, options->families);
-        mutant = try_mutant(&engine, parent->source->header.has_config);
+        if (!swarm_shuns_features(&engine.swarm, parent->features))
+            mutant = try_mutant(&engine, parent->source->header.has_config);
         engine_clear(&engine);
     }
     return mutant;

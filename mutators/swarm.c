@@ -37,14 +37,18 @@ static bool has_all(GStrv present, const char *const *wanted) {
     return true;
 }
 
-bool swarm_shuns(const struct swarm *swarm, LLVMModuleRef module, const struct config *config) {
-    if (swarm->shunned->len == 0)
-        return false;
-    g_auto(GStrv) present = case_features(module, config, ALL_FEATURES);
+bool swarm_shuns_features(const struct swarm *swarm, GStrv present) {
     for (unsigned i = 0; i < swarm->shunned->len; i++) {
         const struct avoidance *avoidance = swarm->shunned->pdata[i];
         if (has_all(present, avoidance->features))
             return true;
     }
     return false;
+}
+
+bool swarm_shuns(const struct swarm *swarm, LLVMModuleRef module, const struct config *config) {
+    if (swarm->shunned->len == 0)
+        return false;
+    g_auto(GStrv) present = case_features(module, config, ALL_FEATURES);
+    return swarm_shuns_features(swarm, present);
 }

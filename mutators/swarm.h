@@ -15,3 +15,4 @@ void swarm_clear(struct swarm *swarm);
 
 // Whether a finished case has a shunned combination all the same, as from its parent.
 bool swarm_shuns(const struct swarm *swarm, LLVMModuleRef module, const struct config *config);
+bool swarm_shuns_features(const struct swarm *swarm, GStrv present);

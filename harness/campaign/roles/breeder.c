@@ -17,7 +17,7 @@ enum {
     FRESH_PERCENT = 8,
     AGAIN_PERCENT = 40,
     OPTIMIZED_PERCENT = 20, // Of parents.
-    MUTANTS_PER_TURN = 12,
+    MUTANTS_PER_TURN = 16,
     STEERING_SECONDS = 5,
 };
 
@@ -43,10 +43,15 @@ static void steer(struct breeder *breeder) {
     breeder->options.avoidance_count = breeder->avoidances->len;
 }
 
-static GBytes *mutant_of(struct breeder *breeder, GBytes *source, GBytes *donor) {
+static bool is_placeholder(GBytes *source) {
     g_autoptr(GBytes) no_parent = g_bytes_new_static(NO_PARENT, strlen(NO_PARENT));
-    if (g_bytes_equal(source, no_parent))
-        return NULL;
+    return g_bytes_get_size(source) == 0 || g_bytes_equal(source, no_parent);
+}
+
+// Whether `source` can be mutated.
+static bool take_parent(struct breeder *breeder, GBytes *source) {
+    if (is_placeholder(source))
+        return false;
     if (!breeder->parent_source || !g_bytes_equal(source, breeder->parent_source)) {
         g_clear_pointer(&breeder->parent, mutation_parent_free);
         g_clear_pointer(&breeder->parent_source, g_bytes_unref);
@@ -55,11 +60,7 @@ static GBytes *mutant_of(struct breeder *breeder, GBytes *source, GBytes *donor)
             rng_percent(&breeder->rng, OPTIMIZED_PERCENT) ? optimized_case(source) : NULL;
         breeder->parent = mutation_parent_new(optimized ? optimized : source, NULL);
     }
-    if (!breeder->parent)
-        return NULL;
-    if (g_bytes_get_size(donor) == 0 || g_bytes_equal(donor, no_parent))
-        donor = NULL;
-    return mutate_case(breeder->parent, donor, rng_next(&breeder->rng), &breeder->options);
+    return breeder->parent != NULL;
 }
 
 // Code that has just reached new blocks has met only one configuration. Another finds about as
@@ -71,6 +72,7 @@ static GBytes *last_case_again(struct breeder *breeder) {
     return reconfigure_case(breeder->last_made, rng_next(&breeder->rng), &breeder->options);
 }
 
+// Empty where the mutant would have been one to avoid: afl-fuzz then asks for the next.
 static GBytes *next_case(struct breeder *breeder, GBytes *parent, GBytes *donor,
                          enum origin *origin) {
     GBytes *next = NULL;
@@ -82,22 +84,26 @@ static GBytes *next_case(struct breeder *breeder, GBytes *parent, GBytes *donor,
     *origin = ORIGIN_MUTANT;
     if ((next = last_case_again(breeder)))
         return next;
-    if (!learned_chance(breeder->options.learned, &breeder->rng, "fresh", FRESH_PERCENT))
-        next = mutant_of(breeder, parent, donor);
-    if (!next) {
+    uint64_t seed = rng_next(&breeder->rng);
+    if (learned_chance(breeder->options.learned, &breeder->rng, "fresh", FRESH_PERCENT) ||
+        !take_parent(breeder, parent)) {
         *origin = ORIGIN_FRESH;
-        next = generate_case(rng_next(&breeder->rng), &breeder->options);
+        next = generate_case(seed, &breeder->options);
+    } else {
+        next = mutate_case(breeder->parent, is_placeholder(donor) ? NULL : donor, seed,
+                           &breeder->options);
     }
     g_clear_pointer(&breeder->last_made, g_bytes_unref);
-    breeder->last_made = g_bytes_ref(next);
-    return next;
+    breeder->last_made = next ? g_bytes_ref(next) : NULL;
+    return next ? next : g_bytes_new_static("", 0);
 }
 
+// Loading a parent costs as much as a mutant, so a poor one gets fewer turns, not shorter ones.
 static uint32_t mutants_due(struct breeder *breeder, GBytes *parent) {
     const struct case_slot *known = board_find_case(
         breeder->board, case_hash(g_bytes_get_data(parent, NULL), g_bytes_get_size(parent)));
     double worth = known && breeder->board->feedback ? parent_worth(&known->measured) : 1;
-    return (uint32_t)(MUTANTS_PER_TURN * worth + rng_fraction(&breeder->rng));
+    return rng_fraction(&breeder->rng) < worth ? (uint32_t)(MUTANTS_PER_TURN * MAX(worth, 1)) : 0;
 }
 
 static GBytes *receive_text(uint32_t size) {

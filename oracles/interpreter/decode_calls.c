@@ -104,12 +104,29 @@ static bool is_guaranteed_tail_call(const struct decoder *d, LLVMValueRef call,
            (LLVMGetNumOperands(next) ? LLVMGetOperand(next, 0) == call : !site->result.type->cells);
 }
 
+// LangRef, call: what musttail asks of ABI attributes. LLVM's verifier checks only some of them.
+static bool has_musttail_attributes(const struct function *caller, const struct call_site *site) {
+    const unsigned allowed = ABI_SRET | ABI_BYVAL | ABI_SWIFTSELF | ABI_SWIFTASYNC;
+    const bool pops =
+        site->convention == CONVENTION_TAIL || site->convention == CONVENTION_SWIFT_TAIL;
+    for (unsigned i = 0; i < MAX(caller->parameter_count, site->arguments.count); i++) {
+        const unsigned taken = i < caller->parameter_count ? caller->promises.parameters[i].abi : 0;
+        const unsigned given = i < site->arguments.count ? site->promises.parameters[i].abi : 0;
+        if (pops ? (taken | given) & ~allowed : taken ^ given)
+            return false;
+    }
+    // The caller's own caller may rely on an extension that only the callee can now make.
+    return !(caller->promises.result.abi & ~site->promises.result.abi);
+}
+
 static void decode_tail(struct decoder *d, LLVMValueRef call, struct call_site *site) {
     site->is_musttail = ir_is_musttail(call);
     site->is_tail = LLVMIsACallInst(call) && LLVMIsTailCall(call);
     site->replaces_frame =
         !site->is_statepoint && !site->has_deopt && !decode_fast_math(d, call) &&
         (site->is_musttail || (site->is_tail && is_guaranteed_tail_call(d, call, site)));
+    if (site->is_musttail && !has_musttail_attributes(d->function, site))
+        decode_refuse(d, "a musttail call whose ABI attributes do not suit its caller's");
     if (!site->is_musttail || !d->function->is_variadic)
         return;
     d->function->reads_varargs = true;

@@ -138,6 +138,24 @@ TEST(an_avoided_feature_is_not_made) {
     assert_true(usual > 0);
 }
 
+TEST(a_parent_with_an_avoided_feature_has_no_mutants) {
+    static const char *const features[] = {"udiv", NULL};
+    g_autoptr(GBytes) text =
+        text_bytes("define i32 @main() {\n  %q = udiv i32 9, 2\n  ret i32 %q\n}");
+    g_autoptr(mutation_parent) parent = mutation_parent_new(text, NULL);
+    uint64_t seed = test_seed();
+    struct mutate_options plain = mutate_defaults(), steered = plain;
+    steered.avoidances = &(struct avoidance){features, 0};
+    steered.avoidance_count = 1;
+    unsigned usual = 0;
+    for (unsigned i = 0; i < 10; i++) {
+        g_autoptr(GBytes) mutant = mutate_case(parent, NULL, seed + i, &plain);
+        usual += mutant != NULL;
+        assert_null(mutate_case(parent, NULL, seed + i, &steered));
+    }
+    assert_true(usual > 0);
+}
+
 TEST(a_parent_must_be_a_case) {
     static const char *const texts[] = {"not IR", "define void @f() {\n ret void\n}"};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
@@ -155,6 +173,7 @@ int main(void) {
         cmocka_unit_test(a_seed_fixes_the_mutant),
         cmocka_unit_test(the_seeds_are_defined_and_breed),
         cmocka_unit_test(an_avoided_feature_is_not_made),
+        cmocka_unit_test(a_parent_with_an_avoided_feature_has_no_mutants),
         cmocka_unit_test(a_parent_must_be_a_case),
     };
     return cmocka_run_group_tests(tests, load_llvm, NULL);

@@ -1,0 +1,40 @@
+; title: wrong code: -force-specialization, ipsccp
+; bucket: d731d66d1d94
+; config: passes=ipsccp codegen=O2 cpu=x86-64 flags=-force-specialization
+; llvm-19: agree
+; llvm-20: wrong-code
+; llvm-21: wrong-code
+; llvm-22: wrong-code
+; llvm-23: wrong-code
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+@g1 = global i1 false
+@str1 = private constant [4 x i8] c"%d\0A\00"
+
+define i32 @main() {
+entry:
+  %v1 = call i32 @f2()
+  %v2 = call i32 (ptr, ...) @printf(ptr @str1, i32 %v1)
+  ret i32 0
+}
+
+declare i32 @printf(ptr, ...)
+
+define i32 @f1(i32 %a1) {
+entry:
+  ret i32 %a1
+}
+
+define i32 @f2() {
+entry:
+  %v1 = load i1, ptr @g1, align 1
+  br i1 %v1, label %bb2, label %bb1
+
+bb1:
+  ret i32 1
+
+bb2:
+  %v2 = call i32 @f1(i32 0)
+  ret i32 %v2
+}

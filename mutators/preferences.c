@@ -20,7 +20,7 @@
 #define BOLDNESS 1.5
 
 // The ordinary rate falls quickly at first, so it is taken over a share of all the cases so far.
-#define RECENT_SHARE 0.1
+#define RECENT_SHARE 0.3
 #define MOST_RECENT_CASES 20000.0
 
 enum { MOST_PROBES = 16 };
@@ -91,7 +91,8 @@ void preferences_discard(struct preferences *learned) {
 }
 
 static double expected_reward(struct preferences *learned, double reward, double microseconds) {
-    double kept = 1 - 1 / CLAMP(++learned->cases * RECENT_SHARE, 2, MOST_RECENT_CASES);
+    learned->cases++;
+    double kept = 1 - 1 / CLAMP(learned->cases * RECENT_SHARE, 2, MOST_RECENT_CASES);
     learned->recent_reward = learned->recent_reward * kept + reward;
     learned->recent_microseconds = learned->recent_microseconds * kept + microseconds;
     return microseconds * learned->recent_reward / learned->recent_microseconds;

@@ -91,7 +91,8 @@ static struct bundle apply_idiom(mutation *m, const struct forest *forest, struc
     struct bundle others = earlier_bundle(m, forest, type);
     const struct rng replay = *m->rng;
     mutation lane = *m;
-    g_autoptr(GPtrArray) live = lane.live = g_ptr_array_new();
+    g_autoptr(GPtrArray) live = g_ptr_array_new();
+    lane.live = live;
     for (unsigned i = 0; i < forest->width; i++) {
         *m->rng = replay;
         lane.last_picked = NULL;

@@ -172,7 +172,7 @@ static unsigned credit_job(struct job_state *job, unsigned new_blocks, unsigned 
     preferences_credit(&job->preferences, new_blocks,
                        job->making_microseconds +
                            MIN(milliseconds, SLOWEST_PARENT_MILLISECONDS) * UINT64_C(1000));
-    double memory = CLAMP(job->preferences.cases / 8, 1, USUAL_YIELD_CASES);
+    double memory = CLAMP(job->preferences.cases * 3 / 8, 1, USUAL_YIELD_CASES);
     job->usual_new_blocks += (new_blocks - job->usual_new_blocks) / memory;
     return (unsigned)(ORDINARY_NOVELTY * new_blocks / MAX(job->usual_new_blocks, 1));
 }

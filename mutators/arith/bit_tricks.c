@@ -75,7 +75,8 @@ static LLVMValueRef population_count(const struct trick *it, LLVMValueRef x) {
 // Exchanges neighbouring groups of each width, down to bytes, nibbles or bits.
 static LLVMValueRef reversal_by_halves(const struct trick *it, LLVMValueRef x) {
     static const unsigned units[] = {1, 1, 4, 8, 8};
-    unsigned unit = MIN(RNG_PICK(it->m->rng, units), it->bits / 2);
+    unsigned unit = RNG_PICK(it->m->rng, units);
+    unit = MIN(unit, it->bits / 2);
     for (unsigned width = unit; width < it->bits; width *= 2) {
         if (faulty(it))
             continue;

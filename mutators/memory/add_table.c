@@ -77,7 +77,8 @@ static LLVMValueRef look_up_number(mutation *m) {
     if (type == row && total_bits(row) == 8 * allocation_size(m, row) &&
         rng_percent(m->rng, 30)) { // Read as rows of another size.
         unsigned size = count * allocation_size(m, row), stride = rng_between(m->rng, 1, 8);
-        unsigned width = MIN(1U << rng_below(m->rng, 4), allocation_size(m, row) * 2);
+        unsigned width = 1U << rng_below(m->rng, 4);
+        width = MIN(width, allocation_size(m, row) * 2);
         offset = rng_below(m->rng, MIN(size - width, 8) + 1);
         count = MIN((size - width - offset) / stride + 1, INT8_MAX);
         row = LLVMArrayType2(int_type(m, 8), stride);

@@ -102,8 +102,10 @@ LLVMValueRef address_near(mutation *m, const struct array *array, const struct c
     LLVMTypeRef type = LLVMTypeOf(index);
     unsigned roll = rng_below(m->rng, array->is_plain ? 400 : 130),
              offset = cursor->member % ABS(array->stride);
-    if (rng_percent(m->rng, ABS(array->stride) > 1 ? 6 : 25))
-        offset = MIN(offset + rng_between(m->rng, 1, MOST_OFFSET), MOST_OFFSET);
+    if (rng_percent(m->rng, ABS(array->stride) > 1 ? 6 : 25)) {
+        offset += rng_between(m->rng, 1, MOST_OFFSET);
+        offset = MIN(offset, MOST_OFFSET);
+    }
     if (roll < 3)
         index = build_binary(m, "and", variable_value(m, type), int_constant(type, 7));
     else if (roll < 7)

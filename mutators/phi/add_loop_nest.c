@@ -36,23 +36,23 @@ static void flatten_cursor(mutation *m, struct cursor *cursor, LLVMValueRef widt
 }
 
 // Returns what the inner loop made of `total`, or NULL if there is none.
-static LLVMValueRef build_inner(mutation *m, struct sweep *sweep, LLVMValueRef width,
-                                LLVMValueRef total) {
+static LLVMValueRef build_inner(mutation *m, struct sweep *sweep, struct loop *inner,
+                                LLVMValueRef width, LLVMValueRef total) {
     LLVMValueRef row = sweep->cursor.row, start = LLVMConstNull(LLVMTypeOf(row)), limit = width;
     unsigned shape = rng_below(m->rng, 100);
     if (shape < 20) // A triangle.
         *(shape < 10 ? &start : &limit) = row;
     struct join between = {.block = new_block(m), .mark = m->live->len};
-    struct loop inner = counted_loop(m, &between, start, limit, shape < 20);
+    *inner = counted_loop(m, &between, start, limit, shape < 20);
     if (total)
-        sweep->accumulators[sweep->accumulator_count++] = new_accumulator(m, &inner, total);
-    loop_enter(m, &inner);
-    sweep->cursor.position = inner.values[0].phi;
+        sweep->accumulators[sweep->accumulator_count++] = new_accumulator(m, inner, total);
+    loop_enter(m, inner);
+    sweep->cursor.position = inner->values[0].phi;
     if (rng_percent(m->rng, 35))
         flatten_cursor(m, &sweep->cursor, width);
-    begin_body(m, sweep, &inner);
+    begin_body(m, sweep, inner);
     finish_body(m, sweep, compute_element(m, sweep));
-    count_and_close(m, &inner);
+    count_and_close(m, inner);
     withdraw_since(m, between.mark);
     LLVMPositionBuilderAtEnd(m->builder, between.block);
     return between.count > 0 ? between.phis[between.count - 1] : total;
@@ -81,7 +81,8 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     loop_enter(m, &outer);
     withdraw_since(m, m->live->len - outer.count);
     sweep.cursor.row = outer.values[0].phi;
-    LLVMValueRef result = build_inner(m, &sweep, width, total ? total->phi : NULL);
+    struct loop inner; // The sweep's accumulators point into it to the end.
+    LLVMValueRef result = build_inner(m, &sweep, &inner, width, total ? total->phi : NULL);
     if (total)
         total->next = convert_number(m, result, LLVMTypeOf(total->phi));
     if (sweep.writes && rng_percent(m->rng, 18)) {

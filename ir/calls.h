@@ -7,6 +7,11 @@
 // The conventions that the C API has no names for.
 enum { CONVENTION_TAIL = 18, CONVENTION_SWIFT_TAIL = 20, CONVENTION_PRESERVE_NONE = 21 };
 
+// Whether the callee pops its arguments, which lets a tail call join different prototypes.
+static inline bool pops_arguments(unsigned convention) {
+    return convention == CONVENTION_TAIL || convention == CONVENTION_SWIFT_TAIL;
+}
+
 bool ir_is_call(LLVMValueRef value); // A call or an invoke.
 bool ir_is_musttail(LLVMValueRef value);
 

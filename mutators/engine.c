@@ -251,9 +251,7 @@ static unsigned pick_mutator(struct engine *engine, unsigned families, unsigned 
     unsigned picked = mutator_count();
     double total = 0;
     for (unsigned i = 0; i < mutator_count(); i++) {
-        double weight = weight_of(engine, i, families, traits);
-        total += weight;
-        if (weight > 0 && rng_fraction(engine->m.rng) * total < weight)
+        if (rng_takes(engine->m.rng, weight_of(engine, i, families, traits), &total))
             picked = i;
     }
     return picked;

@@ -1,6 +1,7 @@
 #include "mutators/optimized.h"
 
 #include "oracles/check.h"
+#include "oracles/limitations.h"
 
 #include <string.h>
 
@@ -24,7 +25,7 @@ GBytes *optimized_case(GBytes *source) {
         return NULL;
     // A whole pipeline adds this flag, and cannot run again on a module that has it.
     if (g_strstr_len(g_bytes_get_data(result->optimized, NULL),
-                     (gssize)g_bytes_get_size(result->optimized), "\"CG Profile\""))
+                     (gssize)g_bytes_get_size(result->optimized), CALL_PROFILE_FLAG))
         return NULL;
     g_autofree char *line = config_format(&header.config);
     GString *text = g_string_new(NULL);

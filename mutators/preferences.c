@@ -69,8 +69,7 @@ unsigned learned_index(struct preferences *learned, struct rng *rng, const char 
     for (unsigned i = 0; i < count; i++) {
         double weight = weights ? weights[i] : 1;
         weight *= learned ? factor_of(learned, key_of(name, i + 1)) : 1;
-        total += weight;
-        if (rng_fraction(rng) * total < weight)
+        if (rng_takes(rng, weight, &total))
             picked = i;
     }
     if (learned)

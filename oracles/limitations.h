@@ -28,6 +28,9 @@ const char *target_limitation(LLVMModuleRef module);
 // Intrinsics that some pass must have replaced. Ask only of a module that enters code generation.
 const char *lowering_limitation(LLVMModuleRef module);
 
+// The module flag that cg-profile adds at the end of a whole pipeline.
+#define CALL_PROFILE_FLAG "CG Profile"
+
 // What passes leave when they are run on their own output, which they do not expect.
 const char *repetition_limitation(LLVMModuleRef module);
 

@@ -36,4 +36,11 @@ static inline bool rng_percent(struct rng *rng, unsigned percent) {
     return rng_below(rng, 100) < percent;
 }
 
+// A weighted draw in one pass: offer each candidate, with `*total` at 0 for the first, and keep the
+// last that is taken.
+static inline bool rng_takes(struct rng *rng, double weight, double *total) {
+    *total += weight;
+    return weight > 0 && rng_fraction(rng) * *total < weight;
+}
+
 #define RNG_PICK(rng, array) ((array)[rng_below(rng, G_N_ELEMENTS(array))])

@@ -23,13 +23,6 @@ double parent_worth(const struct measured_case *parent) {
     return novelty * speed / (bulk * bulk * bulk);
 }
 
-uint32_t bitmap_count(const uint8_t *bitmap, uint32_t block_count) {
-    uint32_t count = 0;
-    for (size_t i = 0; i < bitmap_size(block_count); i++)
-        count += __builtin_popcount(bitmap[i]);
-    return count;
-}
-
 measurement *measurement_new(void) {
     measurement *measured = g_new0(measurement, 1);
     measured->cases = g_array_new(false, false, sizeof(struct measured_case));

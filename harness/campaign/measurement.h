@@ -2,6 +2,7 @@
 // from running every case again.
 #pragma once
 
+#include "harness/campaign/coverage/bitmap.h"
 #include "support/files.h"
 
 #include <stdint.h>
@@ -24,14 +25,8 @@ typedef struct measurement {
     GArray *cases;    // struct measured_case.
 } measurement;
 
-static inline size_t bitmap_size(uint32_t block_count) {
-    return ((size_t)block_count + 7) / 8;
-}
-
 // How many mutants a parent deserves, where an ordinary one deserves 1.
 double parent_worth(const struct measured_case *parent);
-
-uint32_t bitmap_count(const uint8_t *bitmap, uint32_t block_count);
 
 measurement *measurement_new(void);
 void measurement_free(measurement *measured);

@@ -35,7 +35,7 @@ static GHashTable *sight_functions(const sources *known, const coverage *probes,
         for (; block < measured->block_count &&
                coverage_block_address(probes, block) < (uintptr_t)image.code + range.end;
              block++, sighting.total++)
-            sighting.reached += (measured->reached[block / 8] >> (block % 8)) & 1;
+            sighting.reached += bitmap_has(measured->reached, block);
         const struct source_place *place =
             sources_find(known, image.code + range.start, range.end - range.start);
         struct sighting *earlier = g_hash_table_lookup(sightings, place);

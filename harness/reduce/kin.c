@@ -79,8 +79,7 @@ static bool escapes(LLVMValueRef function) {
 
 static bool binds_caller(LLVMValueRef call, enum kinship kinship) {
     return ir_is_musttail(call) &&
-           (kinship == KIN_BY_RESULT || (member_convention(call) != CONVENTION_TAIL &&
-                                         member_convention(call) != CONVENTION_SWIFT_TAIL));
+           (kinship == KIN_BY_RESULT || !pops_arguments(member_convention(call)));
 }
 
 static bool is_fixed(const edit *work, LLVMValueRef member) {

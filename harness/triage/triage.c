@@ -126,6 +126,16 @@ static enum reduce_ending shrink(struct chain *chain) {
     return done->ending;
 }
 
+// One check that the result needs even when time is up.
+static void try_in_overtime(struct suspect *suspect, GBytes *source, const struct config *config) {
+    const gint64 deadline = suspect->deadline;
+    suspect->deadline = 0;
+    suspect->cpu_deadline = 0;
+    if (!g_bytes_equal(source, suspect->source))
+        suspect_try(suspect, source, config);
+    suspect->deadline = deadline;
+}
+
 static enum reduce_ending run_chain(struct chain *chain) {
     blame_and_simplify(chain, false);
     for (unsigned round = 1;; round++) {
@@ -142,17 +152,9 @@ static enum reduce_ending run_chain(struct chain *chain) {
         bool cut_short = suspect_must_stop(&chain->suspect);
         if (changed && round < MOST_ROUNDS && !cut_short)
             continue;
-        chain->suspect.cpu_deadline = 0;
-        if (!g_bytes_equal(reduced, chain->suspect.source))
-            suspect_try(&chain->suspect, reduced, &config);
+        try_in_overtime(&chain->suspect, reduced, &config);
         return cut_short ? REDUCE_OUT_OF_TIME : REDUCE_FINISHED;
     }
-}
-
-static void respell(struct suspect *suspect) {
-    g_autoptr(GBytes) older = in_older_spelling(suspect->source);
-    if (!g_bytes_equal(older, suspect->source))
-        suspect_try(suspect, older, &suspect->result->config);
 }
 
 static void forget_identity(finding *found) {
@@ -178,8 +180,8 @@ static void investigate(struct chain *chain) {
     if (suspect->failure.verdict == VERDICT_COMPILER_HANG && !chain->careful)
         suspect->check.compile_ms = MIN(full_ms, quick_compile_ms(suspect->result->instructions));
     chain->found->ending = run_chain(chain);
-    suspect->cpu_deadline = 0;
-    respell(suspect);
+    g_autoptr(GBytes) older = in_older_spelling(suspect->source);
+    try_in_overtime(suspect, older, &suspect->result->config);
     describe(chain);
 }
 

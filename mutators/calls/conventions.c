@@ -46,10 +46,6 @@ static bool allows(unsigned id, unsigned wanted) {
     return true; // Imported code may use others, which no mutator here chose.
 }
 
-bool pops_arguments(unsigned convention) {
-    return convention == CONVENTION_TAIL || convention == CONVENTION_SWIFT_TAIL;
-}
-
 bool saves_extra_registers(unsigned convention) {
     return convention == LLVMColdCallConv || convention == LLVMPreserveMostCallConv ||
            convention == LLVMPreserveAllCallConv || convention == LLVMWin64CallConv ||

@@ -8,9 +8,6 @@
 // One that the swarm allows and that supports a function of this type.
 unsigned random_convention(mutation *m, LLVMTypeRef type);
 
-// Whether the callee pops its arguments, which lets musttail join different prototypes.
-bool pops_arguments(unsigned convention);
-
 // Whether the callee preserves registers that a C function may clobber.
 bool saves_extra_registers(unsigned convention);
 

@@ -60,9 +60,7 @@ static const struct pass *random_pass(mutation *m, unsigned contents, const stru
     for (const struct pass *pass = passes; pass < passes + G_N_ELEMENTS(passes); pass++) {
         if (pass->needs & ~contents || pass == except || !llvm_has(pass))
             continue;
-        double weight = pass->weight * preference_for(m->learned, pass->text);
-        total += weight;
-        if (rng_fraction(m->rng) * total < weight)
+        if (rng_takes(m->rng, pass->weight * preference_for(m->learned, pass->text), &total))
             picked = pass;
     }
     preferences_note(m->learned, picked->text);

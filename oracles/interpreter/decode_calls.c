@@ -98,8 +98,7 @@ void decode_projection(struct decoder *d, LLVMValueRef projection) {
 static bool is_guaranteed_tail_call(const struct decoder *d, LLVMValueRef call,
                                     const struct call_site *site) {
     LLVMValueRef next = LLVMGetNextInstruction(call);
-    return (site->convention == CONVENTION_TAIL || site->convention == CONVENTION_SWIFT_TAIL) &&
-           site->convention == d->function->convention &&
+    return pops_arguments(site->convention) && site->convention == d->function->convention &&
            !(d->function->promises.promises & CALL_NO_TAIL_CALLS) && ir_opcode(next) == LLVMRet &&
            (LLVMGetNumOperands(next) ? LLVMGetOperand(next, 0) == call : !site->result.type->cells);
 }
@@ -107,8 +106,7 @@ static bool is_guaranteed_tail_call(const struct decoder *d, LLVMValueRef call,
 // LangRef, call: what musttail asks of ABI attributes. LLVM's verifier checks only some of them.
 static bool has_musttail_attributes(const struct function *caller, const struct call_site *site) {
     const unsigned allowed = ABI_SRET | ABI_BYVAL | ABI_SWIFTSELF | ABI_SWIFTASYNC;
-    const bool pops =
-        site->convention == CONVENTION_TAIL || site->convention == CONVENTION_SWIFT_TAIL;
+    const bool pops = pops_arguments(site->convention);
     for (unsigned i = 0; i < MAX(caller->parameter_count, site->arguments.count); i++) {
         const unsigned taken = i < caller->parameter_count ? caller->promises.parameters[i].abi : 0;
         const unsigned given = i < site->arguments.count ? site->promises.parameters[i].abi : 0;

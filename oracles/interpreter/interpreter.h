@@ -14,10 +14,14 @@ struct run_limits {
 #define GENEROUS_LIMITS ((struct run_limits){.steps = 200000000, .memory = 256 << 20})
 #define CAMPAIGN_LIMITS ((struct run_limits){.steps = 200000, .memory = 4 << 20})
 
+// What `freeze` makes of the bits that LangRef leaves open in an integer.
+enum frozen_bits { FROZEN_OPEN, FROZEN_ZEROS, FROZEN_ONES };
+
 struct run_options {
     struct run_limits limits;
-    LLVMValueRef entry; // Like main, or a function that returns void. NULL means main.
-    bool trace;         // Record values for oracles/interpreter/trace.h.
+    LLVMValueRef entry;      // Like main, or a function that returns void. NULL means main.
+    bool trace;              // Record values for oracles/interpreter/trace.h.
+    enum frozen_bits frozen; // A choice gives one of the program's results, and not the only one.
 };
 
 typedef struct execution {

@@ -93,6 +93,7 @@ struct machine {
     int exit_status;
 
     struct run_limits limits;
+    enum frozen_bits frozen;
     execution *result;
     struct trace *trace;
     jmp_buf stop;

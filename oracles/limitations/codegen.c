@@ -138,9 +138,8 @@ static const char *signature_limitation(unsigned convention, LLVMTypeRef type) {
         return "the GHC convention has no register for an argument";
     const bool needs_fixed_arguments =
         convention == LLVMFastCallConv || convention == LLVMGHCCallConv ||
-        convention == LLVMHiPECallConv || convention == CONVENTION_TAIL ||
-        convention == CONVENTION_SWIFT_TAIL || convention == LLVMX86RegCallCallConv ||
-        convention == LLVMX86VectorCallCallConv;
+        convention == LLVMHiPECallConv || pops_arguments(convention) ||
+        convention == LLVMX86RegCallCallConv || convention == LLVMX86VectorCallCallConv;
     return needs_fixed_arguments && LLVMIsFunctionVarArg(type)
                ? "the calling convention does not support variadic functions"
                : NULL;

@@ -5,7 +5,7 @@
 
 // cg-profile, which ends a whole pipeline, adds its module flag without looking for an earlier one.
 const char *repetition_limitation(LLVMModuleRef module) {
-    static const char profile[] = "CG Profile";
+    static const char profile[] = CALL_PROFILE_FLAG;
     size_t count, length;
     unsigned profiles = 0;
     LLVMModuleFlagEntry *flags = LLVMCopyModuleFlagsMetadata(module, &count);

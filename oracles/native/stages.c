@@ -119,8 +119,9 @@ static void verify(struct trial *trial) {
         decide(trial, VERDICT_INVALID_INPUT, NULL);
 }
 
-static execution *interpret_module(const struct trial *trial) {
-    return interpret(trial->module, &(struct run_options){.limits = trial->options->limits});
+static execution *interpret_module(const struct trial *trial, enum frozen_bits frozen) {
+    return interpret(trial->module,
+                     &(struct run_options){.limits = trial->options->limits, .frozen = frozen});
 }
 
 static void put_deopt_values(enum field field, const GArray *values) {
@@ -133,7 +134,7 @@ static void run_reference(struct trial *trial) {
     enter(trial, STAGE_INTERPRET, ACTOR_DIVERGE);
     give_up_if(trial, target_limitation(trial->module));
     strip_unmodelled_metadata(trial->module);
-    const execution *run = trial->reference = interpret_module(trial);
+    const execution *run = trial->reference = interpret_module(trial, FROZEN_OPEN);
     trial->doubt = run->doubt;
     progress->defined = run->verdict == VERDICT_AGREE;
     progress->ending = run->behaviour.ending;
@@ -234,18 +235,38 @@ static void settle_deopt_values(struct trial *trial, const execution *optimized)
         trial->deopt_values = left;
 }
 
+static const char *difference_from_reference(const struct trial *trial, const execution *run) {
+    g_autoptr(GArray) none = g_array_new(false, false, sizeof(struct deopt_value));
+    struct behaviour expected = trial->reference->behaviour, actual = run->behaviour;
+    expected.deopt = trial->deopt_values ? (GArray *)trial->deopt_values : none;
+    actual.deopt = trial->deopt_values ? actual.deopt : none;
+    return behaviour_difference(&expected, &actual);
+}
+
+// Passes may branch on frozen poison only where every value gives the program's result. So one
+// value that does not proves them wrong, and one that does proves nothing.
+static const execution *refute_by_choice(const struct trial *trial, const execution *open) {
+    for (enum frozen_bits frozen = FROZEN_ZEROS; frozen <= FROZEN_ONES; frozen++) {
+        execution *run = interpret_module(trial, frozen);
+        if (run->verdict == VERDICT_UNDEFINED ||
+            (run->verdict == VERDICT_AGREE && difference_from_reference(trial, run)))
+            return run;
+        execution_free(run);
+    }
+    return open;
+}
+
 static void interpret_optimized(struct trial *trial) {
     hand_to(trial, ACTOR_DIVERGE);
-    const execution *optimized = trial->passes_ran ? interpret_module(trial) : trial->reference;
+    const execution *optimized =
+        trial->passes_ran ? interpret_module(trial, FROZEN_OPEN) : trial->reference;
     settle_deopt_values(trial, optimized);
+    if (optimized->verdict == VERDICT_NONDETERMINISTIC)
+        optimized = refute_by_choice(trial, optimized);
     enum verdict verdict = optimized->verdict;
     const char *reason = optimized->reason;
     if (verdict == VERDICT_AGREE) {
-        GArray *none = g_array_new(false, false, sizeof(struct deopt_value));
-        struct behaviour expected = trial->reference->behaviour, actual = optimized->behaviour;
-        expected.deopt = trial->deopt_values ? (GArray *)trial->deopt_values : none;
-        actual.deopt = trial->deopt_values ? actual.deopt : none;
-        reason = behaviour_difference(&expected, &actual);
+        reason = difference_from_reference(trial, optimized);
         verdict = reason ? VERDICT_WRONG_CODE : VERDICT_AGREE;
     }
     if (verdict != VERDICT_AGREE && (trial->doubt || trial->obstacle)) {

@@ -94,6 +94,40 @@ TEST(the_optimized_module_tells_which_end_is_at_fault) {
     }
 }
 
+// Stands for a pass that takes the addend from a table of two, at an index that is frozen poison.
+static void choose_by_frozen_poison(enum stage stage, LLVMModuleRef module, void *context) {
+    if (stage != STAGE_OPTIMIZE)
+        return;
+    const unsigned *arms = context;
+    LLVMValueRef sum = named_instruction(module, "sum");
+    LLVMTypeRef word = LLVMTypeOf(sum), bit = LLVMInt1TypeInContext(LLVMGetModuleContext(module));
+    LLVMValueRef entries[] = {LLVMConstInt(word, arms[0], false),
+                              LLVMConstInt(word, arms[1], false)};
+    LLVMValueRef table = LLVMAddGlobal(module, LLVMArrayType2(word, 2), "table");
+    LLVMSetInitializer(table, LLVMConstArray2(word, entries, 2));
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(sum);
+    LLVMValueRef frozen = LLVMBuildFreeze(builder, LLVMGetPoison(bit), "");
+    LLVMValueRef index = LLVMBuildZExt(builder, frozen, word, "");
+    LLVMValueRef entry = LLVMBuildGEP2(builder, word, table, &index, 1, "");
+    LLVMSetOperand(sum, 1, LLVMBuildLoad2(builder, word, entry, ""));
+}
+
+static enum verdict judge_choice(unsigned first, unsigned second) {
+    unsigned arms[] = {first, second};
+    struct check_options options = check_defaults();
+    options.interpret_optimized = true;
+    options.on_stage = choose_by_frozen_poison;
+    options.context = arms;
+    g_autoptr(check_result) result = check_with("scalars.ll", "passes=no-op-module", &options);
+    return result->optimized_verdict;
+}
+
+TEST(one_wrong_value_of_a_freeze_puts_the_passes_at_fault) {
+    assert_int_equal(judge_choice(41, 42), VERDICT_WRONG_CODE);
+    assert_int_equal(judge_choice(42, 41), VERDICT_WRONG_CODE);
+    assert_int_equal(judge_choice(41, 41), VERDICT_NONDETERMINISTIC);
+}
+
 static void use_before_definition(LLVMModuleRef module) {
     ir_move_before(named_instruction(module, "sum"), named_instruction(module, "start"));
 }
@@ -290,6 +324,7 @@ int main(void) {
         cmocka_unit_test(a_signal_is_wrong_code),
         cmocka_unit_test(a_hang_is_wrong_code_and_keeps_the_output),
         cmocka_unit_test(the_optimized_module_tells_which_end_is_at_fault),
+        cmocka_unit_test(one_wrong_value_of_a_freeze_puts_the_passes_at_fault),
         cmocka_unit_test(a_broken_module_is_invalid_output),
         cmocka_unit_test(broken_machine_code_is_invalid_output),
         cmocka_unit_test(a_dropped_relocation_is_wrong_code),

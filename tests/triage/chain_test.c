@@ -105,6 +105,19 @@ TEST(a_crash_keeps_the_types_of_its_intrinsic) {
     assert_true(has(found, "call i64 @llvm.llrint.i64.f16"));
 }
 
+TEST(a_case_is_respelled_though_time_is_up) {
+    g_autoptr(GBytes) source = text_bytes("; config: passes=none\n"
+                                          "define i32 @f(i32 %x, ptr nocapture %p) {\n"
+                                          "  %y = sdiv i32 %x, %x\n"
+                                          "  ret i32 %y\n"
+                                          "}\n");
+    struct reduce_options options = options_with(crash_on_division);
+    options.wall_seconds = 1e-6;
+    g_autoptr(finding) found = triage("late", source, &options);
+    assert_int_equal(found->ending, REDUCE_OUT_OF_TIME);
+    assert_true(has(found, "ptr nocapture %"));
+}
+
 static json_t *file_hang(fault *wanted) {
     g_autoptr(GBytes) source = text_bytes("; config: passes=none codegen=O2 cpu=x86-64\n"
                                           "define i32 @f(i32 %x) {\n"
@@ -210,6 +223,7 @@ int main(void) {
         cmocka_unit_test(debugify_goes_unless_it_is_needed),
         cmocka_unit_test(debug_information_stays_out_of_the_text),
         cmocka_unit_test(a_crash_keeps_the_types_of_its_intrinsic),
+        cmocka_unit_test(a_case_is_respelled_though_time_is_up),
         cmocka_unit_test(a_campaign_waits_out_a_hang_once),
         cmocka_unit_test(a_hang_is_not_traded_for_a_slow_case),
         cmocka_unit_test(a_title_goes_on_after_the_name_of_a_function),

@@ -1,5 +1,6 @@
 #include "harness/campaign/coverage/components.h"
 
+#include "harness/campaign/coverage/bitmap.h"
 #include "harness/campaign/coverage/image.h"
 
 #include <stdlib.h>
@@ -143,7 +144,7 @@ json_t *layout_tally(const json_t *layout, const uint8_t *reached, uint32_t bloc
         }
         uint32_t start = block, count = 0;
         for (; block < end && block < block_count; block++)
-            count += (reached[block / 8] >> (block % 8)) & 1;
+            count += bitmap_has(reached, block);
         add_to(row, "reached", count);
         add_to(row, "total", block - start);
     }

@@ -49,12 +49,12 @@ by_processes() {
     cmp -s "$1.expected" <(timeout 2 ./case || echo "status $?")
 }
 
-# generate SEED COUNT: fills cases/, with what the interpreter expects beside each case.
+# generate FOLDER SEED COUNT: makes cases, with what the interpreter expects beside each.
 generate() {
     local case
     cc -O2 -c "$(dirname "$DIVERGE")"/share/diverge/runtime/*.c -o runtime.o
-    diverge gen -o cases --seed "$1" --count "$2" >>log
-    for case in cases/*.ll; do
+    diverge gen -o "$1" --seed "$2" --count "$3" >>log
+    for case in "$1"/*.ll; do
         { diverge run "$case" 2>/dev/null || echo "status $?"; } >"$case.expected"
         ! grep -q 'status 125$' "$case.expected" || rm "$case" "$case.expected"
     done

@@ -71,10 +71,11 @@ run_stress() {
     peer_result "$cpu" "$(count_instructions ir/*.ll)"
 }
 
-process_loop() {
+# process_batch FOLDER START: START is how many of the run's seconds are gone.
+process_batch() {
     local case
-    SECONDS=0
-    for case in cases/*.ll; do
+    SECONDS=$2
+    for case in "$1"/*.ll; do
         ((SECONDS < seconds)) || return 0
         by_processes "$case" || echo "$SECONDS $case" >>suspects
         echo "$case" >>compared
@@ -83,11 +84,18 @@ process_loop() {
 
 # Generating, interpreting and bucketing are left out of its time, in its favour.
 run_processes() {
-    local cpu time case
-    generate "$run" $((seconds * 10))
+    local cpu time case batch=0 gone=0 start
     touch suspects
-    cpu=$(cpu_seconds process_loop)
-    xargs cp -t ir <compared
+    while ((batch++, gone < seconds * 1000000)); do
+        generate "batch$batch" $((run * 1000 + batch)) $((seconds / 2 + 1))
+        start=${EPOCHREALTIME/./}
+        cpu_seconds process_batch "batch$batch" $((gone / 1000000)) >>times
+        gone=$((gone + ${EPOCHREALTIME/./} - start))
+    done
+    cpu=$(jq -s add times)
+    while read -r case; do
+        cp "$case" "ir/${case/\//-}"
+    done <compared
     while read -r time case; do
         diverge reduce "$case" -o "$case.reduced" >>log 2>&1 || continue
         bash "$case.reduced/repro.sh" >>log 2>&1 || (($? != 1)) ||

@@ -3,7 +3,7 @@
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/common.sh"
 
-generate 1 400
+generate cases 1 400
 programs=()
 for case in cases/*.ll; do
     (($(count_instructions "$case") > 100)) || ! diverge check "$case" >>log || programs+=("$case")

@@ -49,6 +49,7 @@ struct failure failure_of(const check_result *result) {
 
 bool failure_matches(const struct failure *wanted, const struct failure *found) {
     return found->verdict == wanted->verdict && found->stage == wanted->stage &&
-           found->side == wanted->side && found->signature == wanted->signature &&
+           (found->side == wanted->side || wanted->side == SIDE_UNKNOWN) &&
+           found->signature == wanted->signature &&
            (wanted->hangs_at_run_time || !found->hangs_at_run_time);
 }

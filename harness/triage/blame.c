@@ -257,8 +257,21 @@ static struct blame blame_either_end(struct suspect *suspect, bool reduced) {
     return reduced ? blame_by_running(suspect, BLAME_UNKNOWN) : blame_on(BLAME_UNKNOWN, NULL);
 }
 
+// Undefined behaviour from a pass is often harmless, and then the wrong code is the back end's.
+static void prefer_back_end_to_undefined(struct suspect *suspect) {
+    struct config config = suspect->result->config;
+    if (suspect->failure.verdict != VERDICT_WRONG_CODE || suspect_must_stop(suspect) ||
+        suspect->result->optimized_verdict != VERDICT_UNDEFINED)
+        return;
+    config_set(&config, "passes", "none", NULL);
+    g_autoptr(check_result) result = suspect_check(suspect, suspect->source, &config);
+    if (result->verdict == VERDICT_WRONG_CODE && side_of(result) == SIDE_BACK_END)
+        suspect_become(suspect, suspect->source, g_steal_pointer(&result));
+}
+
 struct blame blame_suspect(struct suspect *suspect, bool reduced) {
     try_without_debugify(suspect);
+    prefer_back_end_to_undefined(suspect);
     switch (suspect->failure.stage) {
     case STAGE_PARSE:
     case STAGE_VERIFY:

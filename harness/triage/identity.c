@@ -21,7 +21,8 @@ enum {
 // Constructs that say little alone: many bugs need them, each with something else. So do options.
 static const char broad_constructs[] = "gc invoke vararg va_arg tail";
 
-static const char telling_settings[] = "option:* pass:" DEBUGIFY;
+static const char telling_settings[] =
+    "option:* feature:+retpoline* feature:+lvi* feature:+seses feature:+harden* pass:" DEBUGIFY;
 
 // Shapes of a call. They tell apart the bugs of a broad construct, but beside a convention or an
 // attribute they are only one of several ways to run out of registers.
@@ -229,6 +230,8 @@ static void describe_features(GString *title, GStrv features) {
             g_string_append_printf(title, "%s ", *feature);
         else if (g_str_has_prefix(*feature, "option:"))
             g_ptr_array_add(rest, g_strconcat("-", *feature + strlen("option:"), NULL));
+        else if (g_str_has_prefix(*feature, "feature:"))
+            g_ptr_array_add(rest, g_strdup(*feature + strlen("feature:")));
         else
             g_ptr_array_insert(rest, g_str_has_suffix(*feature, "tail") ? 0 : -1,
                                g_strdup(feature_words(*feature)));

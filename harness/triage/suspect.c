@@ -89,11 +89,8 @@ check_result *suspect_check(const struct suspect *suspect, GBytes *source,
 }
 
 bool suspect_fails_like(const struct suspect *suspect, const check_result *result) {
-    struct failure wanted = suspect->failure;
-    struct failure found = failure_of(result);
-    if (wanted.side == SIDE_UNKNOWN)
-        wanted.side = found.side;
-    return failure_matches(&wanted, &found);
+    const struct failure found = failure_of(result);
+    return failure_matches(&suspect->failure, &found);
 }
 
 void suspect_become(struct suspect *suspect, GBytes *source, check_result *result) {

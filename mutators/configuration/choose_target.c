@@ -2,6 +2,8 @@
 // which exist, so they give other processors' code on any host.
 #include "mutators/mutator.h"
 
+enum { DEFENDED_PERCENT = 4 };
+
 static const char *const common_cpus[] = {
     "x86-64",    "x86-64",    "x86-64",     "x86-64",    "x86-64",      "x86-64-v2",
     "x86-64-v2", "x86-64-v3", "x86-64-v3",  "x86-64-v3", "x86-64-v3",   "x86-64-v3",
@@ -63,6 +65,17 @@ static const char *const features[] = {
     "+slow-unaligned-mem-32",
 };
 
+// Defences against speculation. They take scratch registers around calls and returns.
+static const char *const defences[] = {
+    "+retpoline-indirect-calls",
+    "+retpoline-indirect-branches",
+    "+lvi-cfi",
+    "+lvi-load-hardening",
+    "+seses",
+    "+harden-sls-ijmp",
+    "+harden-sls-ret",
+};
+
 // Code that the host cannot run is only compiled, so few cases ask for it.
 static const char *random_cpu(mutation *m) {
     bool runs_avx512 = m->for_this_host && __builtin_cpu_supports("avx512vl");
@@ -80,6 +93,9 @@ static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     for (unsigned count = RNG_PICK(m->rng, counts); count > 0; count--)
         g_string_append_printf(list, "%s%s", list->len ? "," : "",
                                LEARNED_PICK(m->learned, m->rng, "feature", features));
+    if (learned_chance(m->learned, m->rng, "defended", DEFENDED_PERCENT))
+        g_string_append_printf(list, "%s%s", list->len ? "," : "",
+                               LEARNED_PICK(m->learned, m->rng, "defence", defences));
     g_strlcpy(config->features, list->str, sizeof config->features);
     return true;
 }

@@ -23,6 +23,8 @@ static unsigned instruction_contents(LLVMValueRef instruction) {
     case LLVMCall:
         if (!callee || (!LLVMIsDeclaration(callee) && !is_scaffolding(callee)))
             return HAS_CALLS;
+        if (ir_calls(instruction, "llvm.matrix"))
+            return HAS_MATRICES | HAS_VECTORS;
         break;
     default:
         break;

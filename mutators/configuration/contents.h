@@ -13,8 +13,9 @@ enum content {
     HAS_VECTORS = 1 << 6,
     HAS_LANES = 1 << 7, // A long block of scalar work.
     HAS_CALLS = 1 << 8, // Of its own functions.
-    HAS_GC = 1 << 9,
-    LACKS_GC = 1 << 10,
+    HAS_MATRICES = 1 << 9,
+    HAS_GC = 1 << 10,
+    LACKS_GC = 1 << 11,
 };
 
 // A set of enum content. Functions that the optimizer skips count only for the last two.

@@ -1,6 +1,7 @@
 #include "mutators/configuration/pipeline.h"
 
 #include "ir/case.h"
+#include "ir/instructions.h"
 #include "ir/pipeline.h"
 #include "ir/statepoints.h"
 #include "mutators/configuration/contents.h"
@@ -117,15 +118,29 @@ static void add_lacking_features(struct config *config, LLVMModuleRef module) {
     g_strlcat(config->features, lacking, sizeof config->features);
 }
 
+static bool uses_intrinsics(LLVMModuleRef module, const char *prefix) {
+    FOR_EACH_FUNCTION(function, module) {
+        if (g_str_has_prefix(ir_name(function), prefix))
+            return true;
+    }
+    return false;
+}
+
+// Puts first the only pass that can lower these intrinsics, where the module has them.
+static void add_lowering(struct config *config, LLVMModuleRef module, const char *prefix,
+                         const char *pass) {
+    if (!uses_intrinsics(module, prefix) || strstr(config->passes, pass))
+        return;
+    g_autofree char *rest =
+        g_str_equal(config->passes, "none") ? NULL : pipeline_at_module_level(config->passes);
+    g_autofree char *whole = g_strjoin(",", pass, rest, NULL);
+    config_set(config, "passes", whole, NULL);
+}
+
 void pipeline_fit(struct config *config, LLVMModuleRef module) {
     add_lacking_features(config, module);
     if (module_uses_gc(module) && !suits_gc(config->passes, module))
         config_set(config, "passes", config_default().passes, NULL);
-    // Nothing else can lower a type test.
-    if (!LLVMGetNamedFunction(module, "llvm.type.test") || strstr(config->passes, "lowertypetests"))
-        return;
-    g_autofree char *rest =
-        g_str_equal(config->passes, "none") ? NULL : pipeline_at_module_level(config->passes);
-    g_autofree char *whole = g_strjoin(",", "lowertypetests", rest, NULL);
-    config_set(config, "passes", whole, NULL);
+    add_lowering(config, module, "llvm.type.test", "lowertypetests");
+    add_lowering(config, module, "llvm.matrix.", "function(lower-matrix-intrinsics)");
 }

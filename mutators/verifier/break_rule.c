@@ -70,9 +70,21 @@ bool make_verifier_case(mutation *m, LLVMValueRef site, const struct verifier_ru
     return true;
 }
 
+static bool is_listed(const struct verifier_rule *rule, const struct verifier_rule *list) {
+    while (list->name && list != rule)
+        list++;
+    return list == rule;
+}
+
+static bool suits_families(const struct verifier_rule *rule, unsigned families) {
+    return (families & FAMILY_BIT(FAMILY_STATEPOINT) || !is_listed(rule, STATEPOINT_RULES)) &&
+           (families & FAMILY_BIT(FAMILY_EH) || !is_listed(rule, PAD_RULES));
+}
+
 static bool rewrite(mutation *m, LLVMValueRef site) {
     const struct verifier_rule *rule = verifier_rule(rng_below(m->rng, verifier_rule_count()));
-    return make_verifier_case(m, site, rule, rng_percent(m->rng, 80));
+    return suits_families(rule, m->asked_families) &&
+           make_verifier_case(m, site, rule, rng_percent(m->rng, 80));
 }
 
 const struct mutator break_rule_mutator = {.rewrite = rewrite};

@@ -43,3 +43,21 @@ void op_reduce_integers(struct machine *vm, const struct op *op) {
         vm_integer(vm, &(struct integer_operation){op->code, 0, type, total, lanes + at, NULL},
                    total);
 }
+
+void op_matrix_product(struct machine *vm, const struct op *op) {
+    const struct type *type = op->type->scalar;
+    const uint64_t rows = op->number, inner = op->from->lanes / rows;
+    cell *term = vm_transit(vm, type->words);
+    vm_charge(vm, op->type->cells * inner);
+    for (uint64_t lane = 0; lane < op->type->lanes; lane++) {
+        cell *sum = vm_out(vm, op) + lane * type->words;
+        for (uint64_t k = 0; k < inner; k++) {
+            const cell *left = vm_in(vm, op, 0) + (k * rows + lane % rows) * type->words;
+            const cell *right = vm_in(vm, op, 1) + (lane / rows * inner + k) * type->words;
+            vm_integer(vm, &(struct integer_operation){INT_MUL, 0, type, left, right, NULL},
+                       k ? term : sum);
+            if (k)
+                vm_integer(vm, &(struct integer_operation){INT_ADD, 0, type, sum, term, NULL}, sum);
+        }
+    }
+}

@@ -1,5 +1,6 @@
 // Calls of intrinsics run in their caller's frame, as ops.
 #include "ir/calls.h"
+#include "ir/constrained.h"
 #include "ir/instructions.h"
 #include "oracles/interpreter/decoder.h"
 #include "oracles/interpreter/exceptions.h"
@@ -8,6 +9,7 @@
 #include "oracles/interpreter/ops.h"
 #include "oracles/interpreter/varargs.h"
 #include "oracles/x86_intrinsics.h"
+#include "support/words.h"
 
 #include <signal.h>
 
@@ -62,6 +64,37 @@ static void masked(struct decoder *d, LLVMValueRef call, struct op *op) {
         op->flags |= FLAG_TAIL;
 }
 
+static void matrix_product(struct decoder *d, LLVMValueRef call, struct op *op) {
+    op->number = immediate(call, 2);
+    if (op->type->kind != TYPE_INTEGER || op->from->scalar != op->type->scalar ||
+        op->with->scalar != op->type->scalar)
+        decode_refuse(d, "a product of matrices that are not of one integer type");
+}
+
+static void columns(struct decoder *d, LLVMValueRef call, struct op *op) {
+    const unsigned pointer = op->run == op_store_columns;
+    const struct op given = *op;
+    op->in[0] = given.in[pointer];
+    op->in[1] = given.in[pointer + 1];
+    op->in[2] = given.in[0];
+    op->from = pointer ? given.from : given.type;
+    op->with = decode_type(d, LLVMGetOperand(call, pointer + 1));
+    op->number = immediate(call, pointer + 3);
+    op->flags |=
+        (immediate(call, pointer + 2) ? FLAG_VOLATILE : 0) | (LLVMIsTailCall(call) ? FLAG_TAIL : 0);
+    if (op->from->scalar->stride * 8 != op->from->bits || op->with->words > 1)
+        decode_refuse(d, "a matrix whose elements do not fill their bytes, or a stride this wide");
+}
+
+// No modelled call changes the rounding mode or unmasks an exception.
+static void constrain(struct decoder *d, LLVMValueRef call, struct op *op) {
+    g_autofree char *rounding = constrained_rounding(call);
+    if (rounding && !word_is_among(rounding, "round.dynamic round.tonearest"))
+        decode_refuse(d, "a rounding mode other than the default");
+    if (op->run == op_fcmp)
+        op->code = constrained_predicate(call);
+}
+
 static void variadic(struct decoder *d, LLVMValueRef call, struct op *op) {
     if (LLVMIsTailCall(call))
         op->flags |= FLAG_TAIL;
@@ -80,6 +113,7 @@ enum rearrangement {
     SPLICE_RIGHT,
     EXTRACT,
     INSERT,
+    TRANSPOSE,
     INTERLEAVE,
     DEINTERLEAVE
 };
@@ -100,6 +134,10 @@ static int source_lane(LLVMValueRef call, const struct op *op, int lane) {
         return index + lane;
     case INSERT:
         return lane >= index && lane < index + (int)op->with->lanes ? lanes + lane - index : lane;
+    case TRANSPOSE: {
+        const int rows = (int)immediate(call, 1), columns = (int)immediate(call, 2);
+        return lane % columns * rows + lane / columns;
+    }
     case INTERLEAVE:
         return lane / 2 + lane % 2 * lanes;
     default:
@@ -237,6 +275,14 @@ static const struct intrinsic intrinsics[] = {
 #undef ROW
 };
 
+static void list_intrinsic(GHashTable *by_id, const char *prefix, const struct intrinsic *row) {
+    g_autofree char *name = g_strconcat(prefix, row->name, NULL);
+    const unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+    // A name that this version lacks may pass for an overload of a shorter one.
+    if (id && !g_hash_table_contains(by_id, GUINT_TO_POINTER(id)))
+        g_hash_table_insert(by_id, GUINT_TO_POINTER(id), (void *)row);
+}
+
 // The loaded library never changes, so the table of its ids is filled once.
 static const struct intrinsic *find_intrinsic(LLVMValueRef function) {
     static GHashTable *by_id;
@@ -244,13 +290,10 @@ static const struct intrinsic *find_intrinsic(LLVMValueRef function) {
         return &any_x86_intrinsic;
     if (!by_id) {
         by_id = g_hash_table_new(NULL, NULL);
-        for (unsigned i = 0; i < G_N_ELEMENTS(intrinsics); i++) {
-            g_autofree char *name = g_strconcat("llvm.", intrinsics[i].name, NULL);
-            const unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
-            // A name that this version lacks may pass for an overload of a shorter one.
-            if (id && !g_hash_table_contains(by_id, GUINT_TO_POINTER(id)))
-                g_hash_table_insert(by_id, GUINT_TO_POINTER(id), (void *)&intrinsics[i]);
-        }
+        for (unsigned i = 0; i < G_N_ELEMENTS(intrinsics); i++)
+            list_intrinsic(by_id, "llvm.", &intrinsics[i]);
+        for (unsigned i = 0; i < G_N_ELEMENTS(intrinsics); i++)
+            list_intrinsic(by_id, CONSTRAINED_PREFIX, &intrinsics[i]);
     }
     return g_hash_table_lookup(by_id, GUINT_TO_POINTER(LLVMGetIntrinsicID(function)));
 }
@@ -288,6 +331,8 @@ static void decode_row(struct decoder *d, LLVMValueRef call, const struct intrin
     op.flags |= intrinsic->flags | decode_fast_math(d, call);
     if (intrinsic->adjust)
         intrinsic->adjust(d, call, &op);
+    if (ir_is_constrained(ir_callee(call)))
+        constrain(d, call, &op);
     if (LLVMGetNumOperandBundles(call) && op.run != op_assume)
         decode_refuse(d, "an operand bundle on an intrinsic");
     if (op.run == op_integer)

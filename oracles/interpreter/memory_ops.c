@@ -236,3 +236,28 @@ void op_masked_load(struct machine *vm, const struct op *op) {
 void op_masked_store(struct machine *vm, const struct op *op) {
     access_lanes(vm, op, true);
 }
+
+static void access_columns(struct machine *vm, const struct op *op, bool stores) {
+    const struct type *type = op->from->scalar;
+    const uint64_t rows = op->number, stride = vm_fixed(vm, vm_in(vm, op, 1), "a stride");
+    if (stride < rows || stride >> MIN(op->with->bits - 1, 32))
+        vm_undefined(vm, "a matrix's stride is below its number of rows, or far too large");
+    for (unsigned i = 0; i < op->from->lanes; i++) {
+        cell pointer = *vm_in(vm, op, 0);
+        pointer.bits += (i / rows * stride + i % rows) * type->size;
+        const struct place place = access_for(vm, op, &pointer, type->size, type->alignment,
+                                              stores ? ACCESS_WRITE : ACCESS_READ);
+        if (stores)
+            vm_write(vm, place, type, vm_in(vm, op, 2) + i * type->words);
+        else
+            vm_read(vm, place, type, vm_out(vm, op) + i * type->words);
+    }
+}
+
+void op_load_columns(struct machine *vm, const struct op *op) {
+    access_columns(vm, op, false);
+}
+
+void op_store_columns(struct machine *vm, const struct op *op) {
+    access_columns(vm, op, true);
+}

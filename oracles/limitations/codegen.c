@@ -230,6 +230,7 @@ static const char *function_limitation(LLVMValueRef function) {
 
 const char *codegen_limitation(LLVMModuleRef module) {
     const char *found = find_shape(module, function_limitation, instruction_limitation);
+    found = found ? found : find_shape(module, strictness_limitation, NULL);
     FOR_EACH_GLOBAL(global, module) {
         found = found ? found : type_limitation(LLVMGlobalGetValueType(global));
     }

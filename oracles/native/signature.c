@@ -40,7 +40,7 @@ bool is_deliberate_refusal(const char *message) {
         "register name|is allocatable|no GCMetadataPrinter|register return with|"
         "may not be called directly|X86 interrupts|Invalid \\w+ requested|already defined|"
         "emitted multiple times|Can't handle guaranteed tail call|section type conflict|"
-        "with arbitrary operand bundles|"
+        "with arbitrary operand bundles|incompatible with retpoline|"
         "cannot lower memory intrinsic in address space|inalloca|preallocated|"
         "Segmented stacks|HiPE|Undefined temporary symbol";
     g_autofree char *line = g_strndup(message, strcspn(message, "\n"));

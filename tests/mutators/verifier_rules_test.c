@@ -61,10 +61,11 @@ static const char *reason_for(const char *rule) {
     return NULL;
 }
 
-static GBytes *verifier_case_of(const ir_case *parent, const struct version *version,
-                                uint64_t seed) {
+static GBytes *verifier_case_of(const ir_case *parent, const struct version *version, uint64_t seed,
+                                unsigned families) {
     struct rng rng = {seed};
-    const struct mutate_options options = mutate_defaults();
+    struct mutate_options options = mutate_defaults();
+    options.families = families;
     struct engine engine;
     engine_start(&engine, parent, version, &rng, &options);
     GBytes *text =
@@ -116,7 +117,7 @@ TEST(each_rule_is_refused_for_its_reason_and_twins_verify) {
         struct version version = version_of(LLVMCloneModule(parent->module));
         for (uint64_t j = 0; j < CASES_PER_PARENT; j++) {
             g_autoptr(GBytes) text =
-                verifier_case_of(parent, &version, (seed + i) * CASES_PER_PARENT + j);
+                verifier_case_of(parent, &version, (seed + i) * CASES_PER_PARENT + j, ALL_FAMILIES);
             if (text)
                 judge(text, broken, &twins);
         }
@@ -129,9 +130,29 @@ TEST(each_rule_is_refused_for_its_reason_and_twins_verify) {
     }
 }
 
+TEST(rules_keep_to_the_families_that_were_asked_for) {
+    struct mutate_options options = mutate_defaults();
+    options.families = FAMILY_BIT(FAMILY_ARITH);
+    const uint64_t seed = test_seed();
+    g_autoptr(GBytes) source = generate_case(seed, &options);
+    g_autoptr(ir_case) parent = case_parse("parent", source, NULL);
+    struct version version = version_of(LLVMCloneModule(parent->module));
+    unsigned made = 0;
+    for (uint64_t i = 0; i < 100; i++) {
+        g_autoptr(GBytes) text = verifier_case_of(parent, &version, seed + i, options.families);
+        g_autofree char *rule = text ? source_directive(text, "expect-verifier") : NULL;
+        made += rule != NULL;
+        if (rule && g_regex_match_simple("statepoint|relocate|pad", rule, 0, 0))
+            fail_msg("arith alone gives %s", rule);
+    }
+    version_clear(&version);
+    assert_true(made > 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_rule_is_refused_for_its_reason_and_twins_verify),
+        cmocka_unit_test(rules_keep_to_the_families_that_were_asked_for),
     };
     return cmocka_run_group_tests(tests, load_llvm, NULL);
 }

@@ -58,6 +58,35 @@ TEST(each_shape_is_told_from_its_supported_neighbour) {
     }
 }
 
+TEST(constrained_floating_point_is_all_or_nothing) {
+    static const struct {
+        const char *attribute, *neighbour;
+        bool is_limited;
+    } rows[] = {
+        {"strictfp", "fneg float %x", false},
+        {"strictfp", "fmul float %x, %x", true},
+        {"strictfp", "call float @llvm.fabs.f32(float %x)", false},
+        {"strictfp", "call float @llvm.sqrt.f32(float %x) strictfp", true},
+        {"strictfp", "call i8 @llvm.fptosi.sat.i8.f32(float %x) strictfp", false},
+        {"strictfp", "call void %p() strictfp", false},
+        {"strictfp", "call void %p()", true},
+        {"", "fneg float %x", true},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autofree char *text =
+            g_strdup_printf("define float @f(float %%x, ptr %%p) %s {\n"
+                            "  %%r = call float @llvm.experimental.constrained.floor.f32("
+                            "float %%x, metadata !\"fpexcept.strict\")\n"
+                            "  %s\n"
+                            "  ret float %%r\n"
+                            "}\n",
+                            rows[i].attribute, rows[i].neighbour);
+        g_autoptr(ir_case) parsed = parse_valid(text);
+        if ((module_limitation(parsed->module) != NULL) != rows[i].is_limited)
+            fail_msg("wrong for %s", text);
+    }
+}
+
 TEST(a_shape_that_inlining_makes_is_unsupported) {
     g_autofree char *text =
         g_strconcat(declarations,
@@ -216,6 +245,7 @@ TEST(the_innermost_running_pass_is_named) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_shape_is_told_from_its_supported_neighbour),
+        cmocka_unit_test(constrained_floating_point_is_all_or_nothing),
         cmocka_unit_test(a_shape_that_inlining_makes_is_unsupported),
         cmocka_unit_test(deopt_values_that_inlining_drops_are_not_missed),
         cmocka_unit_test(a_reference_that_a_pass_puts_in_memory_is_no_finding),

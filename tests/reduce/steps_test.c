@@ -84,6 +84,8 @@ static const struct example examples[] = {
     {"lists", &step_listed_metadata, "distinct .*\n.*distribute", "unroll"},
     {"lists", &step_listed_metadata, "distinct .*\n.*unroll", "distribute"},
     {"lists", &step_words, "llvm.loop", "function_entry_count"},
+    {"strict", &step_constraints, "sitofp.*\n.*llvm.sqrt.*\n.*fcmp ult.*\n.*llvm.ldexp.*\n.*fsub",
+     "strictfp|constrained"},
     {"statepoint", &step_invokes, "call token", "cleanup"},
     {"statepoint", &step_unwrap_statepoints, "invoke void @f2\\(\\)", NULL},
     {"statepoint", &step_bundles, "gc-live", "deopt"},

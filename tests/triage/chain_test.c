@@ -118,6 +118,49 @@ TEST(a_case_is_respelled_though_time_is_up) {
     assert_true(has(found, "ptr nocapture %"));
 }
 
+// The passes leave a false promise that nothing acts on, and the back end divides wrongly.
+static void plant_at_both_ends(enum stage stage, LLVMModuleRef module,
+                               G_GNUC_UNUSED void *context) {
+    g_autoptr(GPtrArray) all = stage >= STAGE_OPTIMIZE && stage <= STAGE_CODEGEN
+                                   ? ir_all_instructions(module)
+                                   : g_ptr_array_new();
+    for (unsigned i = 0; i < all->len; i++) {
+        LLVMValueRef division = all->pdata[i];
+        if (ir_opcode(division) != LLVMSDiv)
+            continue;
+        g_auto(LLVMBuilderRef) builder = ir_builder_before(division);
+        if (stage == STAGE_OPTIMIZE)
+            LLVMSetExact(division, true);
+        else
+            LLVMReplaceAllUsesWith(division, LLVMBuildUDiv(builder, LLVMGetOperand(division, 0),
+                                                           LLVMGetOperand(division, 1), ""));
+    }
+}
+
+TEST(harmless_undefined_behaviour_does_not_take_the_back_ends_blame) {
+    g_autoptr(GBytes) source = text_bytes("; config: passes=no-op-module codegen=O0\n"
+                                          "@x = global i32 -1000\n"
+                                          "define i32 @main() {\n"
+                                          "  %x = load i32, ptr @x\n"
+                                          "  %y = sdiv i32 %x, 7\n"
+                                          "  ret i32 %y\n"
+                                          "}\n");
+    struct reduce_options options = reduce_defaults();
+    options.check.on_stage = plant_at_both_ends;
+    struct suspect suspect = suspect_open("both", source, &options);
+    assert_int_equal(suspect.failure.side, SIDE_MIDDLE_END);
+    assert_int_equal(blame_suspect(&suspect, false).stage, BLAME_BACK_END);
+    suspect_clear(&suspect);
+}
+
+TEST(an_unknown_side_may_become_known_but_not_the_reverse) {
+    const struct failure unknown = {.verdict = VERDICT_WRONG_CODE, .stage = STAGE_RUN};
+    struct failure known = unknown;
+    known.side = SIDE_BACK_END;
+    assert_true(failure_matches(&unknown, &known));
+    assert_false(failure_matches(&known, &unknown));
+}
+
 static json_t *file_hang(fault *wanted) {
     g_autoptr(GBytes) source = text_bytes("; config: passes=none codegen=O2 cpu=x86-64\n"
                                           "define i32 @f(i32 %x) {\n"
@@ -224,6 +267,8 @@ int main(void) {
         cmocka_unit_test(debug_information_stays_out_of_the_text),
         cmocka_unit_test(a_crash_keeps_the_types_of_its_intrinsic),
         cmocka_unit_test(a_case_is_respelled_though_time_is_up),
+        cmocka_unit_test(harmless_undefined_behaviour_does_not_take_the_back_ends_blame),
+        cmocka_unit_test(an_unknown_side_may_become_known_but_not_the_reverse),
         cmocka_unit_test(a_campaign_waits_out_a_hang_once),
         cmocka_unit_test(a_hang_is_not_traded_for_a_slow_case),
         cmocka_unit_test(a_title_goes_on_after_the_name_of_a_function),

@@ -1,0 +1,133 @@
+// Expressions of integer matrices, from memory and back to it. Lowering gives their shapes to the
+// plain instructions around them, and fuses products with their loads and stores.
+#include "ir/library.h"
+#include "mutators/arith/buffers.h"
+#include "mutators/arith/operations.h"
+#include "mutators/toolkit.h"
+
+enum { MOST_SIDE = 5, MOST_GAP = 2, MOST_OFFSET = 4 };
+
+struct shape {
+    unsigned rows, columns;
+};
+
+// Every access is to one buffer, so that they may overlap.
+struct scene {
+    LLVMTypeRef element;
+    struct buffer buffer;
+    LLVMValueRef last; // The newest matrix, to use again in any shape that fits.
+};
+
+static unsigned random_side(mutation *m) {
+    return rng_between(m->rng, 1, rng_percent(m->rng, 80) ? 3 : MOST_SIDE);
+}
+
+static LLVMTypeRef type_of(const struct scene *scene, struct shape shape) {
+    return LLVMVectorType(scene->element, shape.rows * shape.columns);
+}
+
+static LLVMValueRef side_constant(const mutation *m, unsigned side) {
+    return int_constant(int_type(m, 32), side);
+}
+
+static LLVMValueRef some_address(mutation *m, const struct scene *scene) {
+    struct buffer buffer = rng_percent(m->rng, 35) ? hide_buffer(m, scene->buffer) : scene->buffer;
+    return element_address(m, scene->element, buffer.start,
+                           int_constant(int_type(m, 64), rng_below(m->rng, MOST_OFFSET + 1)));
+}
+
+// Stores `value`, or loads where that is NULL.
+static LLVMValueRef load_or_store(mutation *m, const struct scene *scene, struct shape shape,
+                                  LLVMValueRef value) {
+    LLVMTypeRef overloads[] = {type_of(scene, shape), int_type(m, 64)};
+    LLVMValueRef address = some_address(m, scene);
+    const unsigned alignment = lane_bits(scene->element) / 8;
+    if (rng_percent(m->rng, 55))
+        return value ? store_number(m, value, address, alignment)
+                     : load_number(m, overloads[0], address, alignment);
+    if (llvm_major() >= 22 && rng_percent(m->rng, 25))
+        overloads[1] = int_type(m, 8U << rng_below(m->rng, 3));
+    LLVMValueRef stride = int_constant(overloads[1], shape.rows + rng_below(m->rng, MOST_GAP + 1));
+    LLVMValueRef arguments[] = {value,
+                                address,
+                                stride,
+                                int_constant(int_type(m, 1), rng_percent(m->rng, 10)),
+                                side_constant(m, shape.rows),
+                                side_constant(m, shape.columns)};
+    if (rng_percent(m->rng, 30))
+        arguments[2] = opaque_constant(m, stride);
+    const char *name = value ? "llvm.matrix.column.major.store" : "llvm.matrix.column.major.load";
+    return call_on_two_types(m, name, overloads[0], overloads[1], arguments + !value,
+                             G_N_ELEMENTS(arguments) - !value);
+}
+
+static LLVMValueRef matrix(mutation *m, struct scene *scene, struct shape shape, unsigned depth);
+
+static LLVMValueRef transposed(mutation *m, struct scene *scene, struct shape shape,
+                               unsigned depth) {
+    LLVMValueRef arguments[] = {matrix(m, scene, (struct shape){shape.columns, shape.rows}, depth),
+                                side_constant(m, shape.columns), side_constant(m, shape.rows)};
+    return call_overloaded(m, "llvm.matrix.transpose", arguments, G_N_ELEMENTS(arguments));
+}
+
+static LLVMValueRef product(mutation *m, struct scene *scene, struct shape shape, unsigned depth) {
+    const unsigned inner = random_side(m);
+    LLVMValueRef arguments[] = {matrix(m, scene, (struct shape){shape.rows, inner}, depth), NULL,
+                                side_constant(m, shape.rows), side_constant(m, inner),
+                                side_constant(m, shape.columns)};
+    arguments[1] = matrix(m, scene, (struct shape){inner, shape.columns}, depth);
+    LLVMTypeRef overloads[] = {type_of(scene, shape), LLVMTypeOf(arguments[0]),
+                               LLVMTypeOf(arguments[1])};
+    return ir_build_call(m->builder, ir_intrinsic(m->module, "llvm.matrix.multiply", overloads, 3),
+                         arguments, G_N_ELEMENTS(arguments));
+}
+
+static LLVMValueRef elementwise(mutation *m, struct scene *scene, struct shape shape,
+                                unsigned depth) {
+    LLVMValueRef first = matrix(m, scene, shape, depth);
+    if (rng_percent(m->rng, 35))
+        return operate_on(m, INT_OPERATIONS & COMPUTATIONS, first);
+    LLVMValueRef operands[] = {first, matrix(m, scene, shape, depth)};
+    return build_operation(m, random_operation(m, ARITHMETIC, LLVMTypeOf(first)), operands);
+}
+
+static LLVMValueRef leaf(mutation *m, struct scene *scene, struct shape shape,
+                         G_GNUC_UNUSED unsigned depth) {
+    LLVMTypeRef type = type_of(scene, shape);
+    if (scene->last && LLVMTypeOf(scene->last) == type && rng_percent(m->rng, 40))
+        return scene->last;
+    return rng_percent(m->rng, 80) ? load_or_store(m, scene, shape, NULL) : any_value(m, type);
+}
+
+static LLVMValueRef matrix(mutation *m, struct scene *scene, struct shape shape, unsigned depth) {
+    static LLVMValueRef (*const builders[])(mutation *, struct scene *, struct shape, unsigned) = {
+        leaf, leaf, transposed, transposed, product, elementwise};
+    LLVMValueRef value =
+        depth ? RNG_PICK(m->rng, builders)(m, scene, shape, depth - 1) : leaf(m, scene, shape, 0);
+    scene->last = value;
+    return value;
+}
+
+static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
+    struct scene scene = {.element = int_type(m, 8U << rng_below(m->rng, 4))};
+    const unsigned elements = MOST_OFFSET + MOST_SIDE * (MOST_SIDE + MOST_GAP);
+    scene.buffer = pick_buffer(m, scene.element, elements * lane_bits(scene.element) / 8);
+    struct shape shape = {random_side(m), 0};
+    shape.columns = random_side(m);
+    const unsigned depth = rng_below(m->rng, 3);
+    LLVMValueRef result = rng_percent(m->rng, 60) ? product(m, &scene, shape, depth)
+                                                  : transposed(m, &scene, shape, depth + 1);
+    if (rng_percent(m->rng, 25))
+        consume(m, scene.last);
+    if (rng_percent(m->rng, 25))
+        load_or_store(m, &scene, shape, any_value(m, LLVMTypeOf(result)));
+    if (rng_percent(m->rng, 35)) {
+        consume(m, result);
+        return true;
+    }
+    load_or_store(m, &scene, shape, result);
+    observe_buffer(m, scene.buffer);
+    return true;
+}
+
+const struct mutator add_matrices_mutator = {has_room, rewrite};

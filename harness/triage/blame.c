@@ -26,11 +26,12 @@ static struct blame blame_on(enum blamed_stage stage, const char *pass) {
 }
 
 // Whether the passes have gone wrong by now. One that makes a defined program undefined is at
-// fault though only a later pass shows it, and likewise one whose broken IR crashes the next.
+// fault though only a later pass shows it, and likewise one whose broken IR derails the next.
 static bool passes_went_wrong(const struct suspect *suspect, const check_result *result) {
+    if (result->verdict == VERDICT_INVALID_OUTPUT)
+        return true;
     if (suspect->failure.verdict != VERDICT_WRONG_CODE)
-        return result->verdict == VERDICT_INVALID_OUTPUT ||
-               result->verdict == suspect->failure.verdict;
+        return result->verdict == suspect->failure.verdict;
     enum verdict judged = result->optimized_verdict;
     return judged == VERDICT_WRONG_CODE || judged == VERDICT_UNDEFINED ||
            (judged == VERDICT_TOO_LONG && suspect->failure.hangs_at_run_time);
@@ -207,6 +208,8 @@ static struct blame blame_by_running(const struct suspect *suspect, enum blamed_
     if (found.always_wrong) {
         blame = blame_on(BLAME_BACK_END, required_pass(&suspect->result->config));
         blame.unoptimized = true;
+    } else if (found.pass && found.right->verdict == VERDICT_UNSUPPORTED) {
+        blame = blame_on(stage, NULL); // The program cannot run without that pass.
     } else if (found.pass && stage == BLAME_UNKNOWN) {
         g_autoptr(check_result) passes = suspect_bisect(suspect, EVERY_PASS, STAGE_OPTIMIZE);
         bool among_passes = last_bisected_pass(found.wrong->diagnostics, NULL) <=

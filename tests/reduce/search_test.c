@@ -19,14 +19,6 @@ static void plant(enum stage stage, LLVMModuleRef module, G_GNUC_UNUSED void *co
         planted(all->pdata[i]);
 }
 
-static void divide_unsigned(LLVMValueRef instruction) {
-    if (ir_opcode(instruction) != LLVMSDiv)
-        return;
-    g_auto(LLVMBuilderRef) builder = ir_builder_before(instruction);
-    LLVMReplaceAllUsesWith(instruction, LLVMBuildUDiv(builder, LLVMGetOperand(instruction, 0),
-                                                      LLVMGetOperand(instruction, 1), ""));
-}
-
 static void forget_relocation_in_pad(LLVMValueRef instruction) {
     if (!ir_is_relocate(instruction) || !LLVMIsALandingPadInst(LLVMGetOperand(instruction, 0)))
         return;

@@ -51,3 +51,11 @@ uint64_t test_seed(void) {
     print_message("DIVERGE_TEST_SEED=%" PRIu64 "\n", seed);
     return seed;
 }
+
+void divide_unsigned(LLVMValueRef instruction) {
+    if (ir_opcode(instruction) != LLVMSDiv)
+        return;
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(instruction);
+    LLVMReplaceAllUsesWith(instruction, LLVMBuildUDiv(builder, LLVMGetOperand(instruction, 0),
+                                                      LLVMGetOperand(instruction, 1), ""));
+}

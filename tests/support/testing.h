@@ -24,5 +24,8 @@ void assert_verifies(LLVMModuleRef module);
 // The instruction of that name, which must exist.
 LLVMValueRef named_instruction(LLVMModuleRef module, const char *name);
 
+// A fault to plant: the users of an sdiv get the udiv of its operands.
+void divide_unsigned(LLVMValueRef instruction);
+
 // The seed of a property test, printed: DIVERGE_TEST_SEED, else a fixed one.
 uint64_t test_seed(void);

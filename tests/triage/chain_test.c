@@ -40,9 +40,17 @@ static void crash_on_rounding(LLVMValueRef instruction) {
         abort();
 }
 
+// Linux's clock behind ITIMER_PROF. It counts ticks, and lags the exact one on a busy machine.
+static double profiled_seconds(void) {
+    enum { OWN_PROFILING_CLOCK = -8 };
+    struct timespec now;
+    if (clock_gettime(OWN_PROFILING_CLOCK, &now) != 0)
+        abort();
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
 static void spin(unsigned milliseconds) {
-    for (double end = cpu_seconds_with_children() + milliseconds / 1e3;
-         cpu_seconds_with_children() < end;)
+    for (double end = profiled_seconds() + milliseconds / 1e3; profiled_seconds() < end;)
         continue;
 }
 
@@ -119,22 +127,10 @@ TEST(a_case_is_respelled_though_time_is_up) {
 }
 
 // The passes leave a false promise that nothing acts on, and the back end divides wrongly.
-static void plant_at_both_ends(enum stage stage, LLVMModuleRef module,
-                               G_GNUC_UNUSED void *context) {
-    g_autoptr(GPtrArray) all = stage >= STAGE_OPTIMIZE && stage <= STAGE_CODEGEN
-                                   ? ir_all_instructions(module)
-                                   : g_ptr_array_new();
-    for (unsigned i = 0; i < all->len; i++) {
-        LLVMValueRef division = all->pdata[i];
-        if (ir_opcode(division) != LLVMSDiv)
-            continue;
-        g_auto(LLVMBuilderRef) builder = ir_builder_before(division);
-        if (stage == STAGE_OPTIMIZE)
-            LLVMSetExact(division, true);
-        else
-            LLVMReplaceAllUsesWith(division, LLVMBuildUDiv(builder, LLVMGetOperand(division, 0),
-                                                           LLVMGetOperand(division, 1), ""));
-    }
+static void plant_at_both_ends(enum stage stage, LLVMModuleRef module, void *context) {
+    if (stage == STAGE_OPTIMIZE)
+        LLVMSetExact(named_instruction(module, "y"), true);
+    plant(stage, module, context);
 }
 
 TEST(harmless_undefined_behaviour_does_not_take_the_back_ends_blame) {
@@ -145,11 +141,38 @@ TEST(harmless_undefined_behaviour_does_not_take_the_back_ends_blame) {
                                           "  %y = sdiv i32 %x, 7\n"
                                           "  ret i32 %y\n"
                                           "}\n");
-    struct reduce_options options = reduce_defaults();
+    struct reduce_options options = options_with(divide_unsigned);
     options.check.on_stage = plant_at_both_ends;
     struct suspect suspect = suspect_open("both", source, &options);
     assert_int_equal(suspect.failure.side, SIDE_MIDDLE_END);
     assert_int_equal(blame_suspect(&suspect, false).stage, BLAME_BACK_END);
+    suspect_clear(&suspect);
+}
+
+TEST(a_pass_is_not_blamed_for_being_needed) {
+    g_autoptr(GBytes) source =
+        text_bytes("; config: passes=lowertypetests codegen=O0\n"
+                   "@x = global i32 -1000\n"
+                   "@target = global ptr @f\n"
+                   "define i32 @f() !type !0 {\n"
+                   "  %x = load i32, ptr @x\n"
+                   "  %y = sdiv i32 %x, 7\n"
+                   "  ret i32 %y\n"
+                   "}\n"
+                   "define i32 @main() {\n"
+                   "  %target = load ptr, ptr @target\n"
+                   "  %fits = call i1 @llvm.type.test(ptr %target, metadata !\"t\")\n"
+                   "  %y = call i32 %target()\n"
+                   "  %r = select i1 %fits, i32 %y, i32 0\n"
+                   "  ret i32 %r\n"
+                   "}\n"
+                   "!0 = !{i64 0, !\"t\"}\n");
+    const struct reduce_options options = options_with(divide_unsigned);
+    struct suspect suspect = suspect_open("needed", source, &options);
+    assert_int_equal(suspect.failure.verdict, VERDICT_WRONG_CODE);
+    assert_int_equal(suspect.failure.side, SIDE_UNKNOWN);
+    const struct blame blame = blame_suspect(&suspect, true);
+    assert_string_equal(blame.pass, "");
     suspect_clear(&suspect);
 }
 
@@ -268,6 +291,7 @@ int main(void) {
         cmocka_unit_test(a_crash_keeps_the_types_of_its_intrinsic),
         cmocka_unit_test(a_case_is_respelled_though_time_is_up),
         cmocka_unit_test(harmless_undefined_behaviour_does_not_take_the_back_ends_blame),
+        cmocka_unit_test(a_pass_is_not_blamed_for_being_needed),
         cmocka_unit_test(an_unknown_side_may_become_known_but_not_the_reverse),
         cmocka_unit_test(a_campaign_waits_out_a_hang_once),
         cmocka_unit_test(a_hang_is_not_traded_for_a_slow_case),

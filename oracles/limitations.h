@@ -34,7 +34,7 @@ const char *lowering_limitation(LLVMModuleRef module);
 // What passes leave when they are run on their own output, which they do not expect.
 const char *repetition_limitation(LLVMModuleRef module);
 
-// The two below do not stop a case. They name what makes a failure of it no finding.
+// The three below do not stop a case. They name what makes a failure of it no finding.
 
 // What may make the code generator fail through the module's own fault, such as inline assembly.
 const char *codegen_hazard(LLVMModuleRef module);
@@ -42,6 +42,9 @@ const char *codegen_hazard(LLVMModuleRef module);
 // References that rewrite-statepoints-for-gc cannot see, and that earlier passes were therefore
 // free to keep across a collection.
 const char *rewrite_hazard(LLVMModuleRef module);
+
+// What lets passes keep a reference across a collection in a function that has no stack map.
+const char *optimizing_hazard(LLVMModuleRef module);
 
 // Whether a stack map has exactly one entry for each operand of the module's "deopt" bundles.
 bool deopt_operands_are_reported(LLVMModuleRef module);

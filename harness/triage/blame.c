@@ -33,6 +33,8 @@ static bool passes_went_wrong(const struct suspect *suspect, const check_result 
     if (suspect->failure.verdict != VERDICT_WRONG_CODE)
         return result->verdict == suspect->failure.verdict;
     enum verdict judged = result->optimized_verdict;
+    if (suspect->failure.side == SIDE_UNKNOWN)
+        return judged != VERDICT_AGREE;
     return judged == VERDICT_WRONG_CODE || judged == VERDICT_UNDEFINED ||
            (judged == VERDICT_TOO_LONG && suspect->failure.hangs_at_run_time);
 }
@@ -257,7 +259,15 @@ static struct blame blame_back_end(struct suspect *suspect, bool reduced) {
 static struct blame blame_either_end(struct suspect *suspect, bool reduced) {
     if (try_without_passes(suspect) && suspect->failure.side == SIDE_BACK_END)
         return blame_back_end(suspect, reduced);
-    return reduced ? blame_by_running(suspect, BLAME_UNKNOWN) : blame_on(BLAME_UNKNOWN, NULL);
+    if (!reduced)
+        return blame_on(BLAME_UNKNOWN, NULL);
+    // It may still judge what an earlier pass left.
+    struct bisection found = bisect(suspect, STAGE_OPTIMIZE);
+    const struct blame blame = found.pass && side_of(found.wrong) == SIDE_MIDDLE_END
+                                   ? blame_on(BLAME_MIDDLE_END, found.pass)
+                                   : blame_by_running(suspect, BLAME_UNKNOWN);
+    bisection_clear(&found);
+    return blame;
 }
 
 // Undefined behaviour from a pass is often harmless, and then the wrong code is the back end's.

@@ -78,9 +78,13 @@ static bool is_same_value(struct machine *vm, const cell *first, const cell *sec
         return false;
     if (first->tag == second->tag || first->kind != CELL_ADDRESS)
         return first->tag == second->tag;
-    // A collection leaves the copy of the argument stale.
+    // A collection leaves the copy of the argument stale. Rewriting keeps the attribute all the
+    // same.
     const struct object *object = vm_object(vm, first), *other = vm_object(vm, second);
-    return other && (object == other || (!object && other->kind == OBJECT_COLLECTED));
+    const bool has_moved = !object && other && other->kind == OBJECT_COLLECTED;
+    if (has_moved && vm->has_statepoints)
+        vm->result->doubt = "a `returned` reference was relocated";
+    return has_moved || (other && object == other);
 }
 
 void vm_check_returned(struct machine *vm, const struct type *type, const cell *result) {

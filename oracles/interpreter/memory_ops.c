@@ -32,7 +32,10 @@ static struct place access_for(struct machine *vm, const struct op *op, const ce
 
 // LangRef, load: the location has had, and will have, this value at all times.
 static void promise_invariance(struct machine *vm, struct object *object) {
-    if (!(object->obstacles & (OBSTACLE_CONSTANT | OBSTACLE_PRISTINE)))
+    const bool was_written = !(object->obstacles & (OBSTACLE_CONSTANT | OBSTACLE_PRISTINE));
+    if (was_written && object->kind == OBJECT_STACK)
+        vm_undefined(vm, "an !invariant.load reads a stack slot that has been written");
+    if (was_written)
         vm_unsupported(vm, "the interpreter does not model !invariant.load of written memory");
     object->obstacles |= OBSTACLE_INVARIANT;
 }

@@ -150,3 +150,16 @@ static const char *hides_reference(LLVMValueRef instruction) {
 const char *rewrite_hazard(LLVMModuleRef module) {
     return find_shape(module, NULL, hides_reference);
 }
+
+// function-attrs finds that a callee returns its argument, as it does in the abstract machine.
+static const char *forwards_reference(LLVMValueRef instruction) {
+    return ir_is_call(instruction) && is_reference(instruction) && !ir_is_musttail(instruction) &&
+                   !LLVMGetGC(ir_function_of(instruction)) && becomes_statepoint(instruction)
+               ? "a function without `gc` gets a reference from a call, and passes may put an "
+                 "argument in its place, which nothing relocates"
+               : NULL;
+}
+
+const char *optimizing_hazard(LLVMModuleRef module) {
+    return find_shape(module, NULL, forwards_reference);
+}

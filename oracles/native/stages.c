@@ -187,6 +187,8 @@ static void run_passes(struct trial *trial, const char *passes) {
             decide(trial, VERDICT_UNSUPPORTED, limitation);
         if (trial->passes_ran && !trial->doubt)
             trial->doubt = rewrite_hazard(trial->module);
+    } else if (!trial->doubt && trial->reference && trial->reference->collections) {
+        trial->doubt = optimizing_hazard(trial->module);
     }
     GError *error = NULL;
     if (!compiler_run_passes(&trial->compiler, trial->module, passes,

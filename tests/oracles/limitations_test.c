@@ -146,6 +146,55 @@ TEST(a_reference_that_a_pass_puts_in_memory_is_no_finding) {
     assert_verdict(result, VERDICT_UNSUPPORTED, "references in memory");
 }
 
+static check_result *check_forwarding(const char *gc, const char *config) {
+    g_autofree char *text = g_strconcat(declarations,
+                                        "define " REF " @same(" REF " %r) noinline" GC "{\n"
+                                        "  call void @dv_gc_collect()\n"
+                                        "  ret " REF " %r\n"
+                                        "}\n"
+                                        "define i32 @main()",
+                                        gc,
+                                        "{\n"
+                                        "  %r = call " REF " @dv_gc_alloc(i64 4)\n"
+                                        "  %moved = call " REF " @same(" REF " %r)\n"
+                                        "  %v = load i32, " REF " %moved\n"
+                                        "  ret i32 %v\n"
+                                        "}\n",
+                                        NULL);
+    return check_program(text, config, NULL);
+}
+
+TEST(a_reference_that_a_pass_keeps_without_gc_is_no_finding) {
+    const char *forwarding = "passes=cgscc(function-attrs),function(instcombine)";
+    g_autoptr(check_result) stale = check_forwarding("", forwarding);
+    assert_verdict(stale, VERDICT_UNSUPPORTED, "without `gc`");
+    g_autoptr(check_result) untouched = check_forwarding("", "passes=none");
+    assert_verdict(untouched, VERDICT_AGREE, NULL);
+    g_autoptr(check_result) relocated = check_forwarding(GC, forwarding);
+    assert_verdict(relocated, VERDICT_AGREE, NULL);
+}
+
+TEST(a_relocated_reference_is_not_the_returned_argument) {
+    g_autofree char *text = g_strconcat(
+        declarations,
+        "define " REF " @same(" REF " returned %r)" GC "{\n"
+        "  %point = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0("
+        "i64 0, i32 0, ptr elementtype(void ()) @dv_gc_collect, i32 0, i32 0, i32 0, i32 0) "
+        "[\"gc-live\"(" REF " %r)]\n"
+        "  %moved = call " REF " @llvm.experimental.gc.relocate.p1(token %point, i32 0, i32 0)\n"
+        "  ret " REF " %moved\n"
+        "}\n"
+        "define i32 @main()" GC "{\n"
+        "  %r = call " REF " @dv_gc_alloc(i64 4)\n"
+        "  %moved = call " REF " @same(" REF " %r)\n"
+        "  %v = load i32, " REF " %moved\n"
+        "  ret i32 %v\n"
+        "}\n",
+        NULL);
+    g_autoptr(check_result) result = check_program(text, "passes=instcombine", NULL);
+    assert_verdict(result, VERDICT_UNSUPPORTED, "`returned` reference");
+}
+
 static void make_main_fail(LLVMModuleRef module) {
     LLVMBasicBlockRef last = LLVMGetLastBasicBlock(LLVMGetNamedFunction(module, "main"));
     LLVMValueRef one = LLVMConstInt(LLVMInt32TypeInContext(LLVMGetModuleContext(module)), 1, false);
@@ -249,6 +298,8 @@ int main(void) {
         cmocka_unit_test(a_shape_that_inlining_makes_is_unsupported),
         cmocka_unit_test(deopt_values_that_inlining_drops_are_not_missed),
         cmocka_unit_test(a_reference_that_a_pass_puts_in_memory_is_no_finding),
+        cmocka_unit_test(a_reference_that_a_pass_keeps_without_gc_is_no_finding),
+        cmocka_unit_test(a_relocated_reference_is_not_the_returned_argument),
         cmocka_unit_test(a_branch_on_a_hidden_address_is_no_ground_for_a_finding),
         cmocka_unit_test(a_second_call_graph_profile_is_unsupported),
         cmocka_unit_test(refusals_and_other_meanings_are_unsupported),

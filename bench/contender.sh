@@ -89,10 +89,10 @@ run_processes() {
     while ((batch++, gone < seconds * 1000000)); do
         generate "batch$batch" $((run * 1000 + batch)) $((seconds / 2 + 1))
         start=${EPOCHREALTIME/./}
-        cpu_seconds process_batch "batch$batch" $((gone / 1000000)) >>times
+        cpu_seconds process_batch "batch$batch" $((gone / 1000000)) >>batch_seconds
         gone=$((gone + ${EPOCHREALTIME/./} - start))
     done
-    cpu=$(jq -s add times)
+    cpu=$(jq -s add batch_seconds)
     while read -r case; do
         cp "$case" "ir/${case/\//-}"
     done <compared

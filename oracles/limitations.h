@@ -14,7 +14,10 @@ const char *codegen_limitation(LLVMModuleRef module);
 // What rewrite-statepoints-for-gc cannot take. Ask only of a module that is about to enter it.
 const char *rewrite_limitation(LLVMModuleRef module);
 
-// Both of the above: the second only where the module has `gc` functions and no explicit
+// What LangRef forbids in a case, though the verifier lets it pass. Do not ask of what passes made.
+const char *input_limitation(LLVMModuleRef module);
+
+// All of the above: the second only where the module has `gc` functions and no explicit
 // statepoint. Passes can still make such a shape later, by inlining for example.
 const char *module_limitation(LLVMModuleRef module);
 

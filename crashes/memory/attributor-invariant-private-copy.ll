@@ -1,5 +1,5 @@
-; title: wrong code: dse
-; bucket: 89bf7932d8e2
+; title: wrong code: attributor
+; bucket: 0da60b025926
 ; config: passes=attributor,function(dse) codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

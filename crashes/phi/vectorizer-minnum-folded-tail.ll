@@ -1,6 +1,6 @@
-; title: wrong code: -force-vector-width with llvm.minnum, x86 isel
-; bucket: 8967794cc6fb
-; config: passes=function(loop-vectorize) codegen=O2 cpu=x86-64 flags=-force-vector-width=8
+; title: wrong code: -force-vector-width with llvm.minnum, loop-vectorize
+; bucket: d90299893a23
+; config: passes=loop-vectorize codegen=O2 cpu=x86-64 flags=-force-vector-width=8
 ; llvm-19: agree
 ; llvm-20: agree
 ; llvm-21: agree

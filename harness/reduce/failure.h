@@ -27,8 +27,7 @@ enum failure_side side_of(const check_result *result);
 
 // Whether `found` is still `wanted`: the same verdict and stage, and
 //   wrong code:               the same side, if that was known, and no new hang. The symptom is
-//   free,
-//                             as one fault prints garbage in one program and faults in the next.
+//                             free: one fault prints garbage here, and raises a signal there.
 //   crash, invalid output,
 //   verifier mismatch:        the same signature.
 //   compiler hang:            the same pass.

@@ -1,6 +1,7 @@
 #include "harness/triage/blame.h"
 
 #include "harness/triage/passes.h"
+#include "harness/triage/settings.h"
 #include "ir/case.h"
 #include "support/words.h"
 
@@ -263,9 +264,10 @@ static struct blame blame_either_end(struct suspect *suspect, bool reduced) {
         return blame_on(BLAME_UNKNOWN, NULL);
     // It may still judge what an earlier pass left.
     struct bisection found = bisect(suspect, STAGE_OPTIMIZE);
-    const struct blame blame = found.pass && side_of(found.wrong) == SIDE_MIDDLE_END
-                                   ? blame_on(BLAME_MIDDLE_END, found.pass)
-                                   : blame_by_running(suspect, BLAME_UNKNOWN);
+    const bool is_guilty = found.pass && (side_of(found.wrong) == SIDE_MIDDLE_END ||
+                                          found.wrong->verdict == VERDICT_INVALID_OUTPUT);
+    const struct blame blame = is_guilty ? blame_on(BLAME_MIDDLE_END, found.pass)
+                                         : blame_by_running(suspect, BLAME_UNKNOWN);
     bisection_clear(&found);
     return blame;
 }
@@ -278,7 +280,8 @@ static void prefer_back_end_to_undefined(struct suspect *suspect) {
         return;
     config_set(&config, "passes", "none", NULL);
     g_autoptr(check_result) result = suspect_check(suspect, suspect->source, &config);
-    if (result->verdict == VERDICT_WRONG_CODE && side_of(result) == SIDE_BACK_END)
+    if (result->verdict == VERDICT_WRONG_CODE && side_of(result) == SIDE_BACK_END &&
+        behaves_alike(&result->actual, &suspect->result->actual))
         suspect_become(suspect, suspect->source, g_steal_pointer(&result));
 }
 

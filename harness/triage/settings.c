@@ -9,7 +9,7 @@ struct simplifier {
     bool same_symptom;
 };
 
-static bool behaves_alike(const struct behaviour *one, const struct behaviour *other) {
+bool behaves_alike(const struct behaviour *one, const struct behaviour *other) {
     return one->ending == other->ending && one->status == other->status &&
            (!one->output || !other->output || g_string_equal(one->output, other->output));
 }

@@ -54,7 +54,7 @@ static LLVMValueRef load_or_store(mutation *m, const struct scene *scene, struct
                                 int_constant(int_type(m, 1), rng_percent(m->rng, 10)),
                                 side_constant(m, shape.rows),
                                 side_constant(m, shape.columns)};
-    if (rng_percent(m->rng, 30))
+    if (llvm_major() >= 22 && rng_percent(m->rng, 30))
         arguments[2] = opaque_constant(m, stride);
     const char *name = value ? "llvm.matrix.column.major.store" : "llvm.matrix.column.major.load";
     return call_on_two_types(m, name, overloads[0], overloads[1], arguments + !value,

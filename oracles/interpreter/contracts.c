@@ -111,6 +111,7 @@ static void copy_by_value(struct machine *vm, const struct value_promises *promi
     if (size)
         vm_copy_bytes(vm, (struct place){copy, 0, false},
                       vm_access(vm, pointer, size, 1, ACCESS_READ), size);
+    copy->obstacles |= OBSTACLE_PRISTINE;
     *pointer = pointer_to(copy, 0);
 }
 

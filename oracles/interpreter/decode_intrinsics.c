@@ -1,4 +1,5 @@
 // Calls of intrinsics run in their caller's frame, as ops.
+#include "ir/attributes.h"
 #include "ir/calls.h"
 #include "ir/constrained.h"
 #include "ir/instructions.h"
@@ -80,6 +81,7 @@ static void columns(struct decoder *d, LLVMValueRef call, struct op *op) {
     op->from = pointer ? given.from : given.type;
     op->with = decode_type(d, LLVMGetOperand(call, pointer + 1));
     op->number = immediate(call, pointer + 3);
+    op->code = ir_attribute(call, pointer + 1, "align") != NULL;
     op->flags |=
         (immediate(call, pointer + 2) ? FLAG_VOLATILE : 0) | (LLVMIsTailCall(call) ? FLAG_TAIL : 0);
     if (op->from->scalar->stride * 8 != op->from->bits || op->with->words > 1)

@@ -11,6 +11,8 @@ struct function *vm_function_at(struct machine *vm, const cell *pointer) {
     if (pointer->kind != CELL_ADDRESS)
         vm_fixed(vm, pointer, "the target of a call");
     const struct object *object = vm_object(vm, pointer);
+    if (object && pointer->bits && is_assembly(object))
+        vm_unsupported(vm, "it calls into a naked function, such as a jump table");
     if (!object || object->kind != OBJECT_FUNCTION || pointer->bits)
         vm_undefined(vm, "it calls what is no function");
     return object->function ? object->function : vm_function(vm, object->llvm);

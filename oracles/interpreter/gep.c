@@ -4,8 +4,9 @@
 
 static bool is_in_bounds(struct machine *vm, const cell *pointer) {
     const struct object *object = pointer->kind == CELL_ADDRESS ? vm_object(vm, pointer) : NULL;
-    return object && (object->kind == OBJECT_EXTERNAL ? (int64_t)pointer->bits >= 0
-                                                      : pointer->bits <= object->size);
+    return object &&
+           (object->kind == OBJECT_EXTERNAL || is_assembly(object) ? (int64_t)pointer->bits >= 0
+                                                                   : pointer->bits <= object->size);
 }
 
 // Whether adding a fixed offset to the address keeps the promises of nusw and nuw.

@@ -14,7 +14,7 @@ struct run_limits {
 #define GENEROUS_LIMITS ((struct run_limits){.steps = 200000000, .memory = 256 << 20})
 #define CAMPAIGN_LIMITS ((struct run_limits){.steps = 200000, .memory = 4 << 20})
 
-// What `freeze` makes of the bits that LangRef leaves open in an integer.
+// What `freeze` makes of an integer that is poison.
 enum frozen_bits { FROZEN_OPEN, FROZEN_ZEROS, FROZEN_ONES };
 
 struct run_options {

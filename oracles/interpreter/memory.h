@@ -1,6 +1,7 @@
 // Objects, the grants through which pointers reach them, and their bytes.
 #pragma once
 
+#include "ir/attributes.h"
 #include "oracles/interpreter/promises.h"
 
 enum access {
@@ -56,7 +57,7 @@ enum obstacle {
     OBSTACLE_WATCHED = 1 << 4,   // A loan records its accesses.
     OBSTACLE_UNCERTAIN = 1 << 5, // Variadic arguments whose layout only va_arg hides.
     OBSTACLE_CONSTANT = 1 << 6,
-    OBSTACLE_PRISTINE = 1 << 7,  // A global that has never been written.
+    OBSTACLE_PRISTINE = 1 << 7,  // A global or a byval copy that has never been written.
     OBSTACLE_INVARIANT = 1 << 8, // Some part is promised never to change.
 
     READ_OBSTACLES = OBSTACLE_CONSTANT - 1,
@@ -124,6 +125,11 @@ void vm_give_storage(struct machine *vm, struct object *object);
 void vm_free_object(struct machine *vm, struct object *object);
 void vm_issue_tag(struct machine *vm, struct grant *grant);
 void vm_retire_tag(struct machine *vm, uint32_t tag);
+
+// A naked function, whose size and entry points only its assembly knows.
+static inline bool is_assembly(const struct object *object) {
+    return object->kind == OBJECT_FUNCTION && ir_attribute(object->llvm, FUNCTION_INDEX, "naked");
+}
 
 static inline cell pointer_to(const struct object *object, uint64_t offset) {
     return (cell){offset, -object->alignment, object->grant.tag, CELL_ADDRESS};

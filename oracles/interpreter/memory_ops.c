@@ -34,7 +34,7 @@ static struct place access_for(struct machine *vm, const struct op *op, const ce
 static void promise_invariance(struct machine *vm, struct object *object) {
     const bool was_written = !(object->obstacles & (OBSTACLE_CONSTANT | OBSTACLE_PRISTINE));
     if (was_written && object->kind == OBJECT_STACK)
-        vm_undefined(vm, "an !invariant.load reads a stack slot that has been written");
+        vm_undefined(vm, "an !invariant.load reads a stack slot, whose contents change");
     if (was_written)
         vm_unsupported(vm, "the interpreter does not model !invariant.load of written memory");
     object->obstacles |= OBSTACLE_INVARIANT;
@@ -248,8 +248,9 @@ static void access_columns(struct machine *vm, const struct op *op, bool stores)
     for (unsigned i = 0; i < op->from->lanes; i++) {
         cell pointer = *vm_in(vm, op, 0);
         pointer.bits += (i / rows * stride + i % rows) * type->size;
-        const struct place place = access_for(vm, op, &pointer, type->size, type->alignment,
-                                              stores ? ACCESS_WRITE : ACCESS_READ);
+        const struct place place =
+            access_for(vm, op, &pointer, type->size, op->code ? 1 : type->alignment,
+                       stores ? ACCESS_WRITE : ACCESS_READ);
         if (stores)
             vm_write(vm, place, type, vm_in(vm, op, 2) + i * type->words);
         else

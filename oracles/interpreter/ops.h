@@ -48,7 +48,8 @@ void vm_check_tail_access(struct machine *vm, const struct op *op, const struct 
 // The operands are the pointers, the mask, and the value to store or to pass through.
 enum lane_addressing { LANES_IN_PLACE, LANES_SCATTERED, LANES_PACKED };
 op_handler op_masked_load, op_masked_store;
-// The operands are the pointer, the stride, and the matrix to store. The op's number is its rows.
+// The operands are the pointer, the stride, and the matrix to store. The op's number is its rows,
+// and its code whether an attribute gives the alignment.
 op_handler op_load_columns, op_store_columns;
 
 // x86.c: the op's detail is a struct x86_intrinsic, and its code the number of operands.

@@ -48,17 +48,15 @@ void op_freeze(struct machine *vm, const struct op *op) {
     const cell *value = vm_in(vm, op, 0);
     cell *out = vm_out(vm, op);
     vm_fill_unfixed(op->type, out, vm_unfixed_here(vm, (struct taint){0}));
+    // Only certain poison is known to be free to take any value.
     const bool chooses = vm->frozen != FROZEN_OPEN && op->type->kind == TYPE_INTEGER;
     for (uint64_t i = 0; i < op->type->cells; i++) {
-        if (value[i].kind != CELL_UNDEF && value[i].kind != CELL_POISON) {
-            out[i] = value[i];
-            continue;
-        }
         if (value[i].kind == CELL_UNDEF)
             out[i] = (cell){value[i].bits, value[i].unfixed, op->origin, CELL_UNFIXED};
-        if (chooses)
-            out[i] = fixed_cell(vm->frozen == FROZEN_ONES ? out[i].bits | out[i].unfixed
-                                                          : out[i].bits & ~out[i].unfixed);
+        else if (value[i].kind != CELL_POISON)
+            out[i] = value[i];
+        else if (chooses && !(cell_origin(&value[i]) & ORIGIN_IS_DOUBTFUL))
+            out[i] = fixed_cell(vm->frozen == FROZEN_ONES ? out[i].unfixed : 0);
     }
 }
 

@@ -230,7 +230,6 @@ static const char *function_limitation(LLVMValueRef function) {
 
 const char *codegen_limitation(LLVMModuleRef module) {
     const char *found = find_shape(module, function_limitation, instruction_limitation);
-    found = found ? found : find_shape(module, strictness_limitation, NULL);
     FOR_EACH_GLOBAL(global, module) {
         found = found ? found : type_limitation(LLVMGlobalGetValueType(global));
     }
@@ -239,6 +238,7 @@ const char *codegen_limitation(LLVMModuleRef module) {
 
 const char *module_limitation(LLVMModuleRef module) {
     const char *found = codegen_limitation(module);
+    found = found ? found : input_limitation(module);
     return !found && module_uses_gc(module) && !module_has_statepoints(module)
                ? rewrite_limitation(module)
                : found;

@@ -56,14 +56,20 @@ static bool is_live_after(LLVMValueRef value, LLVMBasicBlockRef start) {
     return false;
 }
 
+static bool takes_reference(LLVMValueRef user) {
+    for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+        if (is_reference(LLVMGetOperand(user, i)) && !LLVMIsConstant(LLVMGetOperand(user, i)))
+            return true;
+    }
+    return false;
+}
+
 // The pass counts an invoke's own operands as live.
 static bool keeps_references(LLVMValueRef invoke) {
     LLVMBasicBlockRef start = LLVMGetInstructionParent(invoke);
     LLVMValueRef function = ir_function_of(invoke);
-    for (int i = 0; i < LLVMGetNumOperands(invoke); i++) {
-        if (is_reference(LLVMGetOperand(invoke, i)) && !LLVMIsConstant(LLVMGetOperand(invoke, i)))
-            return true;
-    }
+    if (takes_reference(invoke))
+        return true;
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
         LLVMValueRef parameter = LLVMGetParam(function, i);
         if (is_reference(parameter) && is_live_after(parameter, start))
@@ -154,7 +160,8 @@ const char *rewrite_hazard(LLVMModuleRef module) {
 // function-attrs finds that a callee returns its argument, as it does in the abstract machine.
 static const char *forwards_reference(LLVMValueRef instruction) {
     return ir_is_call(instruction) && is_reference(instruction) && !ir_is_musttail(instruction) &&
-                   !LLVMGetGC(ir_function_of(instruction)) && becomes_statepoint(instruction)
+                   !LLVMGetGC(ir_function_of(instruction)) && becomes_statepoint(instruction) &&
+                   takes_reference(instruction)
                ? "a function without `gc` gets a reference from a call, and passes may put an "
                  "argument in its place, which nothing relocates"
                : NULL;

@@ -8,6 +8,4 @@ typedef const char *shape_test(LLVMValueRef value);
 // The first description that a test gives. Either test may be NULL.
 const char *find_shape(LLVMModuleRef module, shape_test *of_function, shape_test *of_instruction);
 
-shape_test strictness_limitation; // Of a function.
-
 bool calls_inline_asm(LLVMValueRef instruction);

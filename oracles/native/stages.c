@@ -298,6 +298,7 @@ static void optimize(struct trial *trial) {
     enter(trial, STAGE_OPTIMIZE, ACTOR_LLVM);
     start_compiler(trial);
     require_support(trial);
+    give_up_if(trial, input_limitation(trial->module));
     run_pipeline(trial);
     if (options->keep_optimized) {
         char *text = LLVMPrintModuleToString(trial->module);

@@ -1,6 +1,7 @@
 // What LLVM does not promise must never become a finding.
 #include "tests/oracles/checking.h"
 
+#include "ir/library.h"
 #include "oracles/limitations.h"
 #include "oracles/native/signature.h"
 
@@ -67,6 +68,7 @@ TEST(constrained_floating_point_is_all_or_nothing) {
         {"strictfp", "fmul float %x, %x", true},
         {"strictfp", "call float @llvm.fabs.f32(float %x)", false},
         {"strictfp", "call float @llvm.sqrt.f32(float %x) strictfp", true},
+        {"strictfp", "call float @llvm.tan.f32(float %x) strictfp", true},
         {"strictfp", "call i8 @llvm.fptosi.sat.i8.f32(float %x) strictfp", false},
         {"strictfp", "call void %p() strictfp", false},
         {"strictfp", "call void %p()", true},
@@ -85,6 +87,29 @@ TEST(constrained_floating_point_is_all_or_nothing) {
         if ((module_limitation(parsed->module) != NULL) != rows[i].is_limited)
             fail_msg("wrong for %s", text);
     }
+}
+
+TEST(a_call_that_a_pass_adds_to_a_strict_function_is_compiled) {
+    const char *text = "@line = private constant [4 x i8] c\"hi\\0A\\00\"\n"
+                       "@x = global double 2.0\n"
+                       "declare i32 @printf(ptr, ...)\n"
+                       "define i32 @main() strictfp {\n"
+                       "  %x = load double, ptr @x\n"
+                       "  %r = call i32 @llvm.experimental.constrained.fptosi.i32.f64(double %x, "
+                       "metadata !\"fpexcept.strict\") strictfp\n"
+                       "  call i32 (ptr, ...) @printf(ptr @line) strictfp\n"
+                       "  ret i32 %r\n"
+                       "}\n";
+    g_autoptr(check_result) result = check_program(text, "passes=instcombine", NULL);
+    assert_verdict(result, VERDICT_AGREE, NULL);
+}
+
+TEST(a_narrow_stride_needs_llvm_22) {
+    assert_null(limitation_of_body("call <2 x i8> @llvm.matrix.column.major.load.v2i8.i64("
+                                   "ptr %p, i64 9, i1 false, i32 1, i32 2)"));
+    const char *narrow = limitation_of_body("call <2 x i8> @llvm.matrix.column.major.load.v2i8.i8("
+                                            "ptr %p, i8 9, i1 false, i32 1, i32 2)");
+    assert_int_equal(narrow != NULL, llvm_major() < 22);
 }
 
 TEST(a_shape_that_inlining_makes_is_unsupported) {
@@ -295,6 +320,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_shape_is_told_from_its_supported_neighbour),
         cmocka_unit_test(constrained_floating_point_is_all_or_nothing),
+        cmocka_unit_test(a_call_that_a_pass_adds_to_a_strict_function_is_compiled),
+        cmocka_unit_test(a_narrow_stride_needs_llvm_22),
         cmocka_unit_test(a_shape_that_inlining_makes_is_unsupported),
         cmocka_unit_test(deopt_values_that_inlining_drops_are_not_missed),
         cmocka_unit_test(a_reference_that_a_pass_puts_in_memory_is_no_finding),

@@ -131,8 +131,7 @@ static bool pins_its_types(const edit *work, LLVMValueRef function) {
     if (!LLVMGetIntrinsicID(function) || keeps_signature(function) ||
         word_is_among(name, "llvm.experimental.gc.* llvm.mem*"))
         return false;
-    return !work->must_run ||
-           word_is_among(name, "llvm.lrint.* llvm.llrint.* llvm.lround.* llvm.llround.*");
+    return !work->must_run || word_is_among(name, "*.lrint.* *.llrint.* *.lround.* *.llround.*");
 }
 
 static GPtrArray *pinned_types(const edit *work) {

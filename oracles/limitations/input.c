@@ -1,8 +1,10 @@
-// LangRef's rules for constrained floating point, most of which the verifier does not check.
+// Rules of LangRef that the verifier does not check, and that LLVM's own passes bend.
 #include "ir/attributes.h"
 #include "ir/calls.h"
 #include "ir/constrained.h"
 #include "ir/instructions.h"
+#include "ir/library.h"
+#include "oracles/limitations.h"
 #include "oracles/limitations/search.h"
 
 static bool is_strict(LLVMValueRef holder) {
@@ -17,7 +19,7 @@ static bool breaks_strictness(LLVMValueRef instruction) {
             !(callee && (LLVMGetIntrinsicID(callee) || is_strict(callee))));
 }
 
-const char *strictness_limitation(LLVMValueRef function) {
+static const char *strictness_limitation(LLVMValueRef function) {
     static const char mixed[] = "constrained floating point needs a strictfp function, whose calls "
                                 "are strictfp and whose operations are all constrained";
     if (ir_is_constrained(function)) {
@@ -37,4 +39,20 @@ const char *strictness_limitation(LLVMValueRef function) {
         }
     }
     return constrains && breaks ? mixed : NULL;
+}
+
+// The older LangRef wants a constant, and computes offsets in its width.
+static const char *stride_limitation(LLVMValueRef instruction) {
+    if (!ir_calls(instruction, "llvm.matrix.column.major"))
+        return NULL;
+    enum { OPERANDS_FROM_STRIDE = 4 };
+    LLVMValueRef stride =
+        LLVMGetOperand(instruction, LLVMGetNumArgOperands(instruction) - OPERANDS_FROM_STRIDE);
+    return LLVMIsAConstantInt(stride) && LLVMGetIntTypeWidth(LLVMTypeOf(stride)) == 64
+               ? NULL
+               : "before LLVM 22, a matrix's stride must be a constant i64";
+}
+
+const char *input_limitation(LLVMModuleRef module) {
+    return find_shape(module, strictness_limitation, llvm_major() < 22 ? stride_limitation : NULL);
 }

@@ -1,0 +1,29 @@
+; title: wrong code: no_callee_saved_registers with probe-stack, x86 isel
+; bucket: 90788b2f1570
+; config: passes=none codegen=O2 cpu=x86-64
+; llvm-19: agree
+; llvm-20: wrong-code
+; llvm-21: wrong-code
+; llvm-22: wrong-code
+; llvm-23: wrong-code
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+@str1 = private constant [4 x i8] c"%d\0A\00"
+
+define i32 @main() #0 {
+entry:
+  call void @f1()
+  ret i32 0
+}
+
+declare i32 @printf(ptr, ...)
+
+define void @f1() #1 {
+entry:
+  %v1 = call i32 (ptr, ...) @printf(ptr @str1, i32 0)
+  ret void
+}
+
+attributes #0 = { "frame-pointer"="all" "probe-stack"="inline-asm" }
+attributes #1 = { "no_callee_saved_registers" }

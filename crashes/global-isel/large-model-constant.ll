@@ -1,0 +1,21 @@
+; title: wrong code: -code-model with -global-isel + double, global-isel
+; bucket: 5ebc2d6910ee
+; config: passes=none codegen=O2 cpu=x86-64 flags=-global-isel -code-model=large
+; llvm-19: wrong-code
+; llvm-20: wrong-code
+; llvm-21: wrong-code
+; llvm-22: wrong-code
+; llvm-23: wrong-code
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+define i32 @main() {
+entry:
+  call void @f1(double 0.000000e+00)
+  ret i32 0
+}
+
+define void @f1(double %a1) {
+entry:
+  ret void
+}

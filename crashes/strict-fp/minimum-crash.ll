@@ -1,0 +1,28 @@
+; title: compiler crash: "Cannot select: strict_fminimum", x86 isel
+; bucket: 063046be0148
+; config: passes=none codegen=O2 cpu=x86-64
+; llvm-19: compiler-crash
+; llvm-20: compiler-crash
+; llvm-21: compiler-crash
+; llvm-22: compiler-crash
+; llvm-23: compiler-crash
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+define i32 @main() {
+entry:
+  ret i32 0
+}
+
+declare double @llvm.experimental.constrained.minimum.f64(double, double, metadata)
+
+declare void @f1()
+
+define void @f2() #0 {
+entry:
+  %v1 = call double @llvm.experimental.constrained.minimum.f64(double 0.000000e+00, double 0.000000e+00, metadata !"fpexcept.ignore")
+  call void @f1() #0
+  ret void
+}
+
+attributes #0 = { strictfp }

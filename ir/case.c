@@ -132,8 +132,8 @@ char *case_pipeline(LLVMModuleRef module, const struct config *config) {
 
 bool module_verify(LLVMModuleRef module, GError **error) {
     char *message = NULL;
-    const bool broken = LLVMVerifyModule(module, LLVMReturnStatusAction, &message);
-    if (broken)
+    const bool broken = LLVMVerifyModule(module, LLVMReturnStatusAction, error ? &message : NULL);
+    if (broken && error)
         fail_with(error, "%s", g_strchomp(message));
     LLVMDisposeMessage(message);
     return !broken;

@@ -107,11 +107,12 @@ static void parse(struct trial *trial) {
 static void verify(struct trial *trial) {
     enter(trial, STAGE_VERIFY, ACTOR_LLVM);
     GError *error = NULL;
-    const bool valid = module_verify(trial->module, &error);
     const enum verifier_expectation expectation = trial->job->expectation;
+    // A wanted refusal needs no words, and printing a broken gc.relocate reads out of bounds.
+    const bool valid = module_verify(trial->module, expectation == EXPECT_REJECT ? NULL : &error);
     if (expectation != EXPECT_NOTHING && valid == (expectation == EXPECT_ACCEPT))
         decide(trial, VERDICT_AGREE, NULL);
-    if (!valid)
+    if (error)
         journal_put_text(FIELD_MESSAGE, error->message);
     if (expectation != EXPECT_NOTHING)
         decide(trial, VERDICT_VERIFIER_MISMATCH, NULL);

@@ -10,7 +10,7 @@ enum { PARENTS = 24, CASES_PER_PARENT = 20 };
 
 #define UNPARSED "it does not parse: "
 
-// The verifier can die on these, in stock opt too. A campaign reports that as a finding.
+// The verifier can die on these, or while it words its refusal, in stock opt too.
 #define FATAL_RULES "statepoint-elementtype relocate-index relocate-token"
 
 // A pattern for the verifier's message.

@@ -317,6 +317,21 @@ TEST(the_verifier_is_held_to_what_a_case_expects) {
     }
 }
 
+TEST(a_refusal_counts_though_its_ir_cannot_be_printed) {
+    const char *text =
+        "; expect-verifier: reject relocate-index\n"
+        "define ptr addrspace(1) @f(ptr %g, ptr addrspace(1) %r) gc \"statepoint-example\" {\n"
+        "  %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0("
+        "i64 0, i32 0, ptr elementtype(void ()) %g, i32 0, i32 0, i32 0, i32 0) "
+        "[\"gc-live\"(ptr addrspace(1) %r)]\n"
+        "  %m = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %t, i32 0, "
+        "i32 1000000000)\n"
+        "  ret ptr addrspace(1) %m\n"
+        "}\n";
+    g_autoptr(check_result) result = check_program(text, "", NULL);
+    assert_verdict(result, VERDICT_AGREE, NULL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_changed_constant_is_wrong_code),
@@ -325,6 +340,7 @@ int main(void) {
         cmocka_unit_test(a_hang_is_wrong_code_and_keeps_the_output),
         cmocka_unit_test(the_optimized_module_tells_which_end_is_at_fault),
         cmocka_unit_test(one_wrong_value_of_a_freeze_puts_the_passes_at_fault),
+        cmocka_unit_test(a_refusal_counts_though_its_ir_cannot_be_printed),
         cmocka_unit_test(a_broken_module_is_invalid_output),
         cmocka_unit_test(broken_machine_code_is_invalid_output),
         cmocka_unit_test(a_dropped_relocation_is_wrong_code),

@@ -29,8 +29,12 @@ struct job {
     double priority;
 };
 
+static bool has_verdict(const json_t *sample, enum verdict verdict) {
+    return g_str_equal(entry_text(sample, "verdict"), verdict_name(verdict));
+}
+
 static bool is_hang(const json_t *sample) {
-    return g_str_equal(entry_text(sample, "verdict"), verdict_name(VERDICT_COMPILER_HANG));
+    return has_verdict(sample, VERDICT_COMPILER_HANG);
 }
 
 // What the sample may teach, for what it will cost. Each attempt that came to nothing halves it.
@@ -39,6 +43,9 @@ static double weigh(double promise, const json_t *sample) {
     double cost = sqrt(1 + size / TYPICAL_SIZE);
     if (is_hang(sample))
         cost *= 10;
+    // The others have a message, which says much before they are reduced.
+    if (!has_verdict(sample, VERDICT_WRONG_CODE))
+        promise *= 0.6;
     return promise / cost / exp2((double)MIN(entry_number(sample, "attempts"), 30));
 }
 

@@ -210,6 +210,18 @@ void op_type_test(struct machine *vm, const struct op *op) {
         fixed_cell(is_global && has_type_at(vm, object->llvm, pointer->bits, op->detail));
 }
 
+// Stores that lane of the op's third operand, or loads that lane of its result.
+static void access_lane(struct machine *vm, const struct op *op, unsigned lane, const cell *pointer,
+                        uint64_t alignment, bool stores) {
+    const struct type *type = op->from->scalar;
+    const struct place place =
+        access_for(vm, op, pointer, type->size, alignment, stores ? ACCESS_WRITE : ACCESS_READ);
+    if (stores)
+        vm_write(vm, place, type, vm_in(vm, op, 2) + lane * type->words);
+    else
+        vm_read(vm, place, type, vm_out(vm, op) + lane * type->words);
+}
+
 static void access_lanes(struct machine *vm, const struct op *op, bool stores) {
     const struct type *type = op->from->scalar;
     const cell *pointers = vm_in(vm, op, 0);
@@ -222,12 +234,7 @@ static void access_lanes(struct machine *vm, const struct op *op, bool stores) {
             vm_undefined(vm, "the address of a masked access is not sure to be aligned");
         if (op->code != LANES_SCATTERED)
             pointer.bits += (op->code == LANES_PACKED ? active++ : i) * type->size;
-        const struct place place =
-            access_for(vm, op, &pointer, type->size, 1, stores ? ACCESS_WRITE : ACCESS_READ);
-        if (stores)
-            vm_write(vm, place, type, vm_in(vm, op, 2) + i * type->words);
-        else
-            vm_read(vm, place, type, vm_out(vm, op) + i * type->words);
+        access_lane(vm, op, i, &pointer, 1, stores);
     }
 }
 
@@ -248,13 +255,7 @@ static void access_columns(struct machine *vm, const struct op *op, bool stores)
     for (unsigned i = 0; i < op->from->lanes; i++) {
         cell pointer = *vm_in(vm, op, 0);
         pointer.bits += (i / rows * stride + i % rows) * type->size;
-        const struct place place =
-            access_for(vm, op, &pointer, type->size, op->code ? 1 : type->alignment,
-                       stores ? ACCESS_WRITE : ACCESS_READ);
-        if (stores)
-            vm_write(vm, place, type, vm_in(vm, op, 2) + i * type->words);
-        else
-            vm_read(vm, place, type, vm_out(vm, op) + i * type->words);
+        access_lane(vm, op, i, &pointer, op->code ? 1 : type->alignment, stores);
     }
 }
 

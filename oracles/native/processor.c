@@ -26,10 +26,14 @@ static const char intrinsic_only[] =
     "invpcid xsave* clflushopt clwb clzero cldemote mwaitx wbnoinvd pku sgx shstk rtm lwp ptwrite "
     "pconfig waitpkg movdiri movdir64b enqcmd serialize tsxldtrk uintr hreset usermsr amx-*";
 
+// A CPU without these takes their instructions for no-ops.
+static const char hints[] = "prefetchi";
+
 // The host's list leaves these out on some versions. They count as absent unless it has them.
 static const char needs_confirming[] =
     "avx* egpr push2pop2 ppx ndd ccmp nf cf zu apxf jmpabs 3dnow* sse-unaligned-mem";
 
+static char *host_cpu;
 static GStrv host_features;
 static bool (*is_known_cpu)(struct string_ref cpu);
 static void (*get_features)(struct string_ref cpu, struct string_vector *features, bool with_plus);
@@ -40,6 +44,7 @@ void processor_prepare(void) {
     char *features = LLVMGetHostCPUFeatures();
     host_features = g_strsplit(features, ",", -1);
     LLVMDisposeMessage(features);
+    host_cpu = LLVMGetHostCPUName();
     void *library = llvm_loaded()->handle;
     is_known_cpu = dlsym(library, "_ZN4llvm3X8630validateCPUSpecificCPUDispatchENS_9StringRefE");
     get_features = dlsym(
@@ -47,7 +52,7 @@ void processor_prepare(void) {
 }
 
 static bool host_lacks(const char *feature) {
-    if (word_is_among(feature, intrinsic_only))
+    if (word_is_among(feature, intrinsic_only) || word_is_among(feature, hints))
         return false;
     for (char **known = host_features; *known; known++) {
         if (strcmp(*known + 1, feature) == 0)
@@ -71,12 +76,36 @@ static GStrv features_of_cpu(const char *cpu) {
     return names;
 }
 
-static char *missing_for_cpu(const char *cpu) {
+// The last mention of a feature counts.
+static bool is_turned_off(const char *feature, GStrv entries) {
+    bool off = false;
+    for (char **entry = entries; *entry; entry++) {
+        if (**entry && strcmp(*entry + 1, feature) == 0)
+            off = **entry == '-';
+    }
+    return off;
+}
+
+// As for `native`. A virtual machine may hide features of its CPU model, so the host's list
+// decides.
+static bool describes_host(const char *cpu, GStrv entries) {
+    if (strcmp(cpu, host_cpu) != 0)
+        return false;
+    for (char **known = host_features; *known; known++) {
+        if (**known == '-' && !is_turned_off(*known + 1, entries))
+            return false;
+    }
+    return true;
+}
+
+static char *missing_for_cpu(const char *cpu, GStrv entries) {
+    if (describes_host(cpu, entries))
+        return NULL;
     g_auto(GStrv) features = features_of_cpu(cpu);
     if (!features)
         return g_strdup(cpu);
     for (char **feature = features; *feature; feature++) {
-        if (host_lacks(*feature))
+        if (host_lacks(*feature) && !is_turned_off(*feature, entries))
             return g_strdup(*feature);
     }
     return NULL;
@@ -120,7 +149,7 @@ char *missing_host_feature(const char *cpu, const char *features) {
         if (**entry == '+' && host_lacks(*entry + 1))
             return g_strdup(*entry + 1);
     }
-    return missing_for_cpu(cpu);
+    return missing_for_cpu(cpu, entries);
 }
 
 bool features_break_abi(const char *features) {

@@ -115,6 +115,19 @@ TEST(code_for_another_cpu_is_compiled_but_not_run) {
     assert_null(missing_host_feature("nocona", "-avx"));
 }
 
+TEST(the_features_that_the_host_reports_decide) {
+    char *cpu = LLVMGetHostCPUName(), *features = LLVMGetHostCPUFeatures();
+    assert_null(missing_host_feature(cpu, features));
+    // Whatever the model has beyond the host is turned off.
+    assert_null(missing_host_feature("skylake-avx512", features));
+    assert_null(missing_host_feature("bdver2", features));
+    g_autofree char *both = g_strconcat(features, ",+xop,+avx512f", NULL);
+    g_autofree char *missing = missing_host_feature(cpu, both);
+    assert_non_null(missing);
+    LLVMDisposeMessage(cpu);
+    LLVMDisposeMessage(features);
+}
+
 TEST(bisection_never_skips_the_rewriting_of_statepoints) {
     struct check_options options = check_defaults();
     options.bisect_limit = 0;
@@ -139,6 +152,7 @@ int main(void) {
         cmocka_unit_test(a_mistake_is_named),
         cmocka_unit_test(what_cannot_be_judged_is_unsupported),
         cmocka_unit_test(code_for_another_cpu_is_compiled_but_not_run),
+        cmocka_unit_test(the_features_that_the_host_reports_decide),
         cmocka_unit_test(bisection_never_skips_the_rewriting_of_statepoints),
     };
     return cmocka_run_group_tests(tests, load_warm_llvm, NULL);

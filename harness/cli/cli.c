@@ -68,7 +68,9 @@ GStrv cli_parse(const struct command_line *line, int argc, char **argv) {
     GStrv operands = NULL;
     const GOptionEntry common[] = {
         {"llvm", 0, 0, G_OPTION_ARG_FILENAME, &llvm,
-         "The LLVM to test: a version or a libLLVM (default: the newest found)", "N|PATH"},
+         "The LLVM to test: a version, a libLLVM, or a build or install tree (default: the newest "
+         "found)",
+         "N|PATH"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, line->operands},
         G_OPTION_ENTRY_NULL,
     };
@@ -90,7 +92,9 @@ GStrv cli_parse(const struct command_line *line, int argc, char **argv) {
     if (count > line->max_operands)
         cli_usage_error("unexpected argument '%s'; see '%s --help'", operands[line->max_operands],
                         name);
-    if (!line->needs_no_llvm && !llvm_load(llvm, &error))
+    if (line->llvm_choice)
+        *line->llvm_choice = g_steal_pointer(&llvm);
+    else if (!line->needs_no_llvm && !llvm_load(llvm, &error))
         cli_usage_error("%s", error->message);
     return operands;
 }

@@ -17,12 +17,16 @@ enum exit_status {
 #include "harness/cli/commands.def"
 #undef COMMAND
 
+// Commands that list the fields in order leave out the optional last one.
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 struct command_line {
     const char *operands;    // For the usage line: "FILE...".
     const char *description; // For --help: what it does, its exit statuses, an example.
     const GOptionEntry *options;
     unsigned min_operands, max_operands;
     bool needs_no_llvm; // --llvm is accepted, but nothing is loaded.
+    // If set, nothing is loaded, and this gets the value of --llvm or NULL, for the caller to free.
+    char **llvm_choice;
 };
 
 // Parses the options, adds --llvm and --help, loads LLVM, and returns the operands. Exits with

@@ -1,20 +1,25 @@
-// Finds and loads a libLLVM. A process loads one, once; to try another, run diverge again.
+// Loads an LLVM. A process loads one, once; to try another, run diverge again.
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 
-enum { OLDEST_LLVM = 19, NEWEST_LLVM = 23 };
+enum { OLDEST_LLVM = 19 };
 
 struct llvm_library {
+    // As the user chose it: a libLLVM, or a tree that has none. --llvm takes it, and then loads
+    // whatever has been built there by that time.
     char *path;
+    // The shared library itself. For a tree without a libLLVM it is one that diverge linked, which
+    // stays as it is while this process lives. --llvm takes this too.
+    char *file;
     unsigned major;
     char version[24]; // "22.1.8"; known only for the loaded library.
     void *handle;     // From dlopen; only for the loaded library.
 };
 
-// `choice` is a major or a full version, a library's path, a folder that holds one, or NULL for the
-// newest.
+// `choice` is a major or a full version, a library's path, a build or install tree, or NULL for the
+// newest that is installed.
 bool llvm_load(const char *choice, GError **error);
 
 const struct llvm_library *llvm_loaded(void);
@@ -23,5 +28,16 @@ unsigned llvm_major(void);
 // One struct llvm_library for each supported major version found, oldest first.
 const GArray *llvm_installed(void);
 
-// The path of a stock tool ("opt", "clang") of the loaded major version, or NULL.
+// Tells builds apart: a hash of the library's files, so a patch to a table counts too. It is not
+// the name that coverage gives to the code. The first call for a library reads those files.
+const char *llvm_build(const struct llvm_library *library);
+
+// Whether it is the same build as the installed library of its major version.
+bool llvm_is_installed(const struct llvm_library *library);
+
+// The path of one of the loaded build's own tools ("opt", "llc"), or NULL.
 char *llvm_tool(const char *name);
+
+// The same, or else that of any installed LLVM of this major version: for tools such as clang or
+// FileCheck, which are not under test.
+char *llvm_companion_tool(const char *name);

@@ -1,5 +1,6 @@
 #include "harness/cli/coverage.h"
 
+#include "harness/campaign/coverage/cold.h"
 #include "harness/campaign/coverage/components.h"
 #include "harness/campaign/measurement.h"
 #include "harness/cli/cli.h"
@@ -50,12 +51,6 @@ static json_t *replay_root(const char *root, const GArray *configs, coverage *pr
                      blocks->len);
 }
 
-static json_t *coldest_stretches(const coverage *probes, const uint8_t *reached, unsigned count) {
-    g_autoptr(json_t) layout = symbol_layout(probes);
-    g_autoptr(json_t) rows = layout_tally(layout, reached, coverage_block_count(probes));
-    return coldest_rows(rows, count);
-}
-
 static GArray *parse_configs(GStrv lines) {
     GArray *configs = g_array_new(false, false, sizeof(struct config));
     for (char **line = lines; line && *line; line++) {
@@ -104,7 +99,7 @@ int command_coverage(int argc, char **argv) {
                   "total_blocks", total, "paths", each, "verdicts", verdicts, "components",
                   layout_tally(layout, reached, total));
     if (cold_count)
-        json_object_set_new(answer, "cold", coldest_stretches(probes, reached, cold_count));
+        json_object_set_new(answer, "cold", cold_code(probes, reached, NULL, cold_count));
     json_dumpf(answer, stdout, JSON_INDENT(1));
     putchar('\n');
     return EXIT_FINE;

@@ -2,9 +2,9 @@
 
 #include "ir/case.h"
 #include "ir/library.h"
+#include "ir/objects.h"
 
 #include <dlfcn.h>
-#include <link.h>
 #include <linux/mman.h>
 #include <malloc.h>
 #include <sys/mman.h>
@@ -114,27 +114,22 @@ static void move_to_huge_pages(char *start, size_t size, int protection) {
     munmap(room, length + HUGE_PAGE);
 }
 
-static int move_segments(struct dl_phdr_info *object, G_GNUC_UNUSED size_t size, void *library) {
-    if (object->dlpi_addr != ((const struct link_map *)library)->l_addr)
-        return 0;
-    for (unsigned i = 0; i < object->dlpi_phnum; i++) {
-        const Elf64_Phdr *segment = &object->dlpi_phdr[i];
+static void move_segments(const struct llvm_object *object) {
+    for (unsigned i = 0; i < object->segment_count; i++) {
+        const Elf64_Phdr *segment = &object->segments[i];
         if ((segment->p_type == PT_LOAD && !(segment->p_flags & PF_W)) ||
             segment->p_type == PT_GNU_RELRO)
-            move_to_huge_pages((char *)object->dlpi_addr + segment->p_vaddr, segment->p_memsz,
+            move_to_huge_pages((char *)object->base + segment->p_vaddr, segment->p_memsz,
                                PROT_READ | (segment->p_flags & PF_X ? PROT_EXEC : 0));
     }
-    return 1;
 }
 
 void warm_library_pages(void) {
-    struct link_map *library;
     struct sigaction on_trap;
     sigaction(SIGTRAP, NULL, &on_trap);
     // A private copy of code that coverage has armed would keep its breakpoints for ever.
-    if (on_trap.sa_handler == SIG_DFL &&
-        dlinfo(llvm_loaded()->handle, RTLD_DI_LINKMAP, &library) == 0)
-        dl_iterate_phdr(move_segments, library);
+    for (unsigned i = 0; on_trap.sa_handler == SIG_DFL && i < llvm_objects()->len; i++)
+        move_segments(&g_array_index(llvm_objects(), struct llvm_object, i));
 }
 
 static void *kept_blocks; // Each starts with the address of the next.

@@ -54,7 +54,7 @@ TEST(decoder_agrees_with_llvms_disassembler) {
     LLVMDisasmContextRef disassembler = LLVMCreateDisasm(TARGET_TRIPLE, NULL, 0, NULL, NULL);
     for (unsigned i = test_seed() % stride; i < image.functions->len; i += stride, tried++) {
         struct code_range function = g_array_index(image.functions, struct code_range, i);
-        unsigned count = compare_function(disassembler, image.code + function.start,
+        unsigned count = compare_function(disassembler, image_code(&image, function.start),
                                           function.end - function.start);
         refused += count == 0 && function.end > function.start;
         total += count;

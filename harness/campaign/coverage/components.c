@@ -1,7 +1,6 @@
 #include "harness/campaign/coverage/components.h"
 
 #include "harness/campaign/coverage/bitmap.h"
-#include "harness/campaign/coverage/image.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +13,7 @@
 static const struct landmark {
     const char *symbol, *component;
 } landmarks[] = {
+    {"demangle", "Support"},
     {"AbstractCallSite", "IR and verifier"},
     {"InstDeleterIRStrategy", OTHER},
     {"createAtomicExpandLegacyPass", "Machine passes"},
@@ -56,17 +56,9 @@ static char *outermost_name(const char *symbol) {
     return g_strndup(name, length);
 }
 
-struct cutter {
-    const coverage *probes;
-    json_t *layout;
-    const char *name;
-    uint32_t block;
-};
-
-// Ends the current stretch at `address`.
-static void cut(struct cutter *cutter, uintptr_t address, const char *next_name) {
+void layout_cut(struct layout_cutter *cutter, uint32_t offset, const char *next_name) {
     uint32_t start = cutter->block, count = coverage_block_count(cutter->probes);
-    while (cutter->block < count && coverage_block_address(cutter->probes, cutter->block) < address)
+    while (cutter->block < count && coverage_block_offset(cutter->probes, cutter->block) < offset)
         cutter->block++;
     if (cutter->block > start)
         json_array_append_new(cutter->layout, json_pack("{ss* sI}", "name", cutter->name, "end",
@@ -89,34 +81,38 @@ static const char *component_started_by(const char *symbol, GHashTable *unseen) 
     return component;
 }
 
-json_t *component_layout(const coverage *probes) {
-    struct cutter cutter = {probes, json_array(), "Support", 0};
+static json_t *cut_at_symbols(const coverage *probes, bool names_functions) {
+    struct layout_cutter cutter = {probes, json_array(), NULL, 0};
     g_autoptr(GHashTable) unseen = all_landmarks();
-    g_autoptr(GArray) symbols = image_symbols();
-    for (unsigned i = 0; i < symbols->len; i++) {
-        struct image_symbol symbol = g_array_index(symbols, struct image_symbol, i);
-        const char *component = component_started_by(symbol.name, unseen);
-        if (component)
-            cut(&cutter, symbol.address, component);
+    const GArray *segments = coverage_image(probes)->segments;
+    for (unsigned i = 0; i < segments->len; i++) {
+        const struct code_segment *segment = &g_array_index(segments, struct code_segment, i);
+        const char *component =
+            segments->len == 1 || strstr(segment->object->path, "libLLVMSupport") ? "Support"
+                                                                                  : OTHER;
+        layout_cut(&cutter, segment->range.start, names_functions ? NULL : component);
+        g_autoptr(GArray) symbols = segment_symbols(segment);
+        for (unsigned j = 0; j < symbols->len; j++) {
+            const struct image_symbol symbol = g_array_index(symbols, struct image_symbol, j);
+            const char *started = component_started_by(symbol.name, unseen);
+            component = started ? started : component;
+            if (names_functions)
+                layout_cut(&cutter, symbol.offset,
+                           g_str_equal(component, OTHER) ? NULL : symbol.name);
+            else if (started)
+                layout_cut(&cutter, symbol.offset, component);
+        }
     }
-    cut(&cutter, UINTPTR_MAX, NULL);
+    layout_cut(&cutter, UINT32_MAX, NULL);
     return cutter.layout;
 }
 
+json_t *component_layout(const coverage *probes) {
+    return cut_at_symbols(probes, false);
+}
+
 json_t *symbol_layout(const coverage *probes) {
-    struct cutter cutter = {probes, json_array(), NULL, 0};
-    g_autoptr(GHashTable) unseen = all_landmarks();
-    g_autoptr(GArray) symbols = image_symbols();
-    bool in_use = true;
-    for (unsigned i = 0; i < symbols->len; i++) {
-        struct image_symbol symbol = g_array_index(symbols, struct image_symbol, i);
-        const char *component = component_started_by(symbol.name, unseen);
-        if (component)
-            in_use = !g_str_equal(component, OTHER);
-        cut(&cutter, symbol.address, in_use ? symbol.name : NULL);
-    }
-    cut(&cutter, UINTPTR_MAX, NULL);
-    return cutter.layout;
+    return cut_at_symbols(probes, true);
 }
 
 static void add_to(json_t *row, const char *key, json_int_t amount) {
@@ -149,25 +145,4 @@ json_t *layout_tally(const json_t *layout, const uint8_t *reached, uint32_t bloc
         add_to(row, "total", block - start);
     }
     return rows;
-}
-
-static json_int_t cold_blocks(const json_t *row) {
-    return json_integer_value(json_object_get(row, "total")) -
-           json_integer_value(json_object_get(row, "reached"));
-}
-
-static int coldest_first(const void *left, const void *right) {
-    json_int_t a = cold_blocks(*(json_t *const *)left), b = cold_blocks(*(json_t *const *)right);
-    return (a < b) - (a > b);
-}
-
-json_t *coldest_rows(const json_t *rows, unsigned count) {
-    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        g_ptr_array_add(sorted, json_array_get(rows, i));
-    g_ptr_array_sort(sorted, coldest_first);
-    json_t *coldest = json_array();
-    for (unsigned i = 0; i < MIN(count, sorted->len); i++)
-        json_array_append(coldest, sorted->pdata[i]);
-    return coldest;
 }

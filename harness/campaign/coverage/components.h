@@ -15,5 +15,13 @@ json_t *symbol_layout(const coverage *probes);
 // [{"name", "reached", "total"}], one for each name in the layout. Bit N of `reached` is block N.
 json_t *layout_tally(const json_t *layout, const uint8_t *reached, uint32_t block_count);
 
-// At most `count` such rows, those with the most unreached blocks first.
-json_t *coldest_rows(const json_t *rows, unsigned count);
+// Makes such a layout, from the first block on.
+struct layout_cutter {
+    const coverage *probes;
+    json_t *layout;
+    const char *name; // Of the current stretch.
+    uint32_t block;
+};
+
+// Ends the current stretch at an offset in the image.
+void layout_cut(struct layout_cutter *cutter, uint32_t offset, const char *next_name);

@@ -1,6 +1,5 @@
 #include "harness/campaign/coverage/coverage.h"
 
-#include "harness/campaign/coverage/image.h"
 #include "harness/campaign/sharing.h"
 #include "ir/library.h"
 #include "oracles/native/watch.h"
@@ -33,8 +32,7 @@ struct hit_log {
 
 struct coverage {
     int descriptor;
-    uint8_t *code; // Where the library runs.
-    size_t size;
+    struct image image;
     size_t lead; // Bytes of the copy before the code.
     _Atomic uint8_t *writable_code;
     struct block_table *table;
@@ -47,7 +45,9 @@ struct coverage {
 static coverage instance;
 
 static bool find_block(uintptr_t address, uint32_t *block) {
-    uintptr_t offset = address - (uintptr_t)instance.code;
+    uint32_t offset;
+    if (!image_offset(&instance.image, address, &offset))
+        return false;
     uint32_t low = 0, high = instance.table->count;
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
@@ -79,22 +79,37 @@ static void on_trap(int signal_number, siginfo_t *information, void *context) {
         instance.log->blocks[position] = block;
 }
 
-// Puts the code at the same place within a huge page as it has in the library.
-static size_t lead_of(const struct image *image) {
-    return ((uintptr_t)image->code - image->base) % HUGE_PAGE;
+static const struct code_segment *segment_at(unsigned index) {
+    return &g_array_index(instance.image.segments, struct code_segment, index);
 }
 
-static bool map_copy(int descriptor, const struct image *image, GError **error) {
+static size_t size_of(const struct code_segment *segment) {
+    return segment->range.end - segment->range.start;
+}
+
+static bool find_image(GError **error) {
+    if (!image_find(&instance.image, error))
+        return false;
+    // The copy has the code at the same place within a huge page as the library has.
+    instance.lead = ((uintptr_t)segment_at(0)->code - segment_at(0)->object->base) % HUGE_PAGE;
+    return true;
+}
+
+static uint64_t hash_code(void) {
+    uint64_t hash = 0;
+    for (unsigned i = 0; i < instance.image.segments->len; i++)
+        hash = XXH3_64bits_withSeed(segment_at(i)->code, size_of(segment_at(i)), hash);
+    return hash;
+}
+
+static bool map_copy(int descriptor, GError **error) {
     uint8_t *copy = shared_memory_map(descriptor, error);
     if (!copy)
         return false;
-    instance.lead = lead_of(image);
     copy += instance.lead;
     instance.descriptor = descriptor;
-    instance.code = image->code;
-    instance.size = image->size;
     instance.writable_code = (_Atomic uint8_t *)copy;
-    instance.table = (struct block_table *)(copy + image->size);
+    instance.table = (struct block_table *)(copy + instance.image.size);
     return true;
 }
 
@@ -109,33 +124,36 @@ static bool run_copy(GError **error) {
 
     struct sigaction action = {.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO | SA_RESTART};
     sigaction(SIGTRAP, &action, &instance.previous_action);
-    if (mmap(instance.code, instance.size, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED,
-             instance.descriptor, (off_t)instance.lead) == MAP_FAILED)
-        return fail_with(error, "cannot run a copy of libLLVM's code: %s", g_strerror(errno));
-    // Where the kernel can do it, huge pages save each child hundreds of page faults.
-    madvise(instance.code, instance.size, MADV_COLLAPSE);
+    for (unsigned i = 0; i < instance.image.segments->len; i++) {
+        const struct code_segment *segment = segment_at(i);
+        if (mmap(segment->code, size_of(segment), PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED,
+                 instance.descriptor, (off_t)(instance.lead + segment->range.start)) == MAP_FAILED)
+            return fail_with(error, "cannot run a copy of libLLVM's code: %s", g_strerror(errno));
+        // Where the kernel can do it, huge pages save each child hundreds of page faults.
+        madvise(segment->code, size_of(segment), MADV_COLLAPSE);
+    }
     return true;
 }
 
 coverage *coverage_prepare(GError **error) {
-    struct image image;
-    if (!image_find(&image, error))
+    if (!find_image(error))
         return NULL;
-    g_autoptr(GArray) blocks = image_blocks(&image);
-    image_clear(&image);
+    g_autoptr(GArray) blocks = image_blocks(&instance.image);
     size_t table_size = sizeof(struct block_table) + blocks->len * (sizeof(uint32_t) + 1);
     int descriptor =
-        shared_memory_new("diverge-code", lead_of(&image) + image.size + table_size, error);
-    if (descriptor < 0 || !map_copy(descriptor, &image, error))
+        shared_memory_new("diverge-code", instance.lead + instance.image.size + table_size, error);
+    if (descriptor < 0 || !map_copy(descriptor, error))
         return NULL;
 
-    memcpy((void *)instance.writable_code, image.code, image.size);
-    instance.table->build_id = XXH3_64bits(image.code, image.size) + blocks->len;
+    for (unsigned i = 0; i < instance.image.segments->len; i++)
+        memcpy((void *)&instance.writable_code[segment_at(i)->range.start], segment_at(i)->code,
+               size_of(segment_at(i)));
+    instance.table->build_id = hash_code() + blocks->len;
     instance.table->count = blocks->len;
     memcpy(instance.table->offsets, blocks->data, blocks->len * sizeof(uint32_t));
     instance.originals = (uint8_t *)&instance.table->offsets[blocks->len];
     for (uint32_t block = 0; block < blocks->len; block++) {
-        instance.originals[block] = image.code[instance.table->offsets[block]];
+        instance.originals[block] = instance.writable_code[instance.table->offsets[block]];
         coverage_set_armed(&instance, block, true);
     }
     return &instance;
@@ -146,16 +164,12 @@ coverage *coverage_start(GError **error) {
 }
 
 coverage *coverage_join(int descriptor, GError **error) {
-    struct image image;
-    if (!image_find(&image, error))
-        return NULL;
-    image_clear(&image);
-    if (!map_copy(descriptor, &image, error))
+    if (!find_image(error) || !map_copy(descriptor, error))
         return NULL;
     // A package upgrade can replace the library in the middle of a long campaign.
     if (lseek(descriptor, 0, SEEK_END) <
-            (off_t)(instance.lead + image.size + sizeof(struct block_table)) ||
-        instance.table->build_id != XXH3_64bits(image.code, image.size) + instance.table->count) {
+            (off_t)(instance.lead + instance.image.size + sizeof(struct block_table)) ||
+        instance.table->build_id != hash_code() + instance.table->count) {
         fail_with(error, "%s has changed since the campaign started", llvm_loaded()->path);
         return NULL;
     }
@@ -171,8 +185,12 @@ uint32_t coverage_block_count(const coverage *probes) {
     return probes->table->count;
 }
 
-uintptr_t coverage_block_address(const coverage *probes, uint32_t block) {
-    return (uintptr_t)probes->code + probes->table->offsets[block];
+const struct image *coverage_image(const coverage *probes) {
+    return &probes->image;
+}
+
+uint32_t coverage_block_offset(const coverage *probes, uint32_t block) {
+    return probes->table->offsets[block];
 }
 
 char *coverage_build_name(const coverage *probes) {

@@ -14,9 +14,7 @@
 // coverage_start in each process.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "harness/campaign/coverage/image.h"
 
 typedef struct coverage coverage;
 
@@ -31,9 +29,10 @@ coverage *coverage_prepare(GError **error);
 coverage *coverage_join(int descriptor, GError **error);
 int coverage_descriptor(const coverage *probes);
 
-// Blocks are numbered from 0 in order of address.
+// Blocks are numbered from 0, in the order of their offsets in the image.
+const struct image *coverage_image(const coverage *probes);
 uint32_t coverage_block_count(const coverage *probes);
-uintptr_t coverage_block_address(const coverage *probes, uint32_t block);
+uint32_t coverage_block_offset(const coverage *probes, uint32_t block);
 
 // Equal for two libraries exactly when their code, and so their block numbers, are the same.
 char *coverage_build_name(const coverage *probes);

@@ -4,8 +4,6 @@
 #include "ir/library.h"
 #include "support/error.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,48 +25,65 @@ struct frame_description {
 
 enum { ENCODING_UDATA4 = 0x03, ENCODING_DATAREL_SDATA4 = 0x3b };
 
-static const struct link_map *library_map(void) {
-    struct link_map *map = NULL;
-    dlinfo(llvm_loaded()->handle, RTLD_DI_LINKMAP, &map);
-    return map;
-}
-
-static int find_frame_index(struct dl_phdr_info *object, G_GNUC_UNUSED size_t size, void *found) {
-    if (object->dlpi_addr != library_map()->l_addr)
-        return 0;
-    for (unsigned i = 0; i < object->dlpi_phnum; i++)
-        if (object->dlpi_phdr[i].p_type == PT_GNU_EH_FRAME)
-            *(const void **)found = (void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
-    return 1;
+static void add_object(struct image *image, const struct llvm_object *object) {
+    const struct frame_index *index = llvm_object_segment(object, PT_GNU_EH_FRAME);
+    if (!index || index->count_encoding != ENCODING_UDATA4 ||
+        index->table_encoding != ENCODING_DATAREL_SDATA4 || index->count == 0)
+        return;
+    const uintptr_t page = sysconf(_SC_PAGESIZE), origin = (uintptr_t)index;
+    const uintptr_t code = (origin + index->table[0].function) & -page;
+    struct code_segment segment = {object, (uint8_t *)code, {image->size, image->size}};
+    for (uint32_t i = 0; i < index->count; i++) {
+        const struct frame_description *frame = (void *)(origin + index->table[i].description);
+        const uintptr_t start = origin + index->table[i].function;
+        const uint32_t offset = segment.range.start + (start - code);
+        if ((uintptr_t)&frame->function + frame->function != start || offset < segment.range.end)
+            continue;
+        const struct code_range function = {offset, offset + frame->size};
+        g_array_append_val(image->functions, function);
+        segment.range.end = function.end;
+    }
+    image->size = segment.range.end = (segment.range.end + page - 1) & -page;
+    g_array_append_val(image->segments, segment);
 }
 
 bool image_find(struct image *image, GError **error) {
-    const struct frame_index *index = NULL;
-    dl_iterate_phdr(find_frame_index, &index);
-    if (!index || index->count_encoding != ENCODING_UDATA4 ||
-        index->table_encoding != ENCODING_DATAREL_SDATA4 || index->count == 0)
-        return fail_with(error, "%s has no unwind table, so its blocks cannot be found",
-                         llvm_loaded()->path);
-
-    uintptr_t page = sysconf(_SC_PAGESIZE), origin = (uintptr_t)index;
-    uintptr_t code = (origin + index->table[0].function) & -page;
-    *image = (struct image){.base = library_map()->l_addr, .code = (uint8_t *)code};
-    image->functions = g_array_sized_new(false, false, sizeof(struct code_range), index->count);
-    for (uint32_t i = 0; i < index->count; i++) {
-        const struct frame_description *frame = (void *)(origin + index->table[i].description);
-        uintptr_t start = origin + index->table[i].function;
-        if ((uintptr_t)&frame->function + frame->function != start || start - code < image->size)
-            continue;
-        struct code_range function = {start - code, start - code + frame->size};
-        g_array_append_val(image->functions, function);
-        image->size = function.end;
-    }
-    image->size = (image->size + page - 1) & -page;
-    return true;
+    *image = (struct image){g_array_new(false, false, sizeof(struct code_segment)),
+                            g_array_new(false, false, sizeof(struct code_range)), 0};
+    for (unsigned i = 0; i < llvm_objects()->len; i++)
+        add_object(image, &g_array_index(llvm_objects(), struct llvm_object, i));
+    if (image->size)
+        return true;
+    image_clear(image);
+    return fail_with(error, "%s has no unwind table, so its blocks cannot be found",
+                     llvm_loaded()->path);
 }
 
 void image_clear(struct image *image) {
+    g_clear_pointer(&image->segments, g_array_unref);
     g_clear_pointer(&image->functions, g_array_unref);
+}
+
+uint8_t *image_code(const struct image *image, uint32_t offset) {
+    const struct code_segment *segment = &g_array_index(image->segments, struct code_segment, 0);
+    while (offset >= segment->range.end)
+        segment++;
+    return segment->code + (offset - segment->range.start);
+}
+
+static bool segment_offset(const struct code_segment *segment, uintptr_t address,
+                           uint32_t *offset) {
+    const uintptr_t distance = address - (uintptr_t)segment->code;
+    *offset = segment->range.start + distance;
+    return distance < segment->range.end - segment->range.start;
+}
+
+bool image_offset(const struct image *image, uintptr_t address, uint32_t *offset) {
+    for (unsigned i = 0; i < image->segments->len; i++) {
+        if (segment_offset(&g_array_index(image->segments, struct code_segment, i), address, offset))
+            return true;
+    }
+    return false;
 }
 
 enum mark { STARTS_INSTRUCTION = 1, STARTS_BLOCK = 2 };
@@ -98,7 +113,7 @@ GArray *image_blocks(const struct image *image) {
         g_autofree uint8_t *marks = g_malloc0(size + 1);
         // A breakpoint inside an instruction would change what LLVM does, so a function that does
         // not decode exactly to its end is left alone.
-        if (!mark_function(image->code + function.start, size, marks))
+        if (size == 0 || !mark_function(image_code(image, function.start), size, marks))
             continue;
         const uint8_t *mark = marks;
         while ((mark = memchr(mark, STARTS_INSTRUCTION | STARTS_BLOCK, marks + size - mark))) {
@@ -109,18 +124,18 @@ GArray *image_blocks(const struct image *image) {
     return blocks;
 }
 
-static const void *dynamic_table(const struct link_map *map, Elf64_Sxword tag) {
-    for (const Elf64_Dyn *entry = map->l_ld; entry->d_tag != DT_NULL; entry++)
+static const void *dynamic_table(const struct llvm_object *object, Elf64_Sxword tag) {
+    for (const Elf64_Dyn *entry = llvm_object_segment(object, PT_DYNAMIC); entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag == tag)
             return (void *)entry->d_un.d_ptr;
     return NULL;
 }
 
 // Only the hash table tells how long the symbol table is: its last chain ends at the last symbol.
-static uint32_t symbol_count(const struct link_map *map) {
-    const uint32_t *table = dynamic_table(map, DT_GNU_HASH);
+static uint32_t symbol_count(const struct llvm_object *object) {
+    const uint32_t *table = dynamic_table(object, DT_GNU_HASH);
     if (!table)
-        return ((const uint32_t *)dynamic_table(map, DT_HASH))[1];
+        return ((const uint32_t *)dynamic_table(object, DT_HASH))[1];
     uint32_t bucket_count = table[0], first_hashed = table[1], last = first_hashed;
     const uint32_t *buckets = table + 4 + 2 * table[2], *chains = buckets + bucket_count;
     for (uint32_t i = 0; i < bucket_count; i++)
@@ -130,22 +145,23 @@ static uint32_t symbol_count(const struct link_map *map) {
     return last + 1;
 }
 
-static int by_address(const void *left, const void *right) {
+static int by_offset(const void *left, const void *right) {
     const struct image_symbol *a = left, *b = right;
-    return (a->address > b->address) - (a->address < b->address);
+    return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-GArray *image_symbols(void) {
-    const struct link_map *map = library_map();
-    const Elf64_Sym *table = dynamic_table(map, DT_SYMTAB);
-    const char *names = dynamic_table(map, DT_STRTAB);
+GArray *segment_symbols(const struct code_segment *segment) {
+    const struct llvm_object *object = segment->object;
+    const Elf64_Sym *table = dynamic_table(object, DT_SYMTAB);
+    const char *names = dynamic_table(object, DT_STRTAB);
     GArray *symbols = g_array_new(false, false, sizeof(struct image_symbol));
-    for (uint32_t i = 0, count = symbol_count(map); i < count; i++) {
+    for (uint32_t i = 0, count = symbol_count(object); i < count; i++) {
         if (table[i].st_info != ELF64_ST_INFO(STB_GLOBAL, STT_FUNC) || !table[i].st_shndx)
             continue;
-        struct image_symbol symbol = {map->l_addr + table[i].st_value, names + table[i].st_name};
-        g_array_append_val(symbols, symbol);
+        struct image_symbol symbol = {.name = names + table[i].st_name};
+        if (segment_offset(segment, object->base + table[i].st_value, &symbol.offset))
+            g_array_append_val(symbols, symbol);
     }
-    g_array_sort(symbols, by_address);
+    g_array_sort(symbols, by_offset);
     return symbols;
 }

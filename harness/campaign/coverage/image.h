@@ -1,31 +1,42 @@
-// The machine code of the loaded libLLVM.
+// The machine code of the loaded LLVM. The code of its shared objects is numbered as one run of
+// bytes, so an offset means the same in every process.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "ir/objects.h"
+
 #include <stdint.h>
 
 struct code_range {
-    uint32_t start, end; // Offsets from image.code.
+    uint32_t start, end;
+};
+
+struct code_segment {
+    const struct llvm_object *object;
+    uint8_t *code; // Whole pages.
+    struct code_range range;
 };
 
 struct image {
-    uintptr_t base; // Where the library is loaded.
-    uint8_t *code;  // Whole pages.
-    size_t size;
+    GArray *segments;  // struct code_segment, in order.
     GArray *functions; // struct code_range, in order.
+    size_t size;
 };
 
 bool image_find(struct image *image, GError **error);
 void image_clear(struct image *image);
 
+uint8_t *image_code(const struct image *image, uint32_t offset);
+
+// False for an address outside the code. A signal handler may call it.
+bool image_offset(const struct image *image, uintptr_t address, uint32_t *offset);
+
 // The offset (uint32_t) of every basic block, in order.
 GArray *image_blocks(const struct image *image);
 
 struct image_symbol {
-    uintptr_t address;
+    uint32_t offset;
     const char *name; // Mangled.
 };
 
-// The functions that the library exports and defines in one place only, in order of address.
-GArray *image_symbols(void);
+// The functions that the segment exports and defines in one place only, in order.
+GArray *segment_symbols(const struct code_segment *segment);

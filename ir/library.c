@@ -4,6 +4,7 @@
 #include "ir/installed.h"
 #include "ir/llvm.h"
 #include "ir/objects.h"
+#include "ir/probe.h"
 #include "ir/symbols.h"
 #include "support/error.h"
 
@@ -60,7 +61,7 @@ static bool open_library(const char *path, const char *file, GError **error) {
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86AsmPrinter();
     LLVMInitializeX86AsmParser();
-    return true;
+    return probe_c_api(error);
 }
 
 // Takes "22", "22.1" or "22.1.8". Only a loaded library tells more than its major version.

@@ -15,13 +15,22 @@ static bool is_component(const char *path) {
     return g_str_has_prefix(name, "libLLVM") && g_ascii_isalpha(name[strlen("libLLVM")]);
 }
 
-static int add_object(struct dl_phdr_info *found, G_GNUC_UNUSED size_t size, void *opened) {
-    if (found->dlpi_addr == ((const struct link_map *)opened)->l_addr ||
-        is_component(found->dlpi_name)) {
-        const struct llvm_object object = {found->dlpi_name, found->dlpi_addr, found->dlpi_phdr,
-                                           found->dlpi_phnum};
-        g_array_append_val(objects, object);
+static bool holds(const struct llvm_object *object, const void *address) {
+    for (unsigned i = 0; i < object->segment_count; i++) {
+        const Elf64_Phdr *segment = &object->segments[i];
+        if (segment->p_type == PT_LOAD &&
+            (uintptr_t)address - object->base - segment->p_vaddr < segment->p_memsz)
+            return true;
     }
+    return false;
+}
+
+// The library that was opened may only gather others, so it counts only if it holds the C API.
+static int add_object(struct dl_phdr_info *found, G_GNUC_UNUSED size_t size, void *api_function) {
+    const struct llvm_object object = {found->dlpi_name, found->dlpi_addr, found->dlpi_phdr,
+                                       found->dlpi_phnum};
+    if (holds(&object, api_function) || is_component(object.path))
+        g_array_append_val(objects, object);
     return 0;
 }
 
@@ -31,16 +40,9 @@ static int by_name(const void *left, const void *right) {
 }
 
 void llvm_objects_find(void *handle) {
-    struct link_map *opened = NULL;
-    dlinfo(handle, RTLD_DI_LINKMAP, &opened);
     objects = g_array_new(false, false, sizeof(struct llvm_object));
-    dl_iterate_phdr(add_object, opened);
+    dl_iterate_phdr(add_object, dlsym(handle, "LLVMContextCreate"));
     g_array_sort(objects, by_name);
-    // A library that only gathers components holds nothing of LLVM.
-    for (unsigned i = objects->len; objects->len > 1 && i-- > 0;) {
-        if (!is_component(g_array_index(objects, struct llvm_object, i).path))
-            g_array_remove_index(objects, i);
-    }
 }
 
 const GArray *llvm_objects(void) {
@@ -57,13 +59,8 @@ const void *llvm_object_segment(const struct llvm_object *object, unsigned type)
 
 bool llvm_holds_address(const void *address) {
     for (unsigned i = 0; i < objects->len; i++) {
-        const struct llvm_object *object = &g_array_index(objects, struct llvm_object, i);
-        for (unsigned j = 0; j < object->segment_count; j++) {
-            const Elf64_Phdr *segment = &object->segments[j];
-            if (segment->p_type == PT_LOAD &&
-                (uintptr_t)address - object->base - segment->p_vaddr < segment->p_memsz)
-                return true;
-        }
+        if (holds(&g_array_index(objects, struct llvm_object, i), address))
+            return true;
     }
     return false;
 }

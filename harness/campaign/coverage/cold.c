@@ -29,7 +29,8 @@ static json_t *coldest_rows(const json_t *rows, unsigned count) {
 static json_t *source_layout(const coverage *probes, const sources *known) {
     const struct image *image = coverage_image(probes);
     g_autoptr(GPtrArray) places = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL), repeated = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL),
+                          repeated = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < image->functions->len; i++) {
         const struct code_range range = g_array_index(image->functions, struct code_range, i);
         void *place =

@@ -1,5 +1,5 @@
-// Lists the code that has not been reached, as [{"name", "reached", "total"}] with the most unreached
-// blocks first. Bit N of `reached` is block N.
+// Lists the code that has not been reached, as [{"name", "reached", "total"}] with the most
+// unreached blocks first. Bit N of `reached` is block N.
 #pragma once
 
 #include "harness/campaign/coverage/coverage.h"

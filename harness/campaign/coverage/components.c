@@ -81,15 +81,27 @@ static const char *component_started_by(const char *symbol, GHashTable *unseen) 
     return component;
 }
 
+// Where each component is a library of its own, these begin with no landmark.
+static const char *component_of(const struct llvm_object *object) {
+    static const struct landmark libraries[] = {
+        {"/libLLVMSupport.", "Support"},
+        {"/libLLVMInstCombine.", "InstCombine"},
+        {"/libLLVMX86", "X86 back end"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
+        if (strstr(object->path, libraries[i].symbol))
+            return libraries[i].component;
+    }
+    return OTHER;
+}
+
 static json_t *cut_at_symbols(const coverage *probes, bool names_functions) {
     struct layout_cutter cutter = {probes, json_array(), NULL, 0};
     g_autoptr(GHashTable) unseen = all_landmarks();
     const GArray *segments = coverage_image(probes)->segments;
     for (unsigned i = 0; i < segments->len; i++) {
         const struct code_segment *segment = &g_array_index(segments, struct code_segment, i);
-        const char *component =
-            segments->len == 1 || strstr(segment->object->path, "libLLVMSupport") ? "Support"
-                                                                                  : OTHER;
+        const char *component = segments->len == 1 ? "Support" : component_of(segment->object);
         layout_cut(&cutter, segment->range.start, names_functions ? NULL : component);
         g_autoptr(GArray) symbols = segment_symbols(segment);
         for (unsigned j = 0; j < symbols->len; j++) {

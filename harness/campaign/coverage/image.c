@@ -80,7 +80,8 @@ static bool segment_offset(const struct code_segment *segment, uintptr_t address
 
 bool image_offset(const struct image *image, uintptr_t address, uint32_t *offset) {
     for (unsigned i = 0; i < image->segments->len; i++) {
-        if (segment_offset(&g_array_index(image->segments, struct code_segment, i), address, offset))
+        if (segment_offset(&g_array_index(image->segments, struct code_segment, i), address,
+                           offset))
             return true;
     }
     return false;
@@ -125,7 +126,8 @@ GArray *image_blocks(const struct image *image) {
 }
 
 static const void *dynamic_table(const struct llvm_object *object, Elf64_Sxword tag) {
-    for (const Elf64_Dyn *entry = llvm_object_segment(object, PT_DYNAMIC); entry->d_tag != DT_NULL; entry++)
+    for (const Elf64_Dyn *entry = llvm_object_segment(object, PT_DYNAMIC); entry->d_tag != DT_NULL;
+         entry++)
         if (entry->d_tag == tag)
             return (void *)entry->d_un.d_ptr;
     return NULL;

@@ -122,6 +122,10 @@ const char *ir_name(LLVMValueRef value) {
     return length ? name : "";
 }
 
+bool ir_is_defined_elsewhere(LLVMValueRef global) {
+    return LLVMIsDeclaration(global) || LLVMGetLinkage(global) == LLVMAvailableExternallyLinkage;
+}
+
 char *ir_describe(LLVMValueRef value) {
     char *text = LLVMPrintValueToString(value);
     g_auto(GStrv) lines = g_strsplit(g_strstrip(text), "\n", -1);

@@ -31,6 +31,9 @@ void ir_set_flags(LLVMValueRef instruction, unsigned flags); // Drops what it ca
 
 const char *ir_name(LLVMValueRef value);
 
+// Whether a global is only declared here. An available_externally body is no definition.
+bool ir_is_defined_elsewhere(LLVMValueRef global);
+
 // The value's text on one line, for messages.
 char *ir_describe(LLVMValueRef value);
 

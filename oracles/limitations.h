@@ -25,6 +25,10 @@ const char *module_limitation(LLVMModuleRef module);
 // with the runtime: fast-math function attributes, patch bytes, and so on.
 const char *run_limitation(LLVMModuleRef module);
 
+// What a case says that the C API does not show, so that the interpreter would overlook it: flags
+// that are newer than diverge, and attributes of variables. `module` was parsed from `source`.
+const char *text_limitation(LLVMModuleRef module, GBytes *source);
+
 // A triple or data layout that is not that of x86-64.
 const char *target_limitation(LLVMModuleRef module);
 

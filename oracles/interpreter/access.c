@@ -6,10 +6,17 @@ static const char *verb(unsigned access) {
     return access & ACCESS_FREE ? "frees" : access & ACCESS_WRITE ? "writes" : "reads";
 }
 
-unsigned vm_denied(const struct machine *vm, const struct grant *grant) {
-    unsigned denied = 0;
+static unsigned lost_by(const struct grant *grant) {
+    unsigned lost = 0;
     for (; grant->is_expired; grant = grant->parent)
-        denied |= ((const struct loan *)grant)->lost;
+        lost |= ((const struct loan *)grant)->lost;
+    return lost;
+}
+
+unsigned vm_denied(const struct machine *vm, const struct grant *grant) {
+    unsigned denied = lost_by(grant);
+    while (grant->is_expired)
+        grant = grant->parent;
     const struct restrictions *restrictions = &vm->frame->restrictions;
     denied |= grant->denied;
     if (grant->birth < restrictions->read_floor)
@@ -42,18 +49,20 @@ static void check_data(struct machine *vm, const struct object *object, unsigned
         vm_unsupported(vm, "it %s code or the runtime's own data", verb(access));
 }
 
-static void check_write(struct machine *vm, struct object *object) {
+static void check_write(struct machine *vm, struct place place, uint64_t size) {
+    struct object *object = place.object;
     if (object->obstacles & OBSTACLE_CONSTANT)
         vm_undefined(vm, "it writes a constant");
     if (object->obstacles & OBSTACLE_DEAD)
         vm_undefined(vm, "it writes a stack slot outside its lifetime");
-    if (object->obstacles & OBSTACLE_INVARIANT)
+    if (object->obstacles & OBSTACLE_INVARIANT && place.offset < object->invariant_to && object->invariant_from < place.offset + size)
         vm_undefined(vm, "it writes an object that is promised to be invariant");
     object->obstacles &= ~OBSTACLE_PRISTINE;
 }
 
 // Returns whether a read gives poison.
-static bool check_obstacles(struct machine *vm, struct object *object, unsigned access) {
+static bool check_obstacles(struct machine *vm, struct place place, uint64_t size, unsigned access) {
+    struct object *object = place.object;
     if (object->obstacles & OBSTACLE_UNLOADED)
         vm_load_initializer(vm, object);
     if (object->obstacles & OBSTACLE_HIDDEN)
@@ -61,7 +70,7 @@ static bool check_obstacles(struct machine *vm, struct object *object, unsigned 
     if (object->obstacles & OBSTACLE_UNCERTAIN && !(access & ACCESS_VA_ARG))
         vm_unsupported(vm, "it reads variadic arguments whose layout the psABI does not give");
     if (access & ACCESS_WRITE)
-        check_write(vm, object);
+        check_write(vm, place, size);
     return object->obstacles & OBSTACLE_DEAD;
 }
 
@@ -69,9 +78,8 @@ static bool check_promises(struct machine *vm, const struct grant *grant, unsign
     const unsigned denied = vm_denied(vm, grant);
     if (!(denied & access))
         return false;
-    const bool is_lost = grant->is_expired && ((const struct loan *)grant)->lost & access;
-    if (is_lost)
-        vm_undefined(vm, "it %s through a pointer that a call promised not to capture",
+    if (lost_by(grant) & access)
+        vm_undefined(vm, "it %s through a pointer that a call promised not to capture, or that comes from ptrtoaddr",
                      verb(access));
     if (!(denied & access & ~ACCESS_READ)) {
         if (grant->object->obstacles & OBSTACLE_CONSTANT)
@@ -102,7 +110,7 @@ struct place vm_access(struct machine *vm, const cell *pointer, uint64_t size, u
         vm_undefined(vm, "the address is not sure to be aligned to %" G_GUINT64_FORMAT " bytes",
                      alignment);
     if (object->obstacles)
-        place.reads_poison = check_obstacles(vm, object, access);
+        place.reads_poison = check_obstacles(vm, place, size, access);
     // To LLVM, va_arg accesses the list alone.
     if (!(access & ACCESS_VA_ARG) || object->kind != OBJECT_VARARGS)
         place.reads_poison |= check_promises(vm, grant, access);
@@ -129,5 +137,5 @@ bool vm_is_dereferenceable(struct machine *vm, const cell *pointer, uint64_t siz
         return true;
     }
     return !size ||
-           (object && pointer->bits <= object->size && size <= object->size - pointer->bits);
+           (object && pointer->bits <= object->size && size <= object->size - pointer->bits && !(lost_by(vm_grant(vm, pointer)) & ACCESS_READ));
 }

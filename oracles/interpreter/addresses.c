@@ -204,9 +204,12 @@ static bool compare_objects(struct machine *vm, LLVMIntPredicate predicate, cons
 }
 
 // `side` is 1 where the address is the left operand, and -1 where it is the right.
-static bool compare_with_number(LLVMIntPredicate predicate, const cell *address, uint64_t number,
+static bool compare_with_number(struct machine *vm, LLVMIntPredicate predicate, const cell *address, uint64_t number,
                                 int side, cell *out) {
     const int64_t offset = (int64_t)address->bits, value = (int64_t)number;
+    const struct object *object = offset || value ? vm_object(vm, address) : NULL;
+    if (object && object->kind == OBJECT_BLOCK)
+        vm_undefined(vm, "it compares the address of a block with a number other than null");
     if (!offset_is_tame(offset) || value >= FIRST_ADDRESS + MIN(offset, 0))
         return false;
     const bool is_above = value >= 0 || predicate_is_signed(predicate);
@@ -218,9 +221,9 @@ bool vm_compare_addresses(struct machine *vm, LLVMIntPredicate predicate, const 
                           const cell *left, const cell *right, cell *out) {
     const bool is_whole = type->bits == 64, is_equality = predicate <= LLVMIntNE;
     if (is_whole && left->kind == CELL_ADDRESS && right->kind == CELL_FIXED)
-        return compare_with_number(predicate, left, right->bits, 1, out);
+        return compare_with_number(vm, predicate, left, right->bits, 1, out);
     if (is_whole && left->kind == CELL_FIXED && right->kind == CELL_ADDRESS)
-        return compare_with_number(predicate, right, left->bits, -1, out);
+        return compare_with_number(vm, predicate, right, left->bits, -1, out);
     if (left->kind != CELL_ADDRESS || right->kind != CELL_ADDRESS)
         return false;
     const struct grant *first = vm_grant(vm, left), *second = vm_grant(vm, right);

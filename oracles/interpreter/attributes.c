@@ -1,6 +1,7 @@
 // Reads attributes into promises. One that is not listed here makes its holder unsupported.
 #include "ir/attributes.h"
 #include "oracles/interpreter/integers.h"
+#include "support/words.h"
 
 enum meaning {
     MEANS_UNKNOWN,
@@ -15,10 +16,7 @@ enum meaning {
     MEANS_STACK_ALIGNMENT,
 };
 
-enum {
-    CAPTURES_NOTHING = LOAN_KEEPS_NO_READ | LOAN_KEEPS_NO_WRITE | LOAN_RETURNS_NO_READ |
-                       LOAN_RETURNS_NO_WRITE | LOAN_NO_ADDRESS,
-};
+enum { CAPTURES_NOTHING = LOAN_KEEPS_NOTHING | LOAN_RETURNS_NOTHING };
 
 enum allocator_attribute { ALLOCKIND, ALLOCSIZE, ALLOCALIGN, ALLOCPTR };
 
@@ -63,6 +61,7 @@ static const struct rule rules[] = {
     {"noreturn", MEANS_CALL, CALL_NORETURN},
     {"nounwind", MEANS_CALL, CALL_NOUNWIND},
     {"norecurse", MEANS_CALL, CALL_NORECURSE},
+    {"nocallback", MEANS_CALL, CALL_NOCALLBACK},
     {"nofree", MEANS_CALL, CALL_NOFREE},
     {"willreturn", MEANS_CALL, CALL_WILLRETURN},
     {"noinline", MEANS_CALL, CALL_NOINLINE},
@@ -77,12 +76,24 @@ static const struct rule rules[] = {
 // the run.
 static const char harmless[] =
     "alwaysinline builtin cold convergent disable_sanitizer_instrumentation elementtype flatten "
-    "fn_ret_thunk_extern hot immarg inlinehint jumptable minsize mustprogress nocallback "
+    "fn_ret_thunk_extern hot immarg inlinehint jumptable minsize mustprogress "
     "nocf_check nodivergencesource noduplicate noext noimplicitfloat noipa nomerge nonlazybind "
     "nooutline noprofile noredzone nosanitize_bounds nosanitize_coverage nosync "
     "null_pointer_is_valid optdebug optforfuzzing optnone optsize sanitize_address "
     "sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_thread skipprofile speculatable "
     "speculative_load_hardening ssp sspreq sspstrong strictfp uwtable vscale_range";
+
+// String attributes of functions and calls that steer the optimizer or the code generator, but
+// change no result. Some values of those in the last line are limitations (oracles/limitations.h).
+static const char harmless_strings[] =
+    "target-cpu target-features tune-cpu frame-pointer min-legal-vector-width no-trapping-math "
+    "stack-protector-buffer-size prefer-vector-width alloc-family no-builtin-* no-jump-tables "
+    "stackrealign stack-probe-size no-stack-arg-probe zero-call-used-regs reciprocal-estimates "
+    "statepoint-id deopt-lowering patchable-function patchable-function-entry warn-stack-size "
+    "no-inline-line-tables profile-sample-accurate use-sample-profile sample-profile-* nooutline "
+    "uniform-work-group-size inline-remark function-inline-* call-inline-cost call-threshold-bonus "
+    "instcombine-no-verify-fixpoint dontcall-warn dontcall-error modular-format "
+    "use-soft-float less-precise-fpmad statepoint-num-patch-bytes split-stack no-realign-stack";
 
 // By attribute id. The loaded library never changes, so this is filled once.
 static const struct rule *rule_for(unsigned kind) {
@@ -138,19 +149,20 @@ static unsigned parse_memory(const char *text) {
 static unsigned parse_captures(const char *text) {
     g_auto(GStrv) items = items_of(text);
     unsigned terms = CAPTURES_NOTHING;
-    unsigned scope = CAPTURES_NOTHING;
+    // What stands before "ret:" covers the result too, unless that has a list of its own.
+    unsigned scope = strstr(text, "ret: ") ? LOAN_KEEPS_NOTHING : CAPTURES_NOTHING;
     for (char **item = items; *item; item++) {
         const char *component = *item;
         if (g_str_has_prefix(component, "ret: ")) {
             component += strlen("ret: ");
-            scope &= ~(LOAN_KEEPS_NO_READ | LOAN_KEEPS_NO_WRITE);
+            scope = LOAN_RETURNS_NOTHING;
         }
         if (g_str_equal(component, "address"))
-            terms &= ~LOAN_NO_ADDRESS;
+            terms &= ~(scope & (LOAN_NO_ADDRESS | LOAN_RETURNS_NO_ADDRESS));
         else if (g_str_equal(component, "read_provenance"))
             terms &= ~(scope & (LOAN_KEEPS_NO_READ | LOAN_RETURNS_NO_READ));
         else if (g_str_equal(component, "provenance"))
-            terms &= ~(scope & ~LOAN_NO_ADDRESS);
+            terms &= ~(scope & ~(LOAN_NO_ADDRESS | LOAN_RETURNS_NO_ADDRESS));
     }
     return terms;
 }
@@ -209,7 +221,8 @@ static void read_value_promise(struct machine *vm, LLVMAttributeRef attribute, u
         out->excluded_classes = LLVMGetEnumAttributeValue(attribute);
 }
 
-static void read_string(LLVMAttributeRef attribute, struct call_promises *out) {
+// Returns whether the attribute is known.
+static bool read_string(LLVMAttributeRef attribute, struct call_promises *out) {
     static const struct {
         const char *name;
         LLVMFastMathFlags flags;
@@ -224,27 +237,32 @@ static void read_string(LLVMAttributeRef attribute, struct call_promises *out) {
     const char *name = LLVMGetStringAttributeKind(attribute, &length);
     const char *value = LLVMGetStringAttributeValue(attribute, &length);
     const bool is_true = length && g_str_equal(value, "true");
+    for (unsigned i = 0; i < G_N_ELEMENTS(fast_math); i++) {
+        if (g_str_equal(name, fast_math[i].name)) {
+            out->fast_math |= is_true ? fast_math[i].flags : 0;
+            return true;
+        }
+    }
     if (g_str_equal(name, "gc-leaf-function"))
         out->promises |= CALL_GC_LEAF;
-    else if (g_str_equal(name, "disable-tail-calls") && is_true)
-        out->promises |= CALL_NO_TAIL_CALLS;
+    else if (g_str_equal(name, "disable-tail-calls"))
+        out->promises |= is_true ? CALL_NO_TAIL_CALLS : 0;
     else if (g_str_equal(name, "no_callee_saved_registers"))
         out->promises |= CALL_SAVES_NO_REGISTER;
     else if (g_str_equal(name, "no_caller_saved_registers"))
         out->promises |= CALL_SAVES_EVERY_REGISTER;
-    else if (g_str_equal(name, "alloc-variant-zeroed"))
-        out->unsupported = "a promise that another function allocates zeroed memory";
     else if (g_str_equal(name, "thunk"))
         out->promises |= CALL_THUNK;
     else if (g_str_equal(name, "no-builtins"))
         out->promises |= CALL_NOBUILTIN;
-    else if (g_str_has_prefix(name, "denormal-fp-math") && length && !g_str_equal(value, "ieee") &&
-             !g_str_equal(value, "ieee,ieee"))
-        out->promises |= CALL_FLUSHES_DENORMALS;
-    for (unsigned i = 0; is_true && i < G_N_ELEMENTS(fast_math); i++) {
-        if (g_str_equal(name, fast_math[i].name))
-            out->fast_math |= fast_math[i].flags;
-    }
+    else if (g_str_has_prefix(name, "denormal-fp-math"))
+        out->promises |=
+            length && !word_is_among(value, "ieee ieee,ieee") ? CALL_FLUSHES_DENORMALS : 0;
+    else if (g_str_equal(name, "probe-stack")) // Any other value names a function to call.
+        return length && g_str_equal(value, "inline-asm");
+    else
+        return word_is_among(name, harmless_strings);
+    return true;
 }
 
 static void read_pointee(struct machine *vm, LLVMAttributeRef attribute, struct call_promises *call,
@@ -279,13 +297,17 @@ static void read_allocator(LLVMAttributeRef attribute, enum allocator_attribute 
     }
 }
 
+static void refuse(struct machine *vm, LLVMAttributeRef attribute, struct call_promises *call) {
+    call->unsupported = vm_format(vm, "the attribute %s", text_of(vm, attribute));
+}
+
 // Function attributes have `value` at the result.
 static void read_attribute(struct machine *vm, LLVMAttributeRef attribute,
                            struct call_promises *call, struct value_promises *value) {
     const struct rule *rule = rule_for(LLVMGetEnumAttributeKind(attribute));
     switch (rule->meaning) {
     case MEANS_UNKNOWN:
-        call->unsupported = vm_format(vm, "the attribute %s", text_of(vm, attribute));
+        refuse(vm, attribute, call);
         break;
     case MEANS_NOTHING:
         break;
@@ -334,10 +356,11 @@ static void read_index(struct machine *vm, LLVMValueRef holder, unsigned index,
         return;
     g_autoptr(GPtrArray) attributes = ir_attributes(holder, index);
     for (unsigned i = 0; i < attributes->len; i++) {
-        if (!LLVMIsStringAttribute(attributes->pdata[i]))
-            read_attribute(vm, attributes->pdata[i], call, value);
-        else if (index == FUNCTION_INDEX)
-            read_string(attributes->pdata[i], call);
+        LLVMAttributeRef attribute = attributes->pdata[i];
+        if (!LLVMIsStringAttribute(attribute))
+            read_attribute(vm, attribute, call, value);
+        else if (index != FUNCTION_INDEX || !read_string(attribute, call))
+            refuse(vm, attribute, call);
     }
 }
 

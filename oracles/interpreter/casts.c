@@ -103,3 +103,10 @@ void op_resize(struct machine *vm, const struct op *op) {
             vm_resize(vm, from, to, op->code, op->flags, lane, out);
     }
 }
+
+// LangRef, ptrtoaddr: it captures the address, but not the provenance.
+void op_address(struct machine *vm, const struct op *op) {
+    op_resize(vm, op);
+    for (unsigned i = 0; i < op->type->lanes; i++)
+        vm_pass_through(vm, vm_out(vm, op) + i, LOAN_RETURNS_NO_READ | LOAN_RETURNS_NO_WRITE);
+}

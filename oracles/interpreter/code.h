@@ -174,6 +174,7 @@ struct function {
     bool is_decoded, is_variadic, reads_varargs;
     bool follows_references; // It leaves relocation to rewrite-statepoints-for-gc.
     unsigned active;         // How many frames run it.
+    uint32_t first_depth;    // Of the oldest of them.
     unsigned parameter_count;
     uint64_t parameter_cells; // The parameters are the first registers.
     const struct type *result;

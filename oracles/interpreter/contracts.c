@@ -3,8 +3,7 @@
 #include "oracles/interpreter/decoder.h"
 #include "oracles/interpreter/frames.h"
 #include "oracles/interpreter/library.h"
-
-enum { ABI_EXTENSIONS = ABI_ZEROEXT | ABI_SIGNEXT };
+#include "oracles/interpreter/ops.h"
 
 static const struct value_promises no_promises;
 
@@ -87,12 +86,29 @@ static bool is_same_value(struct machine *vm, const cell *first, const cell *sec
     return has_moved || (other && object == other);
 }
 
-void vm_check_returned(struct machine *vm, const struct type *type, const cell *result) {
+static void check_same(struct machine *vm, const struct type *type, const cell *argument,
+                       const cell *result) {
     for (uint64_t i = 0; i < type->cells; i++) {
-        if (result[i].kind != CELL_POISON &&
-            !is_same_value(vm, &vm->frame->returned[i], &result[i]))
+        if (result[i].kind != CELL_POISON && !is_same_value(vm, &argument[i], &result[i]))
             vm_undefined(vm, "the result is not the argument that is marked `returned`");
     }
+}
+
+void vm_check_returned(struct machine *vm, const struct type *type, const cell *result) {
+    check_same(vm, type, vm->frame->returned, result);
+}
+
+void op_returned(struct machine *vm, const struct op *op) {
+    check_same(vm, op->type, vm_in(vm, op, 0), vm_out(vm, op));
+}
+
+void op_pass_through(struct machine *vm, const struct op *op) {
+    for (uint64_t i = 0; i < op->type->cells; i++)
+        vm_pass_through(vm, vm_out(vm, op) + i, op->number);
+}
+
+void op_end_denied(struct machine *vm, G_GNUC_UNUSED const struct op *op) {
+    vm_undefined(vm, "it traps in a call that promised `willreturn`, or to have no effect");
 }
 
 static void note_returned(struct machine *vm, const struct type *type, const cell *argument) {
@@ -169,7 +185,9 @@ void vm_accept_arguments(struct machine *vm, const struct call_site *site, cell 
 void vm_restrict(struct machine *vm, const struct call_promises *promises) {
     struct frame *frame = vm->frame;
     struct restrictions *restrictions = &frame->restrictions;
-    frame->promises |= promises->promises & (CALL_NORETURN | CALL_NOUNWIND);
+    frame->promises |= promises->promises & (CALL_NORETURN | CALL_NOUNWIND | CALL_NOCALLBACK);
+    if (promises->promises & CALL_NORECURSE)
+        restrictions->norecurse_depth = vm->depth;
     if (promises->denied_other & ACCESS_READ)
         restrictions->read_floor = frame->birth;
     if (promises->denied_other & ACCESS_WRITE)

@@ -185,11 +185,7 @@ static void decode_real_call(struct decoder *d, LLVMValueRef call, struct edge *
                           (unwind ? FAMILY_BIT(FAMILY_EH) : 0) |
                           (stresses_the_abi(site) ? FAMILY_BIT(FAMILY_ABI) : 0);
     site->promises.fast_math = decode_fast_math(d, call);
-    if (site->promises.fast_math)
-        decode_emit(d, (struct op){.run = op_float_flags,
-                                   .flags = site->promises.fast_math,
-                                   .result = site->result.slot,
-                                   .type = site->result.type});
+    decode_flags_of_result(d, call);
 }
 
 // Only the empty statements that hide a value or memory from the optimizer are modelled.
@@ -201,18 +197,26 @@ static void decode_assembly(struct decoder *d, LLVMValueRef call, LLVMValueRef a
     struct op op = decode_start(d, call, count);
     struct call_promises site = {0};
     vm_read_attributes(d->vm, call, 0, count, &site);
+    vm_read_metadata(d->vm, call, &site.result);
     const bool copies = count == 1 && op.type == op.from && op.type->cells == 1 &&
                         g_str_has_prefix(constraints, "=r,0");
     if (length || !(copies || !strchr(constraints, '=')) || site.unsupported ||
-        site.result.promises || site.promises & CALL_NORETURN || LLVMGetNumOperandBundles(call))
+        site.result.promises || site.result.loan || site.promises & (CALL_NORETURN | CALL_ALLOCATOR) || LLVMGetNumOperandBundles(call))
         decode_refuse(d, "inline assembly");
     for (unsigned i = 0; i < count; i++) {
+        const struct value_promises *parameter = &site.parameters[i];
+        // It accesses nothing, but may return its operand.
+        const unsigned kept = LOAN_NO_READ | LOAN_NO_WRITE | LOAN_WRITEONLY | LOAN_NO_FREE | LOAN_NOALIAS |
+                              LOAN_KEEPS_NOTHING | (copies ? 0 : LOAN_RETURNS_NOTHING);
+        if (parameter->loan & ~kept || parameter->abi & ~ABI_EXTENSIONS)
+            decode_refuse(d, "this promise about an operand of inline assembly");
         const struct operand argument = decode_operand(d, LLVMGetOperand(call, i));
         op.in[0] = decode_register(d, argument.type);
-        decode_enforce(d, &site.parameters[i], argument, op.in[0]);
+        decode_enforce(d, parameter, argument, op.in[0]);
     }
     op.run = op_copy;
     decode_emit(d, op);
+    decode_flags_of_result(d, call);
 }
 
 void decode_call(struct decoder *d, LLVMValueRef call) {

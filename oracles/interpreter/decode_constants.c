@@ -83,8 +83,10 @@ static void evaluate(struct decoder *d, LLVMValueRef constant, const struct type
                      where + i * type->words * sizeof(cell));
     } else if (type->kind == TYPE_POINTER) {
         evaluate_address(d, constant, where);
-    } else {
+    } else if (LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant)) {
         evaluate_number(d, constant, type, where);
+    } else {
+        decode_refuse(d, "this kind of constant");
     }
 }
 

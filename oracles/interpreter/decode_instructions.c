@@ -40,7 +40,7 @@ static const struct {
     [LLVMZExt] = {op_resize, false},
     [LLVMSExt] = {op_resize, true},
     [LLVMPtrToInt] = {op_resize, false},
-    [OPCODE_PTR_TO_ADDR] = {op_resize, false},
+    [OPCODE_PTR_TO_ADDR] = {op_address, false},
     [LLVMIntToPtr] = {op_resize, false},
     [LLVMFPToUI] = {op_to_integer, false},
     [LLVMFPToSI] = {op_to_integer, true},
@@ -94,6 +94,9 @@ static void decode_gep(struct decoder *d, LLVMValueRef value, struct op *op) {
             index = (struct operand){decode_number(d, field.offset), vm_integer_type(vm, 64)};
             type = field.type;
         } else {
+            // LangRef does not say whether such lanes lie packed, as in memory, or as in an array.
+            if (i > 1 && type->is_vector && type->scalar->stride * 8 != type->bits)
+                decode_refuse(d, "a getelementptr into lanes that do not fill their bytes");
             if (i > 1)
                 type = type->is_vector ? type->scalar : type->element;
             scale = type->stride;
@@ -176,8 +179,7 @@ void decode_computation(struct decoder *d, LLVMValueRef value, struct op *op) {
     }
 }
 
-// A select or a phi of floats may carry flags.
-static void decode_flags_of_choice(struct decoder *d, LLVMValueRef instruction) {
+void decode_flags_of_result(struct decoder *d, LLVMValueRef instruction) {
     const unsigned flags = decode_fast_math(d, instruction);
     if (!flags)
         return;
@@ -185,6 +187,20 @@ static void decode_flags_of_choice(struct decoder *d, LLVMValueRef instruction) 
     op.run = op_float_flags;
     op.flags = flags;
     decode_emit(d, op);
+    // The flags of a select or a phi concern only the value that is chosen.
+    if (!float_classes_banned_by(flags) || LLVMIsASelectInst(instruction) ||
+        LLVMIsAPHINode(instruction))
+        return;
+    const unsigned count = ir_is_call(instruction) ? LLVMGetNumArgOperands(instruction)
+                                                   : (unsigned)LLVMGetNumOperands(instruction);
+    op.run = op_argument_flags;
+    for (unsigned i = 0; i < count; i++) {
+        const struct operand argument = decode_operand(d, LLVMGetOperand(instruction, i));
+        op.in[0] = argument.slot;
+        op.from = argument.type;
+        if (argument.type->format || is_aggregate(argument.type))
+            decode_emit(d, op);
+    }
 }
 
 static void decode_access(struct decoder *d, LLVMValueRef instruction, struct op op) {
@@ -325,8 +341,8 @@ static void decode_value(struct decoder *d, LLVMValueRef instruction, LLVMOpcode
         decode_emit(d, op);
         if (op.run == op_integer || op.run == op_float)
             d->block->families |= FAMILY_BIT(FAMILY_ARITH);
-        if (opcode == LLVMSelect)
-            decode_flags_of_choice(d, instruction);
+        if (op.run != op_float && op.run != op_fcmp)
+            decode_flags_of_result(d, instruction);
         struct value_promises promises = {0};
         if (opcode == LLVMIntToPtr)
             vm_read_metadata(d->vm, instruction, &promises);
@@ -362,7 +378,7 @@ void decode_instruction(struct decoder *d, LLVMValueRef instruction) {
         return;
     case LLVMPHI:
         d->block->families |= FAMILY_BIT(FAMILY_PHI);
-        decode_flags_of_choice(d, instruction);
+        decode_flags_of_result(d, instruction);
         break;
     case LLVMLandingPad:
         decode_pad(d, instruction);

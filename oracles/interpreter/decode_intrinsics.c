@@ -257,7 +257,7 @@ static void x86_masked(struct decoder *d, LLVMValueRef call, struct op *op, bool
 
 static void x86(struct decoder *d, LLVMValueRef call, struct op *op) {
     const struct x86_intrinsic *intrinsic = x86_intrinsic_of(ir_callee(call));
-    if (op->flags & ~FLAG_NOALIAS)
+    if (decode_fast_math(d, call))
         decode_refuse(d, "fast-math flags on an x86 intrinsic");
     if (!x86_immediate_fits(intrinsic, call))
         decode_refuse(d, "reserved bits in an immediate operand");
@@ -306,13 +306,42 @@ static unsigned denied_through(const struct call_promises *promises, unsigned po
            (loan & LOAN_WRITEONLY ? ACCESS_READ : 0);
 }
 
-static void decode_arguments(struct decoder *d, const struct call_promises *site,
-                             const struct function *callee, LLVMValueRef call, struct op *op) {
+// An intrinsic has no frame to hold it to its call's promises. So each promise that its declaration
+// does not make is either among those that are checked in this file, or refused.
+static void refuse_unchecked(struct decoder *d, const struct call_promises *site,
+                             const struct function *callee, bool is_trap) {
+    enum {
+        CHECKED_LOANS = LOAN_NO_READ | LOAN_NO_WRITE | LOAN_WRITEONLY | LOAN_NO_FREE |
+                        LOAN_NOALIAS | LOAN_KEEPS_NOTHING | LOAN_RETURNS_NOTHING,
+        // A trap apart, no modelled intrinsic can break these.
+        KEPT_PROMISES = CALL_NOUNWIND | CALL_NORECURSE | CALL_NOFREE | CALL_WILLRETURN |
+                        CALL_NOCALLBACK | CALL_GC_LEAF | CALL_NOINLINE | CALL_NOBUILTIN |
+                        CALL_NO_TAIL_CALLS,
+    };
+    const struct call_promises *declared = &callee->promises;
+    const unsigned added = site->promises & ~declared->promises;
+    if (added & CALL_NORETURN)
+        decode_refuse(d, "a promise that an intrinsic does not return");
+    bool accesses_less = !is_trap && site->denied_other & ~declared->denied_other;
+    bool is_unchecked = added & ~KEPT_PROMISES || site->result.loan & ~declared->result.loan ||
+                        site->result.abi & ~ABI_EXTENSIONS;
     for (unsigned i = 0; i < callee->parameter_count; i++) {
+        const struct value_promises *given = &site->parameters[i];
+        accesses_less |= vm_type_of(d->vm, LLVMGetParam(callee->llvm, i))->kind == TYPE_POINTER &&
+                         denied_through(site, i) & ~denied_through(declared, i);
+        is_unchecked |= given->loan & ~declared->parameters[i].loan & ~CHECKED_LOANS ||
+                        given->abi & ~ABI_EXTENSIONS;
+    }
+    if (accesses_less)
+        decode_refuse(d, "a promise that an intrinsic accesses less than it is declared to");
+    if (is_unchecked)
+        decode_refuse(d, "this promise on a call of an intrinsic");
+}
+
+static void decode_arguments(struct decoder *d, const struct call_promises *site, LLVMValueRef call,
+                             struct op *op) {
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         const struct operand argument = decode_operand(d, LLVMGetOperand(call, i));
-        if (argument.type->kind == TYPE_POINTER &&
-            denied_through(site, i) & ~denied_through(&callee->promises, i))
-            decode_refuse(d, "a promise that an intrinsic accesses less than it is declared to");
         if (site->parameters[i].loan & LOAN_NOALIAS)
             op->flags |= FLAG_NOALIAS;
         if (!site->parameters[i].promises)
@@ -322,21 +351,46 @@ static void decode_arguments(struct decoder *d, const struct call_promises *site
         if (i < OP_OPERANDS)
             op->in[i] = copy;
     }
-    if (site->promises & ~callee->promises.promises & CALL_NORETURN)
-        decode_refuse(d, "a promise that an intrinsic does not return");
+}
+
+static void decode_result(struct decoder *d, const struct call_promises *site,
+                          const struct function *callee, LLVMValueRef call, struct operand result) {
+    unsigned terms = 0;
+    for (unsigned i = 0; i < callee->parameter_count; i++) {
+        terms |= site->parameters[i].loan & ~callee->promises.parameters[i].loan;
+        if (!(site->parameters[i].promises & PROMISE_RETURNED))
+            continue;
+        const struct operand argument = decode_operand(d, LLVMGetOperand(call, i));
+        if (argument.type != result.type)
+            decode_refuse(d, "a `returned` argument that differs from the result in type");
+        decode_emit(d, (struct op){.run = op_returned,
+                                   .in = {argument.slot},
+                                   .result = result.slot,
+                                   .type = result.type});
+    }
+    if (terms & LOAN_RETURNS_NOTHING && result.type->kind == TYPE_POINTER)
+        decode_emit(d, (struct op){.run = op_pass_through,
+                                   .number = terms & LOAN_RETURNS_NOTHING,
+                                   .result = result.slot,
+                                   .type = result.type});
+    if (site->result.promises)
+        decode_enforce(d, &site->result, result, result.slot);
+}
+
+static bool heeds_fast_math(op_handler *run) {
+    return run == op_float || run == op_fcmp || run == op_scale || run == op_frexp ||
+           run == op_reduce_floats;
 }
 
 static void decode_row(struct decoder *d, LLVMValueRef call, const struct intrinsic *intrinsic,
                        struct op op) {
     op.run = intrinsic->run;
     op.code = intrinsic->code;
-    op.flags |= intrinsic->flags | decode_fast_math(d, call);
+    op.flags |= intrinsic->flags | (heeds_fast_math(op.run) ? decode_fast_math(d, call) : 0);
     if (intrinsic->adjust)
         intrinsic->adjust(d, call, &op);
     if (ir_is_constrained(ir_callee(call)))
         constrain(d, call, &op);
-    if (LLVMGetNumOperandBundles(call) && op.run != op_assume)
-        decode_refuse(d, "an operand bundle on an intrinsic");
     if (op.run == op_integer)
         decode_integer_shortcut(&op);
     if (op.run != op_nothing)
@@ -356,13 +410,20 @@ void decode_intrinsic(struct decoder *d, LLVMValueRef call, struct function *cal
     vm_read_metadata(d->vm, call, &site.result);
     decode_refuse(d, site.unsupported);
     struct op op = decode_start(d, call, LLVMGetNumArgOperands(call));
-    decode_arguments(d, &site, callee, call, &op);
+    const bool is_trap = intrinsic->run == op_signal;
+    refuse_unchecked(d, &site, callee, is_trap);
+    if (LLVMGetNumOperandBundles(call) && intrinsic->run != op_assume)
+        decode_refuse(d, "an operand bundle on an intrinsic");
+    decode_arguments(d, &site, call, &op);
     if (d->unsupported)
         return;
-    if (intrinsic->run)
+    if (is_trap && (site.promises & CALL_WILLRETURN || site.denied_hidden & ACCESS_WRITE))
+        decode_emit(d, (struct op){.run = op_end_denied});
+    else if (intrinsic->run)
         decode_row(d, call, intrinsic, op);
     else
         decode_projection(d, call);
-    if (site.result.promises)
-        decode_enforce(d, &site.result, (struct operand){op.result, op.type}, op.result);
+    if (!heeds_fast_math(intrinsic->run))
+        decode_flags_of_result(d, call);
+    decode_result(d, &site, callee, call, (struct operand){op.result, op.type});
 }

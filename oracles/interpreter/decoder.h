@@ -50,6 +50,8 @@ void decode_instruction(struct decoder *d, LLVMValueRef instruction);
 void decode_computation(struct decoder *d, LLVMValueRef value, struct op *op);
 void decode_integer_shortcut(struct op *op);
 unsigned decode_fast_math(const struct decoder *d, LLVMValueRef instruction);
+// Applies an instruction's fast-math flags after an op that does not heed them itself.
+void decode_flags_of_result(struct decoder *d, LLVMValueRef instruction);
 
 // decode_calls.c
 void decode_call(struct decoder *d, LLVMValueRef call);

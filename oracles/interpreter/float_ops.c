@@ -32,6 +32,23 @@ void op_float_flags(struct machine *vm, const struct op *op) {
     apply_flags(vm, op->flags, op->type, vm_out(vm, op));
 }
 
+// Vectorized code fills unused lanes with poison or undef, so those do not count.
+static bool breaks_flags(unsigned flags, const struct type *type, const cell *value) {
+    const unsigned banned = float_classes_banned_by(flags);
+    bool breaks = false;
+    for (uint64_t i = 0; type->cells && i < type->count; i++)
+        breaks |= breaks_flags(flags, field_of(type, i).type, value + field_of(type, i).cell);
+    for (unsigned i = 0; type->format && i < type->lanes; i++, value += type->words)
+        breaks |= value->kind != CELL_POISON && value->kind != CELL_UNDEF &&
+                  vm_float_classes(type->format, real_of(type->scalar, value)) & banned;
+    return breaks;
+}
+
+void op_argument_flags(struct machine *vm, const struct op *op) {
+    if (breaks_flags(op->flags, op->from, vm_in(vm, op, 0)))
+        vm_fill_poison(op->type, vm_out(vm, op), op->origin);
+}
+
 // The bits of an fcmp predicate.
 enum { IS_EQUAL = 1, IS_GREATER = 2, IS_LESS = 4, IS_UNORDERED = 8, ANY_RELATION = 15 };
 

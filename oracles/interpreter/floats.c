@@ -16,8 +16,7 @@ void vm_apply_fast_math(struct machine *vm, LLVMFastMathFlags flags, const struc
     struct real real = real_of(type, lane);
     const struct taint taint = taint_of(lane, type->words);
     const unsigned classes = vm_float_classes(type->format, real);
-    const unsigned banned = (flags & LLVMFastMathNoNaNs ? CLASS_NAN : 0) |
-                            (flags & LLVMFastMathNoInfs ? CLASS_INFINITE : 0);
+    const unsigned banned = float_classes_banned_by(flags);
     if (classes & banned) {
         vm_fill_poison(type, lane,
                        classes & ~banned ? vm_doubtful_origin(vm, taint) : vm->op->origin);
@@ -76,8 +75,9 @@ static struct real rounded(const struct float_operation *operation, const uint12
     const enum float_code code = operation->code;
     bool is_inexact = calculate(operation, in, result);
     const struct real real = vm_pack_real(operation->type->format, result, &is_inexact);
-    // A fused operation skips the rounding of what it takes in.
-    const bool may_be_fused = operation->flags & LLVMFastMathAllowContract && code > FLOAT_SUB;
+    // A fused operation skips the rounding of what it takes in, even of a sum: (a + 1) * b may
+    // become fma(a, b, b).
+    const bool may_be_fused = operation->flags & LLVMFastMathAllowContract;
     return is_inexact && (may_be_fused || is_approximate(code)) ? any_real : real;
 }
 

@@ -121,3 +121,8 @@ static inline bool host_double(enum float_code code, uint64_t left, uint64_t rig
     *out = first.bits;
     return !__builtin_isnan(first.value);
 }
+
+static inline unsigned float_classes_banned_by(LLVMFastMathFlags flags) {
+    return (flags & LLVMFastMathNoNaNs ? CLASS_NAN : 0) |
+           (flags & LLVMFastMathNoInfs ? CLASS_INFINITE : 0);
+}

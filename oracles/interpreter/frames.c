@@ -41,7 +41,8 @@ static void occupy(struct machine *vm, struct function *callee) {
         vm->stack = g_renew(cell, vm->stack, vm->stack_capacity);
     }
     make_current(vm);
-    callee->active++;
+    if (!callee->active++)
+        callee->first_depth = vm->depth;
     vm->calls++;
 }
 
@@ -53,6 +54,9 @@ static void vacate(struct machine *vm) {
 static void check_recursion(struct machine *vm, const struct function *callee) {
     if (callee->active && callee->promises.promises & CALL_NORECURSE)
         vm_undefined(vm, "it calls a `norecurse` function that is already running");
+    if (callee->active && callee->first_depth < vm->frame->restrictions.norecurse_depth)
+        vm_undefined(vm, "a `norecurse` function lies on a cycle of calls through @%s",
+                     ir_name(callee->llvm));
 }
 
 static void push_frame(struct machine *vm, const struct call_site *site, struct function *callee) {
@@ -193,6 +197,8 @@ static bool takes_arguments(struct machine *vm, const struct function *callee, u
 
 void vm_call_back(struct machine *vm, struct function *callee, struct callback_arguments given) {
     vm_check_match(vm, NULL, callee);
+    if (vm->frame->promises & CALL_NOCALLBACK && vm->frame->function->external)
+        vm_undefined(vm, "a `nocallback` call leads back to @%s", ir_name(callee->llvm));
     check_recursion(vm, callee);
     if (!takes_arguments(vm, callee, given.count))
         vm_unsupported(vm, "the runtime cannot give @%s its parameters", ir_name(callee->llvm));

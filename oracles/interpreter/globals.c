@@ -4,10 +4,7 @@
 #include "ir/instructions.h"
 #include "oracles/interpreter/decoder.h"
 #include "oracles/interpreter/library.h"
-
-static bool is_defined_elsewhere(LLVMValueRef global) {
-    return LLVMIsDeclaration(global) || LLVMGetLinkage(global) == LLVMAvailableExternallyLinkage;
-}
+#include "support/words.h"
 
 static bool is_rewritten_for_gc(const struct machine *vm, LLVMValueRef function) {
     const char *strategy = LLVMGetGC(function);
@@ -21,7 +18,7 @@ static const char *obstacle_to_calling(struct machine *vm, const struct function
     const unsigned promises = function->promises.promises;
     if (promises & CALL_ALLOCATOR && !vm_is_such_allocator(function->external, &function->promises))
         return vm_format(vm, "a promise that @%s allocates in this way", ir_name(llvm));
-    if (is_defined_elsewhere(llvm))
+    if (ir_is_defined_elsewhere(llvm))
         return function->external ? NULL : vm_format(vm, "the function @%s", ir_name(llvm));
     if (!(promises & CALL_NOBUILTIN) && vm_find_external(llvm))
         return vm_format(vm, "a definition of the library function @%s", ir_name(llvm));
@@ -42,11 +39,20 @@ static struct function *new_function(struct machine *vm, LLVMValueRef llvm) {
     function->result = vm_type(vm, LLVMGetReturnType(function->signature));
     function->follows_references = is_rewritten_for_gc(vm, llvm);
     vm_read_attributes(vm, llvm, 0, function->parameter_count, &function->promises);
-    if (is_defined_elsewhere(llvm))
+    if (ir_is_defined_elsewhere(llvm))
         function->external = vm_find_external(llvm);
     if (!function->promises.unsupported)
         function->promises.unsupported = obstacle_to_calling(vm, function);
     return function;
+}
+
+// These sections are not loaded, not writable, or copied for each thread.
+static bool has_special_section(LLVMValueRef global) {
+    const char *section = LLVMGetSection(global);
+    return section &&
+           (word_is_among(section, ".tdata* .tbss* .debug* .note* .comment .eh_frame* .llvm* llvm.*") ||
+            (!LLVMIsGlobalConstant(global) &&
+             word_is_among(section, ".text* .init .fini .rodata* .lrodata* .data.rel.ro*")));
 }
 
 static struct object *new_variable(struct machine *vm, LLVMValueRef global) {
@@ -54,7 +60,7 @@ static struct object *new_variable(struct machine *vm, LLVMValueRef global) {
     const unsigned alignment = LLVMGetAlignment(global);
     if (LLVMIsDeclaration(global) && g_str_equal(ir_name(global), "stdout"))
         return vm_new_stdout(vm);
-    if (is_defined_elsewhere(global) || LLVMIsExternallyInitialized(global) || !type->is_sized)
+    if (ir_is_defined_elsewhere(global) || LLVMIsExternallyInitialized(global) || !type->is_sized || has_special_section(global))
         return vm_new_object(vm, OBJECT_EXTERNAL, 1, alignment ? alignment : type->alignment);
     struct object *object =
         vm_new_object(vm, OBJECT_GLOBAL, type->stride,

@@ -2,6 +2,7 @@
 #include "oracles/interpreter/interpreter.h"
 
 #include "ir/attributes.h"
+#include "ir/calls.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"
 #include "oracles/interpreter/frames.h"
@@ -69,6 +70,19 @@ static void run_list(struct machine *vm, const char *name, bool backwards) {
                (struct callback_arguments){0});
 }
 
+// A slot starts dead if the code generator can trace a marker to it, which LangRef leaves open.
+static void check_markers(struct machine *vm, LLVMValueRef function) {
+    if (!g_str_has_prefix(ir_name(function), "llvm.lifetime.start"))
+        return;
+    FOR_EACH_USE(use, function) {
+        LLVMValueRef call = LLVMGetUser(use);
+        LLVMValueRef marked =
+            ir_is_call(call) ? LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1) : NULL;
+        if (marked && !LLVMIsAAllocaInst(marked) && !LLVMIsAConstant(marked))
+            vm_unsupported(vm, "the interpreter does not model a lifetime marker off its alloca");
+    }
+}
+
 // What matters even if it never runs.
 static void check_module(struct machine *vm) {
     size_t length;
@@ -88,6 +102,7 @@ static void check_module(struct machine *vm) {
         if (!LLVMGetIntrinsicID(function) &&
             LLVMGetEnumAttributeAtIndex(function, FUNCTION_INDEX, speculatable))
             vm_unsupported(vm, "one run cannot show that @%s is `speculatable`", ir_name(function));
+        check_markers(vm, function);
     }
 }
 

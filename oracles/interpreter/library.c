@@ -236,7 +236,7 @@ void decode_external(struct decoder *d) {
     op.result = decode_register(d, op.type);
     for (unsigned i = 0; i < function->parameter_count; i++) {
         const struct operand parameter = decode_operand(d, LLVMGetParam(function->llvm, i));
-        if (d->unsupported || function->promises.parameters[i].abi & ~(ABI_ZEROEXT | ABI_SIGNEXT))
+        if (d->unsupported || function->promises.parameters[i].abi & ~ABI_EXTENSIONS)
             vm_unsupported(d->vm, "@%s is not declared as the library has it",
                            ir_name(function->llvm));
         op.in[i] = parameter.slot;

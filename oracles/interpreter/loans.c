@@ -21,6 +21,24 @@ static bool renew(struct machine *vm, struct loan *loan, unsigned terms) {
     return true;
 }
 
+static struct loan *new_loan(struct machine *vm, struct grant *parent, unsigned terms) {
+    struct object *object = parent->object;
+    vm_reserve(vm, sizeof(struct loan));
+    struct loan *loan = g_new(struct loan, 1);
+    *loan = (struct loan){
+        .grant = {.birth = vm->next_tag,
+                  .hides_address = parent->hides_address || terms & LOAN_NO_ADDRESS,
+                  .shallowest = UINT32_MAX,
+                  .object = object,
+                  .parent = parent},
+        .terms = terms,
+        .next_in_object = object->loans,
+    };
+    object->loans = loan;
+    vm_issue_tag(vm, &loan->grant);
+    return loan;
+}
+
 void vm_lend(struct machine *vm, cell *pointer, unsigned terms,
              const struct byte_ranges *initializes) {
     struct grant *parent = pointer->kind == CELL_ADDRESS ? vm_grant(vm, pointer) : NULL;
@@ -29,30 +47,19 @@ void vm_lend(struct machine *vm, cell *pointer, unsigned terms,
     struct object *object = parent->object;
     if (object->obstacles & (OBSTACLE_CONSTANT | OBSTACLE_NO_DATA))
         terms &= ~LOAN_WATCHED;
-    vm_reserve(vm, sizeof(struct loan));
-    struct loan *loan = g_new(struct loan, 1);
-    *loan = (struct loan){
-        .grant = {.birth = vm->next_tag,
-                  .denied = vm_denied(vm, parent) | (terms & ALL_ACCESSES),
-                  .hides_address = parent->hides_address || terms & LOAN_NO_ADDRESS,
-                  .shallowest = UINT32_MAX,
-                  .object = object,
-                  .parent = parent},
-        .terms = terms,
-        .depth = vm->depth,
-        .call = vm->calls,
-        .next_in_frame = vm->frame->loans,
-        .next_in_object = object->loans,
-        .origin = (int64_t)pointer->bits,
-        .initializes = initializes,
-    };
-    vm->frame->loans = object->loans = loan;
+    struct loan *loan = new_loan(vm, parent, terms);
+    loan->grant.denied = vm_denied(vm, parent) | (terms & ALL_ACCESSES);
+    loan->depth = vm->depth;
+    loan->call = vm->calls;
+    loan->origin = (int64_t)pointer->bits;
+    loan->initializes = initializes;
+    loan->next_in_frame = vm->frame->loans;
+    vm->frame->loans = loan;
     if (terms & LOAN_WATCHED) {
         loan->next_watcher = object->watchers;
         object->watchers = loan;
         object->obstacles |= OBSTACLE_WATCHED;
     }
-    vm_issue_tag(vm, &loan->grant);
     pointer->tag = loan->grant.tag;
 }
 
@@ -194,7 +201,31 @@ static void stop_watching(struct machine *vm, struct loan *loan, bool unwinds) {
 }
 
 static unsigned lost_accesses(unsigned terms, unsigned no_read, unsigned no_write) {
-    return (terms & no_read ? ACCESS_READ : 0) | (terms & no_write ? ACCESS_WRITE : 0);
+    return (terms & no_read ? ACCESS_READ : 0) | (terms & no_write ? ACCESS_WRITE | ACCESS_FREE : 0);
+}
+
+static void expire(struct loan *loan) {
+    loan->grant.is_expired = true;
+    loan->grant.denied = ALL_ACCESSES; // Sends every access to vm_denied.
+}
+
+void vm_pass_through(struct machine *vm, cell *pointer, unsigned terms) {
+    enum { RECENT_LOANS = 8 };
+    struct grant *parent = pointer->kind == CELL_ADDRESS ? vm_grant(vm, pointer) : NULL;
+    if (!parent)
+        return;
+    terms |= terms & LOAN_RETURNS_NO_ADDRESS ? LOAN_NO_ADDRESS : 0;
+    // Such a loan belongs to no frame. A loop uses the same one again.
+    struct loan *loan = parent->object->loans;
+    for (unsigned seen = 1;
+         loan && (loan->depth || loan->grant.parent != parent || loan->terms != terms); seen++)
+        loan = seen < RECENT_LOANS ? loan->next_in_object : NULL;
+    if (!loan) {
+        loan = new_loan(vm, parent, terms);
+        loan->lost = lost_accesses(terms, LOAN_RETURNS_NO_READ, LOAN_RETURNS_NO_WRITE);
+        expire(loan);
+    }
+    pointer->tag = loan->grant.tag;
 }
 
 // Whether `grant` is the loan, or an expired one that derives from it.
@@ -212,7 +243,7 @@ static bool hand_back(struct machine *vm, struct loan *loan, cell *result, uint6
         const struct grant *grant = vm_grant(vm, &result[i]);
         if (!stands_for(grant, loan))
             continue;
-        if (lost || grant != &loan->grant) {
+        if (loan->terms & LOAN_RETURNS_NOTHING || grant != &loan->grant) {
             loan->lost |= lost;
             stays = true;
         } else {
@@ -234,8 +265,7 @@ static void end_loan(struct machine *vm, struct loan *loan, cell *result, uint64
     if (is_stored || is_returned || grant->object->loans != loan) {
         if (is_stored)
             loan->lost |= lost_accesses(loan->terms, LOAN_KEEPS_NO_READ, LOAN_KEEPS_NO_WRITE);
-        grant->is_expired = true;
-        grant->denied = ALL_ACCESSES; // Sends every access to vm_denied.
+        expire(loan);
         return;
     }
     grant->object->loans = loan->next_in_object;

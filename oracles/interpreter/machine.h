@@ -12,6 +12,7 @@
 struct restrictions {
     // A grant that was born before one of these may not be used to read, write or free.
     uint32_t read_floor, write_floor, free_floor;
+    uint32_t norecurse_depth; // Of the youngest frame that may lie on no cycle of calls; else 0.
     uint8_t denied_hidden;
     bool must_return, must_not_collect;
 };
@@ -29,7 +30,7 @@ struct frame {
     const struct op *at;          // The op that it waits at, unless it is the top frame.
     uint64_t base;                // Of its registers.
     uint32_t birth;
-    unsigned promises; // CALL_NORETURN and CALL_NOUNWIND.
+    unsigned promises; // CALL_NORETURN, CALL_NOUNWIND and CALL_NOCALLBACK.
     struct restrictions restrictions;
     struct object *objects; // Newest first.
     struct loan *loans;     // Likewise.

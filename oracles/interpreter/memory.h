@@ -97,6 +97,7 @@ struct object {
     bool has_markers, is_mergeable, is_reached;
     uint32_t depth; // Of the frame that owns it; 0 off the stack.
     uint64_t alignment;
+    uint64_t invariant_from, invariant_to; // The bytes that OBSTACLE_INVARIANT is about.
     uint8_t *data, *states, *masks;
     uint32_t *tags, *origins; // One for each eight bytes.
     struct object *next;      // In its frame.
@@ -163,6 +164,8 @@ void vm_mark_bytes(struct machine *vm, struct place to, uint64_t size, enum byte
 // loans.c
 void vm_lend(struct machine *vm, cell *pointer, unsigned terms,
              const struct byte_ranges *initializes);
+// Leaves a pointer what a call would that returns it under these LOAN_RETURNS_ terms.
+void vm_pass_through(struct machine *vm, cell *pointer, unsigned terms);
 // Ends the loans of the top frame. `result` is NULL where it unwinds.
 void vm_end_loans(struct machine *vm, cell *result, uint64_t cells);
 void vm_free_loans(struct machine *vm, struct object *object);

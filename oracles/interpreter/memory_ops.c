@@ -38,6 +38,8 @@ static void promise_invariance(struct machine *vm, struct object *object) {
     if (was_written)
         vm_unsupported(vm, "the interpreter does not model !invariant.load of written memory");
     object->obstacles |= OBSTACLE_INVARIANT;
+    object->invariant_from = 0;
+    object->invariant_to = object->size;
 }
 
 void op_load(struct machine *vm, const struct op *op) {
@@ -118,10 +120,14 @@ void op_lifetime_end(struct machine *vm, const struct op *op) {
 }
 
 void op_invariant_start(struct machine *vm, const struct op *op) {
-    struct object *object = vm_access(vm, vm_in(vm, op, 0), 0, 1, ACCESS_READ).object;
+    const struct place start = vm_access(vm, vm_in(vm, op, 1), 0, 1, ACCESS_READ);
+    struct object *object = start.object;
+    const uint64_t size = vm_in(vm, op, 0)->bits; // All ones stands for the whole object.
     if (object->obstacles & OBSTACLE_INVARIANT)
         vm_unsupported(vm, "the interpreter does not model two invariant regions in one object");
     object->obstacles |= OBSTACLE_INVARIANT;
+    object->invariant_from = size == UINT64_MAX ? 0 : start.offset;
+    object->invariant_to = start.offset + MIN(size, object->size - start.offset);
     vm_fill_unfixed(op->type, vm_out(vm, op), vm_unfixed_here(vm, (struct taint){0}));
 }
 

@@ -1,8 +1,10 @@
-// Metadata on instructions is read as a promise, kept as a hint, or stripped.
+// Metadata is read as a promise, kept as a hint, or stripped.
+#include "ir/calls.h"
 #include "ir/constants.h"
+#include "ir/functions.h"
 #include "ir/instructions.h"
 #include "ir/library.h"
-#include "oracles/interpreter/machine.h"
+#include "oracles/interpreter/library.h"
 
 static const struct {
     const char *name;
@@ -16,6 +18,7 @@ static const struct {
     {"range", PROMISE_RANGE},
     {"nofpclass", PROMISE_NOFPCLASS},
     {"invariant.load", 0},
+    {"dbg", 0},
     {"prof", 0},
     {"unpredictable", 0},
     {"nontemporal", 0},
@@ -29,6 +32,15 @@ static unsigned kind_of(LLVMContextRef context, const char *name) {
     return LLVMGetMDKindIDInContext(context, name, strlen(name));
 }
 
+// Whether vm_read_metadata is asked about such an instruction, and the answer heeded.
+static bool is_read(LLVMValueRef instruction, unsigned row) {
+    if (kept[row].promise)
+        return LLVMIsALoadInst(instruction) || ir_is_call(instruction) ||
+               LLVMIsAIntToPtrInst(instruction);
+    return LLVMIsALoadInst(instruction) || !g_str_equal(kept[row].name, "invariant.load");
+}
+
+// In spite of its name, the function that lists the metadata includes !dbg.
 static void strip_instruction(LLVMValueRef instruction, const unsigned *kept_kinds) {
     size_t count;
     LLVMValueMetadataEntry *entries =
@@ -37,9 +49,23 @@ static void strip_instruction(LLVMValueRef instruction, const unsigned *kept_kin
         const unsigned kind = LLVMValueMetadataEntriesGetKind(entries, i);
         bool is_kept = false;
         for (unsigned k = 0; k < G_N_ELEMENTS(kept); k++)
-            is_kept |= kind == kept_kinds[k];
+            is_kept |= kind == kept_kinds[k] && is_read(instruction, k);
         if (!is_kept)
             LLVMSetMetadata(instruction, kind, NULL);
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+}
+
+// Of a function or a variable. llvm.type.test reads !type.
+static void strip_global(LLVMValueRef global) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(global));
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+    for (unsigned i = 0; i < count; i++) {
+        const unsigned kind = LLVMValueMetadataEntriesGetKind(entries, i);
+        if (kind != kind_of(context, "dbg") && kind != kind_of(context, "prof") &&
+            kind != kind_of(context, "type"))
+            LLVMGlobalEraseMetadata(global, kind);
     }
     LLVMDisposeValueMetadataEntries(entries);
 }
@@ -112,14 +138,16 @@ void strip_unmodelled_metadata(LLVMModuleRef module) {
     strip_leave_to_reorder(module);
     FOR_EACH_GLOBAL(global, module) {
         strip_inrange(global);
-        if (!LLVMIsDeclaration(global))
-            LLVMGlobalEraseMetadata(global,
-                                    kind_of(LLVMGetModuleContext(module), "absolute_symbol"));
+        strip_global(global);
     }
     unsigned kept_kinds[G_N_ELEMENTS(kept)];
     for (unsigned i = 0; i < G_N_ELEMENTS(kept); i++)
         kept_kinds[i] = kind_of(LLVMGetModuleContext(module), kept[i].name);
     FOR_EACH_FUNCTION(function, module) {
+        // Such a body promises to do what the library's function does, which is the one that runs.
+        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage && vm_find_external(function))
+            function_delete_body(function);
+        strip_global(function);
         FOR_EACH_BLOCK(block, function) {
             FOR_EACH_INSTRUCTION(instruction, block) {
                 if (LLVMHasMetadata(instruction))

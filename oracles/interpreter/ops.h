@@ -15,7 +15,7 @@ op_handler op_icmp, op_three_way;
 int vm_sign(const struct type *type, const cell *lane);
 
 // casts.c
-op_handler op_bitcast, op_resize;
+op_handler op_bitcast, op_resize, op_address;
 void vm_resize(struct machine *vm, const struct type *from, const struct type *to, bool is_signed,
                unsigned flags, const cell *lane, cell *out);
 
@@ -56,9 +56,15 @@ op_handler op_load_columns, op_store_columns;
 op_handler op_x86;
 op_handler op_x86_signs; // Turns the mask of an x86 access into that of a general one.
 
+// contracts.c: what a call of an intrinsic, which has no frame, promises of its result.
+op_handler op_returned;     // The operand is the argument that is marked `returned`.
+op_handler op_pass_through; // The op's number is a set of enum loan_term.
+op_handler op_end_denied;   // In place of a trap whose call promises to return, or to have no effect.
+
 // atomics.c
 op_handler op_compare_exchange, op_read_modify_write;
 
 // float_ops.c: where it matters, the op's code is an enum float_code.
 op_handler op_float, op_fcmp, op_float_flags, op_reduce_floats, op_is_class, op_scale, op_frexp;
+op_handler op_argument_flags; // Makes the result poison if its one operand breaks nnan or ninf.
 op_handler op_from_integer, op_to_integer, op_to_saturated, op_round_to_integer;

@@ -30,6 +30,10 @@ enum loan_term {
     LOAN_RETURNS_NO_READ = 1 << 10, // Likewise for the copy that it returns.
     LOAN_RETURNS_NO_WRITE = 1 << 11,
     LOAN_NO_ADDRESS = 1 << 12,
+    LOAN_RETURNS_NO_ADDRESS = 1 << 13,
+
+    LOAN_RETURNS_NOTHING = LOAN_RETURNS_NO_READ | LOAN_RETURNS_NO_WRITE | LOAN_RETURNS_NO_ADDRESS,
+    LOAN_KEEPS_NOTHING = LOAN_KEEPS_NO_READ | LOAN_KEEPS_NO_WRITE | LOAN_NO_ADDRESS,
 
     // These need a record of every byte that is accessed.
     LOAN_WATCHED = LOAN_NOALIAS | LOAN_WRITEONLY | LOAN_INITIALIZES | LOAN_DEAD_ON_UNWIND |
@@ -48,6 +52,8 @@ enum abi_attribute {
     ABI_SWIFTASYNC = 1 << 7,
     ABI_SWIFTERROR = 1 << 8,
     ABI_BYREF = 1 << 9,
+
+    ABI_EXTENSIONS = ABI_ZEROEXT | ABI_SIGNEXT,
 };
 
 enum call_promise {
@@ -65,6 +71,7 @@ enum call_promise {
     CALL_THUNK = 1 << 11,
     CALL_SAVES_NO_REGISTER = 1 << 12,
     CALL_SAVES_EVERY_REGISTER = 1 << 13,
+    CALL_NOCALLBACK = 1 << 14,
 };
 
 struct byte_ranges {

@@ -205,10 +205,12 @@ static const char *instruction_limitation(LLVMValueRef instruction) {
 
 static const char *function_limitation(LLVMValueRef function) {
     if (LLVMIsDeclaration(function)) {
-        return LLVMGetFirstUse(function) && g_str_has_prefix(ir_name(function), "llvm.") &&
-                       word_is_among(ir_name(function), foreign_intrinsics)
-                   ? "the module calls an intrinsic of another target"
-                   : NULL;
+        if (!LLVMGetFirstUse(function) || !g_str_has_prefix(ir_name(function), "llvm."))
+            return NULL;
+        if (word_is_among(ir_name(function), foreign_intrinsics))
+            return "the module calls an intrinsic of another target";
+        return LLVMGetIntrinsicID(function) ? NULL
+                                            : "the module calls an intrinsic that this LLVM lacks";
     }
     if (LLVMHasPersonalityFn(function) &&
         word_is_among(ir_name(LLVMGetPersonalityFn(function)), foreign_personalities))

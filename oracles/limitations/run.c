@@ -5,13 +5,22 @@
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
 #include "oracles/limitations.h"
+#include "oracles/limitations/library_names.h"
 #include "oracles/limitations/search.h"
-#include "oracles/native/symbols.h"
 #include "support/words.h"
 
 #define PATCH_BYTES "a statepoint with patch bytes compiles to no call"
 
-enum { SSE_BITS = 128 };
+enum { SSE_BITS = 128, AVX_BITS = 256, SSE_MASK_LANES = 16 };
+
+// Module flags that change no result, and keep the psABI.
+static const char *const harmless_flags[] = {
+    "wchar_size", "min_enum_size", "PIC Level", "PIE Level", "Code Model", "Large Data Threshold",
+    "uwtable", "frame-pointer", "probe-stack", "stack-probe-size", "cf-protection-branch", "cf-protection-return",
+    "RtLibUseGOT", "direct-access-external-data", "SemanticInterposition",
+    "Dwarf Version", "DWARF64", "Debug Info Version", "debug-info-assignment-tracking", "SDK Version",
+    CALL_PROFILE_FLAG, "ProfileSummary", "CSProfileSummary", "EnableSplitLTOUnit", "ThinLTO", "UnifiedLTO",
+    "Virtual Function Elim", "Unique Source File Identifier", NULL};
 
 static const char *attribute_limitation(LLVMAttributeRef attribute) {
     if (!LLVMIsStringAttribute(attribute))
@@ -44,8 +53,6 @@ static const char *attributes_limitation(LLVMValueRef holder) {
 static const char *function_limitation(LLVMValueRef function) {
     if (LLVMIsDeclaration(function))
         return attributes_limitation(function);
-    if (runtime_function(ir_name(function)))
-        return "the module defines a library function, which LLVM takes to have its usual meaning";
     if (LLVMHasPrologueData(function))
         return "a function has prologue data";
     if (LLVMGetGC(function) && !word_is_among(LLVMGetGC(function), "statepoint-example coreclr"))
@@ -56,28 +63,69 @@ static const char *function_limitation(LLVMValueRef function) {
     return attributes_limitation(function);
 }
 
-static bool holds_wide_vector(LLVMTypeRef type) {
-    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) {
-        const unsigned bits = ir_scalar_bits(ir_scalar_type(type));
-        return bits == 1 || bits == 16 || bits * LLVMGetVectorSize(type) > SSE_BITS;
-    }
+typedef bool vector_test(unsigned lane_bits, unsigned lanes);
+
+static bool depends_on_features(unsigned lane_bits, unsigned lanes) {
+    return lane_bits == 1 || lane_bits == 16 || lane_bits * lanes > SSE_BITS;
+}
+
+static bool depends_on_legal_width(unsigned lane_bits, unsigned lanes) {
+    return lane_bits == 1 ? lanes > SSE_MASK_LANES : lane_bits * lanes > AVX_BITS;
+}
+
+static bool holds_vector(LLVMTypeRef type, vector_test *test) {
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+        return test(ir_scalar_bits(ir_scalar_type(type)), LLVMGetVectorSize(type));
     if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
-        return holds_wide_vector(LLVMGetElementType(type));
+        return holds_vector(LLVMGetElementType(type), test);
     for (unsigned i = 0; i < ir_element_count(type); i++) {
-        if (holds_wide_vector(ir_element_type(type, i)))
+        if (holds_vector(ir_element_type(type, i), test))
             return true;
     }
     return false;
 }
 
-static const char *passes_wide_vector(LLVMValueRef call) {
+static bool passes_vector(LLVMValueRef call, vector_test *test) {
     if (!ir_is_call(call) || (ir_callee(call) && LLVMGetIntrinsicID(ir_callee(call)) &&
                               !ir_is_statepoint(call) && !ir_is_gc_result(call)))
+        return false;
+    bool passes = holds_vector(LLVMTypeOf(call), test);
+    for (unsigned i = 0; !passes && i < LLVMGetNumArgOperands(call); i++)
+        passes = holds_vector(LLVMTypeOf(LLVMGetOperand(call, i)), test);
+    return passes;
+}
+
+static const char *passes_wide_vector(LLVMValueRef call) {
+    return passes_vector(call, depends_on_features)
+               ? "functions with different target features pass vectors differently"
+               : NULL;
+}
+
+// Such a function may split what others pass in one AVX-512 register.
+static bool has_narrow_vectors(LLVMValueRef function) {
+    g_autofree char *width = ir_function_setting(function, "min-legal-vector-width");
+    return width && g_ascii_strtoull(width, NULL, 0) <= AVX_BITS;
+}
+
+static bool takes_wider_vector(LLVMValueRef function) {
+    bool takes =
+        holds_vector(LLVMGetReturnType(LLVMGlobalGetValueType(function)), depends_on_legal_width);
+    for (unsigned i = 0; !takes && i < LLVMCountParams(function); i++)
+        takes = holds_vector(LLVMTypeOf(LLVMGetParam(function, i)), depends_on_legal_width);
+    return takes;
+}
+
+static const char *width_limitation(LLVMValueRef function) {
+    if (LLVMIsDeclaration(function) || !has_narrow_vectors(function))
         return NULL;
-    bool wide = holds_wide_vector(LLVMTypeOf(call));
-    for (unsigned i = 0; !wide && i < LLVMGetNumArgOperands(call); i++)
-        wide = holds_wide_vector(LLVMTypeOf(LLVMGetOperand(call, i)));
-    return wide ? "functions with different target features pass vectors differently" : NULL;
+    bool passes = takes_wider_vector(function);
+    FOR_EACH_BLOCK(block, function) {
+        FOR_EACH_INSTRUCTION(instruction, block) {
+            passes = passes || passes_vector(instruction, depends_on_legal_width);
+        }
+    }
+    return passes ? "a function passes a vector that is wider than its \"min-legal-vector-width\""
+                  : NULL;
 }
 
 static bool mixes_processors(LLVMModuleRef module) {
@@ -105,13 +153,29 @@ static const char *instruction_limitation(LLVMValueRef instruction) {
     return attributes_limitation(instruction);
 }
 
+static const char *flag_limitation(LLVMModuleRef module) {
+    const char *found = NULL;
+    size_t count, length;
+    LLVMModuleFlagEntry *flags = LLVMCopyModuleFlagsMetadata(module, &count);
+    for (unsigned i = 0; !found && i < count; i++) {
+        const char *key = LLVMModuleFlagEntriesGetKey(flags, i, &length);
+        g_autofree char *name = g_strndup(length ? key : "", length);
+        if (!g_strv_contains(harmless_flags, name))
+            found = limitation_format("the module flag \"%s\" is not known to be harmless", name);
+    }
+    LLVMDisposeModuleFlagsMetadata(flags);
+    return found;
+}
+
 const char *run_limitation(LLVMModuleRef module) {
-    runtime_prepare();
     size_t assembly;
     LLVMGetModuleInlineAsm(module, &assembly);
     if (assembly)
         return "the module has assembly of its own";
-    const char *found = find_shape(module, function_limitation, instruction_limitation);
+    const char *found = library_name_limitation(module);
+    found = found ? found : find_shape(module, function_limitation, instruction_limitation);
+    found = found ? found : find_shape(module, width_limitation, NULL);
+    found = found ? found : flag_limitation(module);
     return !found && mixes_processors(module) ? find_shape(module, NULL, passes_wide_vector)
                                               : found;
 }

@@ -23,3 +23,11 @@ bool calls_inline_asm(LLVMValueRef instruction) {
     return LLVMIsACallBrInst(instruction) ||
            (ir_is_call(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)));
 }
+
+const char *limitation_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return g_intern_string(text);
+}

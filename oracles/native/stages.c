@@ -135,7 +135,13 @@ static void run_reference(struct trial *trial) {
     enter(trial, STAGE_INTERPRET, ACTOR_DIVERGE);
     give_up_if(trial, target_limitation(trial->module));
     strip_unmodelled_metadata(trial->module);
-    const execution *run = trial->reference = interpret_module(trial, FROZEN_OPEN);
+    execution *run = trial->reference = interpret_module(trial, FROZEN_OPEN);
+    const char *overlooked = text_limitation(trial->module, trial->job->source);
+    if (overlooked) {
+        run->verdict = VERDICT_UNSUPPORTED;
+        g_free(run->reason);
+        run->reason = g_strdup(overlooked);
+    }
     trial->doubt = run->doubt;
     progress->defined = run->verdict == VERDICT_AGREE;
     progress->ending = run->behaviour.ending;

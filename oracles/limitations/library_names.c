@@ -1,0 +1,93 @@
+#include "oracles/limitations/library_names.h"
+
+#include "ir/attributes.h"
+#include "ir/calls.h"
+#include "ir/case.h"
+#include "ir/instructions.h"
+#include "oracles/limitations/search.h"
+#include "oracles/native/symbols.h"
+
+// A leading \1 only turns mangling off.
+static const char *symbol_name(LLVMValueRef global) {
+    const char *name = ir_name(global);
+    return name + (*name == '\1');
+}
+
+static const char *describe(LLVMValueRef global) {
+    return limitation_format("the module defines the library function @%s, which LLVM takes to "
+                             "have its usual meaning",
+                             symbol_name(global));
+}
+
+// LLVM may call these of its own accord, whatever their type and attributes.
+static const char *runtime_name_limitation(LLVMValueRef global) {
+    return !ir_is_defined_elsewhere(global) && runtime_function(symbol_name(global))
+               ? describe(global)
+               : NULL;
+}
+
+static bool has(LLVMValueRef holder, const char *attribute) {
+    return ir_attribute(holder, FUNCTION_INDEX, attribute) != NULL;
+}
+
+// LangRef, nobuiltin: it counts on the callee or on the call, unless the call says `builtin`.
+static bool may_be_builtin(LLVMValueRef function) {
+    const bool is_exempt = has(function, "nobuiltin");
+    FOR_EACH_USE(use, function) {
+        LLVMValueRef call = ir_callee(LLVMGetUser(use)) == function ? LLVMGetUser(use) : NULL;
+        if (call ? has(call, "builtin") || !(is_exempt || has(call, "nobuiltin")) : !is_exempt)
+            return true;
+    }
+    return !LLVMGetFirstUse(function) && !is_exempt && !has(function, "no-builtins");
+}
+
+// The C API does not list what TargetLibraryInfo knows. But under this module flag, inferattrs marks
+// as `nonlazybind` each declaration that it knows by name and type.
+static bool mark_library_functions(LLVMModuleRef declarations) {
+    static const char flag[] = "RtLibUseGOT";
+    LLVMTypeRef integer = LLVMInt32TypeInContext(LLVMGetModuleContext(declarations));
+    LLVMValueRef known = ir_declare(declarations, "abs", LLVMFunctionType(integer, &integer, 1, false));
+    LLVMSetTarget(declarations, TARGET_TRIPLE);
+    LLVMSetDataLayout(declarations, TARGET_LAYOUT);
+    LLVMAddModuleFlag(declarations, LLVMModuleFlagBehaviorError, flag, strlen(flag),
+                      LLVMValueAsMetadata(LLVMConstInt(integer, 1, false)));
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef failure = LLVMRunPasses(declarations, "inferattrs", NULL, options);
+    LLVMDisposePassBuilderOptions(options);
+    if (failure)
+        LLVMConsumeError(failure);
+    return has(known, "nonlazybind");
+}
+
+static const char *builtin_name_limitation(LLVMModuleRef module) {
+    LLVMModuleRef declarations =
+        LLVMModuleCreateWithNameInContext("names", LLVMGetModuleContext(module));
+    FOR_EACH_FUNCTION(function, module) {
+        if (!ir_is_defined_elsewhere(function) && !g_str_equal(ir_name(function), "main") &&
+            may_be_builtin(function))
+            LLVMAddFunction(declarations, symbol_name(function), LLVMGlobalGetValueType(function));
+    }
+    const char *found = NULL;
+    LLVMValueRef last = LLVMGetLastFunction(declarations);
+    if (last && !mark_library_functions(declarations))
+        found = "this LLVM does not tell which names it takes for library functions";
+    for (LLVMValueRef own = last; own && !found; own = LLVMGetPreviousFunction(own))
+        found = has(own, "nonlazybind") ? describe(own) : NULL;
+    LLVMDisposeModule(declarations);
+    return found;
+}
+
+const char *library_name_limitation(LLVMModuleRef module) {
+    runtime_prepare();
+    const char *found = find_shape(module, runtime_name_limitation, NULL);
+    FOR_EACH_GLOBAL(global, module) {
+        found = found ? found : runtime_name_limitation(global);
+    }
+    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias && !found;
+         alias = LLVMGetNextGlobalAlias(alias))
+        found = runtime_name_limitation(alias);
+    for (LLVMValueRef ifunc = LLVMGetFirstGlobalIFunc(module); ifunc && !found;
+         ifunc = LLVMGetNextGlobalIFunc(ifunc))
+        found = runtime_name_limitation(ifunc);
+    return found ? found : builtin_name_limitation(module);
+}

@@ -55,13 +55,15 @@ static void check_write(struct machine *vm, struct place place, uint64_t size) {
         vm_undefined(vm, "it writes a constant");
     if (object->obstacles & OBSTACLE_DEAD)
         vm_undefined(vm, "it writes a stack slot outside its lifetime");
-    if (object->obstacles & OBSTACLE_INVARIANT && place.offset < object->invariant_to && object->invariant_from < place.offset + size)
+    if (object->obstacles & OBSTACLE_INVARIANT && place.offset < object->invariant_to &&
+        object->invariant_from < place.offset + size)
         vm_undefined(vm, "it writes an object that is promised to be invariant");
     object->obstacles &= ~OBSTACLE_PRISTINE;
 }
 
 // Returns whether a read gives poison.
-static bool check_obstacles(struct machine *vm, struct place place, uint64_t size, unsigned access) {
+static bool check_obstacles(struct machine *vm, struct place place, uint64_t size,
+                            unsigned access) {
     struct object *object = place.object;
     if (object->obstacles & OBSTACLE_UNLOADED)
         vm_load_initializer(vm, object);
@@ -79,7 +81,9 @@ static bool check_promises(struct machine *vm, const struct grant *grant, unsign
     if (!(denied & access))
         return false;
     if (lost_by(grant) & access)
-        vm_undefined(vm, "it %s through a pointer that a call promised not to capture, or that comes from ptrtoaddr",
+        vm_undefined(vm,
+                     "it %s through a pointer that a call promised not to capture, or that comes "
+                     "from ptrtoaddr",
                      verb(access));
     if (!(denied & access & ~ACCESS_READ)) {
         if (grant->object->obstacles & OBSTACLE_CONSTANT)
@@ -137,5 +141,6 @@ bool vm_is_dereferenceable(struct machine *vm, const cell *pointer, uint64_t siz
         return true;
     }
     return !size ||
-           (object && pointer->bits <= object->size && size <= object->size - pointer->bits && !(lost_by(vm_grant(vm, pointer)) & ACCESS_READ));
+           (object && pointer->bits <= object->size && size <= object->size - pointer->bits &&
+            !(lost_by(vm_grant(vm, pointer)) & ACCESS_READ));
 }

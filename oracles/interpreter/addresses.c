@@ -204,8 +204,8 @@ static bool compare_objects(struct machine *vm, LLVMIntPredicate predicate, cons
 }
 
 // `side` is 1 where the address is the left operand, and -1 where it is the right.
-static bool compare_with_number(struct machine *vm, LLVMIntPredicate predicate, const cell *address, uint64_t number,
-                                int side, cell *out) {
+static bool compare_with_number(struct machine *vm, LLVMIntPredicate predicate, const cell *address,
+                                uint64_t number, int side, cell *out) {
     const int64_t offset = (int64_t)address->bits, value = (int64_t)number;
     const struct object *object = offset || value ? vm_object(vm, address) : NULL;
     if (object && object->kind == OBJECT_BLOCK)

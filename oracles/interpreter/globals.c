@@ -50,7 +50,8 @@ static struct function *new_function(struct machine *vm, LLVMValueRef llvm) {
 static bool has_special_section(LLVMValueRef global) {
     const char *section = LLVMGetSection(global);
     return section &&
-           (word_is_among(section, ".tdata* .tbss* .debug* .note* .comment .eh_frame* .llvm* llvm.*") ||
+           (word_is_among(section,
+                          ".tdata* .tbss* .debug* .note* .comment .eh_frame* .llvm* llvm.*") ||
             (!LLVMIsGlobalConstant(global) &&
              word_is_among(section, ".text* .init .fini .rodata* .lrodata* .data.rel.ro*")));
 }
@@ -60,7 +61,8 @@ static struct object *new_variable(struct machine *vm, LLVMValueRef global) {
     const unsigned alignment = LLVMGetAlignment(global);
     if (LLVMIsDeclaration(global) && g_str_equal(ir_name(global), "stdout"))
         return vm_new_stdout(vm);
-    if (ir_is_defined_elsewhere(global) || LLVMIsExternallyInitialized(global) || !type->is_sized || has_special_section(global))
+    if (ir_is_defined_elsewhere(global) || LLVMIsExternallyInitialized(global) || !type->is_sized ||
+        has_special_section(global))
         return vm_new_object(vm, OBJECT_EXTERNAL, 1, alignment ? alignment : type->alignment);
     struct object *object =
         vm_new_object(vm, OBJECT_GLOBAL, type->stride,

@@ -46,7 +46,8 @@ void execution_free(execution *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(execution, execution_free)
 
 // Drops the promises that the interpreter does not check: metadata such as !tbaa, and the
-// available_externally bodies of library functions. interpret() gives the result of the stripped module, so call this before compiling one.
+// available_externally bodies of library functions. interpret() gives the result of the stripped
+// module, so call this before compiling one.
 void strip_unmodelled_metadata(LLVMModuleRef module);
 
 // Whether the interpreter gives meaning to the external function or variable of this name.

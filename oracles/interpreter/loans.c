@@ -201,7 +201,8 @@ static void stop_watching(struct machine *vm, struct loan *loan, bool unwinds) {
 }
 
 static unsigned lost_accesses(unsigned terms, unsigned no_read, unsigned no_write) {
-    return (terms & no_read ? ACCESS_READ : 0) | (terms & no_write ? ACCESS_WRITE | ACCESS_FREE : 0);
+    return (terms & no_read ? ACCESS_READ : 0) |
+           (terms & no_write ? ACCESS_WRITE | ACCESS_FREE : 0);
 }
 
 static void expire(struct loan *loan) {

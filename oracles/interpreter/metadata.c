@@ -145,7 +145,8 @@ void strip_unmodelled_metadata(LLVMModuleRef module) {
         kept_kinds[i] = kind_of(LLVMGetModuleContext(module), kept[i].name);
     FOR_EACH_FUNCTION(function, module) {
         // Such a body promises to do what the library's function does, which is the one that runs.
-        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage && vm_find_external(function))
+        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage &&
+            vm_find_external(function))
             function_delete_body(function);
         strip_global(function);
         FOR_EACH_BLOCK(block, function) {

@@ -41,12 +41,13 @@ static bool may_be_builtin(LLVMValueRef function) {
     return !LLVMGetFirstUse(function) && !is_exempt && !has(function, "no-builtins");
 }
 
-// The C API does not list what TargetLibraryInfo knows. But under this module flag, inferattrs marks
-// as `nonlazybind` each declaration that it knows by name and type.
+// The C API does not list what TargetLibraryInfo knows. But under this module flag, inferattrs
+// marks as `nonlazybind` each declaration that it knows by name and type.
 static bool mark_library_functions(LLVMModuleRef declarations) {
     static const char flag[] = "RtLibUseGOT";
     LLVMTypeRef integer = LLVMInt32TypeInContext(LLVMGetModuleContext(declarations));
-    LLVMValueRef known = ir_declare(declarations, "abs", LLVMFunctionType(integer, &integer, 1, false));
+    LLVMValueRef known =
+        ir_declare(declarations, "abs", LLVMFunctionType(integer, &integer, 1, false));
     LLVMSetTarget(declarations, TARGET_TRIPLE);
     LLVMSetDataLayout(declarations, TARGET_LAYOUT);
     LLVMAddModuleFlag(declarations, LLVMModuleFlagBehaviorError, flag, strlen(flag),

@@ -14,13 +14,35 @@
 enum { SSE_BITS = 128, AVX_BITS = 256, SSE_MASK_LANES = 16 };
 
 // Module flags that change no result, and keep the psABI.
-static const char *const harmless_flags[] = {
-    "wchar_size", "min_enum_size", "PIC Level", "PIE Level", "Code Model", "Large Data Threshold",
-    "uwtable", "frame-pointer", "probe-stack", "stack-probe-size", "cf-protection-branch", "cf-protection-return",
-    "RtLibUseGOT", "direct-access-external-data", "SemanticInterposition",
-    "Dwarf Version", "DWARF64", "Debug Info Version", "debug-info-assignment-tracking", "SDK Version",
-    CALL_PROFILE_FLAG, "ProfileSummary", "CSProfileSummary", "EnableSplitLTOUnit", "ThinLTO", "UnifiedLTO",
-    "Virtual Function Elim", "Unique Source File Identifier", NULL};
+static const char *const harmless_flags[] = {"wchar_size",
+                                             "min_enum_size",
+                                             "PIC Level",
+                                             "PIE Level",
+                                             "Code Model",
+                                             "Large Data Threshold",
+                                             "uwtable",
+                                             "frame-pointer",
+                                             "probe-stack",
+                                             "stack-probe-size",
+                                             "cf-protection-branch",
+                                             "cf-protection-return",
+                                             "RtLibUseGOT",
+                                             "direct-access-external-data",
+                                             "SemanticInterposition",
+                                             "Dwarf Version",
+                                             "DWARF64",
+                                             "Debug Info Version",
+                                             "debug-info-assignment-tracking",
+                                             "SDK Version",
+                                             CALL_PROFILE_FLAG,
+                                             "ProfileSummary",
+                                             "CSProfileSummary",
+                                             "EnableSplitLTOUnit",
+                                             "ThinLTO",
+                                             "UnifiedLTO",
+                                             "Virtual Function Elim",
+                                             "Unique Source File Identifier",
+                                             NULL};
 
 static const char *attribute_limitation(LLVMAttributeRef attribute) {
     if (!LLVMIsStringAttribute(attribute))

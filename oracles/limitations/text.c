@@ -30,7 +30,8 @@ static const struct syntax {
      "udec_wrap usub_cond usub_sat",
      false},
     {"call invoke", FAST_MATH "*cc cc* *_* addrspace", true},
-    {"urem srem and xor sext fptoui fptosi ptrtoint ptrtoaddr inttoptr bitcast addrspacecast freeze "
+    {"urem srem and xor sext fptoui fptosi ptrtoint ptrtoaddr inttoptr bitcast addrspacecast "
+     "freeze "
      "extractelement insertelement shufflevector extractvalue insertvalue va_arg landingpad ret br "
      "switch indirectbr resume",
      "", false},
@@ -119,7 +120,8 @@ static const char *read_token(struct scan *scan) {
     if (is_word_part(*start) && *start != '$')
         return read_word(scan, start);
     if (scan->in_variable &&
-        (*start == '#' || (*start == '"' && !word_is_among(scan->word, "c section partition code_model target"))))
+        (*start == '#' ||
+         (*start == '"' && !word_is_among(scan->word, "c section partition code_model target"))))
         return "the interpreter does not model the attributes of a variable";
     const bool is_name = strchr("@%!$#", *start);
     if (*start == '"' || (is_name && take(scan, '"')))

@@ -36,6 +36,9 @@ for source in tests/interpreter/data/{library.c,overlap.c,exceptions.cpp}; do
         expect_status "$status" "$DIVERGE" run "$scratch/program.ll"
         diff "$scratch/expected" "$scratch/out" || fail "$source prints something else at $level"
     done
+    # Debug information must reach LLVM whole.
+    "$clang" -w -g -S -emit-llvm "$source" -o "$scratch/program.ll"
+    expect_status 0 "$DIVERGE" check --passes 'default<O2>' "$scratch/program.ll"
 done
 
 expect_status 0 env DIVERGE="$DIVERGE" scripts/check-csmith 2 3

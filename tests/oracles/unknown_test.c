@@ -53,8 +53,10 @@ TEST(an_unknown_string_attribute_is_refused_in_every_position) {
 
 // Those that were settled from LangRef: as promises, or as hints.
 static const char settled_attributes[] =
-    "align alignstack allocalign allockind allocptr allocsize alwaysinline builtin byref byval captures cold convergent dead_on_return dead_on_unwind "
-    "dereferenceable dereferenceable_or_null disable_sanitizer_instrumentation elementtype flatten fn_ret_thunk_extern "
+    "align alignstack allocalign allockind allocptr allocsize alwaysinline builtin byref byval "
+    "captures cold convergent dead_on_return dead_on_unwind "
+    "dereferenceable dereferenceable_or_null disable_sanitizer_instrumentation elementtype flatten "
+    "fn_ret_thunk_extern "
     "hot immarg initializes inlinehint inreg jumptable memory minsize mustprogress nest noalias "
     "nobuiltin nocallback nocapture nocf_check nocreateundeforpoison nodivergencesource "
     "noduplicate noext nofpclass nofree noimplicitfloat noinline noipa nomerge nonlazybind nonnull "
@@ -72,7 +74,8 @@ TEST(every_other_attribute_of_this_llvm_is_refused_in_every_position) {
     for (char **name = settled; *name; name++)
         g_hash_table_add(known, GUINT_TO_POINTER(ir_attribute_kind(*name)));
     // Kinds are numbered by what they carry: nothing, then a type, then a number.
-    const unsigned first_typed = ir_attribute_kind("byref"), first_numbered = ir_attribute_kind("align");
+    const unsigned first_typed = ir_attribute_kind("byref"),
+                   first_numbered = ir_attribute_kind("align");
     unsigned refused = 0;
     for (unsigned kind = 1; kind < LLVMGetLastEnumAttributeKind(); kind++) {
         if (g_hash_table_contains(known, GUINT_TO_POINTER(kind)))
@@ -80,7 +83,8 @@ TEST(every_other_attribute_of_this_llvm_is_refused_in_every_position) {
         assert_refused_everywhere(
             parsed->module,
             kind >= first_typed && kind < first_numbered
-                ? LLVMCreateTypeAttribute(parsed->context, kind, LLVMInt8TypeInContext(parsed->context))
+                ? LLVMCreateTypeAttribute(parsed->context, kind,
+                                          LLVMInt8TypeInContext(parsed->context))
                 : LLVMCreateEnumAttribute(parsed->context, kind, kind >= first_numbered));
         refused++;
     }
@@ -105,10 +109,11 @@ TEST(every_metadata_kind_of_this_llvm_is_checked_a_hint_or_stripped) {
     static const char hints[] = "prof unpredictable nontemporal llvm.loop irr_loop annotation";
     static const char checked[] = "noundef nonnull align dereferenceable dereferenceable_or_null "
                                   "range nofpclass invariant.load";
-    g_autoptr(ir_case) parsed = parse_valid(
-        "@g = global i8 0\ndefine i8 @f() {\n  %v = load i8, ptr @g\n  ret i8 %v\n}\n");
+    g_autoptr(ir_case) parsed =
+        parse_valid("@g = global i8 0\ndefine i8 @f() {\n  %v = load i8, ptr @g\n  ret i8 %v\n}\n");
     LLVMContextRef context = parsed->context;
-    LLVMValueRef function = LLVMGetFirstFunction(parsed->module), global = LLVMGetFirstGlobal(parsed->module);
+    LLVMValueRef function = LLVMGetFirstFunction(parsed->module),
+                 global = LLVMGetFirstGlobal(parsed->module);
     LLVMValueRef load = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
     LLVMValueRef other = LLVMGetNextInstruction(load);
     LLVMMetadataRef node = LLVMMDNodeInContext2(context, NULL, 0);
@@ -152,7 +157,8 @@ TEST(a_library_name_is_told_from_its_harmless_neighbour) {
          "define internal i32 @atoi(ptr %p) nobuiltin { ret i32 2 }"},
         {"define double @erf(double %x) { ret double %x }",
          "define available_externally double @erf(double %x) { ret double %x }"},
-        {"define void @\"\\01memset\"() nobuiltin { ret void }", "define void @\"\\01set\"() { ret void }"},
+        {"define void @\"\\01memset\"() nobuiltin { ret void }",
+         "define void @\"\\01set\"() { ret void }"},
         {"@memcpy = global i8 0", "@index = global i8 0"},
         {"@memmove = alias i32 (), ptr @main\n" MAIN, "@move = alias i32 (), ptr @main\n" MAIN},
     };
@@ -172,7 +178,8 @@ static GPtrArray *library_names(void) {
         const char *text;
         size_t length;
     };
-    const struct string_ref *table = dlsym(handle, "_ZN4llvm21TargetLibraryInfoImpl21StandardNamesStrTableE");
+    const struct string_ref *table =
+        dlsym(handle, "_ZN4llvm21TargetLibraryInfoImpl21StandardNamesStrTableE");
     if (!table)
         return NULL;
     GPtrArray *names = g_ptr_array_new();
@@ -184,9 +191,9 @@ static GPtrArray *library_names(void) {
 // If a call of a name gives another result than the module's own body, the name must be refused.
 TEST(no_library_name_of_this_llvm_is_folded_behind_the_interpreter) {
     static const char *const shapes[][3] = {
-        {"i32", "i32 200", "77"},      {"i32", "i64 200", "77"},
-        {"i64", "i64 -200", "77"},     {"i32", "ptr @text", "77"},
-        {"i64", "ptr @text", "77"},    {"double", "double 0.5", "77.0"},
+        {"i32", "i32 200", "77"},       {"i32", "i64 200", "77"},
+        {"i64", "i64 -200", "77"},      {"i32", "ptr @text", "77"},
+        {"i64", "ptr @text", "77"},     {"double", "double 0.5", "77.0"},
         {"float", "float 0.5", "77.0"}, {"double", "double 0.5, double 2.0", "77.0"},
     };
     g_autoptr(GPtrArray) names = library_names();
@@ -201,19 +208,26 @@ TEST(no_library_name_of_this_llvm_is_folded_behind_the_interpreter) {
         g_autoptr(GString) text = g_string_new("@text = constant [3 x i8] c\"12\\00\"\n");
         for (unsigned k = 0; k < names->len; k++) {
             const char *name = *(char *)names->pdata[k] ? names->pdata[k] : NULL;
-            g_ptr_array_add(definitions, !name ? NULL : g_strdup_printf("define %s @\"%s\"(%s) { ret %s %s }\n", result, name, parameters, result, shapes[i][2]));
+            g_ptr_array_add(definitions,
+                            !name ? NULL
+                                  : g_strdup_printf("define %s @\"%s\"(%s) { ret %s %s }\n", result,
+                                                    name, parameters, result, shapes[i][2]));
             if (name)
-                g_string_append_printf(text, "%sdefine %s @call.%u() {\n  %%r = call %s @\"%s\"(%s)\n  ret %s %%r\n}\n",
-                                   (char *)definitions->pdata[k], result, k, result, name, arguments, result);
+                g_string_append_printf(
+                    text,
+                    "%sdefine %s @call.%u() {\n  %%r = call %s @\"%s\"(%s)\n  ret %s %%r\n}\n",
+                    (char *)definitions->pdata[k], result, k, result, name, arguments, result);
         }
         g_autoptr(ir_case) parsed = parse_valid(text->str);
         LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-        assert_null(LLVMRunPasses(parsed->module, "instcombine<no-verify-fixpoint>", NULL, options));
+        assert_null(
+            LLVMRunPasses(parsed->module, "instcombine<no-verify-fixpoint>", NULL, options));
         LLVMDisposePassBuilderOptions(options);
         for (unsigned k = 0; k < names->len; k++) {
             g_autofree char *name = g_strdup_printf("call.%u", k);
             LLVMValueRef caller = LLVMGetNamedFunction(parsed->module, name);
-            if (!caller || !LLVMIsConstant(LLVMGetOperand(LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(caller)), 0)))
+            if (!caller || !LLVMIsConstant(LLVMGetOperand(
+                               LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(caller)), 0)))
                 continue;
             folded++;
             if (!limitation_of(definitions->pdata[k]))
@@ -245,7 +259,8 @@ TEST(a_flag_that_has_no_accessor_is_found_in_the_text) {
         {"@p = global ptr getelementptr novel (i8)", "@p = global [9 x i8] c\"add novel\""},
         {"br novel label %add", "br label %add\nadd:\n  unreachable"},
         {"@g = global i8 0 #0", "define void\n@f() #0 {"},
-        {"@g = global i8 0 \"bss-section\"=\"x\"", "@\"g\" = global i8 0, section \"x\", comdat($\"g\")"},
+        {"@g = global i8 0 \"bss-section\"=\"x\"",
+         "@\"g\" = global i8 0, section \"x\", comdat($\"g\")"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         const char *found = limitation_of_text(rows[i][1]);
@@ -264,7 +279,8 @@ TEST(an_unknown_module_flag_or_intrinsic_is_unsupported) {
                    VERDICT_AGREE, NULL);
     g_autoptr(ir_case) parsed = parse_valid(MAIN);
     LLVMValueRef function = LLVMGetFirstFunction(parsed->module);
-    g_auto(LLVMBuilderRef) builder = ir_builder_before(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+    g_auto(LLVMBuilderRef) builder =
+        ir_builder_before(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
     LLVMTypeRef type = LLVMGlobalGetValueType(function);
     LLVMValueRef novel = LLVMAddFunction(parsed->module, "llvm.novel", type);
     assert_null(codegen_limitation(parsed->module));
@@ -273,16 +289,21 @@ TEST(an_unknown_module_flag_or_intrinsic_is_unsupported) {
 }
 
 TEST(a_vector_wider_than_the_legal_width_is_not_passed) {
-    assert_non_null(limitation_of("define void @f(<16 x i32> %v) \"min-legal-vector-width\"=\"256\" { ret void }"));
-    assert_non_null(limitation_of("define void @f(ptr %p) \"min-legal-vector-width\"=\"0\" {\n  call <64 x i8> %p()\n  ret void\n}"));
-    assert_null(limitation_of("define void @f(<16 x i32> %v) \"min-legal-vector-width\"=\"512\" { ret void }"));
-    assert_null(limitation_of("define void @f(<8 x i32> %v) \"min-legal-vector-width\"=\"0\" { ret void }"));
+    assert_non_null(limitation_of(
+        "define void @f(<16 x i32> %v) \"min-legal-vector-width\"=\"256\" { ret void }"));
+    assert_non_null(limitation_of("define void @f(ptr %p) \"min-legal-vector-width\"=\"0\" {\n  "
+                                  "call <64 x i8> %p()\n  ret void\n}"));
+    assert_null(limitation_of(
+        "define void @f(<16 x i32> %v) \"min-legal-vector-width\"=\"512\" { ret void }"));
+    assert_null(limitation_of(
+        "define void @f(<8 x i32> %v) \"min-legal-vector-width\"=\"0\" { ret void }"));
 }
 
 TEST(a_lifetime_marker_off_its_alloca_matters_even_if_it_never_runs) {
     if (llvm_major() >= 22) // The verifier refuses it.
         skip();
-    assert_outcome("define void @never(ptr %p) {\n  call void @llvm.lifetime.start.p0(i64 1, ptr %p)\n  ret void\n}\n" MAIN,
+    assert_outcome("define void @never(ptr %p) {\n  call void @llvm.lifetime.start.p0(i64 1, ptr "
+                   "%p)\n  ret void\n}\n" MAIN,
                    VERDICT_UNSUPPORTED, "lifetime marker");
 }
 

@@ -1,6 +1,7 @@
 #include "oracles/options.h"
 
 #include "ir/case.h"
+#include "ir/pipeline.h"
 #include "oracles/native/compiler.h"
 #include "support/child.h"
 #include "support/words.h"
@@ -122,37 +123,48 @@ enum option_status option_status(const char *flag, const char **why) {
     return refusal ? OPTION_REFUSED : OPTION_USABLE;
 }
 
-char *pipeline_refusal(const char *pipeline) {
-    int depth = 0;
-    for (const char *at = pipeline; *at;) {
-        g_autofree char *pass = g_strndup(at, strcspn(at, ",()"));
-        g_autofree char *name = g_strndup(pass, strcspn(pass, "<"));
-        const char *why = refusal_of(name, refused_passes, G_N_ELEMENTS(refused_passes));
-        why = why ? why : refusal_of(pass, refused_passes, G_N_ELEMENTS(refused_passes));
-        if (depth > 0 && strcmp(name, REWRITE_STATEPOINTS) == 0)
+const char *pass_refusal(const struct pipeline_element *pass) {
+    const char *why = refusal_of(pass->name, refused_passes, G_N_ELEMENTS(refused_passes));
+    if (why || !*pass->parameters)
+        return why;
+    g_autofree char *whole = g_strconcat(pass->name, pass->parameters, NULL);
+    return refusal_of(whole, refused_passes, G_N_ELEMENTS(refused_passes));
+}
+
+char *pipeline_refusal(const char *passes) {
+    g_autoptr(GPtrArray) pipeline = pipeline_parse(passes);
+    g_autoptr(GArray) places = pipeline ? pipeline_walk(pipeline) : NULL;
+    for (unsigned i = 0; places && i < places->len; i++) {
+        const struct pipeline_place *place = &g_array_index(places, struct pipeline_place, i);
+        const struct pipeline_element *pass = place->element;
+        const char *why = pass_refusal(pass);
+        if (place->depth > 0 && strcmp(pass->name, REWRITE_STATEPOINTS) == 0)
             why = "must stand outside all brackets, so that diverge can see its input";
         if (why)
-            return g_strdup_printf("the pass %s %s", pass, why);
-        at += strlen(pass);
-        depth += (*at == '(') - (*at == ')');
-        at += *at != '\0';
+            return g_strdup_printf("the pass %s%s %s", pass->name, pass->parameters, why);
     }
     return NULL;
 }
 
+static void waive_fixpoints(struct config *config) {
+    g_autoptr(GPtrArray) pipeline = pipeline_parse(config->passes);
+    if (!pipeline)
+        return;
+    g_autoptr(GArray) places = pipeline_walk(pipeline);
+    for (unsigned i = 0; i < places->len; i++) {
+        struct pipeline_element *pass = g_array_index(places, struct pipeline_place, i).element;
+        if (strcmp(pass->name, "instcombine") == 0 && !*pass->parameters) {
+            g_free(pass->parameters);
+            pass->parameters = g_strdup("<no-verify-fixpoint>");
+        }
+    }
+    g_autofree char *passes = pipeline_print(pipeline);
+    config_set(config, "passes", passes, NULL);
+}
+
 struct config config_as_run(const struct config *config) {
     struct config run = *config;
-    g_autoptr(GString) passes = g_string_new(NULL);
-    for (const char *at = config->passes; *at;) {
-        g_autofree char *pass = g_strndup(at, strcspn(at, ",()"));
-        g_string_append(passes, pass);
-        if (strcmp(pass, "instcombine") == 0)
-            g_string_append(passes, "<no-verify-fixpoint>");
-        at += strlen(pass);
-        if (*at)
-            g_string_append_c(passes, *at++);
-    }
-    config_set(&run, "passes", passes->str, NULL);
+    waive_fixpoints(&run);
     if (strstr(run.flags, "-global-isel") && !strstr(run.flags, "-global-isel-abort")) {
         g_autofree char *flags = g_strconcat(run.flags, " -global-isel-abort=0", NULL);
         config_set(&run, "flags", flags, NULL);

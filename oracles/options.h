@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/config.h"
+#include "ir/pipeline.h"
 
 enum option_status {
     OPTION_USABLE,  // The loaded LLVM knows it, or it is one of llc's that diverge maps.
@@ -18,7 +19,10 @@ const GPtrArray *llvm_option_names(void);
 
 // Why a pipeline cannot be judged, because it names a pass that changes behaviour by design, exists
 // for LLVM's own tests or needs prepared input; else NULL. The caller frees it.
-char *pipeline_refusal(const char *pipeline);
+char *pipeline_refusal(const char *passes);
+
+// The same for one pass, as static text to follow its name.
+const char *pass_refusal(const struct pipeline_element *pass);
 
 // The configuration as diverge hands it to LLVM, and as stock tools need it to do the same:
 // GlobalISel falls back where it cannot select, and instcombine does not insist on a fixpoint.

@@ -12,6 +12,13 @@ struct config {
     char flags[2048];    // LLVM options, separated by spaces.
 };
 
+enum config_key { KEY_PASSES, KEY_CODEGEN, KEY_CPU, KEY_FEATURES, KEY_FLAGS, KEY_COUNT };
+
+// In any letter case.
+bool config_key_from_name(const char *name, enum config_key *key);
+
+void config_copy_key(struct config *to, const struct config *from, enum config_key key);
+
 // passes=default<O2> codegen=O2 cpu=x86-64
 struct config config_default(void);
 
@@ -20,6 +27,10 @@ bool config_set(struct config *config, const char *key, const char *value, GErro
 
 // Sets the keys that `line` ("passes=... flags=...") names. Checks syntax only.
 bool config_parse(struct config *config, const char *line, GError **error);
+
+// The same for one of several lines. `given` has a bit for each key that was set before, and no key
+// may be set to two values.
+bool config_parse_more(struct config *config, const char *line, unsigned *given, GError **error);
 
 // The text that config_parse reads back.
 char *config_format(const struct config *config);

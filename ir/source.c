@@ -1,6 +1,8 @@
 #include "ir/source.h"
 
+#include "ir/markdown.h"
 #include "support/error.h"
+#include "support/words.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -82,7 +84,8 @@ GBytes *source_clean(const char *name, GBytes *raw, GError **error) {
         fail_with(error, "%s: the file is empty", name);
         return NULL;
     }
-    return with_plain_line_ends(text, size);
+    g_autoptr(GBytes) plain = with_plain_line_ends(text, size);
+    return markdown_to_ir(plain);
 }
 
 bool source_has_ir_extension(const char *path) {
@@ -98,30 +101,77 @@ static const char *skip(const char *at, const char *end, const char *characters)
     return at;
 }
 
-static char *find_directive(GBytes *source, const char *key, unsigned *line_number) {
-    gsize size;
-    const char *line = g_bytes_get_data(source, &size);
-    if (size == 0 || source_is_bitcode(source))
-        return NULL;
-    const char *const last = line + size;
-    const size_t length = strlen(key);
-    for (*line_number = 1; line < last; ++*line_number) {
-        const char *end = memchr(line, '\n', last - line);
-        end = end ? end : last;
-        const char *at = skip(line, end, " \t");
-        if (at < end && *at == ';') {
-            at = skip(at, end, "; \t");
-            if ((size_t)(end - at) > length && memcmp(at, key, length) == 0 && at[length] == ':')
-                return g_strstrip(g_strndup(at + length + 1, end - at - length - 1));
-        }
-        line = end + (end < last);
+// Returns where the word ends. One that is too long for a key ends in the middle.
+static const char *append_word(struct directive *directive, const char *at, const char *end) {
+    size_t length = strlen(directive->key);
+    for (; at < end && length + 1 < sizeof directive->key; at++) {
+        if (!g_ascii_isalnum(*at) && *at != '-' && *at != '_')
+            break;
+        directive->key[length++] = (char)(*at == '_' ? '-' : g_ascii_tolower(*at));
     }
-    return NULL;
+    directive->key[length] = '\0';
+    return at;
+}
+
+static bool starts_with_setting(const char *at, const char *end) {
+    struct directive word = {0};
+    enum config_key key;
+    at = skip(append_word(&word, at, end), end, " \t");
+    return at < end && *at == '=' && config_key_from_name(word.key, &key);
+}
+
+// `at` is just after the semicolon.
+static bool read_directive(const char *at, const char *end, struct directive *directive) {
+    const char *written = skip(at, end, "; \t");
+    *directive->key = '\0';
+    at = skip(append_word(directive, written, end), end, " \t");
+    if (strcmp(directive->key, "expect") == 0) {
+        g_strlcat(directive->key, "-", sizeof directive->key);
+        at = skip(append_word(directive, at, end), end, " \t");
+    }
+    bool found = at < end && *at == ':';
+    directive->value = skip(at, end, found ? ": \t" : "= \t");
+    directive->length = end - directive->value;
+    // These are also words of prose, and CONFIG a prefix for FileCheck, so the value must tell.
+    if (word_is_among(directive->key, "config* conf cfg")) {
+        found = starts_with_setting(directive->value, end) ||
+                (found && strcmp(directive->key, "config") == 0 && written[1] == 'o');
+        g_strlcpy(directive->key, "config", sizeof directive->key);
+    } else if (word_is_among(directive->key, "expect-verif* expected-verif* expectverifier")) {
+        found = true;
+        g_strlcpy(directive->key, "expect-verifier", sizeof directive->key);
+    }
+    return found && *directive->key;
+}
+
+bool source_next_directive(GBytes *source, struct directive *directive) {
+    gsize size;
+    const char *text = g_bytes_get_data(source, &size);
+    if (source_is_bitcode(source))
+        return false;
+    while (directive->end < size) {
+        directive->start = directive->end;
+        directive->line++;
+        const char *end = memchr(text + directive->start, '\n', size - directive->start);
+        directive->end = end ? (size_t)(end - text) + 1 : size;
+        end = end ? end : text + size;
+        const char *at = skip(text + directive->start, end, " \t");
+        if (at < end && *at == ';' && read_directive(at + 1, end, directive))
+            return true;
+    }
+    return false;
+}
+
+char *directive_value(const struct directive *directive) {
+    return g_strchomp(g_strndup(directive->value, directive->length));
 }
 
 char *source_directive(GBytes *source, const char *key) {
-    unsigned line_number;
-    return find_directive(source, key, &line_number);
+    for (struct directive next = {0}; source_next_directive(source, &next);) {
+        if (g_ascii_strcasecmp(next.key, key) == 0)
+            return directive_value(&next);
+    }
+    return NULL;
 }
 
 static bool parse_expectation(const char *text, struct case_header *header, GError **error) {
@@ -129,7 +179,12 @@ static bool parse_expectation(const char *text, struct case_header *header, GErr
     if (strcmp(word, "accept") != 0 && strcmp(word, "reject") != 0)
         return fail_with(error, "expect-verifier takes 'accept RULE' or 'reject RULE', not '%s'",
                          text);
-    header->expectation = strcmp(word, "accept") == 0 ? EXPECT_ACCEPT : EXPECT_REJECT;
+    const enum verifier_expectation wanted =
+        strcmp(word, "accept") == 0 ? EXPECT_ACCEPT : EXPECT_REJECT;
+    if (header->expectation != EXPECT_NOTHING)
+        return header->expectation == wanted ||
+               fail_with(error, "expect-verifier contradicts an earlier line; keep one of them");
+    header->expectation = wanted;
     g_strlcpy(header->rule, text + strlen(word), sizeof header->rule);
     g_strstrip(header->rule);
     return true;
@@ -137,14 +192,18 @@ static bool parse_expectation(const char *text, struct case_header *header, GErr
 
 bool source_header(const char *name, GBytes *source, struct case_header *header, GError **error) {
     *header = (struct case_header){.config = config_default()};
-    unsigned line_number;
-    g_autofree char *config = find_directive(source, "config", &line_number);
-    header->has_config = config != NULL;
-    if (!config || config_parse(&header->config, config, error)) {
-        g_autofree char *expectation = find_directive(source, "expect-verifier", &line_number);
-        if (!expectation || parse_expectation(expectation, header, error))
-            return true;
+    unsigned given = 0;
+    for (struct directive next = {0}; source_next_directive(source, &next);) {
+        const bool is_config = strcmp(next.key, "config") == 0;
+        if (!is_config && strcmp(next.key, "expect-verifier") != 0)
+            continue;
+        g_autofree char *value = directive_value(&next);
+        header->has_config |= is_config;
+        if (is_config ? !config_parse_more(&header->config, value, &given, error)
+                      : !parse_expectation(value, header, error)) {
+            g_prefix_error(error, "%s:%u: ", name, next.line);
+            return false;
+        }
     }
-    g_prefix_error(error, "%s:%u: ", name, line_number);
-    return false;
+    return true;
 }

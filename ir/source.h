@@ -6,7 +6,7 @@
 enum { SOURCE_LIMIT = 64 << 20 }; // Bytes, after decompression.
 
 // Reads a file, or standard input for "-". Undoes gzip. Text comes back as UTF-8 with LF line ends
-// and no byte-order mark. Errors name the file.
+// and no byte-order mark, and with Markdown around the IR made comments. Errors name the file.
 GBytes *source_read(const char *path, GError **error);
 
 // The same clean-up for bytes that are already in memory and not compressed.
@@ -17,12 +17,26 @@ bool source_is_bitcode(GBytes *source);
 // Whether the name ends in .ll or .bc, perhaps with .gz, in any case.
 bool source_has_ir_extension(const char *path);
 
-// The text after "; KEY:" in the first comment line that has it, or NULL.
+// A comment line of the form "; KEY: VALUE". Letter case and blanks around the key do not count.
+struct directive {
+    char key[32];      // In lower case, with a hyphen between words.
+    const char *value; // Points into the source.
+    size_t length;
+    size_t start, end; // Of the whole line, with its line end.
+    unsigned line;
+};
+
+// Moves on to the next one. Start with a directive of zeros.
+bool source_next_directive(GBytes *source, struct directive *directive);
+
+char *directive_value(const struct directive *directive);
+
+// The value of the first directive with that key, or NULL.
 char *source_directive(GBytes *source, const char *key);
 
 enum verifier_expectation { EXPECT_NOTHING, EXPECT_ACCEPT, EXPECT_REJECT };
 
-// What a case says about itself in comments.
+// What a case says about itself in comments. Several config lines add up.
 struct case_header {
     bool has_config;
     struct config config; // config_default() where the case names none.

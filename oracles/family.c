@@ -1,6 +1,6 @@
 #include "oracles/family.h"
 
-#include <string.h>
+#include <glib.h>
 
 static const char *const names[] = {
 #define X(id, name) name,
@@ -14,7 +14,7 @@ const char *family_name(enum family family) {
 
 bool family_from_name(const char *name, enum family *family) {
     for (enum family candidate = 0; candidate < FAMILY_COUNT; candidate++) {
-        if (strcmp(names[candidate], name) == 0) {
+        if (g_ascii_strcasecmp(names[candidate], name) == 0) {
             *family = candidate;
             return true;
         }

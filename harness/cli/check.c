@@ -131,8 +131,9 @@ int command_check(int argc, char **argv) {
             "Compiles and runs each case, and compares it with the interpreter. FILE is LLVM IR,\n"
             "a folder of it, C, C++, or - for standard input. A module without main has its\n"
             "functions called with made-up arguments.\n\n"
-            "Options replace the same keys of a file's '; config:' line. With neither, the case\n"
-            "is checked unoptimized and at O1, O2 and O3.\n\n"
+            "It is checked under its '; config:' line and each '; RUN:' line of opt or llc, and\n"
+            "options replace the same keys in those. With none of these, it is checked\n"
+            "unoptimized and at O1, O2 and O3.\n\n"
             "Exits 0 if all agree, 1 on a finding, 2 on a usage error or invalid input, and 3 if\n"
             "inconclusive.\n\n"
             "  diverge check case.ll --passes 'sroa,gvn' --codegen O0 --llvm 19",

@@ -116,19 +116,49 @@ unsigned cli_families(GStrv names) {
     return families;
 }
 
-guint64 cli_seconds(const char *option, const char *text) {
+// 0 for a word that is no unit.
+static unsigned seconds_in(const char *unit) {
     static const struct {
-        const char *suffix;
+        const char *names;
         unsigned seconds;
-    } units[] = {{"", 1}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
-    char *suffix;
-    const double amount = g_ascii_strtod(text, &suffix);
-    for (size_t i = 0; g_ascii_isdigit(*text) && i < G_N_ELEMENTS(units); i++) {
-        const double seconds = amount * units[i].seconds;
-        if (strcmp(suffix, units[i].suffix) == 0 && seconds >= 1 && seconds <= G_MAXINT)
-            return (guint64)seconds;
+    } units[] = {{"s sec secs second seconds", 1},
+                 {"m min mins minute minutes", 60},
+                 {"h hr hrs hour hours", 3600},
+                 {"d day days", 86400}};
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
+        if (word_is_among(unit, units[i].names))
+            return units[i].seconds;
     }
-    cli_usage_error("%s takes a time such as 90s, 10m, 8h or 2d, not '%s'", option, text);
+    return 0;
+}
+
+// Units must get smaller. Only a number by itself needs none: 1h30 and 1:30 could mean two things.
+static double read_seconds(const char *text) {
+    g_autofree char *lower = g_strstrip(g_ascii_strdown(text, -1));
+    double total = 0;
+    unsigned previous = G_MAXUINT;
+    for (const char *at = lower; *at; at += strspn(at, " ")) {
+        g_autofree char *number = g_strndup(at, strspn(at, G_CSET_DIGITS "."));
+        char *rest;
+        const double amount = g_ascii_strtod(number, &rest);
+        at += strlen(number);
+        at += strspn(at, " ");
+        g_autofree char *unit = g_strndup(at, strspn(at, G_CSET_a_2_z));
+        at += strlen(unit);
+        const unsigned seconds = strcmp(number, lower) == 0 ? 1 : seconds_in(unit);
+        if (!*number || *rest || !seconds || seconds >= previous)
+            return 0;
+        total += amount * seconds;
+        previous = seconds;
+    }
+    return total;
+}
+
+guint64 cli_seconds(const char *option, const char *text) {
+    const double seconds = read_seconds(text);
+    if (seconds < 1 || seconds > G_MAXINT)
+        cli_usage_error("%s takes a time such as 90s, 10m, 1h30m or 2d, not '%s'", option, text);
+    return (guint64)seconds;
 }
 
 guint64 cli_number(const char *option, const char *text, guint64 min, guint64 max) {

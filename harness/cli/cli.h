@@ -39,6 +39,6 @@ _Noreturn void cli_usage_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 // These exit with EXIT_USAGE on bad text.
 unsigned cli_families(GStrv names); // --family values, repeated or with commas. NULL means all.
-guint64 cli_seconds(const char *option, const char *text); // "90", "90s", "10m", "8h", "2d".
+guint64 cli_seconds(const char *option, const char *text); // "90", "90s", "10m", "1h30m", "2d".
 guint64 cli_number(const char *option, const char *text, guint64 min, guint64 max);
 unsigned cli_jobs(const char *text); // NULL means every core.

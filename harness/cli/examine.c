@@ -2,7 +2,11 @@
 
 #include "harness/cli/cli.h"
 #include "harness/import/import.h"
+#include "harness/import/run_lines.h"
+#include "harness/import/usable_config.h"
 #include "oracles/native/processor.h"
+
+enum { NAMED_FUNCTIONS = 8 }; // Of those that were not compared.
 
 // The module as written comes first: its verdict stands unless a later row has a finding.
 static const char *const default_matrix[] = {
@@ -13,30 +17,10 @@ static const char *const default_matrix[] = {
     "passes=default<O3> codegen=O3 cpu=x86-64-v3",
 };
 
-// Returns whether the command line sets anything.
-static bool apply_settings(const struct settings *settings, struct config *config) {
-    g_autofree char *flags = settings->flags ? g_strjoinv(" ", settings->flags) : NULL;
-    const char *const keys[][2] = {
-        {"passes", settings->passes},
-        {"codegen", settings->codegen},
-        {"cpu", settings->cpu},
-        {"features", settings->features},
-        {"flags", flags},
-    };
-    bool any = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        g_autoptr(GError) error = NULL;
-        if (keys[i][1] && !config_set(config, keys[i][0], keys[i][1], &error))
-            cli_usage_error("%s", error->message);
-        any |= keys[i][1] != NULL;
-    }
-    return any;
-}
-
 void settings_validate(const struct settings *settings) {
     struct config config = config_default();
     g_autoptr(GError) error = NULL;
-    if (apply_settings(settings, &config) && !check_config(&config, &error))
+    if (settings_apply(settings, &config) && !check_config(&config, &error))
         cli_usage_error("%s", error->message);
 }
 
@@ -74,19 +58,15 @@ static check_result *check_matrix(const char *name, GBytes *source) {
     return g_steal_pointer(&first);
 }
 
-static check_result *check_case(const struct settings *settings, const char *name, GBytes *source) {
-    struct case_header header;
-    const bool readable = source_header(name, source, &header, NULL);
-    if (!apply_settings(settings, &header.config) && readable && !header.has_config)
-        return check_matrix(name, source);
+static check_result *check_under(const char *name, GBytes *source, const struct config *config) {
     struct check_options options = check_defaults();
-    options.config = &header.config;
+    options.config = config;
     check_result *result = check_source(name, source, &options);
 
     // A mistake in the configuration is one even where the case does not get that far.
     g_autoptr(GError) error = NULL;
     if (result->stage < STAGE_CODEGEN && !ends_the_search(result) &&
-        !check_config(&header.config, &error)) {
+        !check_config(config, &error)) {
         g_free(result->reason);
         result->verdict = VERDICT_INVALID_INPUT;
         result->reason = g_strdup(error->message);
@@ -105,39 +85,162 @@ examination *examination_ended(enum verdict verdict, const char *reason) {
     return examination_of(check_result_new(verdict, reason), NULL, NULL);
 }
 
-// The first finding; else `agree` if any function agrees; else what kept the first from running.
-static examination *examine_cases(const char *name, const import_result *imported,
-                                  const struct settings *settings) {
-    examination *best = NULL;
+struct subject {
+    const char *name;
+    const struct settings *settings;
+    const struct case_header *header;
+    const import_result *imported;
+    GPtrArray
+        *uncompared; // "@NAME: why" for each function that some configuration did not compare.
+    GHashTable *uncompared_cases;
+};
+
+// `planned` is NULL where nothing is asked for.
+static check_result *check_case(const struct subject *subject, const struct planned_config *planned,
+                                GBytes *source) {
+    // Where the file has no config line, a case's own names the processor of its function.
+    struct case_header own;
+    const bool has_processor = !subject->header->has_config &&
+                               source_header(subject->name, source, &own, NULL) && own.has_config;
+    if (!planned && !has_processor)
+        return check_matrix(subject->name, source);
+    struct config config = planned ? planned->config : config_default();
+    if (has_processor) {
+        if (strcmp(own.config.cpu, config_default().cpu) != 0)
+            config_copy_key(&config, &own.config, KEY_CPU);
+        add_usable_features(&config, own.config.features);
+        settings_apply(subject->settings, &config);
+    }
+    return check_under(subject->name, source, &config);
+}
+
+// Under one configuration: the first finding; else what kept main from agreeing; else `agree` if
+// any function agrees; else what kept the first from it.
+static examination *examine_cases(struct subject *subject, const struct planned_config *planned) {
+    const import_result *imported = subject->imported;
+    g_autoptr(examination) best =
+        imported->main_skipped ? examination_ended(imported->verdict, imported->detail) : NULL;
+    bool settled = imported->main_skipped;
     for (unsigned i = 0; i < imported->cases->len; i++) {
         const struct imported_case *next = imported->cases->pdata[i];
-        g_autoptr(check_result) result = check_case(settings, name, next->source);
-        const bool final = ends_the_search(result), agrees = result->verdict == VERDICT_AGREE;
-        const bool better = !best || (agrees && best->result->verdict != VERDICT_AGREE);
-        if (final || (better && !next->compile_only)) {
+        g_autoptr(check_result) result = check_case(subject, planned, next->source);
+        if (ends_the_search(result))
+            return examination_of(g_steal_pointer(&result), next->source, next->function);
+        if (next->compile_only)
+            continue;
+        const bool agrees = result->verdict == VERDICT_AGREE;
+        if (!agrees && next->function && g_hash_table_add(subject->uncompared_cases, (void *)next))
+            g_ptr_array_add(subject->uncompared,
+                            g_strdup_printf("@%s: %s", next->function, result->reason));
+        const bool settles = !agrees && g_strcmp0(next->function, "main") == 0;
+        if (!best || settles || (agrees && !settled && best->result->verdict != VERDICT_AGREE)) {
             examination_free(best);
             best = examination_of(g_steal_pointer(&result), next->source,
                                   agrees ? NULL : next->function);
         }
-        if (final)
-            break;
+        settled |= settles;
     }
-    return best ? best : examination_ended(imported->verdict, imported->detail);
+    return best ? g_steal_pointer(&best) : examination_ended(imported->verdict, imported->detail);
+}
+
+static examination *examine_planned(struct subject *subject, const struct planned_config *planned) {
+    const char *obstacle = planned->obstacle;
+    if (!obstacle && planned->uses_module_triple && subject->imported->foreign_architecture)
+        obstacle = "it generates code for the module's own target, and diverge runs only x86-64";
+    if (!obstacle)
+        return examine_cases(subject, planned);
+    g_autofree char *reason = g_strdup_printf("%s:%u: this RUN line cannot be checked: %s",
+                                              subject->name, planned->run_line, obstacle);
+    return examination_ended(VERDICT_UNSUPPORTED, reason);
+}
+
+// The first finding; else what kept the first configuration from agreeing; else `agree`.
+static examination *examine_plan(struct subject *subject, const GArray *configs) {
+    g_autoptr(examination) best = NULL;
+    unsigned agreeing = 0;
+    for (unsigned i = 0; i < configs->len; i++) {
+        g_autoptr(examination) next =
+            examine_planned(subject, &g_array_index(configs, struct planned_config, i));
+        if (ends_the_search(next->result))
+            return g_steal_pointer(&next);
+        const bool agrees = next->result->verdict == VERDICT_AGREE;
+        agreeing += agrees;
+        if (!best || (!agrees && best->result->verdict == VERDICT_AGREE)) {
+            examination_free(best);
+            best = g_steal_pointer(&next);
+        }
+    }
+    if (!best)
+        return examine_cases(subject, NULL);
+    if (configs->len > 1)
+        g_ptr_array_add(best->notes,
+                        g_strdup_printf("%u of %u configurations agree", agreeing, configs->len));
+    return g_steal_pointer(&best);
+}
+
+static void add_lines(GPtrArray *to, const GPtrArray *from) {
+    for (unsigned i = 0; i < from->len; i++)
+        g_ptr_array_add(to, g_strdup(from->pdata[i]));
+}
+
+static void note_uncompared(examination *examined, const struct subject *subject) {
+    const import_result *imported = subject->imported;
+    const unsigned compared =
+        imported->functions_run - g_hash_table_size(subject->uncompared_cases);
+    if (examined->result->verdict != VERDICT_AGREE || compared == imported->functions)
+        return;
+    g_ptr_array_add(examined->notes, g_strdup_printf("only %u of %u functions were compared",
+                                                     compared, imported->functions));
+    for (unsigned i = 0; i < MIN(subject->uncompared->len, NAMED_FUNCTIONS); i++)
+        g_ptr_array_add(examined->notes,
+                        g_strconcat("not compared: ", subject->uncompared->pdata[i], NULL));
+}
+
+// Such a case gets no further than the verifier, so whatever else is asked for does not run.
+static examination *examine_verifier_case(const char *name, GBytes *source,
+                                          const struct case_header *header,
+                                          const struct settings *settings) {
+    struct config config = header->config;
+    const bool has_options = settings_apply(settings, &config);
+    check_result *result = check_under(name, source, &config);
+    g_autoptr(GPtrArray) requests = run_requests(source);
+    if (result->verdict == VERDICT_AGREE && header->expectation == EXPECT_ACCEPT &&
+        (has_options || requests->len)) {
+        result->verdict = VERDICT_UNSUPPORTED;
+        result->reason = g_strdup_printf(
+            "the verifier accepts it, but a case with an expect-verifier line is not compiled, as "
+            "the %s ask",
+            has_options ? "options" : "RUN lines");
+    }
+    examination *examined = examination_of(result, source, NULL);
+    if (result->verdict == VERDICT_AGREE && header->has_config)
+        g_ptr_array_add(examined->notes,
+                        g_strdup("a case with an expect-verifier line is verified, not compiled"));
+    return examined;
 }
 
 examination *examine(const char *name, GBytes *source, const struct settings *settings) {
-    g_autoptr(import_result) imported = import_source(name, source, IMPORT_TO_CHECK);
-    if (imported->unchanged ||
-        (!imported->cases->len && imported->verdict == VERDICT_INVALID_INPUT))
-        return examination_of(check_case(settings, name, source), source, NULL);
+    struct case_header header;
+    g_autoptr(GError) error = NULL;
+    if (!source_header(name, source, &header, &error))
+        return examination_ended(VERDICT_INVALID_INPUT, error->message);
+    if (header.expectation != EXPECT_NOTHING)
+        return examine_verifier_case(name, source, &header, settings);
 
-    examination *examined = examine_cases(name, imported, settings);
-    for (unsigned i = 0; i < imported->notes->len; i++)
-        g_ptr_array_add(examined->notes, g_strdup(imported->notes->pdata[i]));
-    if (imported->runnable && imported->functions_run < imported->functions)
-        g_ptr_array_add(examined->notes,
-                        g_strdup_printf("%u of %u functions can be run; the rest are only compiled",
-                                        imported->functions_run, imported->functions));
+    g_autoptr(plan) asked = plan_for(source, &header, settings);
+    g_autoptr(import_result) imported = import_source(name, source, IMPORT_TO_CHECK);
+    // The oracle says where the fault is, which the importer cannot always.
+    if (!imported->cases->len && imported->verdict == VERDICT_INVALID_INPUT)
+        return examination_of(check_under(name, source, &header.config), source, NULL);
+
+    g_autoptr(GPtrArray) uncompared = g_ptr_array_new_with_free_func(g_free);
+    add_lines(uncompared, imported->skipped);
+    g_autoptr(GHashTable) uncompared_cases = g_hash_table_new(NULL, NULL);
+    struct subject subject = {name, settings, &header, imported, uncompared, uncompared_cases};
+    examination *examined = examine_plan(&subject, asked->configs);
+    add_lines(examined->notes, imported->notes);
+    add_lines(examined->notes, asked->notes);
+    note_uncompared(examined, &subject);
     return examined;
 }
 

@@ -1,20 +1,15 @@
-// Gives a file its verdict as `check` does: under the options, else its own configuration, else the
+// Gives a file its verdict as `check` does: under each configuration that is asked for, or else the
 // default matrix, and through the importer where it has no main.
 #pragma once
 
+#include "harness/cli/plan.h"
 #include "oracles/check.h"
-
-// From the command line. Each replaces the same key of a case's configuration.
-struct settings {
-    char *passes, *codegen, *cpu, *features;
-    GStrv flags;
-};
 
 // The GOptionEntry rows that fill a struct settings.
 // clang-format off
 #define SETTINGS_OPTIONS(settings)                                                                 \
     {"passes", 0, 0, G_OPTION_ARG_FILENAME, &(settings).passes,                                    \
-     "An opt -passes= pipeline, or none", "P"},                                                    \
+     "An opt -passes= pipeline, a level such as O2, or none", "P"},                                                    \
     {"codegen", 0, 0, G_OPTION_ARG_FILENAME, &(settings).codegen,                                  \
      "The code generator's level, O0 to O3", "On"},                                                \
     {"cpu", 0, 0, G_OPTION_ARG_FILENAME, &(settings).cpu, "The CPU to compile for", "C"},          \

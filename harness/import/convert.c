@@ -32,11 +32,22 @@ struct conversion {
     GHashTable *known_configs; // A configuration's text to that of the part that LLVM takes.
 };
 
-static bool has_proper_main(LLVMModuleRef module) {
+// An available_externally body only tells the optimizer what the definition elsewhere does.
+static bool is_defined_here(LLVMValueRef function) {
+    return !LLVMIsDeclaration(function) &&
+           LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage;
+}
+
+// Stored cases take no arguments, since mutators build on that.
+static bool is_program(LLVMModuleRef module, enum import_purpose purpose) {
     LLVMValueRef main = LLVMGetNamedFunction(module, "main");
-    LLVMTypeRef i32 = LLVMInt32TypeInContext(LLVMGetModuleContext(module));
-    return main && !LLVMIsDeclaration(main) &&
-           LLVMGlobalGetValueType(main) == LLVMFunctionType(i32, NULL, 0, false);
+    if (!main || !is_defined_here(main))
+        return false;
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(context), type = LLVMGlobalGetValueType(main);
+    LLVMTypeRef command_line[] = {i32, LLVMPointerTypeInContext(context, 0)};
+    return type == LLVMFunctionType(i32, NULL, 0, false) ||
+           (purpose == IMPORT_TO_CHECK && type == LLVMFunctionType(i32, command_line, 2, false));
 }
 
 static GBytes *module_text(LLVMModuleRef module) {
@@ -93,7 +104,8 @@ static struct processor take_processor(LLVMValueRef subject) {
 // The text of a configuration on that processor; NULL where there is nothing to say.
 static const char *config_for(struct conversion *job, const struct config *base,
                               const struct processor *processor) {
-    struct config config = base ? *base : config_default();
+    const struct config fallback = base ? *base : config_default();
+    struct config config = fallback;
     g_autofree char *plain = config_format(&config);
     if (!job->has_own_config) {
         if (*processor->cpu && strcmp(processor->cpu, "x86-64") != 0)
@@ -103,7 +115,7 @@ static const char *config_for(struct conversion *job, const struct config *base,
     g_autofree char *asked = config_format(&config);
     if (!g_hash_table_contains(job->known_configs, asked)) {
         if (strcmp(asked, plain) != 0)
-            keep_known_parts(&config);
+            keep_known_parts(&config, &fallback);
         g_hash_table_insert(job->known_configs, g_strdup(asked), config_format(&config));
     }
     const char *known = g_hash_table_lookup(job->known_configs, asked);
@@ -129,6 +141,9 @@ static void add_function_cases(struct conversion *job, GBytes *text, unsigned po
 static void skip_function(struct conversion *job, unsigned position, enum verdict verdict,
                           const char *reason, const char *why) {
     char *detail = g_strdup_printf("@%s: %s", (char *)job->functions->pdata[position], why);
+    if (strcmp(job->functions->pdata[position], "main") == 0 && job->purpose == IMPORT_TO_CHECK)
+        result_refuse_program(job->result, verdict, reason ? reason : reason_for_verdict(verdict),
+                              detail);
     result_refuse(job->result, verdict, reason ? reason : reason_for_verdict(verdict), detail);
     g_ptr_array_add(job->result->skipped, detail);
 }
@@ -195,7 +210,7 @@ static bool convert_function(LLVMValueRef function, unsigned position, void *con
 static void convert_functions(struct conversion *job, ir_case *parsed) {
     g_autoptr(GPtrArray) defined = g_ptr_array_new();
     FOR_EACH_FUNCTION(function, parsed->module) {
-        if (!LLVMIsDeclaration(function) && !g_str_has_prefix(ir_name(function), DRIVER_PREFIX)) {
+        if (is_defined_here(function) && !g_str_has_prefix(ir_name(function), DRIVER_PREFIX)) {
             g_ptr_array_add(defined, function);
             g_ptr_array_add(job->functions,
                             g_strdup(*ir_name(function) ? ir_name(function) : "unnamed"));
@@ -236,10 +251,12 @@ static bool take_whole(struct conversion *job, const ir_case *parsed, GBytes *so
 
 // Reads the configurations and retargets. Returns whether the module changed.
 static bool settle_target(struct conversion *job, ir_case *parsed, GBytes *source) {
-    g_autofree char *run_target = NULL;
+    g_autoptr(GPtrArray) requests = run_requests(source);
     job->has_own_config = parsed->header.has_config;
-    job->configs = job->has_own_config ? g_array_new(false, false, sizeof(struct config))
-                                       : run_line_configs(source, &run_target);
+    const char *run_target = job->has_own_config ? NULL : foreign_run_target(requests);
+    job->configs = job->has_own_config || job->purpose == IMPORT_TO_CHECK
+                       ? g_array_new(false, false, sizeof(struct config))
+                       : nearest_run_configs(requests);
     if (job->has_own_config)
         g_array_append_val(job->configs, parsed->header.config);
     const char *triple = LLVMGetTarget(parsed->module);
@@ -250,6 +267,7 @@ static bool settle_target(struct conversion *job, ir_case *parsed, GBytes *sourc
     g_ptr_array_add(job->result->notes,
                     origin ? g_strdup_printf("retargeted from %s to " TARGET_TRIPLE, origin)
                            : g_strdup("retargeted to the data layout of " TARGET_TRIPLE));
+    job->result->foreign_architecture = !is_x86_target(triple);
     retarget(parsed->module, job->foreign);
     return true;
 }
@@ -264,7 +282,8 @@ static void convert_verified(struct conversion *job, ir_case *parsed, GBytes *so
         return;
     }
     bool portable = !job->foreign || !portability_obstacle(parsed->module, true);
-    if (drivers && portable && has_proper_main(parsed->module) && take_whole(job, parsed, source))
+    if (drivers && portable && is_program(parsed->module, job->purpose) &&
+        take_whole(job, parsed, source))
         return;
     g_autoptr(GBytes) whole =
         job->purpose != IMPORT_TO_KEEP && portable ? module_text(parsed->module) : NULL;
@@ -284,7 +303,7 @@ import_result *convert_module(const char *name, GBytes *source, enum import_purp
     g_autoptr(ir_case) parsed = case_parse(name, source, &error);
     if (!parsed)
         return result_invalid(REASON_UNPARSED, error->message);
-    if (purpose == IMPORT_TO_CHECK && has_proper_main(parsed->module) &&
+    if (purpose == IMPORT_TO_CHECK && is_program(parsed->module, purpose) &&
         is_native_triple(LLVMGetTarget(parsed->module)))
         return result_unchanged(source);
     if (parsed->header.expectation != EXPECT_NOTHING) {

@@ -24,7 +24,7 @@ bool has_c_extension(const char *path) {
 }
 
 static char *find_clang(void) {
-    char *clang = llvm_tool("clang");
+    char *clang = llvm_companion_tool("clang");
     for (unsigned major = llvm_major() - 1; !clang && major >= OLDEST_CLANG; major--) {
         g_autofree char *name = g_strdup_printf("clang-%u", major);
         clang = g_find_program_in_path(name);

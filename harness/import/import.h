@@ -8,9 +8,10 @@
 enum { CASE_SIZE_LIMIT = 1 << 20 }; // Bytes. AFL++ truncates a longer input.
 
 enum import_purpose {
-    // To give one file a verdict. A module with `define i32 @main()` or an `; expect-verifier:`
-    // line passes through unchanged. Any other also yields `compile_only` cases, so that a crash on
-    // the module as it was written still counts.
+    // To give one file a verdict. A program whose main takes nothing or argc and argv, or a module
+    // with an `; expect-verifier:` line, passes through unchanged. Any other also yields a
+    // `compile_only` case, so that a crash on the module as it was written still counts. RUN lines
+    // are left to the caller.
     IMPORT_TO_CHECK,
     // Only cases with a defined result and within CASE_SIZE_LIMIT: each function under each
     // configuration.
@@ -28,9 +29,11 @@ struct imported_case {
 };
 
 typedef struct import_result {
-    GPtrArray *cases;  // struct imported_case *, the compile_only ones last.
-    unsigned runnable; // How many are not compile_only.
-    bool retargeted;   // Its triple or data layout was another.
+    GPtrArray *cases;          // struct imported_case *, the compile_only ones last.
+    unsigned runnable;         // How many are not compile_only.
+    bool retargeted;           // Its triple or data layout was another.
+    bool foreign_architecture; // Its triple was not even x86.
+    bool main_skipped; // It is a program, whose main has no case. `verdict` and `detail` say why.
     bool unchanged;    // The one case is the input itself.
 
     // Where `runnable` is 0: invalid-input or an inconclusive verdict, one of a few short phrases
@@ -44,8 +47,7 @@ typedef struct import_result {
     GPtrArray *notes; // Lines for the user, such as "retargeted from aarch64-linux-gnu".
 } import_result;
 
-// Takes what read_as_ir gave. Never NULL. A file's verdict is the first finding among its cases;
-// else that of the runnable ones; else, where there are none, `verdict` with `detail`.
+// Takes what read_as_ir gave. Never NULL.
 import_result *import_source(const char *name, GBytes *source, enum import_purpose purpose);
 
 void import_result_free(import_result *result);

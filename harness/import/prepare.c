@@ -8,8 +8,10 @@
 #include "harness/import/names.h"
 #include "ir/attributes.h"
 #include "ir/calls.h"
+#include "ir/functions.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
+#include "oracles/interpreter/interpreter.h"
 #include "support/words.h"
 
 // String attributes are open-ended, so only those known to keep a program's meaning stay.
@@ -129,12 +131,22 @@ static void clean_call(const struct call_site *site) {
                        LLVMConstNull(LLVMTypeOf(LLVMGetOperand(call, STATEPOINT_PATCH_BYTES))));
 }
 
+// glibc's headers give putchar and others a body to inline, but the library has the definition.
+static void drop_library_bodies(LLVMModuleRef module) {
+    FOR_EACH_FUNCTION(function, module) {
+        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage &&
+            interpreter_models(ir_name(function)))
+            function_delete_body(function);
+    }
+}
+
 void prepare_module(LLVMModuleRef module) {
     LLVMStripModuleDebugInfo(module);
     strip_unmodelled_metadata(module);
     LLVMSetModuleInlineAsm2(module, "", 0);
     LLVMSetSourceFileName(module, "", 0);
     resolve_aliases(module);
+    drop_library_bodies(module);
     clean_globals(module);
     free_known_names(module);
     FOR_EACH_FUNCTION(function, module) {

@@ -2,7 +2,7 @@
 
 // Byte strings throughout, since paths and names need not be UTF-8.
 #define CASE_FORMAT "(ayayb)"
-#define RESULT_FORMAT "(a" CASE_FORMAT "bbuayayuuaayaay)"
+#define RESULT_FORMAT "(a" CASE_FORMAT "bbbbuayayuuaayaay)"
 
 const char *reason_for_verdict(enum verdict verdict) {
     switch (verdict) {
@@ -73,6 +73,14 @@ void result_refuse(import_result *result, enum verdict verdict, const char *reas
     result->detail = g_strdup(detail);
 }
 
+void result_refuse_program(import_result *result, enum verdict verdict, const char *reason,
+                           const char *detail) {
+    g_clear_pointer(&result->reason, g_free);
+    g_clear_pointer(&result->detail, g_free);
+    result_refuse(result, verdict, reason, detail);
+    result->main_skipped = true;
+}
+
 static GVariant *encode_text(const char *text) {
     return g_variant_new_bytestring(text ? text : "");
 }
@@ -90,11 +98,11 @@ void result_encode(const import_result *result, GString *bytes) {
             g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, made->source, true),
             encode_text(made->function), made->compile_only);
     }
-    g_autoptr(GVariant) encoded =
-        g_variant_new("(a" CASE_FORMAT "bbu@ay@ayuu@aay@aay)", &cases, result->retargeted,
-                      result->unchanged, result->verdict, encode_text(result->reason),
-                      encode_text(result->detail), result->functions, result->functions_run,
-                      encode_lines(result->skipped), encode_lines(result->notes));
+    g_autoptr(GVariant) encoded = g_variant_new(
+        "(a" CASE_FORMAT "bbbbu@ay@ayuu@aay@aay)", &cases, result->retargeted,
+        result->foreign_architecture, result->main_skipped, result->unchanged, result->verdict,
+        encode_text(result->reason), encode_text(result->detail), result->functions,
+        result->functions_run, encode_lines(result->skipped), encode_lines(result->notes));
     g_string_append_len(bytes, g_variant_get_data(encoded), g_variant_get_size(encoded));
 }
 
@@ -110,12 +118,12 @@ import_result *result_decode(const GString *bytes) {
         g_variant_new_from_bytes(G_VARIANT_TYPE(RESULT_FORMAT), copy, true);
     import_result *result = result_new();
     g_autoptr(GVariantIter) cases = NULL;
-    gboolean retargeted, unchanged, compile_only;
+    gboolean retargeted, foreign_architecture, main_skipped, unchanged, compile_only;
     guint32 verdict;
     const char *reason, *detail, *function, **skipped, **notes;
-    g_variant_get(encoded, "(a" CASE_FORMAT "bbu^&ay^&ayuu^a&ay^a&ay)", &cases, &retargeted,
-                  &unchanged, &verdict, &reason, &detail, &result->functions,
-                  &result->functions_run, &skipped, &notes);
+    g_variant_get(encoded, "(a" CASE_FORMAT "bbbbu^&ay^&ayuu^a&ay^a&ay)", &cases, &retargeted,
+                  &foreign_architecture, &main_skipped, &unchanged, &verdict, &reason, &detail,
+                  &result->functions, &result->functions_run, &skipped, &notes);
     for (GVariant *source;
          g_variant_iter_next(cases, "(@ay^&ayb)", &source, &function, &compile_only);
          g_variant_unref(source))
@@ -123,7 +131,9 @@ import_result *result_decode(const GString *bytes) {
                         compile_only);
     result->retargeted = retargeted;
     result->unchanged = unchanged;
-    if (!result->runnable)
+    result->foreign_architecture = foreign_architecture;
+    result->main_skipped = main_skipped;
+    if (!result->runnable || main_skipped)
         result_refuse(result, verdict, reason, detail);
     decode_lines(result->skipped, skipped);
     decode_lines(result->notes, notes);

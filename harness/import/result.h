@@ -29,5 +29,9 @@ void result_add_case(import_result *result, GBytes *source, const char *function
 void result_refuse(import_result *result, enum verdict verdict, const char *reason,
                    const char *detail);
 
+// The same for the function main, which wins over any other.
+void result_refuse_program(import_result *result, enum verdict verdict, const char *reason,
+                           const char *detail);
+
 void result_encode(const import_result *result, GString *bytes);
 import_result *result_decode(const GString *bytes);

@@ -7,10 +7,15 @@
 #include "ir/case.h"
 #include "ir/instructions.h"
 #include "oracles/limitations.h"
+#include "support/words.h"
 
 bool is_native_triple(const char *triple) {
     return g_str_has_prefix(triple, "x86_64") && strstr(triple, "-linux") &&
            !strstr(triple, "x32") && !strstr(triple, "android");
+}
+
+bool is_x86_target(const char *target) {
+    return word_is_among(target, "x86* i386* i486* i586* i686* i786* amd64*");
 }
 
 bool needs_retargeting(LLVMModuleRef module) {

@@ -6,6 +6,9 @@
 
 bool is_native_triple(const char *triple);
 
+// Whether a triple or an architecture is x86, of any width and for any system.
+bool is_x86_target(const char *target);
+
 // Whether the module's triple or data layout is another than diverge's.
 bool needs_retargeting(LLVMModuleRef module);
 

@@ -3,17 +3,14 @@
 
 #include "ir/config.h"
 
-// Whether the loaded LLVM has a pass of this name.
-bool is_pass(const char *name);
+// Rules out paths, blanks and lit's substitutions.
+bool is_plain_value(const char *text);
 
-// `name` has no dashes; `value` may be NULL.
-bool is_usable_option(const char *name, const char *value);
+// Appends the usable entries of "+avx2,-sse4a" to config->features. Returns whether those are all.
+bool add_usable_features(struct config *config, const char *features);
 
-// The usable passes of a pipeline, with its nesting. May be empty.
-char *usable_pipeline(const char *pipeline);
+// Why no case can be compiled and judged under the configuration; else NULL. The caller frees it.
+char *config_obstacle(const struct config *config);
 
-// Appends the usable entries of "+avx2,-sse4a" to config->features.
-void add_usable_features(struct config *config, const char *features);
-
-// Resets each part of the configuration that the loaded LLVM does not take.
-void keep_known_parts(struct config *config);
+// Takes from `fallback` each part of the configuration that has an obstacle.
+void keep_known_parts(struct config *config, const struct config *fallback);

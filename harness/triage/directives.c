@@ -9,12 +9,20 @@ char *source_text(GBytes *source) {
 }
 
 GBytes *replace_directives(GBytes *source, const char *keys, const char *lines) {
-    g_autofree char *pattern = g_strdup_printf("^[ \\t]*;[; \\t]*(?:%s):[^\\n]*\\n?", keys);
-    g_autoptr(GRegex) directive = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autofree char *text = source_text(source);
-    g_autofree char *rest = g_regex_replace_literal(directive, text, -1, 0, "", 0, NULL);
-    char *edited = g_strconcat(lines, rest, NULL);
-    return g_bytes_new_take(edited, strlen(edited));
+    g_autofree char *pattern = g_strdup_printf("^(?:%s)$", keys);
+    g_autoptr(GRegex) replaced = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    gsize size, kept = 0;
+    const char *text = g_bytes_get_data(source, &size);
+    GString *edited = g_string_new(lines);
+    for (struct directive next = {0}; source_next_directive(source, &next);) {
+        if (!g_regex_match(replaced, next.key, 0, NULL))
+            continue;
+        g_string_append_len(edited, text + kept, (gssize)(next.start - kept));
+        kept = next.end;
+    }
+    if (kept < size)
+        g_string_append_len(edited, text + kept, (gssize)(size - kept));
+    return g_string_free_to_bytes(edited);
 }
 
 GBytes *without_directives(GBytes *source, const char *keys) {

@@ -3,7 +3,8 @@
 
 #include "ir/source.h"
 
-// The text without the comment lines whose key matches the regular expression `keys`.
+// The text without the comment lines whose key, in lower case, matches the regular expression
+// `keys`.
 GBytes *without_directives(GBytes *source, const char *keys);
 
 // The same, with `lines` at the top.

@@ -34,12 +34,25 @@ TEST(a_program_passes_through) {
     }
 }
 
-TEST(a_main_of_another_signature_is_driven) {
+TEST(a_main_with_arguments_is_checked_whole_and_kept_with_a_driver) {
+    const char *program = "define i32 @main(i32 %argc, ptr %argv) {\n  %s = load ptr, ptr %argv\n"
+                          "  %c = load i8, ptr %s\n  ret i32 %argc\n}";
+    g_autoptr(import_result) whole = import_text(program, IMPORT_TO_CHECK);
+    assert_true(whole->unchanged);
+    g_autoptr(import_result) kept = import_text(program, IMPORT_TO_KEEP);
+    g_autofree char *text = case_for(kept, "main");
+    assert_agrees(text);
+}
+
+TEST(an_available_externally_body_is_no_definition) {
     g_autoptr(import_result) result =
-        import_text("define i32 @main(i32 %argc, ptr %argv) {\n  %s = load ptr, ptr %argv\n"
-                    "  %c = load i8, ptr %s\n  ret i32 %argc\n}",
-                    IMPORT_TO_CHECK);
-    g_autofree char *text = case_for(result, "main");
+        import_text("define available_externally i32 @putchar(i32 %c) {\n  unreachable\n}\n"
+                    "define void @f() {\n  call i32 @putchar(i32 126)\n  ret void\n}",
+                    IMPORT_TO_KEEP);
+    assert_int_equal(result->functions, 1);
+    g_autofree char *text = case_for(result, "f");
+    g_autofree char *output = output_of(text);
+    assert_contains(output, "~");
     assert_agrees(text);
 }
 
@@ -203,7 +216,8 @@ TEST(a_functions_features_move_to_the_configuration) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_program_passes_through),
-        cmocka_unit_test(a_main_of_another_signature_is_driven),
+        cmocka_unit_test(a_main_with_arguments_is_checked_whole_and_kept_with_a_driver),
+        cmocka_unit_test(an_available_externally_body_is_no_definition),
         cmocka_unit_test(what_cannot_run_is_still_compiled),
         cmocka_unit_test(what_only_passes_take_is_no_crash),
         cmocka_unit_test(one_function_does_not_cost_the_others),

@@ -49,13 +49,37 @@ GBytes *source_read(const char *path, GError **error) {
     return whole ? source_clean(path, raw, error) : NULL;
 }
 
-static GBytes *with_plain_line_ends(const char *text, size_t size) {
+// 0 where no terminal colour code starts here.
+static size_t colour_code_length(const char *text, size_t size) {
+    if (size < 3 || text[0] != '\033' || text[1] != '[')
+        return 0;
+    size_t length = 2;
+    while (length < size && (g_ascii_isdigit(text[length]) || text[length] == ';'))
+        length++;
+    return length < size && (text[length] == 'm' || text[length] == 'K') ? length + 1 : 0;
+}
+
+// Terminals add colour codes to what is copied from them, and web pages no-break spaces. Inside a
+// string, both are data.
+static GBytes *as_plain_text(const char *text, size_t size) {
     GString *clean = g_string_sized_new(size);
+    bool in_string = false, in_comment = false;
     for (size_t i = 0; i < size; i++) {
-        if (text[i] != '\r')
-            g_string_append_c(clean, text[i]);
-        else if (i + 1 == size || text[i + 1] != '\n')
+        const size_t code = in_string ? 0 : colour_code_length(text + i, size - i);
+        if (code) {
+            i += code - 1;
+        } else if (!in_string && text[i] == '\xc2' && i + 1 < size && text[i + 1] == '\xa0') {
+            g_string_append_c(clean, ' ');
+            i++;
+        } else if (text[i] == '\r' || text[i] == '\n') {
+            i += text[i] == '\r' && i + 1 < size && text[i + 1] == '\n';
             g_string_append_c(clean, '\n');
+            in_string = in_comment = false;
+        } else {
+            in_comment |= text[i] == ';' && !in_string;
+            in_string ^= text[i] == '"' && !in_comment;
+            g_string_append_c(clean, text[i]);
+        }
     }
     return g_string_free_to_bytes(clean);
 }
@@ -84,7 +108,7 @@ GBytes *source_clean(const char *name, GBytes *raw, GError **error) {
         fail_with(error, "%s: the file is empty", name);
         return NULL;
     }
-    g_autoptr(GBytes) plain = with_plain_line_ends(text, size);
+    g_autoptr(GBytes) plain = as_plain_text(text, size);
     return markdown_to_ir(plain);
 }
 
@@ -172,6 +196,13 @@ char *source_directive(GBytes *source, const char *key) {
             return directive_value(&next);
     }
     return NULL;
+}
+
+unsigned source_count_directives(GBytes *source, const char *key) {
+    unsigned count = 0;
+    for (struct directive next = {0}; source_next_directive(source, &next);)
+        count += g_ascii_strcasecmp(next.key, key) == 0;
+    return count;
 }
 
 static bool parse_expectation(const char *text, struct case_header *header, GError **error) {

@@ -34,6 +34,8 @@ char *directive_value(const struct directive *directive);
 // The value of the first directive with that key, or NULL.
 char *source_directive(GBytes *source, const char *key);
 
+unsigned source_count_directives(GBytes *source, const char *key);
+
 enum verifier_expectation { EXPECT_NOTHING, EXPECT_ACCEPT, EXPECT_REJECT };
 
 // What a case says about itself in comments. Several config lines add up.

@@ -28,6 +28,7 @@ static const char tool_options[] =
     "denormal-fp-math denormal-fp-math-f32";
 
 static const struct refusal refused_options[] = {
+    {"enable-vplan-native-path", "it lets LLVM vectorize outer loops without checking that it may"},
     {"h help* version print-options print-all-options load view-* *-view-* dot-* print-changed "
      "print-on-crash* exec-on-ir-change *-file *-filename *-dir *-directory *-path",
      "it makes LLVM use files or other programs, or stop without compiling"},
@@ -71,10 +72,39 @@ static const char *refusal_of(const char *name, const struct refusal *refusals, 
     return NULL;
 }
 
+// No listing shows these, but an LLVM that has one complains of a bad value for it.
+static const char *const unlisted_options[] = {
+    "disable-loop-idiom-strlen",
+    "disable-loop-idiom-wcslen",
+    "ext-tsp-chain-split-threshold",
+    "ext-tsp-max-chain-size",
+    "ir-outlining-no-cost",
+    "ir-sim-calls-by-name",
+    "max-devirt-iterations",
+    "no-ir-sim-branch-matching",
+    "no-ir-sim-indirect-calls",
+    "no-ir-sim-intrinsics",
+    "scalar-evolution-max-iterations",
+    "skip-partial-inlining-cost-analysis",
+};
+
 // LLVM prints the list and exits.
 static void list_options(void *listing, G_GNUC_UNUSED GString *reply) {
     dup2(*(const int *)listing, STDOUT_FILENO);
-    LLVMParseCommandLineOptions(2, (const char *[]){"llvm", "--help-list-hidden"}, "");
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(words, g_strdup("llvm"));
+    for (size_t i = 0; i < G_N_ELEMENTS(unlisted_options); i++)
+        g_ptr_array_add(words, g_strconcat("-", unlisted_options[i], "=?", NULL));
+    g_ptr_array_add(words, g_strdup("--help-list-hidden"));
+    LLVMParseCommandLineOptions((int)words->len, (const char *const *)words->pdata, "");
+}
+
+static void add_unlisted_options(GPtrArray *names, const char *complaints) {
+    for (size_t i = 0; i < G_N_ELEMENTS(unlisted_options); i++) {
+        g_autofree char *complaint = g_strconcat("-", unlisted_options[i], " option:", NULL);
+        if (strstr(complaints, complaint))
+            g_ptr_array_add(names, g_strdup(unlisted_options[i]));
+    }
 }
 
 static int compare_names(const void *left, const void *right) {
@@ -88,6 +118,7 @@ const GPtrArray *llvm_option_names(void) {
     names = g_ptr_array_new();
     int listing = memfd_create("options", MFD_CLOEXEC);
     struct child_result child = child_run(list_options, &listing, LISTING_SECONDS);
+    add_unlisted_options(names, child.diagnostics->str);
     child_result_clear(&child);
     g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(listing, false, NULL);
     close(listing);

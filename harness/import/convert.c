@@ -233,10 +233,12 @@ static bool runs_as_it_is(LLVMModuleRef module) {
     return run->verdict == VERDICT_AGREE;
 }
 
-// Takes a module with a main as one case, where that will do.
+// Takes a module with a main as one case, where that will do. A campaign edits a case's config
+// line, so it must have no second.
 static bool take_whole(struct conversion *job, const ir_case *parsed, GBytes *source) {
     bool as_written = !job->result->retargeted && !source_is_bitcode(source) &&
-                      (job->has_own_config || !job->configs->len);
+                      (job->has_own_config || !job->configs->len) &&
+                      source_count_directives(source, "config") <= 1;
     g_autoptr(GBytes) text = as_written ? g_bytes_ref(source) : module_text(parsed->module);
     if (job->purpose != IMPORT_TO_CHECK && (!fits(job, text) || !runs_as_it_is(parsed->module)))
         return false;

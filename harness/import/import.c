@@ -43,11 +43,11 @@ static bool passes_through(GBytes *source, enum import_purpose purpose) {
         (purpose == IMPORT_TO_SEED && g_bytes_get_size(source) > CASE_SIZE_LIMIT))
         return false;
     g_autofree char *expectation = source_directive(source, "expect-verifier");
-    g_autofree char *config = source_directive(source, "config");
     g_autofree char *main = find_in_text("^(define [^@;\n]*\\bi32 @main\\(\\))", source);
     g_autofree char *triple = find_in_text("^target triple *= *\"([^\"]+)\"", source);
-    return expectation || (main && (!triple || is_native_triple(triple)) &&
-                           (purpose == IMPORT_TO_CHECK || config));
+    return expectation ||
+           (main && (!triple || is_native_triple(triple)) &&
+            (purpose == IMPORT_TO_CHECK || source_count_directives(source, "config") == 1));
 }
 
 static import_result *convert_input(const struct request *request) {

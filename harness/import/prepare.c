@@ -80,9 +80,11 @@ static void resolve_aliases(LLVMModuleRef module) {
     }
     for (LLVMValueRef ifunc; (ifunc = LLVMGetFirstGlobalIFunc(module));) {
         LLVMTypeRef type = LLVMGlobalGetValueType(ifunc);
-        LLVMReplaceAllUsesWith(ifunc, LLVMGetTypeKind(type) == LLVMFunctionTypeKind
-                                          ? LLVMAddFunction(module, ir_name(ifunc), type)
-                                          : LLVMConstNull(LLVMTypeOf(ifunc)));
+        LLVMReplaceAllUsesWith(
+            ifunc, LLVMGetTypeKind(type) == LLVMFunctionTypeKind
+                       ? LLVMConstPointerCast(LLVMAddFunction(module, ir_name(ifunc), type),
+                                              LLVMTypeOf(ifunc))
+                       : LLVMConstNull(LLVMTypeOf(ifunc)));
         LLVMEraseGlobalIFunc(ifunc);
     }
 }

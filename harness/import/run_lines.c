@@ -167,6 +167,8 @@ static void read_option(const struct reader *reader, struct run_request *request
             add_passes(request, level);
         else
             set_key(request, "codegen", level);
+    } else if (value && is_opt && strcmp(name, "codegen-opt-level") == 0) {
+        set_key(request, "codegen", value);
     } else if (word_is_among(name, "load load-pass-plugin")) {
         obstruct(request, KEY_PASSES, "diverge cannot load the plugin %s", value ? value : "");
     } else if (value && word_is_among(name, "passes p")) {

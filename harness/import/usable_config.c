@@ -14,7 +14,8 @@ bool is_plain_value(const char *text) {
 }
 
 bool add_usable_features(struct config *config, const char *features) {
-    g_auto(GStrv) entries = g_strsplit(features, ",", -1);
+    g_autofree char *lower = g_ascii_strdown(features, -1); // As opt and llc do.
+    g_auto(GStrv) entries = g_strsplit(lower, ",", -1);
     g_autoptr(GString) kept = g_string_new(config->features);
     bool all = true;
     for (char **entry = entries; *entry; entry++) {

@@ -66,10 +66,16 @@ refused 3 instcombin --codegen O0
 expect_status 3 "$DIVERGE" reduce "$file" -o "$scratch/reduced"
 expect_text instcombin
 
+save '; RUN: opt -passes=gvn -aa-pipeline=basic-aa -mattr=SSE3 -codegen-opt-level=1 %s' "$program"
+ran 'passes=gvn codegen=O1 cpu=x86-64 features=+sse3'
+
 # The module flows through pipes, and quotes hide separators.
 save "; RUN: timeout 9 opt-22 -passes='simplifycfg<no-keep-loops;sink-common-insts>' %s \\" \
     "; RUN:   -pass-remarks='a|b' | opt -passes=globalopt | llvm-dis | llc -O1 -stop-after=isel" "$program"
 ran 'passes=function(simplifycfg<no-keep-loops;sink-common-insts>),globalopt codegen=O1 cpu=x86-64'
+
+save '; RUN: llc -O1 %s' '; RUN: llc -mattr=+xop,+avx512f %s' "$library" # No CPU has both.
+refused 3 'this machine lacks'
 
 # A line that LLVM fails under is a finding, wherever it stands.
 bug=crashes/abi/attributor-unreachable-after-musttail.ll

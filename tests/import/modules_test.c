@@ -196,6 +196,14 @@ TEST(run_lines_give_nothing_unsafe_or_unknown) {
     assert_configs("; RUN: llc -O0\n; config: passes=none", plain);
 }
 
+TEST(a_seed_has_one_config_line) {
+    g_autoptr(import_result) result =
+        import_text("; config: passes=gvn\n; Config: flags=-fast-isel\n" PROGRAM, IMPORT_TO_SEED);
+    g_autofree char *text = case_for(result, NULL);
+    assert_contains(text, "; config: passes=gvn codegen=O2 cpu=x86-64 flags=-fast-isel\n");
+    assert_lacks(text, "Config");
+}
+
 TEST(seeds_share_the_configurations_out) {
     const char *module = "; RUN: llc -O0\n; RUN: llc -O1\n; RUN: llc -O3\n" INCREMENT
                          "define i8 @g(i8 %a) {\n  ret i8 %a\n}";
@@ -229,6 +237,7 @@ int main(void) {
         cmocka_unit_test(a_large_module_is_split_and_never_cut),
         cmocka_unit_test(run_lines_become_configurations),
         cmocka_unit_test(run_lines_give_nothing_unsafe_or_unknown),
+        cmocka_unit_test(a_seed_has_one_config_line),
         cmocka_unit_test(seeds_share_the_configurations_out),
         cmocka_unit_test(a_functions_features_move_to_the_configuration),
     };

@@ -14,7 +14,7 @@ TEST(sound_programs_agree_however_they_are_compiled) {
         "flags=-code-model=large -frame-pointer=all -stackrealign",
         "flags=-relocation-model=static -O1 -regalloc=basic",
         "flags=-max-registers-for-gc-values=4 -fixup-allow-gcptr-in-csr",
-        "flags=-use-registers-for-deopt-values",
+        "flags=-use-registers-for-deopt-values -scalar-evolution-max-iterations=50",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(configs); i++) {
         for (size_t j = 0; j < G_N_ELEMENTS(samples); j++) {

@@ -132,6 +132,10 @@ static void write_initializer(struct machine *vm, struct place to, LLVMValueRef 
         if (d->unsupported)
             vm_unsupported(vm, "the interpreter does not model %s", d->unsupported);
         vm_write(vm, to, type, constant_cells(d, where));
+        // LangRef does not fix what follows the last lane, and LLVM may repeat the lanes there.
+        if (type->is_vector)
+            vm_mark_bytes(vm, (struct place){to.object, to.offset + type->size, false},
+                          type->stride - type->size, BYTE_UNWRITTEN);
     }
 }
 

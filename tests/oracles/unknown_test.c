@@ -7,6 +7,7 @@
 #include "oracles/limitations.h"
 
 #include <dlfcn.h>
+#include <elf.h>
 
 #define MAIN "define i32 @main() {\n  ret i32 0\n}\n"
 
@@ -171,20 +172,29 @@ TEST(a_library_name_is_told_from_its_harmless_neighbour) {
     }
 }
 
-// TargetLibraryInfo's own names, which no C function lists; NULL where they are not exported.
+// TargetLibraryInfo's own names, which no C function lists: one string table from LLVM 22 on, and
+// an array of strings before. NULL where they are not exported.
 static GPtrArray *library_names(void) {
-    void *handle = llvm_loaded()->handle;
     struct string_ref {
-        const char *text;
+        char *text;
         size_t length;
     };
+    void *handle = llvm_loaded()->handle;
     const struct string_ref *table =
         dlsym(handle, "_ZN4llvm21TargetLibraryInfoImpl21StandardNamesStrTableE");
-    if (!table)
+    const struct string_ref *array =
+        dlsym(handle, "_ZN4llvm21TargetLibraryInfoImpl13StandardNamesE");
+    Dl_info unused;
+    const Elf64_Sym *symbol;
+    if (!table && !(array && dladdr1(array, &unused, (void **)&symbol, RTLD_DL_SYMENT)))
         return NULL;
     GPtrArray *names = g_ptr_array_new();
-    for (const char *at = table->text; at < table->text + table->length; at += strlen(at) + 1)
-        g_ptr_array_add(names, (char *)at);
+    for (size_t at = 1; table && at < table->length; at += strlen(table->text + at) + 1) {
+        if (table->text[at])
+            g_ptr_array_add(names, table->text + at);
+    }
+    for (size_t i = 0; !table && i < symbol->st_size / sizeof *array; i++)
+        g_ptr_array_add(names, array[i].text);
     return names;
 }
 
@@ -207,16 +217,13 @@ TEST(no_library_name_of_this_llvm_is_folded_behind_the_interpreter) {
         g_autoptr(GPtrArray) definitions = g_ptr_array_new_with_free_func(g_free);
         g_autoptr(GString) text = g_string_new("@text = constant [3 x i8] c\"12\\00\"\n");
         for (unsigned k = 0; k < names->len; k++) {
-            const char *name = *(char *)names->pdata[k] ? names->pdata[k] : NULL;
-            g_ptr_array_add(definitions,
-                            !name ? NULL
-                                  : g_strdup_printf("define %s @\"%s\"(%s) { ret %s %s }\n", result,
-                                                    name, parameters, result, shapes[i][2]));
-            if (name)
-                g_string_append_printf(
-                    text,
-                    "%sdefine %s @call.%u() {\n  %%r = call %s @\"%s\"(%s)\n  ret %s %%r\n}\n",
-                    (char *)definitions->pdata[k], result, k, result, name, arguments, result);
+            const char *name = names->pdata[k];
+            char *definition = g_strdup_printf("define %s @\"%s\"(%s) { ret %s %s }\n", result,
+                                               name, parameters, result, shapes[i][2]);
+            g_ptr_array_add(definitions, definition);
+            g_string_append_printf(
+                text, "%sdefine %s @call.%u() {\n  %%r = call %s @\"%s\"(%s)\n  ret %s %%r\n}\n",
+                definition, result, k, result, name, arguments, result);
         }
         g_autoptr(ir_case) parsed = parse_valid(text->str);
         LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
@@ -226,8 +233,8 @@ TEST(no_library_name_of_this_llvm_is_folded_behind_the_interpreter) {
         for (unsigned k = 0; k < names->len; k++) {
             g_autofree char *name = g_strdup_printf("call.%u", k);
             LLVMValueRef caller = LLVMGetNamedFunction(parsed->module, name);
-            if (!caller || !LLVMIsConstant(LLVMGetOperand(
-                               LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(caller)), 0)))
+            if (!LLVMIsConstant(
+                    LLVMGetOperand(LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(caller)), 0)))
                 continue;
             folded++;
             if (!limitation_of(definitions->pdata[k]))

@@ -68,6 +68,11 @@ static void print_figures(const char *folder, const json_t *summary) {
            number_at(summary, "execs_per_second"), compared,
            percent(inconclusive_count(summary), number_at(summary, "execs")));
     printf("  coverage  %s blocks of libLLVM; %s cases in the queue\n", blocks, queue);
+    const double crashes = number_at(summary, "mutator_crashes");
+    g_autofree char *crash_count = format_count(crashes);
+    if (crashes > 0)
+        printf("  mutators  %s %s while making a case: a fault in diverge, not a finding\n",
+               crash_count, crashes == 1 ? "crash" : "crashes");
 }
 
 static void print_bucket(const char *folder, const json_t *bucket) {

@@ -5,6 +5,7 @@
 #include "support/error.h"
 
 #include <dlfcn.h>
+#include <string.h>
 
 enum symbol_index {
 #define SYMBOL(name) INDEX_##name,
@@ -42,4 +43,12 @@ void bind_llvm_symbols(void *library) {
         void *address = dlsym(library, names[i]);
         llvm_slots[i] = address ? address : (void *)call_missing_symbol;
     }
+}
+
+void **llvm_slot(const char *name) {
+    for (unsigned i = 0; i < SYMBOL_COUNT; i++) {
+        if (strcmp(names[i], name) == 0)
+            return &llvm_slots[i];
+    }
+    return NULL;
 }

@@ -4,6 +4,7 @@
 #include "harness/triage/passes.h"
 #include "ir/case.h"
 #include "mutators/features.h"
+#include "oracles/native/assertion.h"
 #include "oracles/native/signature.h"
 #include "support/words.h"
 
@@ -266,7 +267,11 @@ static char *title_of(const finding *found) {
     } else {
         describe_features(what, found->key_features);
     }
-    if (result->message && result->verdict != VERDICT_VERIFIER_MISMATCH) {
+    const bool has_message = result->message && result->verdict != VERDICT_VERIFIER_MISMATCH;
+    if (has_message && is_assertion(result->message)) {
+        g_autofree char *summary = assertion_summary(result->message);
+        g_string_append_printf(what, "%s%s", what->len ? ", " : "", summary);
+    } else if (has_message) {
         g_autofree char *line = whole_message(result);
         g_autofree char *start =
             g_utf8_substring(line, 0, MIN(g_utf8_strlen(line, -1), (glong)TITLE_MESSAGE_LENGTH));

@@ -2,8 +2,10 @@
 
 #include "oracles/compare.h"
 #include "oracles/explain.h"
+#include "oracles/native/assertion.h"
 #include "oracles/native/effort.h"
 #include "oracles/native/signature.h"
+#include "oracles/native/watch.h"
 
 #include <sys/wait.h>
 
@@ -162,12 +164,16 @@ static char *crash_message(const struct remains *remains, const struct crash *cr
         return g_strdup("stack overflow");
     if (crash->kind == CRASH_TIMEOUT)
         return g_strdup("out of time");
-    static const char *const last_words[] = {"Assertion `", "UNREACHABLE executed", "LLVM ERROR: "};
-    for (size_t i = 0; i < G_N_ELEMENTS(last_words); i++) {
-        const char *found = g_strrstr(diagnostics, last_words[i]);
-        if (found)
-            return first_line(found);
+    if (crash->signal == SIGABRT) {
+        g_autoptr(GPtrArray) stack = g_ptr_array_new_with_free_func(g_free);
+        name_frames(crash, stack);
+        message = failed_assertion(diagnostics, stack);
+        if (message)
+            return message;
     }
+    const char *last_words = g_strrstr(diagnostics, "LLVM ERROR: ");
+    if (last_words)
+        return first_line(last_words);
     return death_text(crash->signal ? W_EXITCODE(0, crash->signal) : remains->wait_status);
 }
 
@@ -182,7 +188,7 @@ static void sign(const struct remains *remains, const struct crash *crash, const
     if (result->verdict == VERDICT_COMPILER_HANG)
         g_ptr_array_set_size(result->stack, 0); // Where the timer struck is chance.
     else
-        result->message = general_message(message);
+        result->message = is_assertion(message) ? g_strdup(message) : general_message(message);
 }
 
 static void judge_reader_failure(const struct job *job, const struct remains *remains,
@@ -234,6 +240,12 @@ static void judge_compiler_failure(const struct remains *remains, const struct c
         sign(remains, crash, message, result);
 }
 
+// Then an assertion is about a call that diverge made, whichever actor the stage is accounted to.
+static bool aborted_in_own_call(const struct remains *remains) {
+    g_autofree char *reason = journal_text(&remains->journal, FIELD_REASON);
+    return g_strcmp0(reason, ABORTED_IN_OWN_CALL) == 0;
+}
+
 static void judge_death(const struct job *job, const struct remains *remains,
                         check_result *result) {
     struct crash crash = {0};
@@ -243,7 +255,8 @@ static void judge_death(const struct job *job, const struct remains *remains,
         conclude(
             result, VERDICT_UNSUPPORTED,
             "the sandbox stopped an attempt to write a file, start a process or open a socket");
-    else if (remains->journal.progress.actor == ACTOR_DIVERGE)
+    else if (remains->journal.progress.actor == ACTOR_DIVERGE ||
+             (is_assertion(message) && aborted_in_own_call(remains)))
         conclude(result, crash.kind == CRASH_TIMEOUT ? VERDICT_TOO_LONG : VERDICT_UNSUPPORTED,
                  "diverge itself failed in the stage '%s': %s", stage_name(result->stage), message);
     else if (result->stage <= STAGE_VERIFY)

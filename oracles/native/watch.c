@@ -1,6 +1,7 @@
 #include "oracles/native/watch.h"
 
 #include "ir/library.h"
+#include "ir/symbols.h"
 #include "oracles/native/journal.h"
 
 #include <dlfcn.h>
@@ -27,9 +28,39 @@ static void *(*error_stream)(void);
 static bool watching;
 static const int watched_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGPROF};
 
+// The calls that hand LLVM a whole module. An assertion in any other is about how diverge uses the
+// C API. None has more than six arguments, and all are integers or pointers.
+#define COMPILER_CALLS(X)                                                                          \
+    X(LLVMParseIRInContext)                                                                        \
+    X(LLVMVerifyModule) X(LLVMRunPasses) X(LLVMTargetMachineEmitToMemoryBuffer)
+
+typedef uintptr_t api_function(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
+
+static volatile sig_atomic_t in_compiler;
+
+#define DEFINE_WRAPPER(name)                                                                       \
+    static api_function *real_##name;                                                              \
+    static uintptr_t wrap_##name(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e,  \
+                                 uintptr_t f) {                                                    \
+        in_compiler = true;                                                                        \
+        const uintptr_t result = real_##name(a, b, c, d, e, f);                                    \
+        in_compiler = false;                                                                       \
+        return result;                                                                             \
+    }
+COMPILER_CALLS(DEFINE_WRAPPER)
+
+static api_function *intercept(const char *name, api_function *wrapper) {
+    void **slot = llvm_slot(name);
+    api_function *real = *slot;
+    *slot = wrapper;
+    return real;
+}
+
 void watch_prepare(void) {
-    if (error_stream)
+    if (real_LLVMRunPasses)
         return;
+#define INSTALL_WRAPPER(name) real_##name = intercept(#name, wrap_##name);
+    COMPILER_CALLS(INSTALL_WRAPPER)
     innermost_entry = dlsym(llvm_loaded()->handle, "_ZN4llvm20SavePrettyStackStateEv");
     error_stream = dlsym(llvm_loaded()->handle, "_ZN4llvm4errsEv");
     void *frame;
@@ -61,6 +92,8 @@ static void on_signal(int signal, siginfo_t *details, void *context) {
         _exit(EXIT_FAILURE); // A second trap, while the first was being recorded.
     if (details->si_code == SI_USER && details->si_pid != getpid())
         raise(SIGKILL); // Someone's `kill` is not a crash.
+    if (signal == SIGABRT && !in_compiler)
+        journal_put_text(FIELD_REASON, ABORTED_IN_OWN_CALL);
     const greg_t stack_pointer = ((const ucontext_t *)context)->uc_mcontext.gregs[REG_RSP];
     if (signal == SIGSEGV && llabs((greg_t)details->si_addr - stack_pointer) < LARGEST_FRAME)
         record_crash(CRASH_STACK_OVERFLOW, signal);

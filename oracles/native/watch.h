@@ -3,6 +3,9 @@
 
 #include "ir/llvm.h"
 
+// The journal's reason after an abort outside the reader, verifier, passes and code generator.
+#define ABORTED_IN_OWN_CALL "aborted in a call of diverge's own"
+
 // In the parent. Looks up, once, what a signal handler could not.
 void watch_prepare(void);
 

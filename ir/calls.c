@@ -33,6 +33,15 @@ LLVMValueRef ir_intrinsic(LLVMModuleRef module, const char *name, LLVMTypeRef *o
               : NULL;
 }
 
+// LLVMIntrinsicGetName is not for overloaded intrinsics.
+char *ir_intrinsic_base_name(LLVMValueRef intrinsic) {
+    const char *name = ir_name(intrinsic), *end = name + strlen("llvm");
+    do
+        end = strchrnul(end + 1, '.');
+    while (*end && LLVMLookupIntrinsicID(name, end - name) != LLVMGetIntrinsicID(intrinsic));
+    return g_strndup(name, end - name);
+}
+
 LLVMValueRef ir_declare(LLVMModuleRef module, const char *name, LLVMTypeRef type) {
     LLVMValueRef function = LLVMGetNamedFunction(module, name);
     return function ? function : LLVMAddFunction(module, name, type);

@@ -25,6 +25,9 @@ bool ir_calls(LLVMValueRef value, const char *name);
 LLVMValueRef ir_intrinsic(LLVMModuleRef module, const char *name, LLVMTypeRef *overloads,
                           unsigned count);
 
+// "llvm.smax" for the declaration of llvm.smax.i32, which must have an intrinsic ID.
+char *ir_intrinsic_base_name(LLVMValueRef intrinsic);
+
 // The function of that name, declared with `type` if the module lacks it.
 LLVMValueRef ir_declare(LLVMModuleRef module, const char *name, LLVMTypeRef type);
 

@@ -16,6 +16,14 @@ LLVMValueRef ir_insertion_point(LLVMBasicBlockRef block) {
     return first && LLVMIsALandingPadInst(first) ? LLVMGetNextInstruction(first) : first;
 }
 
+void ir_position_at_start(LLVMBuilderRef builder, LLVMBasicBlockRef block) {
+    LLVMValueRef first = LLVMGetFirstInstruction(block);
+    if (first)
+        LLVMPositionBuilderBeforeInstrAndDbgRecords(builder, first);
+    else
+        LLVMPositionBuilderAtEnd(builder, block);
+}
+
 GPtrArray *ir_predecessors(LLVMBasicBlockRef block) {
     GPtrArray *predecessors = g_ptr_array_new();
     FOR_EACH_USE(use, LLVMBasicBlockAsValue(block)) {
@@ -138,13 +146,20 @@ void ir_cut_from(LLVMValueRef instruction) {
     LLVMBuildUnreachable(builder);
 }
 
+// The debug records of what has left the block stay with the context until it has a terminator.
+void ir_delete_emptied_block(LLVMBasicBlockRef block) {
+    g_auto(LLVMBuilderRef) builder = ir_builder_at_end(block);
+    LLVMBuildUnreachable(builder);
+    LLVMDeleteBasicBlock(block);
+}
+
 void ir_delete_blocks(const GPtrArray *blocks) {
     for (unsigned i = 0; i < blocks->len; i++)
         drop_terminator(blocks->pdata[i]);
     for (unsigned i = 0; i < blocks->len; i++) {
         for (LLVMValueRef last; (last = LLVMGetLastInstruction(blocks->pdata[i]));)
             ir_erase(last);
-        LLVMDeleteBasicBlock(blocks->pdata[i]);
+        ir_delete_emptied_block(blocks->pdata[i]);
     }
 }
 

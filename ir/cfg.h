@@ -9,6 +9,9 @@ LLVMValueRef ir_first_non_phi(LLVMBasicBlockRef block);
 // The first instruction after the phis and any landingpad.
 LLVMValueRef ir_insertion_point(LLVMBasicBlockRef block);
 
+// Before all that the block holds, which may be nothing. A phi may not follow a debug record.
+void ir_position_at_start(LLVMBuilderRef builder, LLVMBasicBlockRef block);
+
 // One entry an edge, so a block can appear twice.
 GPtrArray *ir_predecessors(LLVMBasicBlockRef block);
 
@@ -36,6 +39,9 @@ void ir_cut_from(LLVMValueRef instruction);
 
 // * Returns whether there were any.
 bool ir_remove_unreachable_blocks(LLVMValueRef function);
+
+// Deletes a block that has no instructions and no uses.
+void ir_delete_emptied_block(LLVMBasicBlockRef block);
 
 // * Deletes blocks that no other block leads to.
 void ir_delete_blocks(const GPtrArray *blocks);

@@ -82,6 +82,13 @@ void ir_constant_bits(LLVMValueRef constant, uint64_t *words) {
     mpz_clear(number);
 }
 
+uint64_t ir_constant_low_word(LLVMValueRef constant) {
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    if (ir_scalar_bits(type) > 64)
+        constant = LLVMConstTrunc(constant, LLVMInt64TypeInContext(LLVMGetTypeContext(type)));
+    return LLVMConstIntGetZExtValue(constant);
+}
+
 LLVMValueRef ir_constant_from_bits(LLVMTypeRef type, const uint64_t *words) {
     const unsigned bits = ir_scalar_bits(type);
     LLVMTypeRef integer = LLVMIntTypeInContext(LLVMGetTypeContext(type), bits);

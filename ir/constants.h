@@ -39,3 +39,6 @@ LLVMValueRef ir_string_global(LLVMModuleRef module, const char *name, const char
 
 // A constant of a vector, array or struct type.
 LLVMValueRef ir_constant_of_elements(LLVMTypeRef type, LLVMValueRef *elements, unsigned count);
+
+// The low 64 bits of a ConstantInt of any width, where LLVMConstIntGetZExtValue allows no more.
+uint64_t ir_constant_low_word(LLVMValueRef constant);

@@ -58,9 +58,20 @@ LLVMValueRef function_retype(LLVMValueRef function, LLVMTypeRef type, const int 
         if (LLVMGetFirstUse(old))
             LLVMReplaceAllUsesWith(old, LLVMConstNull(LLVMTypeOf(old)));
     }
-    LLVMReplaceAllUsesWith(function, made);
+    // The C API cannot choose a function's address space.
+    LLVMReplaceAllUsesWith(function, LLVMConstPointerCast(made, LLVMTypeOf(function)));
     LLVMDeleteFunction(function);
     return made;
+}
+
+// The C API's setters of these take no null pointer.
+LLVMValueRef function_without_extra_data(LLVMValueRef function) {
+    if (!LLVMHasPrefixData(function) && !LLVMHasPrologueData(function))
+        return function;
+    g_autofree int *origins = g_new(int, LLVMCountParams(function));
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        origins[i] = (int)i;
+    return function_retype(function, LLVMGlobalGetValueType(function), origins);
 }
 
 static bool has_address_taken_block(LLVMValueRef function) {

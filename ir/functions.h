@@ -11,6 +11,9 @@ enum { NEW_PARAMETER = -1 };
 // `ret`s keep their old types: the caller rewrites them.
 LLVMValueRef function_retype(LLVMValueRef function, LLVMTypeRef type, const int *origins);
 
+// The function if it has no prefix or prologue data, else one without that has taken over from it.
+LLVMValueRef function_without_extra_data(LLVMValueRef function);
+
 // An internal copy of a defined function, or NULL if its blocks have their addresses taken.
 LLVMValueRef function_clone(LLVMValueRef function, const char *name);
 

@@ -217,9 +217,7 @@ static void survey_call(struct survey *survey, LLVMValueRef call) {
     } else if (ir_is_gc_result(call)) {
         note_construct(survey, true, "gc-result");
     } else if (intrinsic) {
-        size_t length;
-        const char *name = LLVMIntrinsicGetName(intrinsic, &length);
-        g_autofree char *base = g_strndup(name, length);
+        g_autofree char *base = ir_intrinsic_base_name(callee);
         note(survey, FEATURES_OF_INTRINSICS, base);
     } else if (!callee || !LLVMIsDeclaration(callee)) {
         bool is_assembly = LLVMIsAInlineAsm(LLVMGetCalledValue(call));

@@ -61,18 +61,31 @@ static LLVMValueRef convert(LLVMBuilderRef builder, LLVMValueRef value, LLVMType
     return holds_floats(from) && holds_floats(to) ? LLVMBuildFPCast(builder, value, to, "") : NULL;
 }
 
+// 0 unless the type is a number or a vector of numbers.
+static uint64_t number_bits(LLVMTypeRef type) {
+    return holds_integers(type) || holds_floats(type)
+               ? ir_scalar_bits(ir_scalar_type(type)) * MAX(ir_element_count(type), 1)
+               : 0;
+}
+
+// Whether both hold integers, or floating-point numbers, or the same pointers.
+static bool are_alike(LLVMTypeRef type, LLVMTypeRef other) {
+    return (holds_integers(type) && holds_integers(other)) ||
+           (holds_floats(type) && holds_floats(other)) ||
+           ir_scalar_type(type) == ir_scalar_type(other);
+}
+
 static LLVMValueRef rebuild_cast(edit *work, LLVMValueRef old, LLVMValueRef value, LLVMTypeRef to) {
     LLVMOpcode opcode = ir_opcode(old);
     LLVMValueRef converted =
         opcode == LLVMBitCast ? NULL : convert(work->builder, value, to, opcode == LLVMSExt);
     if (converted || LLVMTypeOf(value) == to)
         return converted ? converted : value;
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(work->module);
-    bool fits = opcode == LLVMBitCast ? LLVMSizeOfTypeInBits(layout, to) ==
-                                            LLVMSizeOfTypeInBits(layout, LLVMTypeOf(value))
-                                      : holds_floats(to) == holds_floats(LLVMTypeOf(old)) &&
-                                            holds_floats(LLVMTypeOf(value)) ==
-                                                holds_floats(LLVMTypeOf(LLVMGetOperand(old, 0)));
+    LLVMTypeRef from = LLVMTypeOf(value);
+    bool fits = opcode == LLVMBitCast ? number_bits(from) && number_bits(from) == number_bits(to)
+                                      : ir_element_count(from) == ir_element_count(to) &&
+                                            are_alike(from, LLVMTypeOf(LLVMGetOperand(old, 0))) &&
+                                            are_alike(to, LLVMTypeOf(old));
     return fits ? LLVMBuildCast(work->builder, opcode, value, to, "") : NULL;
 }
 
@@ -121,7 +134,7 @@ static LLVMValueRef rebuild_address(const struct retyping *retyping, LLVMValueRe
     for (int i = 1; i < LLVMGetNumOperands(old); i++) {
         LLVMValueRef index = LLVMGetOperand(old, i);
         bool known = LLVMIsAConstantInt(index) && has_kind(index, LLVMIntegerTypeKind);
-        uint64_t position = known ? LLVMConstIntGetZExtValue(index) : 0;
+        uint64_t position = known ? ir_constant_low_word(index) : 0;
         int64_t moved = i > 1 ? changed_index(retyping->change, type, position) : 0;
         if (i > 1 && known && moved != ELEMENT_UNWRAPPED)
             g_ptr_array_add(indices, LLVMConstInt(LLVMTypeOf(index), MAX(moved, 0), false));
@@ -185,7 +198,7 @@ static LLVMValueRef rebuild_lane_access(const struct retyping *retyping, LLVMVal
     LLVMValueRef vector = operand(retyping, old, 0), index = operand(retyping, old, 1 + inserts);
     bool known = LLVMIsAConstantInt(index);
     int64_t lane = changed_lane(retyping->change, LLVMTypeOf(LLVMGetOperand(old, 0)),
-                                known ? LLVMConstIntGetZExtValue(index) : 0);
+                                known ? ir_constant_low_word(index) : 0);
     if (lane == ELEMENT_UNWRAPPED)
         return operand(retyping, old, inserts);
     if (known)

@@ -1,6 +1,7 @@
 #include "harness/reduce/retype.h"
 
 #include "ir/attributes.h"
+#include "ir/constants.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
@@ -94,6 +95,60 @@ static void retype_instructions(const struct retyping *retyping, const GPtrArray
         ir_erase(replaced->pdata[i]);
 }
 
+static void add_if_overloadable(GPtrArray *types, LLVMTypeRef type) {
+    if (ir_scalar_bits(ir_scalar_type(type)) || LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind)
+        g_ptr_array_add(types, type);
+}
+
+// The types that an intrinsic's name may spell, in the order that it would.
+static GPtrArray *overloadable_types(LLVMValueRef intrinsic) {
+    GPtrArray *types = g_ptr_array_new();
+    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(intrinsic));
+    add_if_overloadable(types, result);
+    for (unsigned i = 0; ir_is_aggregate(result) && i < ir_element_count(result); i++)
+        add_if_overloadable(types, ir_element_type(result, i));
+    for (unsigned i = 0; i < LLVMCountParams(intrinsic); i++)
+        add_if_overloadable(types, LLVMTypeOf(LLVMGetParam(intrinsic, i)));
+    return types;
+}
+
+static char *overloaded_name(LLVMValueRef intrinsic, const GPtrArray *types) {
+    size_t length;
+    return (char *)LLVMIntrinsicCopyOverloadedName2(
+        LLVMGetGlobalParent(intrinsic), LLVMGetIntrinsicID(intrinsic), (LLVMTypeRef *)types->pdata,
+        types->len, &length);
+}
+
+// The name for the changed types, or NULL if the present one cannot be read. The parser would
+// rename it too, but takes a misnamed llvm.ctlz for an obsolete one and fails an assertion.
+static char *changed_name(const struct type_change *change, LLVMValueRef intrinsic) {
+    g_autoptr(GPtrArray) candidates = overloadable_types(intrinsic);
+    g_autoptr(GPtrArray) spelt = g_ptr_array_new();
+    const char *name = ir_name(intrinsic);
+    for (unsigned i = 0; i < candidates->len; i++) {
+        g_ptr_array_add(spelt, candidates->pdata[i]);
+        g_autofree char *start = overloaded_name(intrinsic, spelt);
+        if (g_str_equal(name, start)) {
+            for (unsigned at = 0; at < spelt->len; at++)
+                spelt->pdata[at] = changed_type(change, spelt->pdata[at]);
+            return overloaded_name(intrinsic, spelt);
+        }
+        if (!g_str_has_prefix(name, start) || name[strlen(start)] != '.')
+            g_ptr_array_remove_index(spelt, spelt->len - 1);
+    }
+    return NULL;
+}
+
+static void rename_intrinsic(LLVMValueRef intrinsic, const char *name) {
+    LLVMValueRef namesake = LLVMGetNamedFunction(LLVMGetGlobalParent(intrinsic), name);
+    if (!namesake) {
+        LLVMSetValueName2(intrinsic, name, strlen(name));
+    } else if (namesake != intrinsic) {
+        LLVMReplaceAllUsesWith(intrinsic, namesake);
+        LLVMDeleteFunction(intrinsic);
+    }
+}
+
 static void retype_function(const struct retyping *retyping, LLVMValueRef old) {
     unsigned count = LLVMCountParams(old);
     g_autofree int *origins = g_new(int, count + 1);
@@ -110,6 +165,7 @@ static void retype_function(const struct retyping *retyping, LLVMValueRef old) {
         retype_attributes(retyping->change, attributes->pdata[i]);
     }
     LLVMTypeRef type = changed_type(retyping->change, LLVMGlobalGetValueType(old));
+    g_autofree char *name = LLVMGetIntrinsicID(old) ? changed_name(retyping->change, old) : NULL;
     LLVMValueRef function =
         type == LLVMGlobalGetValueType(old) ? old : function_retype(old, type, origins);
     for (unsigned i = 0; i < count; i++) {
@@ -117,9 +173,27 @@ static void retype_function(const struct retyping *retyping, LLVMValueRef old) {
         if (stand_ins[i])
             LLVMReplaceAllUsesWith(stand_ins[i], LLVMGetParam(function, i));
     }
+    if (name)
+        rename_intrinsic(function, name);
+}
+
+// Its users would change type, and it cannot.
+static bool uses_fixed_parameter(LLVMModuleRef module, const struct type_change *change) {
+    FOR_EACH_FUNCTION(function, module) {
+        for (LLVMValueRef it = LLVMGetFirstParam(function); it; it = LLVMGetNextParam(it)) {
+            if (has_uses(it) && keeps_signature(function) &&
+                changed_type(change, LLVMTypeOf(it)) != LLVMTypeOf(it))
+                return true;
+        }
+    }
+    return false;
 }
 
 void retype_module(edit *work, const struct type_change *change) {
+    if (uses_fixed_parameter(work->module, change)) {
+        work->abandoned = true;
+        return;
+    }
     g_autoptr(GPtrArray) all = ir_all_instructions(work->module);
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     FOR_EACH_FUNCTION(function, work->module) {
@@ -140,15 +214,13 @@ void retype_module(edit *work, const struct type_change *change) {
             add_stand_in(&retyping, it);
     }
 
-    retype_instructions(&retyping, all);
-    if (work->abandoned)
-        return;
-    for (unsigned i = 0; i < functions->len; i++)
-        retype_function(&retyping, functions->pdata[i]);
-    LLVMDeleteFunction(scratch);
-    retype_globals(work, change);
+    LLVMBuildUnreachable(work->builder);
 
-    // The parser renames overloaded intrinsics after their new types.
-    edit_print_text(work);
-    edit_parse_text(work);
+    retype_instructions(&retyping, all);
+    for (unsigned i = 0; !work->abandoned && i < functions->len; i++)
+        retype_function(&retyping, functions->pdata[i]);
+    function_delete_body(scratch); // Stand-ins still have uses if the change was abandoned.
+    LLVMDeleteFunction(scratch);
+    if (!work->abandoned)
+        retype_globals(work, change);
 }

@@ -6,7 +6,7 @@
 
 LLVMValueRef new_phi(mutation *m, LLVMBasicBlockRef block, LLVMTypeRef type) {
     g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(m->context);
-    LLVMPositionBuilder(builder, block, LLVMGetFirstInstruction(block));
+    ir_position_at_start(builder, block);
     return LLVMBuildPhi(builder, type, "");
 }
 

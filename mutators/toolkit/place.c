@@ -200,7 +200,7 @@ LLVMValueRef new_global(mutation *m, const char *name, LLVMValueRef initializer)
 LLVMValueRef new_stack_slot(mutation *m, LLVMTypeRef type) {
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(current_function(m));
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(m->context);
-    LLVMPositionBuilder(builder, entry, LLVMGetFirstInstruction(entry));
+    ir_position_at_start(builder, entry);
     LLVMValueRef slot = LLVMBuildAlloca(builder, type, "");
     LLVMDisposeBuilder(builder);
     return slot;

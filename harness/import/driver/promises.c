@@ -23,9 +23,10 @@ static uint64_t value_of(LLVMValueRef holder, unsigned index, const char *name) 
 
 static uint64_t type_size_of(LLVMValueRef holder, unsigned index, const char *name) {
     LLVMAttributeRef attribute = ir_attribute(holder, index, name);
-    return attribute ? LLVMABISizeOfType(LLVMGetModuleDataLayout(module_of(holder)),
-                                         LLVMGetTypeAttributeValue(attribute))
-                     : 0;
+    LLVMTypeRef type = attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
+    return type && LLVMTypeIsSized(type)
+               ? LLVMABISizeOfType(LLVMGetModuleDataLayout(module_of(holder)), type)
+               : 0;
 }
 
 static void raise_to(uint64_t *bound, uint64_t value) {

@@ -124,7 +124,7 @@ static void merge_block(edit *work, const struct site *site) {
     LLVMPositionBuilderAtEnd(work->builder, previous);
     while ((first = LLVMGetFirstInstruction(block)))
         ir_move_to(first, work->builder);
-    LLVMDeleteBasicBlock(block);
+    ir_delete_emptied_block(block);
 }
 
 const struct step step_merge_blocks = {"merging blocks", 0, collect_merges, .apply = merge_block};

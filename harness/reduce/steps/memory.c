@@ -1,6 +1,7 @@
 // Drops memory that is never read, and makes the rest global.
 #include "harness/reduce/step.h"
 #include "ir/calls.h"
+#include "ir/constants.h"
 #include "ir/instructions.h"
 
 static bool fills(LLVMValueRef user, LLVMUseRef use) {
@@ -60,7 +61,7 @@ static void collect_objects(edit *work) {
         if (LLVMTypeOf(pointer) != LLVMPointerTypeInContext(work->context, 0) || !has_uses(pointer))
             continue;
         if (LLVMIsAAllocaInst(pointer) && LLVMIsAConstantInt(LLVMGetOperand(pointer, 0)) &&
-            LLVMConstIntGetZExtValue(LLVMGetOperand(pointer, 0)) == 1) {
+            ir_constant_low_word(LLVMGetOperand(pointer, 0)) == 1) {
             ADD_SITE(work, .value = pointer, .detail = LLVMGetAllocatedType(pointer));
             continue;
         }

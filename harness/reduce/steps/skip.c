@@ -103,7 +103,8 @@ static void enter_block(edit *work, const struct site *site) {
     g_autoptr(GPtrArray) starts = g_ptr_array_new();
     for (LLVMValueRef phi = LLVMGetFirstInstruction(target); LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi))
-        g_ptr_array_add(starts, edit_seen_or_zero(work, phi));
+        g_ptr_array_add(starts, has_zero(LLVMTypeOf(phi)) ? edit_seen_or_zero(work, phi)
+                                                          : LLVMGetPoison(LLVMTypeOf(phi)));
 
     // An unused block takes over the old edges, and goes with the rest of what is now unreachable.
     LLVMBasicBlockRef head = ir_split_before(leave);

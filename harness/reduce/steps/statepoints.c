@@ -4,6 +4,7 @@
 #include "harness/reduce/step.h"
 #include "ir/attributes.h"
 #include "ir/instructions.h"
+#include "support/words.h"
 
 #include <string.h>
 
@@ -57,6 +58,9 @@ static void collect_operands(edit *work, bool whole_bundles) {
         for (unsigned index = plan->bundles->len; index--;) {
             const struct call_bundle *bundle =
                 &g_array_index(plan->bundles, struct call_bundle, index);
+            // The verifier takes the number of operands of some other bundles for granted.
+            if (!whole_bundles && !word_is_among(bundle->tag, "deopt gc-live gc-transition"))
+                continue;
             for (unsigned at = whole_bundles ? 1 : bundle->operands->len; at--;)
                 ADD_SITE(work, .value = call, .index = index, .length = at);
         }

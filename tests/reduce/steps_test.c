@@ -3,6 +3,7 @@
 #include "support/files.h"
 #include "support/rng.h"
 #include "tests/reduce/samples.h"
+#include "tests/support/preconditions.h"
 
 static const struct step *const steps[] = {
 #define STEP(id) &step_##id,
@@ -192,11 +193,40 @@ TEST(random_steps_keep_programs_valid_and_defined) {
     assert_true(made > 5 * paths->len);
 }
 
+// `wanted` must match some candidate.
+static void try_every_site(const char *name, const char *wanted) {
+    const struct candidate_rules rules = {.config = config_default(), .limits = CAMPAIGN_LIMITS};
+    g_autofree char *path = g_strdup_printf("tests/reduce/awkward/%s.ll", name);
+    g_autoptr(GBytes) source = source_read(path, NULL);
+    const struct candidate start = candidate_from_source(&rules, source);
+    g_autoptr(GBytes) text = start.text;
+    assert_non_null(text);
+    bool found = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        unsigned site = step_is_allowed(&rules, steps[i]) ? count_sites(&rules, text, steps[i]) : 0;
+        while (site--) {
+            g_autoptr(GBytes) made = candidate_make(&rules, &start, steps[i], site, 1).text;
+            found |= made && text_matches(made, wanted);
+        }
+    }
+    g_autofree char *violations = take_violations();
+    assert_string_equal(violations, "");
+    if (!found)
+        fail_msg("%s: nothing has /%s/", name, wanted);
+}
+
+TEST(awkward_modules_lead_to_no_illegal_call) {
+    try_every_site("types", "ctlz.v2i8\\(<2 x i8> %\\w+, i1 true");
+    try_every_site("values", "define i32 @\\w+\\(i32 %\\w+\\)");
+    try_every_site("records", "ret i32 0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_make_the_expected_programs),
         cmocka_unit_test(an_undefined_candidate_is_refused),
         cmocka_unit_test(an_intrinsic_keeps_its_c_signature),
+        cmocka_unit_test(awkward_modules_lead_to_no_illegal_call),
         cmocka_unit_test(random_steps_keep_programs_valid_and_defined),
     };
     return cmocka_run_group_tests(tests, load_llvm, NULL);

@@ -2,15 +2,18 @@
 
 #include "ir/instructions.h"
 #include "ir/library.h"
+#include "tests/support/preconditions.h"
 
 #include <inttypes.h>
 
 int load_llvm(G_GNUC_UNUSED void **state) {
     g_autoptr(GError) error = NULL;
-    if (llvm_loaded()->handle || llvm_load(g_getenv("DIVERGE_TEST_LLVM"), &error))
-        return 0;
-    print_error("%s\n", error->message);
-    return 1;
+    if (!llvm_loaded()->handle && !llvm_load(g_getenv("DIVERGE_TEST_LLVM"), &error)) {
+        print_error("%s\n", error->message);
+        return 1;
+    }
+    check_preconditions();
+    return 0;
 }
 
 GBytes *text_bytes(const char *text) {

@@ -12,7 +12,8 @@
 
 #define TEST(name) static void name(G_GNUC_UNUSED void **state)
 
-// A cmocka group set-up. Loads the LLVM that DIVERGE_TEST_LLVM names, else the newest.
+// A cmocka group set-up. Loads the LLVM that DIVERGE_TEST_LLVM names, else the newest, and has the
+// preconditions of its C API checked from then on.
 int load_llvm(void **state);
 
 GBytes *text_bytes(const char *text);

@@ -1,0 +1,37 @@
+; A function outside address space 0, a type without a zero, and a bundle of a fixed size.
+define i32 @elsewhere(i32 %unused, i32 %x) addrspace(1) {
+  %y = add i32 %x, 1
+  ret i32 %y
+}
+
+define void @tiles(i1 %which, ptr %p) {
+entry:
+  %a = call x86_amx @llvm.x86.tilezero.internal(i16 8, i16 8)
+  br i1 %which, label %other, label %join
+other:
+  %b = call x86_amx @llvm.x86.tilezero.internal(i16 8, i16 8)
+  br label %join
+join:
+  %tile = phi x86_amx [ %a, %entry ], [ %b, %other ]
+  call void @llvm.x86.tilestored64.internal(i16 8, i16 8, ptr %p, i64 32, x86_amx %tile)
+  ret void
+}
+
+define void @funclet() personality ptr @__CxxFrameHandler3 {
+  invoke void @work() to label %done unwind label %clean
+clean:
+  %pad = cleanuppad within none []
+  invoke void @work() [ "funclet"(token %pad) ] to label %cleaned unwind label %outer
+cleaned:
+  cleanupret from %pad unwind label %outer
+outer:
+  %last = cleanuppad within none []
+  cleanupret from %last unwind to caller
+done:
+  ret void
+}
+
+declare void @work()
+declare i32 @__CxxFrameHandler3(...)
+declare x86_amx @llvm.x86.tilezero.internal(i16, i16)
+declare void @llvm.x86.tilestored64.internal(i16, i16, ptr, i64, x86_amx)

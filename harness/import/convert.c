@@ -208,6 +208,7 @@ static bool convert_function(LLVMValueRef function, unsigned position, void *con
 }
 
 static void convert_functions(struct conversion *job, ir_case *parsed) {
+    drop_extra_data(parsed->module);
     g_autoptr(GPtrArray) defined = g_ptr_array_new();
     FOR_EACH_FUNCTION(function, parsed->module) {
         if (is_defined_here(function) && !g_str_has_prefix(ir_name(function), DRIVER_PREFIX)) {

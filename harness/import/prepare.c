@@ -92,10 +92,6 @@ static void resolve_aliases(LLVMModuleRef module) {
 static void clean_function(LLVMValueRef function) {
     clean_symbol(function);
     clean_attributes(function);
-    if (LLVMHasPrologueData(function))
-        LLVMSetPrologueData(function, NULL);
-    if (LLVMHasPrefixData(function))
-        LLVMSetPrefixData(function, NULL);
     if (LLVMHasPersonalityFn(function))
         LLVMSetPersonalityFn(function, runtime_personality(LLVMGetGlobalParent(function)));
     const char *collector = LLVMGetGC(function);
@@ -139,6 +135,13 @@ static void drop_library_bodies(LLVMModuleRef module) {
         if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage &&
             interpreter_models(ir_name(function)))
             function_delete_body(function);
+    }
+}
+
+void drop_extra_data(LLVMModuleRef module) {
+    for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
+        next = LLVMGetNextFunction(function);
+        function_without_extra_data(function);
     }
 }
 

@@ -3,6 +3,9 @@
 
 #include "ir/llvm.h"
 
+// Drops prefix and prologue data. That replaces functions, so call it before holding on to any.
+void drop_extra_data(LLVMModuleRef module);
+
 // Drops debug information, sections, comdats, aliases, thread-local storage, instrumentation and
 // attributes that loosen arithmetic; frees known names; and uses the runtime's personality and
 // collector. Leaves target-cpu and target-features for the caller to move into a configuration.

@@ -150,6 +150,15 @@ TEST(linkage_and_aliases_do_not_get_in_the_way) {
     assert_agrees(text);
 }
 
+TEST(prefix_and_prologue_data_are_dropped) {
+    g_autofree char *text =
+        driver_for("define i32 @g() prologue i8 144 {\n  ret i32 1\n}\n"
+                   "define i32 @f() prefix i32 7 {\n  %r = call i32 @g()\n  ret i32 %r\n}");
+    assert_lacks(text, "prologue");
+    assert_lacks(text, "prefix");
+    assert_agrees(text);
+}
+
 TEST(a_large_module_is_split_and_never_cut) {
     g_autoptr(GString) module = g_string_new(NULL);
     for (unsigned i = 0; i < 4; i++) {
@@ -234,6 +243,7 @@ int main(void) {
         cmocka_unit_test(other_targets_are_retargeted),
         cmocka_unit_test(what_is_not_portable_is_not_compiled),
         cmocka_unit_test(linkage_and_aliases_do_not_get_in_the_way),
+        cmocka_unit_test(prefix_and_prologue_data_are_dropped),
         cmocka_unit_test(a_large_module_is_split_and_never_cut),
         cmocka_unit_test(run_lines_become_configurations),
         cmocka_unit_test(run_lines_give_nothing_unsafe_or_unknown),

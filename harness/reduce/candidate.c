@@ -74,21 +74,31 @@ static bool edit_case(edit *work, const struct candidate_rules *rules, const str
     return true;
 }
 
-// LLVM's verifier ends the process on this.
-static bool relocates_without_collector(LLVMModuleRef module) {
+// LLVM's verifier takes these rules for granted, and crashes where they are broken.
+static bool trips_verifier(LLVMValueRef instruction) {
+    if (ir_is_relocate(instruction))
+        return !LLVMGetGC(ir_function_of(instruction));
+    if (LLVMIsACatchPadInst(instruction))
+        return !LLVMIsACatchSwitchInst(
+            LLVMGetOperand(instruction, LLVMGetNumOperands(instruction) - 1));
+    if (LLVMIsACatchReturnInst(instruction) || LLVMIsACleanupReturnInst(instruction))
+        return !LLVMIsAFuncletPadInst(LLVMGetOperand(instruction, 0));
+    return false;
+}
+
+static bool is_valid(LLVMModuleRef module) {
     g_autoptr(GPtrArray) all = ir_all_instructions(module);
     for (unsigned i = 0; i < all->len; i++) {
-        if (ir_is_relocate(all->pdata[i]) && !LLVMGetGC(ir_function_of(all->pdata[i])))
-            return true;
+        if (trips_verifier(all->pdata[i]))
+            return false;
     }
-    return false;
+    return module_verify(module, NULL);
 }
 
 static struct candidate finish(edit *work, const struct candidate_rules *rules) {
     struct candidate made = {.size.instructions = module_instruction_count(work->module)};
     case_prepare_gc(work->module);
-    if (rules->mismatch == EXPECT_NOTHING &&
-        (relocates_without_collector(work->module) || !module_verify(work->module, NULL)))
+    if (rules->mismatch == EXPECT_NOTHING && !is_valid(work->module))
         return made;
     if (rules->defined) {
         g_autoptr(execution) run =

@@ -201,6 +201,9 @@ static LLVMValueRef rebuild_lane_access(const struct retyping *retyping, LLVMVal
                                 known ? ir_constant_low_word(index) : 0);
     if (lane == ELEMENT_UNWRAPPED)
         return operand(retyping, old, inserts);
+    // A scalable vector keeps its type.
+    if (inserts && LLVMTypeOf(operand(retyping, old, 1)) != LLVMGetElementType(LLVMTypeOf(vector)))
+        return NULL;
     if (known)
         index = LLVMConstInt(LLVMTypeOf(index), lane, false);
     LLVMBuilderRef builder = retyping->work->builder;

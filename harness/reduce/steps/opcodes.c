@@ -2,7 +2,6 @@
 // lane of a vector, a store.
 #include "harness/reduce/step.h"
 #include "ir/calls.h"
-#include "ir/constants.h"
 #include "ir/instructions.h"
 
 static bool has_plainer_form(LLVMValueRef instruction) {
@@ -36,8 +35,7 @@ static LLVMValueRef build_plainer_form(LLVMBuilderRef builder, LLVMValueRef old)
         return LLVMBuildStore(builder, right, left);
     if (LLVMIsAICmpInst(old))
         return LLVMBuildICmp(builder, LLVMIntEQ, left, right, "");
-    return LLVMBuildBinOp(builder,
-                          ir_is_float(ir_scalar_type(LLVMTypeOf(old))) ? LLVMFAdd : LLVMAdd, left,
+    return LLVMBuildBinOp(builder, LLVMCanValueUseFastMathFlags(old) ? LLVMFAdd : LLVMAdd, left,
                           right, "");
 }
 

@@ -192,7 +192,14 @@ static void collect_variadics(edit *work) {
     }
 }
 
-// What one call passes becomes the parameters. The verifier refuses the result if others differ.
+static bool passes_exactly(LLVMValueRef call, const GPtrArray *types) {
+    bool same = call_argument_count(call) == types->len;
+    for (unsigned i = 0; same && i < types->len; i++)
+        same = LLVMTypeOf(LLVMGetOperand(call, first_argument(call) + i)) == types->pdata[i];
+    return same;
+}
+
+// What one call passes becomes the parameters, if all the others pass the same.
 static void make_fixed(edit *work, const struct site *site) {
     const GPtrArray *kin = site->detail;
     LLVMValueRef last = kin->pdata[kin->len - 1];
@@ -201,7 +208,7 @@ static void make_fixed(edit *work, const struct site *site) {
         g_ptr_array_add(types, LLVMTypeOf(LLVMGetOperand(last, first_argument(last) + types->len)));
     for (unsigned i = 0; i < kin->len && !work->abandoned; i++) {
         LLVMValueRef member = kin->pdata[i];
-        work->abandoned = ir_is_call(member) && call_argument_count(member) != types->len;
+        work->abandoned = ir_is_call(member) && !passes_exactly(member, types);
         if (!work->abandoned)
             change_member(member,
                           LLVMFunctionType(LLVMGetReturnType(member_signature(member)),

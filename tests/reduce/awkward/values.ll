@@ -1,4 +1,4 @@
-; A function outside address space 0, a type without a zero, and a bundle of a fixed size.
+; A function outside address space 0, unusual types, variadic calls that differ, and funclets.
 define i32 @elsewhere(i32 %unused, i32 %x) addrspace(1) {
   %y = add i32 %x, 1
   ret i32 %y
@@ -31,6 +31,28 @@ done:
   ret void
 }
 
+define ppc_fp128 @unusual(ppc_fp128 %x, i13 %lane, ptr %p) {
+  %lanes = insertelement <vscale x 2 x i13> poison, i13 %lane, i32 0
+  store <vscale x 2 x i13> %lanes, ptr %p
+  call void (i32, ...) @variadic(i32 1, double 2.0)
+  call void (i32, ...) @variadic(i32 1, ptr %p)
+  %square = fmul ppc_fp128 %x, %x
+  ret ppc_fp128 %square
+}
+
+define void @catcher() personality ptr @__CxxFrameHandler3 {
+  invoke void @work() to label %done unwind label %dispatch
+dispatch:
+  %choice = catchswitch within none [label %handler] unwind to caller
+handler:
+  %pad = catchpad within %choice []
+  call void @work() [ "funclet"(token %pad) ]
+  catchret from %pad to label %done
+done:
+  ret void
+}
+
+declare void @variadic(i32, ...)
 declare void @work()
 declare i32 @__CxxFrameHandler3(...)
 declare x86_amx @llvm.x86.tilezero.internal(i16, i16)

@@ -92,7 +92,7 @@ static const char harmless_strings[] =
     "statepoint-id deopt-lowering patchable-function patchable-function-entry warn-stack-size "
     "no-inline-line-tables profile-sample-accurate use-sample-profile sample-profile-* nooutline "
     "uniform-work-group-size inline-remark function-inline-* call-inline-cost call-threshold-bonus "
-    "instcombine-no-verify-fixpoint dontcall-warn dontcall-error modular-format "
+    "instcombine-no-verify-fixpoint dontcall-warn dontcall-error "
     "use-soft-float less-precise-fpmad statepoint-num-patch-bytes split-stack no-realign-stack";
 
 // By attribute id. The loaded library never changes, so this is filled once.

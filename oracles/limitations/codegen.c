@@ -261,11 +261,26 @@ static const char *hazardous_function(LLVMValueRef function) {
     if (g_str_has_prefix(ir_name(function), "llvm.x86.") && LLVMGetFirstUse(function) &&
         !x86_intrinsic_of(function))
         return "the module calls an x86 intrinsic, which the chosen CPU may lack";
+    if (LLVMGetFirstUse(function) &&
+        word_is_among(ir_name(function), "llvm.vp.* llvm.experimental.vp.*"))
+        return "the module calls a vector-predicated intrinsic, which x86-64 may not lower";
     return ir_attribute(function, FUNCTION_INDEX, "naked") ? "the module has a naked function"
                                                            : NULL;
 }
 
+// LangRef lets the personality decide. The code generator takes a pointer and a selector.
+static bool is_exception_type(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMTokenTypeKind ||
+           (LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMCountStructElementTypes(type) == 2 &&
+            LLVMGetTypeKind(LLVMStructGetTypeAtIndex(type, 0)) == LLVMPointerTypeKind &&
+            LLVMGetTypeKind(LLVMStructGetTypeAtIndex(type, 1)) == LLVMIntegerTypeKind);
+}
+
 static const char *hazardous_instruction(LLVMValueRef instruction) {
+    const LLVMOpcode opcode = ir_opcode(instruction);
+    if ((opcode == LLVMLandingPad && !is_exception_type(LLVMTypeOf(instruction))) ||
+        (opcode == LLVMResume && !is_exception_type(LLVMTypeOf(LLVMGetOperand(instruction, 0)))))
+        return "an exception in the module is not a pointer and a selector";
     if (!calls_inline_asm(instruction))
         return NULL;
     size_t text, constraints;

@@ -6,6 +6,7 @@
 #include "ir/instructions.h"
 #include "oracles/limitations/search.h"
 #include "oracles/native/symbols.h"
+#include "support/words.h"
 
 // A leading \1 only turns mangling off.
 static const char *symbol_name(LLVMValueRef global) {
@@ -21,9 +22,11 @@ static const char *describe(LLVMValueRef global) {
 
 // LLVM may call these of its own accord, whatever their type and attributes.
 static const char *runtime_name_limitation(LLVMValueRef global) {
-    return !ir_is_defined_elsewhere(global) && runtime_function(symbol_name(global))
-               ? describe(global)
-               : NULL;
+    const char *name = symbol_name(global);
+    const bool is_called =
+        runtime_function(name) ||
+        (*name == '_' && word_is_among(name, "__atomic_* __sync_* __llvm_* __x86_*"));
+    return is_called && !ir_is_defined_elsewhere(global) ? describe(global) : NULL;
 }
 
 static bool has(LLVMValueRef holder, const char *attribute) {

@@ -160,6 +160,8 @@ TEST(a_library_name_is_told_from_its_harmless_neighbour) {
          "define available_externally double @erf(double %x) { ret double %x }"},
         {"define void @\"\\01memset\"() nobuiltin { ret void }",
          "define void @\"\\01set\"() { ret void }"},
+        {"define void @__atomic_store_16() { ret void }",
+         "define void @atomic_store() { ret void }"},
         {"@memcpy = global i8 0", "@index = global i8 0"},
         {"@memmove = alias i32 (), ptr @main\n" MAIN, "@move = alias i32 (), ptr @main\n" MAIN},
     };
@@ -314,6 +316,24 @@ TEST(a_lifetime_marker_off_its_alloca_matters_even_if_it_never_runs) {
                    VERDICT_UNSUPPORTED, "lifetime marker");
 }
 
+static bool is_hazard(const char *body) {
+    g_autofree char *text =
+        g_strconcat("define void @f(ptr %p) personality ptr @f {\n", body, "\n}\n", NULL);
+    g_autoptr(ir_case) parsed = parse_valid(text);
+    return codegen_hazard(parsed->module) != NULL;
+}
+
+#define PAD "invoke void %p() to label %done unwind label %pad\ndone:\nret void\npad:\nlandingpad "
+
+TEST(the_code_generator_need_not_take_what_no_x86_runtime_has) {
+    assert_true(is_hazard(PAD "i8 cleanup\nret void"));
+    assert_false(is_hazard(PAD "{ptr, i32} cleanup\nret void"));
+    assert_true(is_hazard("resume i64 0"));
+    assert_false(is_hazard("resume {ptr, i32} poison"));
+    assert_true(
+        is_hazard("call <2 x i8> @llvm.vp.load.v2i8.p0(ptr %p, <2 x i1> poison, i32 2)\nret void"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unknown_string_attribute_is_refused_in_every_position),
@@ -326,6 +346,7 @@ int main(void) {
         cmocka_unit_test(an_unknown_module_flag_or_intrinsic_is_unsupported),
         cmocka_unit_test(a_vector_wider_than_the_legal_width_is_not_passed),
         cmocka_unit_test(a_lifetime_marker_off_its_alloca_matters_even_if_it_never_runs),
+        cmocka_unit_test(the_code_generator_need_not_take_what_no_x86_runtime_has),
     };
     return cmocka_run_group_tests(tests, load_warm_llvm, NULL);
 }

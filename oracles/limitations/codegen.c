@@ -6,6 +6,7 @@
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
 #include "oracles/limitations.h"
+#include "oracles/limitations/module_flags.h"
 #include "oracles/limitations/search.h"
 #include "oracles/native/processor.h"
 #include "oracles/x86_intrinsics.h"
@@ -22,7 +23,7 @@ static const char foreign_intrinsics[] =
     "llvm.mips.* llvm.nvvm.* llvm.ppc.* llvm.r600.* llvm.riscv.* llvm.s390.* llvm.spv.* llvm.ve.* "
     "llvm.wasm.* llvm.xcore.* llvm.vscale.* llvm.ptrauth.* llvm.seh.* llvm.x86.seh.* "
     "llvm.eh.recoverfp llvm.eh.exceptioncode llvm.eh.exceptionpointer* llvm.eh.sjlj.* "
-    "llvm.sponentry* llvm.*loop.iterations.* llvm.loop.decrement* llvm.hwasan.* "
+    "llvm.sponentry* *.loop.iterations.* llvm.loop.decrement* llvm.hwasan.* "
     "llvm.experimental.convergence.* llvm.call.preallocated.* llvm.preserve.* llvm.fptrunc.round*";
 
 static const char foreign_personalities[] =
@@ -156,6 +157,10 @@ static bool passes_foreign_error_slot(LLVMValueRef call) {
 }
 
 static const char *call_limitation(LLVMValueRef call) {
+    // Its parts go on by musttail calls, which only this convention allows between any prototypes.
+    if (ir_calls(call, "llvm.coro.id.async") &&
+        !pops_arguments(LLVMGetFunctionCallConv(ir_function_of(call))))
+        return "on x86-64, an async coroutine needs a convention with guaranteed tail calls";
     if (ir_is_statepoint(call) && passes_foreign_error_slot(call))
         return "a swifterror argument is neither a swifterror alloca nor such a parameter";
     const struct x86_intrinsic *intrinsic = x86_intrinsic_of(ir_callee(call));
@@ -257,7 +262,19 @@ const char *lowering_limitation(LLVMModuleRef module) {
     return find_shape(module, unlowered, NULL);
 }
 
+#define SIGNED_POINTER "the module has a ptrauth constant, which is for another target"
+
+static bool is_signed(LLVMValueRef global) {
+    FOR_EACH_USE(use, global) {
+        if (LLVMIsAConstantPtrAuth(LLVMGetUser(use)))
+            return true;
+    }
+    return false;
+}
+
 static const char *hazardous_function(LLVMValueRef function) {
+    if (is_signed(function))
+        return SIGNED_POINTER;
     if (g_str_has_prefix(ir_name(function), "llvm.x86.") && LLVMGetFirstUse(function) &&
         !x86_intrinsic_of(function))
         return "the module calls an x86 intrinsic, which the chosen CPU may lack";
@@ -290,7 +307,12 @@ static const char *hazardous_instruction(LLVMValueRef instruction) {
 }
 
 const char *codegen_hazard(LLVMModuleRef module) {
-    return find_shape(module, hazardous_function, hazardous_instruction);
+    const char *found = find_shape(module, hazardous_function, hazardous_instruction);
+    FOR_EACH_GLOBAL(global, module) {
+        if (!found && is_signed(global))
+            found = SIGNED_POINTER;
+    }
+    return found ? found : module_flag_limitation(module);
 }
 
 static bool lays_out_like_x86_64(LLVMModuleRef module) {

@@ -6,44 +6,13 @@
 #include "ir/statepoints.h"
 #include "oracles/limitations.h"
 #include "oracles/limitations/library_names.h"
+#include "oracles/limitations/module_flags.h"
 #include "oracles/limitations/search.h"
 #include "support/words.h"
 
 #define PATCH_BYTES "a statepoint with patch bytes compiles to no call"
 
 enum { SSE_BITS = 128, AVX_BITS = 256, SSE_MASK_LANES = 16 };
-
-// Module flags that change no result, and keep the psABI.
-static const char *const harmless_flags[] = {"wchar_size",
-                                             "min_enum_size",
-                                             "PIC Level",
-                                             "PIE Level",
-                                             "Code Model",
-                                             "Large Data Threshold",
-                                             "uwtable",
-                                             "frame-pointer",
-                                             "probe-stack",
-                                             "stack-probe-size",
-                                             "cf-protection-branch",
-                                             "cf-protection-return",
-                                             "RtLibUseGOT",
-                                             "direct-access-external-data",
-                                             "SemanticInterposition",
-                                             "Dwarf Version",
-                                             "DWARF64",
-                                             "CodeView",
-                                             "Debug Info Version",
-                                             "debug-info-assignment-tracking",
-                                             "SDK Version",
-                                             CALL_PROFILE_FLAG,
-                                             "ProfileSummary",
-                                             "CSProfileSummary",
-                                             "EnableSplitLTOUnit",
-                                             "ThinLTO",
-                                             "UnifiedLTO",
-                                             "Virtual Function Elim",
-                                             "Unique Source File Identifier",
-                                             NULL};
 
 static const char *attribute_limitation(LLVMAttributeRef attribute) {
     if (!LLVMIsStringAttribute(attribute))
@@ -176,20 +145,6 @@ static const char *instruction_limitation(LLVMValueRef instruction) {
     return attributes_limitation(instruction);
 }
 
-static const char *flag_limitation(LLVMModuleRef module) {
-    const char *found = NULL;
-    size_t count, length;
-    LLVMModuleFlagEntry *flags = LLVMCopyModuleFlagsMetadata(module, &count);
-    for (unsigned i = 0; !found && i < count; i++) {
-        const char *key = LLVMModuleFlagEntriesGetKey(flags, i, &length);
-        g_autofree char *name = g_strndup(length ? key : "", length);
-        if (!g_strv_contains(harmless_flags, name))
-            found = limitation_format("the module flag \"%s\" is not known to be harmless", name);
-    }
-    LLVMDisposeModuleFlagsMetadata(flags);
-    return found;
-}
-
 const char *run_limitation(LLVMModuleRef module) {
     size_t assembly;
     LLVMGetModuleInlineAsm(module, &assembly);
@@ -198,7 +153,7 @@ const char *run_limitation(LLVMModuleRef module) {
     const char *found = library_name_limitation(module);
     found = found ? found : find_shape(module, function_limitation, instruction_limitation);
     found = found ? found : find_shape(module, width_limitation, NULL);
-    found = found ? found : flag_limitation(module);
+    found = found ? found : module_flag_limitation(module);
     return !found && mixes_processors(module) ? find_shape(module, NULL, passes_wide_vector)
                                               : found;
 }

@@ -5,6 +5,7 @@
 // A weight is about one machine instruction. The usual limit is thousands of times what LLVM needs
 // for USUAL_WEIGHT, which leaves room for its quadratic parts.
 enum { USUAL_WEIGHT = 5000, MOST_ALLOWANCES = 12, HEAVIEST = 1 << 24, LARGE_SETTING = 1000 };
+enum { DATA_BYTES_PER_WEIGHT = 1 << 14 };
 
 // Code for a wide integer grows with the square of its words, and a vector may be taken apart.
 static uint64_t weight_of(LLVMTypeRef type) {
@@ -33,6 +34,13 @@ static bool lifts_limits(const char *flags) {
 
 struct effort effort_to_compile(LLVMModuleRef module, const char *flags) {
     uint64_t weight = 0;
+    FOR_EACH_GLOBAL(global, module) {
+        // The object file holds every byte, unless all are zeros in a variable.
+        LLVMValueRef data = LLVMGetInitializer(global);
+        if (data && (LLVMIsGlobalConstant(global) || !LLVMIsNull(data)))
+            weight += LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMTypeOf(data)) /
+                      DATA_BYTES_PER_WEIGHT;
+    }
     FOR_EACH_FUNCTION(function, module) {
         FOR_EACH_BLOCK(block, function) {
             FOR_EACH_INSTRUCTION(instruction, block) {

@@ -1,6 +1,7 @@
 #include "oracles/native/stages.h"
 
 #include "ir/case.h"
+#include "ir/pipeline.h"
 #include "ir/statepoints.h"
 #include "oracles/compare.h"
 #include "oracles/limitations.h"
@@ -214,22 +215,16 @@ static void run_passes(struct trial *trial, const char *passes) {
 
 // The pass that rewrites statepoints runs by itself, so that its input can be looked at.
 static void run_pipeline(struct trial *trial) {
-    const char *passes = strcmp(trial->config.passes, "none") == 0 ? "" : trial->config.passes;
+    const char *passes = trial->config.passes;
     const bool rewrites_last = !strstr(passes, REWRITE_STATEPOINTS) &&
                                module_uses_gc(trial->module) &&
                                !module_has_statepoints(trial->module);
-    g_auto(GStrv) parts = g_strsplit(passes, ",", -1);
-    g_autoptr(GString) piece = g_string_new(NULL);
-    for (char **part = parts; *part; part++) {
-        g_string_append(piece, *part);
-        if (part[1] && strcmp(*part, REWRITE_STATEPOINTS) != 0 &&
-            strcmp(part[1], REWRITE_STATEPOINTS) != 0) {
-            g_string_append_c(piece, ',');
-            continue;
-        }
-        run_passes(trial, piece->str);
-        g_string_truncate(piece, 0);
-    }
+    g_autoptr(GPtrArray) pipeline = pipeline_parse(passes);
+    if (!pipeline) // LLVM words the error.
+        run_passes(trial, passes);
+    g_auto(GStrv) pieces = pipeline ? pipeline_split_at(pipeline, REWRITE_STATEPOINTS) : NULL;
+    for (char **piece = pieces; piece && *piece; piece++)
+        run_passes(trial, *piece);
     if (rewrites_last)
         run_passes(trial, REWRITE_STATEPOINTS);
 }

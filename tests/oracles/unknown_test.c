@@ -5,6 +5,7 @@
 #include "ir/instructions.h"
 #include "ir/library.h"
 #include "oracles/limitations.h"
+#include "oracles/native/effort.h"
 
 #include <dlfcn.h>
 #include <elf.h>
@@ -286,6 +287,10 @@ TEST(an_unknown_module_flag_or_intrinsic_is_unsupported) {
                    VERDICT_UNSUPPORTED, "SkipRaxSetup");
     assert_outcome(MAIN "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"wchar_size\", i32 4}\n",
                    VERDICT_AGREE, NULL);
+    assert_outcome(MAIN "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"wchar_size\", i32 2}\n",
+                   VERDICT_UNSUPPORTED, "wchar_size");
+    assert_outcome(MAIN "!llvm.module.flags = !{!0}\n!0 = !{i32 2, !\"cfguard\", i32 2}\n",
+                   VERDICT_UNSUPPORTED, "cfguard");
     g_autoptr(ir_case) parsed = parse_valid(MAIN);
     LLVMValueRef function = LLVMGetFirstFunction(parsed->module);
     g_auto(LLVMBuilderRef) builder =
@@ -329,9 +334,21 @@ TEST(the_code_generator_need_not_take_what_no_x86_runtime_has) {
     assert_true(is_hazard(PAD "i8 cleanup\nret void"));
     assert_false(is_hazard(PAD "{ptr, i32} cleanup\nret void"));
     assert_true(is_hazard("resume i64 0"));
+    assert_true(is_hazard("store ptr ptrauth (ptr @f, i32 0), ptr %p\nret void"));
     assert_false(is_hazard("resume {ptr, i32} poison"));
     assert_true(
         is_hazard("call <2 x i8> @llvm.vp.load.v2i8.p0(ptr %p, <2 x i1> poison, i32 2)\nret void"));
+}
+
+static bool is_oversized(const char *text) {
+    g_autoptr(ir_case) parsed = parse_valid(text);
+    return effort_to_compile(parsed->module, "").oversized;
+}
+
+TEST(gigabytes_of_data_may_take_their_time) {
+    assert_true(is_oversized("@g = constant [2000000000 x i8] zeroinitializer"));
+    assert_false(is_oversized("@g = global [2000000000 x i8] zeroinitializer"));
+    assert_false(is_oversized("@g = constant [2000000 x i8] zeroinitializer"));
 }
 
 int main(void) {
@@ -347,6 +364,7 @@ int main(void) {
         cmocka_unit_test(a_vector_wider_than_the_legal_width_is_not_passed),
         cmocka_unit_test(a_lifetime_marker_off_its_alloca_matters_even_if_it_never_runs),
         cmocka_unit_test(the_code_generator_need_not_take_what_no_x86_runtime_has),
+        cmocka_unit_test(gigabytes_of_data_may_take_their_time),
     };
     return cmocka_run_group_tests(tests, load_warm_llvm, NULL);
 }

@@ -707,6 +707,7 @@ const char WITHOUT_PRECONDITION[] =
     "GetUser GetValueName2 GetVersion InstallFatalErrorHandler IsStringAttribute IsTypeAttribute "
     "LinkModules2 MDNodeInContext2 MDStringInContext2 MetadataAsValue "
     "MetadataReplaceAllUsesWith ModuleCreateWithNameInContext ModuleFlagEntriesGetKey "
+    "ModuleFlagEntriesGetMetadata "
     "ParseCommandLineOptions ParseIRInContext PointerSize PointerSizeForAS PositionBuilderAtEnd "
     "PrintModuleToString PrintTypeToString PrintValueToString RunPasses SetCurrentDebugLocation2 "
     "SetDataLayout SetModuleIdentifier SetModuleInlineAsm2 SetSourceFileName SetTarget "

@@ -6,21 +6,37 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
-// Writes by atomic rename, creating the folders above. A link, a pipe or a device is written
-// through, and stays. A negative size means a C string.
+// Writes by atomic rename, creating the folders above. A file keeps its mode. A link, a pipe or a
+// device is written through, and stays. A negative size means a C string.
 bool write_file(const char *path, const void *data, gssize size, GError **error);
+bool write_bytes(const char *path, GBytes *bytes, GError **error);
 bool write_json(const char *path, const json_t *value, GError **error);
 json_t *read_json(const char *path, GError **error);
+
+// Whether the path is one of write_file's temporary files, which a killed process leaves behind.
+bool is_unfinished_write(const char *path);
+
+// Deletes those below a folder in which nothing is being written.
+void remove_unfinished_writes(const char *folder);
 
 // A JSON string for any bytes: what is not UTF-8 becomes U+FFFD.
 json_t *json_text(const char *bytes, gssize size);
 
+// Whether something is at this path that is not a file with that text in it.
+bool file_lacks(const char *path, const char *text);
+
+bool is_same_file(const char *one, const char *other);
+
 bool make_folder(const char *path, GError **error);
 void remove_tree(const char *path);
 
-// The sorted paths of a folder's entries; none where it cannot be read.
+// The sorted paths of a folder's entries; none where it does not exist. Fails if it is unreadable.
+GPtrArray *read_folder(const char *path, GError **error);
+
+// The same, but an unreadable folder has none.
 GPtrArray *list_folder(const char *path);
 
 // Appends to `paths` the regular files below `root` that `wanted` accepts, sorted, or `root` itself
-// where it is not a folder. Links to folders are not followed.
+// where it is not a folder. Links to folders are not followed. A folder that cannot be read, and a
+// broken link, are appended too, so that the attempt to read them reports the cause.
 void collect_files(const char *root, bool (*wanted)(const char *path), GPtrArray *paths);

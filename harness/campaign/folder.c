@@ -69,11 +69,11 @@ json_t *families_to_json(unsigned families) {
 }
 
 // A start that was killed before it wrote the marker leaves the lock, and perhaps a partial marker.
-static bool holds_other_files(const char *folder) {
-    g_autoptr(GPtrArray) paths = list_folder(folder);
+static bool holds_other_files(const GPtrArray *paths) {
     for (unsigned i = 0; i < paths->len; i++) {
         g_autofree char *name = g_path_get_basename(paths->pdata[i]);
-        if (!g_str_equal(name, LOCK) && !g_str_equal(name, "lost+found") && !strstr(name, MARKER))
+        if (!g_str_equal(name, LOCK) && !g_str_equal(name, "lost+found") && !g_str_equal(name, MARKER) &&
+            !is_unfinished_write(name))
             return true;
     }
     return false;
@@ -118,8 +118,11 @@ static bool take_lock(const char *folder, bool shared, GError **error) {
 }
 
 json_t *folder_take(const char *folder, bool shared, GError **error) {
+    g_autoptr(GPtrArray) entries = read_folder(folder, error);
+    if (!entries)
+        return NULL;
     // In this order, because another node may be making the campaign right now.
-    bool occupied = holds_other_files(folder);
+    bool occupied = holds_other_files(entries);
     if (folder_is_campaign(folder)) {
         g_autoptr(json_t) description = folder_describe(folder, error);
         if (!description)
@@ -184,18 +187,4 @@ size_t corpus_count(const char *folder) {
     for (const char *name; listing && (name = g_dir_read_name(listing));)
         count += is_case(name);
     return count;
-}
-
-// write_file names its temporary file NAME.XXXXXX.
-static bool is_temporary(const char *path) {
-    const char *suffix = strrchr(path, '.');
-    return suffix && strlen(suffix) == strlen(".XXXXXX") &&
-           g_regex_match_simple("\\.(ll|json|bin|sh|md)\\.[A-Za-z0-9]{6}$", path, 0, 0);
-}
-
-void folder_sweep(const char *folder) {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    collect_files(folder, is_temporary, paths);
-    for (unsigned i = 0; i < paths->len; i++)
-        unlink(paths->pdata[i]);
 }

@@ -34,6 +34,3 @@ uint64_t corpus_path_hash(const char *path); // 0 for a file that has another ki
 // The paths of the corpus's cases, sorted.
 GPtrArray *corpus_files(const char *folder);
 size_t corpus_count(const char *folder);
-
-// Deletes what interrupted writes left behind. Only for a folder that nothing else is using.
-void folder_sweep(const char *folder);

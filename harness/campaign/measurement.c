@@ -122,6 +122,9 @@ static int newest_first(const void *left, const void *right) {
 void measurements_prune(const char *folder) {
     g_autofree char *root = g_build_filename(folder, "coverage", NULL);
     g_autoptr(GPtrArray) builds = list_folder(root);
+    for (unsigned i = builds->len; i-- > 0;) // Any other name is a user's.
+        if (!g_regex_match_simple("/[0-9a-f]{16}$", builds->pdata[i], G_REGEX_RAW, 0))
+            g_ptr_array_remove_index(builds, i);
     g_ptr_array_sort(builds, newest_first);
     for (unsigned i = BUILDS_KEPT; i < builds->len; i++)
         remove_tree(builds->pdata[i]);

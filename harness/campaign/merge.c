@@ -5,8 +5,6 @@
 #include "harness/campaign/node.h"
 #include "harness/triage/buckets.h"
 
-#include <stdlib.h>
-
 static bool copy_if_missing(const char *from, const char *to, GError **error) {
     g_autofree char *contents = NULL;
     size_t size;
@@ -95,11 +93,6 @@ static bool merge_description(const char *folder, json_t *description, const cha
     return folder_set_description(folder, description, error);
 }
 
-static bool is_same_folder(const char *one, const char *other) {
-    g_autofree char *first = realpath(one, NULL), *second = realpath(other, NULL);
-    return g_strcmp0(first, second) == 0;
-}
-
 bool campaigns_merge(const char *folder, const char *const *sources, GError **error) {
     for (const char *const *source = sources; *source; source++) {
         g_autoptr(json_t) description = folder_describe(*source, error);
@@ -110,7 +103,7 @@ bool campaigns_merge(const char *folder, const char *const *sources, GError **er
     if (!description)
         return false;
     for (const char *const *source = sources; *source; source++) {
-        if (!is_same_folder(folder, *source) &&
+        if (!is_same_file(folder, *source) &&
             !(merge_description(folder, description, *source, error) &&
               buckets_merge(folder, *source, error) && merge_cases(folder, *source, error) &&
               merge_nodes(folder, *source, error)))

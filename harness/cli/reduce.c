@@ -1,7 +1,8 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/examine.h"
 #include "harness/import/front_end.h"
-#include "harness/triage/triage.h"
+#include "harness/triage/directives.h"
+#include "harness/triage/reproducer.h"
 #include "oracles/explain.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -12,6 +13,7 @@
 
 // Holds the best case so far, in case the run is killed. The reproducer replaces it.
 #define PARTIAL_FILE "partial.ll"
+#define PARTIAL_MARK "; The smallest case that diverge reduce has reached so far.\n"
 
 static const double TERMINAL_SECONDS = 0.1, LOG_SECONDS = 5, SAVE_SECONDS = 1;
 
@@ -39,8 +41,9 @@ struct display {
 
 static void save_partial(struct display *display, GBytes *best) {
     g_autoptr(GError) error = NULL;
-    if (!write_file(display->partial, g_bytes_get_data(best, NULL), (gssize)g_bytes_get_size(best),
-                    &error))
+    g_autofree char *text = source_text(best);
+    g_autofree char *marked = g_strconcat(PARTIAL_MARK, text, NULL);
+    if (!write_file(display->partial, marked, -1, &error))
         cli_usage_error("%s", error->message);
     display->unsaved = false;
 }
@@ -63,18 +66,15 @@ static void show_progress(const struct reduce_progress *progress, void *context)
 }
 
 // An earlier reduction's files may be replaced, but not a user's own of the same names.
-static void refuse_to_overwrite(const char *folder) {
-    static const char *const names[] = {"repro.ll", "repro.sh", "test.ll", "report.md"};
+static void refuse_to_overwrite(const char *folder, const char *input) {
     g_autofree char *partial = g_build_filename(folder, PARTIAL_FILE, NULL);
-    if (holds_repro_script(folder) || g_file_test(partial, G_FILE_TEST_EXISTS))
-        return;
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autofree char *path = g_build_filename(folder, names[i], NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            cli_usage_error("%s would be overwritten, and is not from an earlier reduction: name "
-                            "another folder",
-                            path);
-    }
+    g_autofree char *foreign = file_lacks(partial, PARTIAL_MARK)
+                                   ? g_strdup(partial)
+                                   : foreign_reproducer_file(folder, input);
+    if (foreign)
+        cli_usage_error("%s would be overwritten, and is not from an earlier reduction: name "
+                        "another folder",
+                        foreign);
 }
 
 static int refuse(const char *path, const check_result *result) {
@@ -127,7 +127,7 @@ int command_reduce(int argc, char **argv) {
     const char *path = operands[0];
     if (!folder)
         cli_usage_error("reduce needs -o DIR");
-    refuse_to_overwrite(folder);
+    refuse_to_overwrite(folder, path);
     settings_validate(&settings);
 
     g_autofree char *partial = g_build_filename(folder, PARTIAL_FILE, NULL);

@@ -2,7 +2,9 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "harness/import/front_end.h"
 #include "ir/source.h"
@@ -43,10 +45,48 @@ static bool archive_failed(archive *tar, const char *path, GError **error) {
     return fail_with(error, "%s: %s", path, cause ? cause : "the archive is damaged or cut short");
 }
 
-static bool open_to_read(archive *tar, const char *path) {
-    archive_read_support_filter_gzip(tar);
+// libarchive does not verify gzip's checksum, so zlib decompresses for it.
+struct stream {
+    gzFile file;
+    char block[BLOCK_SIZE];
+};
+
+static la_ssize_t read_block(archive *tar, void *context, const void **block) {
+    struct stream *stream = context;
+    *block = stream->block;
+    const int size = gzread(stream->file, stream->block, sizeof stream->block);
+    int problem;
+    gzerror(stream->file, &problem);
+    if (problem == Z_OK)
+        return size;
+    archive_set_error(tar, EIO, "%s",
+                      problem == Z_ERRNO ? g_strerror(errno)
+                      : problem == Z_BUF_ERROR
+                          ? "the pack is cut short; copy or make it again"
+                          : "the pack is damaged, as its checksum or its compressed data is "
+                            "wrong; copy or make it again");
+    return -1;
+}
+
+static int close_stream(G_GNUC_UNUSED archive *tar, void *context) {
+    struct stream *stream = context;
+    gzclose(stream->file);
+    g_free(stream);
+    return ARCHIVE_OK;
+}
+
+// The archive owns the stream.
+static struct stream *open_to_read(archive *tar, const char *path) {
+    gzFile file = gzopen(path, "rbe");
+    if (!file) {
+        archive_set_error(tar, errno, "%s", g_strerror(errno));
+        return NULL;
+    }
+    struct stream *stream = g_new(struct stream, 1);
+    stream->file = file;
     archive_read_support_format_tar(tar);
-    return archive_read_open_filename(tar, path, BLOCK_SIZE) == ARCHIVE_OK;
+    return archive_read_open(tar, stream, NULL, read_block, close_stream) == ARCHIVE_OK ? stream
+                                                                                        : NULL;
 }
 
 static char *name_of(struct archive_entry *entry) {
@@ -85,6 +125,12 @@ struct reading {
     bool has_manifest;
 };
 
+static bool count_bytes(struct reading *reading, uint64_t size, GError **error) {
+    return (reading->bytes += size) <= PACK_SIZE_LIMIT ||
+           fail_with(error, "%s: larger than the limit of %d MiB once decompressed", reading->path,
+                     PACK_SIZE_LIMIT >> 20);
+}
+
 // Sizes are judged from an entry's header, before anything is decompressed.
 static bool read_entry(struct reading *reading, struct archive_entry *entry, GError **error) {
     const char *path = reading->path;
@@ -93,9 +139,8 @@ static bool read_entry(struct reading *reading, struct archive_entry *entry, GEr
     if (size > SOURCE_LIMIT)
         return fail_with(error, "%s: %s is larger than the limit of %d MiB", path, name,
                          SOURCE_LIMIT >> 20);
-    if ((reading->bytes += size) > PACK_SIZE_LIMIT)
-        return fail_with(error, "%s: larger than the limit of %d MiB once decompressed", path,
-                         PACK_SIZE_LIMIT >> 20);
+    if (!count_bytes(reading, size, error))
+        return false;
     if (reading->entries++ > PACK_CASE_LIMIT)
         return fail_with(error, "%s: more than the limit of %d cases", path, PACK_CASE_LIMIT);
 
@@ -114,8 +159,21 @@ static bool read_entry(struct reading *reading, struct archive_entry *entry, GEr
     return true;
 }
 
+// The checksum comes after the archive's last entry.
+static bool read_to_the_end(struct reading *reading, struct stream *stream, GError **error) {
+    const void *block;
+    for (la_ssize_t size; (size = read_block(reading->tar, stream, &block)) != 0;) {
+        if (size < 0)
+            return archive_failed(reading->tar, reading->path, error);
+        if (!count_bytes(reading, size, error))
+            return false;
+    }
+    return true;
+}
+
 static bool read_entries(struct reading *reading, GError **error) {
-    if (!open_to_read(reading->tar, reading->path))
+    struct stream *stream = open_to_read(reading->tar, reading->path);
+    if (!stream)
         return archive_failed(reading->tar, reading->path, error);
     struct archive_entry *entry;
     for (int status; (status = archive_read_next_header(reading->tar, &entry)) != ARCHIVE_EOF;) {
@@ -124,6 +182,8 @@ static bool read_entries(struct reading *reading, GError **error) {
         if (!read_entry(reading, entry, error))
             return false;
     }
+    if (!read_to_the_end(reading, stream, error))
+        return false;
     return reading->has_manifest || fail_with(error,
                                               "%s: not a corpus pack, as it has no " MANIFEST
                                               "; unpack it and name the folder",

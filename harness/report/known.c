@@ -1,19 +1,52 @@
 #include "harness/report/known.h"
 
 #include "harness/report/summary_access.h"
+#include "support/error.h"
+
+#define ID "(?<![0-9a-z_])[0-9a-f]{12}(?![0-9a-z_])"
+
+// A line's first id counts, and those that follow it directly. One in the title names another bug.
+#define LEADING_IDS "^(?:[^#]*?)(?:" ID "[][ \\t,;|`'\"]*)+"
+
+// Returns whether the line is sound: blank, a comment, or with an id.
+static bool add_ids(GHashTable *ids, const char *line) {
+    g_autofree char *lowered = g_strstrip(g_ascii_strdown(line, -1));
+    g_autoptr(GRegex) leading = g_regex_new(LEADING_IDS, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(leading, lowered, 0, &match))
+        return !*lowered || *lowered == '#';
+    g_autofree char *start = g_match_info_fetch(match, 0);
+    g_auto(GStrv) parts = g_regex_split_simple("(" ID ")", start, G_REGEX_RAW, 0);
+    for (unsigned i = 0; parts[i] && parts[i + 1]; i += 2)
+        g_hash_table_add(ids, g_strdup(parts[i + 1]));
+    return true;
+}
+
+// The first row of a spreadsheet or a Markdown table, and the rule below it.
+static bool is_table_heading(const char *line) {
+    return g_regex_match_simple("^[\\s|\"]*(bucket|id|bucket[ _]id)[\\s\"]*([,;|\\t]|$)|^[-|: ]+$",
+                                line, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
 
 GHashTable *known_read(const char *path, GError **error) {
     g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, error))
+    gsize size;
+    if (!g_file_get_contents(path, &text, &size, error))
         return NULL;
+    const bool is_utf16 = g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff");
+    if (is_utf16 || strlen(text) != size) {
+        fail_with(error, "%s cannot be read as text: it is %s. Save the list as UTF-8.", path,
+                  is_utf16 ? "UTF-16" : "binary, or UTF-16");
+        return NULL;
+    }
     const char *byte_order_mark = "\xef\xbb\xbf";
     const size_t start = g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
-    g_auto(GStrv) lines = g_strsplit_set(text + start, "\r\n", -1);
+    g_auto(GStrv) lines = g_regex_split_simple("\\r\\n|\\r|\\n", text + start, G_REGEX_RAW, 0);
     GHashTable *ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (char **line = lines; *line; line++) {
-        const size_t length = strcspn(g_strstrip(*line), "# \t");
-        if (length)
-            g_hash_table_add(ids, g_ascii_strdown(*line, length));
+    for (unsigned i = 0; lines[i]; i++) {
+        if (!add_ids(ids, lines[i]) && !is_table_heading(lines[i]))
+            complain("%s:%u: this line names no bucket: an id has 12 hex digits, and a comment "
+                     "starts with #", path, i + 1);
     }
     return ids;
 }

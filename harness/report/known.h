@@ -3,7 +3,8 @@
 
 #include "support/files.h"
 
-// A set of ids.
+// A set of ids. A line may have a bullet before its id and a title after it. One without an id gets
+// a warning.
 GHashTable *known_read(const char *path, GError **error);
 
 enum standing {

@@ -120,7 +120,7 @@ GBytes *lit_test(GBytes *source, const check_result *result, const char *title) 
     g_autofree char *module = source_text(bare);
     g_autofree char *summary = one_line(title);
     g_autofree char *body =
-        g_strdup_printf("; Found by a fuzzer: %s\n\n%s", summary, g_strchug(module));
+        g_strdup_printf(TEST_MARK "%s\n\n%s", summary, g_strchug(module));
 
     struct test test = {g_string_new(NULL), g_string_new(NULL), g_strdup("CHECK")};
     for (unsigned i = 1; strstr(body, test.prefix); i++) {

@@ -3,4 +3,7 @@
 
 #include "oracles/check.h"
 
+// Every such test has this comment.
+#define TEST_MARK "; Found by a fuzzer: "
+
 GBytes *lit_test(GBytes *source, const check_result *result, const char *title);

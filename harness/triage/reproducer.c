@@ -3,6 +3,7 @@
 #include "harness/triage/directives.h"
 #include "harness/triage/lit.h"
 #include "harness/triage/replay.h"
+#include "harness/triage/stock.h"
 #include "harness/triage/verdicts.h"
 #include "harness/triage/writeup.h"
 
@@ -32,4 +33,24 @@ bool finding_write(const finding *found, const char *folder,
         json_array_append_new(versions, loaded_version_row(found->result, found->flaky));
     g_autoptr(GHashTable) files = versions ? reproducer_files(found, versions, error) : NULL;
     return files && write_reproducer_files(folder, files, error);
+}
+
+char *foreign_reproducer_file(const char *folder, const char *input) {
+    static const struct {
+        const char *name, *mark;
+    } files[] = {{"repro.sh", SCRIPT_MARK},
+                 {"test.ll", TEST_MARK},
+                 {"report.md", REPORT_MARK},
+                 {RUNTIME_FILE, "DV_DEOPT"}};
+    bool reduced_here = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autofree char *path = g_build_filename(folder, files[i].name, NULL);
+        if (file_lacks(path, files[i].mark))
+            return g_steal_pointer(&path);
+        reduced_here |= g_file_test(path, G_FILE_TEST_EXISTS);
+    }
+    g_autofree char *path = g_build_filename(folder, "repro.ll", NULL);
+    const bool foreign = reduced_here ? file_lacks(path, "; bucket: ") && !is_same_file(path, input)
+                                      : g_file_test(path, G_FILE_TEST_EXISTS);
+    return foreign ? g_steal_pointer(&path) : NULL;
 }

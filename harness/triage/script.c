@@ -16,8 +16,6 @@
 
 enum { RUNS = 5 }; // Wrong code that reads garbage can come out right by luck.
 
-#define FIRST_WORDS "#!/usr/bin/env bash\n# Reproduces "
-
 static const char preamble[] =
     "#\n"
     "# Exits 1 while the bug is there, 0 once it is gone, and 125 if it cannot tell, as\n"
@@ -177,7 +175,7 @@ static GBytes *script_text(const struct stock_commands *commands, const check_re
                            const char *title) {
     GString *script = g_string_new(NULL);
     g_autofree char *line = one_line(title);
-    g_string_printf(script, FIRST_WORDS "%s\n%s", line, preamble);
+    g_string_printf(script, SCRIPT_MARK "%s\n%s", line, preamble);
     g_string_append_printf(script, "version=%u compile_seconds=%u\n\n%s", llvm_major(),
                            compile_seconds(), tool_runner);
     if (result->stage < STAGE_OPTIMIZE) {
@@ -218,23 +216,17 @@ bool write_reproducer_files(const char *folder, GHashTable *files, GError **erro
     g_hash_table_iter_init(&each, files);
     while (g_hash_table_iter_next(&each, &name, &bytes)) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (!write_file(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
-                        error))
+        const bool is_new = !g_file_test(path, G_FILE_TEST_EXISTS);
+        if (!write_bytes(path, bytes, error))
             return false;
         struct stat status;
         // Whoever may read the script may run it.
-        if (g_str_has_suffix(name, ".sh") &&
+        if (is_new && g_str_has_suffix(name, ".sh") &&
             (stat(path, &status) != 0 ||
              chmod(path, status.st_mode | (status.st_mode & 0444) >> 2) != 0))
             return fail_with(error, "cannot make %s executable: %s", path, g_strerror(errno));
     }
     return true;
-}
-
-bool holds_repro_script(const char *folder) {
-    g_autofree char *path = g_build_filename(folder, "repro.sh", NULL);
-    g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) && g_str_has_prefix(text, FIRST_WORDS);
 }
 
 static enum script_answer run_script(const char *folder, const char *tools) {

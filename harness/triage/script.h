@@ -3,6 +3,9 @@
 
 #include "oracles/check.h"
 
+// How every such script starts.
+#define SCRIPT_MARK "#!/usr/bin/env bash\n# Reproduces "
+
 // Its exit statuses, which are those that `git bisect run` expects.
 enum script_answer { SCRIPT_BUG_GONE = 0, SCRIPT_BUG_SHOWN = 1, SCRIPT_CANNOT_TELL = 125 };
 
@@ -16,6 +19,3 @@ enum script_answer script_try(GBytes *source, const check_result *result);
 
 // Writes such files into a folder, each by atomic rename.
 bool write_reproducer_files(const char *folder, GHashTable *files, GError **error);
-
-// Whether the folder has a repro.sh that diverge wrote.
-bool holds_repro_script(const char *folder);

@@ -139,10 +139,6 @@ json_t *store_shelf(const store *findings, const char *shelf) {
     return oldest_first(entries);
 }
 
-static bool write_bytes(const char *path, GBytes *bytes, GError **error) {
-    return write_file(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes), error);
-}
-
 bool store_save_bucket(const store *findings, const json_t *bucket, GError **error) {
     g_autofree char *path = store_path(findings, "%s/bucket.json", entry_text(bucket, "id"));
     return write_json(path, bucket, error);
@@ -187,11 +183,9 @@ bool store_refresh_known(const store *findings, const json_t *buckets, GError **
 }
 
 static bool is_debris(const char *path) {
-    // write_file's temporary files are the target's name and six random characters.
-    if (g_regex_match_simple("(\\.(json|ll|sh|md|c|h)|/origin)\\.[0-9A-Z]{6}$", path, G_REGEX_RAW,
-                             0))
+    if (is_unfinished_write(path))
         return true;
-    if (!g_regex_match_simple("/(" PENDING "|" DOUBTS ")/[0-9a-f-]+\\.ll$", path, G_REGEX_RAW, 0))
+    if (!g_regex_match_simple("/(" PENDING "|" DOUBTS ")/[0-9a-f]{12}-[0-9a-f]{12}\\.ll$", path, G_REGEX_RAW, 0))
         return false;
     g_autofree char *entry = g_strdup_printf("%.*sjson", (int)(strlen(path) - strlen("ll")), path);
     return !g_file_test(entry, G_FILE_TEST_EXISTS);

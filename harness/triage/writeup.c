@@ -213,7 +213,7 @@ GBytes *bug_report(const finding *found, const json_t *versions) {
     GString *report = g_string_new("# ");
     append_inline(report, found->title, SHOWN_OUTPUT);
     g_string_append_printf(report,
-                           "\n\nA fuzzer, diverge " DIVERGE_VERSION
+                           "\n\n" REPORT_MARK DIVERGE_VERSION
                            ", found this on LLVM %s for x86-64 Linux. Its bucket is %s.\n\n",
                            llvm_loaded()->version, found->id);
     append_reproducer(report, found);

@@ -32,3 +32,9 @@ refused 'format 2'
 truncate -s 65M "$scratch/huge.ll"
 tar -cf - -C "$scratch" huge.ll | gzip -1 >"$scratch/bad.tar.gz"
 refused 'limit of 64 MiB'
+cp "$scratch/corpus.tar.gz" "$scratch/bad.tar.gz"
+printf 'XXXX' | dd of="$scratch/bad.tar.gz" bs=1 conv=notrunc status=none \
+    seek=$(($(stat -c %s "$scratch/bad.tar.gz") - 8))
+refused 'checksum'
+head -c -4 "$scratch/corpus.tar.gz" >"$scratch/bad.tar.gz"
+refused 'cut short'

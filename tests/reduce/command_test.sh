@@ -57,6 +57,16 @@ gzip -dc "$scratch/mismatch.ll.gz" | tee "$scratch/before" >"$scratch/mine/test.
 expect_status 2 "$DIVERGE" reduce "$scratch/mine/test.ll" -o "$scratch/mine"
 expect_text 'test.ll would be overwritten'
 cmp "$scratch/before" "$scratch/mine/test.ll"
+for name in partial.ll repro.ll repro.sh test.ll report.md diverge_runtime.c; do
+    for beside in nothing reduction; do
+        rm -rf "$scratch/mine"
+        if [[ $beside == nothing ]]; then mkdir "$scratch/mine"; else cp -r "$scratch/a bug" "$scratch/mine"; fi
+        echo precious >"$scratch/mine/$name"
+        expect_status 2 "$DIVERGE" reduce "$scratch/before" -o "$scratch/mine"
+        expect_text "$name would be overwritten"
+        expect_text precious "$scratch/mine/$name"
+    done
+done
 
 # Ctrl-C reaches the whole process group. Whenever it comes, the report stays true.
 set -m

@@ -38,7 +38,7 @@ SlurmdSpoolDir=$scratch/spool
 SlurmctldPidFile=$scratch/slurmctld.pid
 SlurmdPidFile=$scratch/slurmd.pid
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 State=UNKNOWN
-PartitionName=all Nodes=ALL Default=YES State=UP
+PartitionName=all Nodes=ALL Default=YES DefaultTime=1 State=UP
 EOF
 slurmctld -D >"$scratch/slurmctld.log" 2>&1 &
 slurmd -D >"$scratch/slurmd.log" 2>&1 &
@@ -57,6 +57,19 @@ task_is_pending() { [[ $(squeue -h -j "${array}_1" -o %t) == PD ]]; }
 queue_is_empty() { [[ -z $(squeue -h) ]]; }
 
 wait_until node_is_idle
+
+# limits OPTION...: the time limits of the two jobs, which are held and never run.
+limits() {
+    expect_status 0 scripts/cluster -o "$scratch/held" --tasks 1 --sbatch=--hold "$@"
+    squeue -h --sort=i -o %l | xargs
+    scancel --user=root
+    wait_until queue_is_empty
+}
+[[ $(limits --time 1h30m) == '1:45:00 40:00' ]] || fail "wrong limits for 1h30m"
+[[ $(limits --time 1.5d) == '1-12:15:00 40:00' ]] || fail "wrong limits for 1.5d"
+[[ $(limits --time 90 --sbatch=--time=7) == '7:00 7:00' ]] || fail "the user's limit lost"
+expect_status 2 scripts/cluster -o "$scratch/held" --time soon
+
 expect_status 0 scripts/cluster -o "$folder" --tasks 2 --time 20s -- --family arith
 array=$(sed -n 's/^fuzzing: job //p' "$scratch/out")
 wait_until has_fuzzed

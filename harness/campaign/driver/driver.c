@@ -237,7 +237,7 @@ static bool prepare(struct driver *driver, GError **error) {
     struct board *board = driver->board;
     afl_claim_node(&driver->crew.afl, board->folder, node, !options->node);
     if (!options->node)
-        folder_sweep(board->folder);
+        remove_unfinished_writes(board->folder);
     if (!reserve_make(options->folder, error) ||
         !journal_open(&driver->journal, board, driver->crew.probes, node, options->run_id, error))
         return false;
@@ -268,7 +268,7 @@ static bool wind_up(struct driver *driver, GError **error) {
     crew_dismiss(&driver->crew);
     reserve_release(driver->board->folder);
     if (!driver->options->node)
-        folder_sweep(driver->board->folder);
+        remove_unfinished_writes(driver->board->folder);
     list_buckets(driver);
     view_erase(&driver->view);
     journal_add_point(&driver->journal, now, json_array_size(driver->buckets));

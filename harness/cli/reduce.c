@@ -92,6 +92,8 @@ static void summarize(const finding *found, const struct display *display) {
            found->candidates);
     if (found->flaky)
         puts("It did not fail on every run.");
+    if (found->lost)
+        puts("The smallest case did not fail again, so a larger one was kept.");
     if (found->ending != REDUCE_FINISHED)
         printf("%s: reduce repro.ll to go on.\n",
                found->ending == REDUCE_INTERRUPTED ? "Interrupted" : "Out of time");

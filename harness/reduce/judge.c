@@ -1,12 +1,9 @@
 #include "harness/reduce/judge.h"
 
-#include "ir/library.h"
+#include "harness/reduce/recheck.h"
 #include "support/child.h"
-#include "support/files.h"
-#include "support/paths.h"
 
 #include <string.h>
-#include <sys/wait.h>
 
 enum {
     CONFIRM_CPU_SECONDS = 600,
@@ -55,26 +52,6 @@ static enum verdict_kind at_opposite_level(const struct judge *judge, GBytes *te
     return verdict_kind(result->verdict);
 }
 
-// A process holds one LLVM, so this asks `diverge check`.
-static enum verdict_kind on_other_llvm(GBytes *text, const struct llvm_library *library) {
-    g_autofree char *folder = g_dir_make_tmp("diverge-XXXXXX", NULL);
-    if (!folder)
-        return KIND_ERROR;
-    g_autofree char *path = g_build_filename(folder, "candidate.ll", NULL);
-    g_autofree char *program = own_executable();
-    const char *command[] = {program, "check", "--llvm", library->path, path, NULL};
-    int status = 0;
-    bool ran =
-        write_file(path, g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text), NULL) &&
-        g_spawn_sync(NULL, (char **)command, NULL,
-                     G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL,
-                     NULL, &status, NULL);
-    remove_tree(folder);
-    if (!ran || !WIFEXITED(status) || WEXITSTATUS(status) > 1)
-        return KIND_INCONCLUSIVE;
-    return WEXITSTATUS(status) ? KIND_FINDING : KIND_FINE;
-}
-
 // Wrong code has no signature, and crashes may share one. What tells two such bugs apart is where
 // each does not show.
 static unsigned doubts_of_identity(const struct judge *judge, GBytes *text, unsigned asked,
@@ -85,12 +62,13 @@ static unsigned doubts_of_identity(const struct judge *judge, GBytes *text, unsi
         doubts |= DOUBT_LEVEL;
     if (!judge->options->compare_versions)
         return doubts;
-    const GArray *installed = llvm_installed();
+    g_autoptr(GPtrArray) libraries = libraries_to_compare();
     const volatile sig_atomic_t *interrupted = judge->options->interrupted;
-    for (unsigned i = 0; i < installed->len && !(interrupted && *interrupted); i++) {
-        const struct llvm_library *library = &g_array_index(installed, struct llvm_library, i);
-        if (asked & DOUBT_VERSION << i && library->major != llvm_major() &&
-            is_doubtful(on_other_llvm(text, library), strict))
+    for (unsigned i = 0; i < libraries->len && !(interrupted && *interrupted); i++) {
+        if (!(asked & DOUBT_VERSION << i) || libraries->pdata[i] == llvm_loaded())
+            continue;
+        g_autoptr(recheck) checked = recheck_source(text, libraries->pdata[i]);
+        if (is_doubtful(verdict_kind(checked->verdict), strict))
             doubts |= DOUBT_VERSION << i;
     }
     return doubts;

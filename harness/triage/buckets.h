@@ -3,8 +3,7 @@
 // number of machines may use it at once. No call keeps state, and any of them may be killed.
 #pragma once
 
-#include "harness/triage/triage.h"
-#include "support/files.h"
+#include "harness/triage/entry.h"
 
 // Counts a finding and, if it may be something new, keeps it for buckets_triage_next. It parses the
 // case and writes a small file or two. `result` is what check_source said of `source`.
@@ -19,32 +18,29 @@ enum triage_step {
 // Reduces the most promising pending finding and files it in a bucket. A reduction that is
 // interrupted or runs out of its budget stays pending, and goes on from there another time. With
 // `only_new`, findings that a bucket seems to explain are not tried: so a campaign can drain what
-// matters before it ends.
+// matters before it ends. A finding from another LLVM build is reduced only if it fails in the same
+// way on the loaded one, and otherwise stays as it is.
 enum triage_step buckets_triage_next(const char *folder, const struct reduce_options *options,
                                      bool only_new, GError **error);
 
-// An array with an object for each bucket, oldest first. It needs no LLVM. Paths are relative to
-// `folder`.
-//   id, aliases      every id that was ever listed stays an id or an alias
-//   verdict, title, count, first_seen (seconds since 1970), flaky
-//   path             the smallest case
-//   reduced          if false, this stands for all the findings of one kind that await reduction,
-//                    and its id may mean nothing to another campaign
-//   config           the text of a `; config:` line
-//   features, families   arrays of names
-//   llvm             the major versions on which it was found
-//   reason           one line
-// Once reduced, also:
-//   folder           holds repro.ll, repro.sh, test.ll, report.md and original.ll
-//   stage, pass      "middle end", "back end"...; the pass may be null
-//   instructions
-//   stock            whether repro.sh shows the bug; null where the tools could not tell
-//   expected, actual {"output", "ending"}, such as "exit status 0"; null but for wrong code
-//   versions         [{"llvm": "22.1.8", "major": 22, "verdict", "reason"}], oldest first
-json_t *buckets_list(const char *folder);
+// The buckets as users see them, oldest first: an array of `bucket *` with their `path`. One that is
+// `pending` has an id that may mean nothing to another campaign. It needs no LLVM.
+GPtrArray *buckets_list(const char *folder);
 
-// Adds the findings of the campaign in `from`. Doing so again changes nothing. It needs no LLVM.
-bool buckets_merge(const char *folder, const char *from, GError **error);
+// How many pending findings the loaded LLVM has tried and left to the build that found them.
+unsigned buckets_left_to_other_builds(const char *folder);
+
+// Adds a line for each part of the findings that is damaged or unreadable, which says how to
+// recover. The other functions here pass over such parts. It needs no LLVM.
+void buckets_find_damage(const char *folder, GPtrArray *lines);
+
+// Adds the findings of the campaign in `from`, of which those that name no build get `assumed`.
+// Doing so again changes nothing. It needs no LLVM.
+bool buckets_merge(const char *folder, const char *from, struct found_on assumed, GError **error);
+
+// Updates an older diverge's entries. Those that name no build get `assumed`, and then `old_name`
+// becomes the loaded LLVM's llvm_build.
+bool buckets_name_builds(const char *folder, struct found_on assumed, const char *old_name, GError **error);
 
 // The feature combinations that keep feeding known buckets on the loaded LLVM: struct avoidance
 // (mutators/mutate.h), freed with the array. It reads one small file.

@@ -1,7 +1,9 @@
 #include "harness/triage/lit.h"
 
 #include "harness/triage/directives.h"
+#include "harness/triage/replay.h"
 #include "harness/triage/stock.h"
+#include "ir/library.h"
 #include "oracles/explain.h"
 
 #include <string.h>
@@ -119,8 +121,10 @@ GBytes *lit_test(GBytes *source, const check_result *result, const char *title) 
     g_autoptr(GBytes) bare = without_directives(source, "config|expect-verifier|mutations");
     g_autofree char *module = source_text(bare);
     g_autofree char *summary = one_line(title);
-    g_autofree char *body =
-        g_strdup_printf(TEST_MARK "%s\n\n%s", summary, g_strchug(module));
+    g_autofree char *llvm = llvm_label(llvm_loaded()->version, loaded_private_build());
+    g_autofree char *advice = *loaded_private_build()
+        ? g_strdup_printf("; Run it with the tools of LLVM %s, on which it was found.\n", llvm) : g_strdup("");
+    g_autofree char *body = g_strdup_printf(TEST_MARK "%s\n%s\n%s", summary, advice, g_strchug(module));
 
     struct test test = {g_string_new(NULL), g_string_new(NULL), g_strdup("CHECK")};
     for (unsigned i = 1; strstr(body, test.prefix); i++) {

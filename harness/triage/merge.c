@@ -1,7 +1,6 @@
 // Joins another campaign's findings into a store.
 #include "harness/triage/buckets.h"
 
-#include "harness/triage/entry.h"
 #include "harness/triage/filing.h"
 #include "harness/triage/script.h"
 
@@ -28,94 +27,106 @@ static bool copy_reproducer(const store *from, const char *their_id, const store
 }
 
 // An id must lead to one bucket only.
-static void drop_taken_aliases(json_t *theirs, const json_t *buckets, const json_t *home) {
-    json_t *aliases = json_object_get(theirs, "aliases");
-    for (size_t i = json_array_size(aliases); i-- > 0;) {
-        const char *alias = json_string_value(json_array_get(aliases, i));
-        const json_t *holder = alias ? entry_with_id(buckets, alias) : NULL;
+static void drop_taken_aliases(bucket *theirs, const GPtrArray *buckets, const bucket *home) {
+    GPtrArray *aliases = theirs->entry.aliases;
+    for (unsigned i = aliases->len; i-- > 0;) {
+        const bucket *holder = bucket_with_id(buckets, aliases->pdata[i]);
         if (holder && holder != home)
-            json_array_remove(aliases, i);
+            g_ptr_array_remove_index(aliases, i);
     }
 }
 
-static bool merge_bucket(const store *findings, json_t *buckets, const store *from, json_t *theirs,
-                         GError **error) {
-    json_t *existing = same_bucket(buckets, theirs);
-    json_t *home = existing ? existing : theirs;
+static bool has_its_case(const store *from, const bucket *theirs) {
+    g_autofree char *path = store_path(from, "%s/repro.ll", theirs->entry.id);
+    g_autoptr(GBytes) source = source_read(path, NULL);
+    return source != NULL;
+}
+
+static bool merge_bucket(const store *findings, GPtrArray *buckets, const store *from,
+                         bucket *theirs, GError **error) {
+    if (!has_its_case(from, theirs))
+        return true;
+    bucket *existing = bucket_with_id(buckets, theirs->entry.id);
     drop_taken_aliases(theirs, buckets, existing);
+    bucket *home = existing ? existing : bucket_copy(theirs);
+    if (!existing)
+        g_ptr_array_add(buckets, home);
     if (is_better_reproducer(theirs, existing)) {
-        if (!copy_reproducer(from, entry_text(theirs, "id"), findings, entry_text(home, "id"),
-                             error))
+        if (!copy_reproducer(from, theirs->entry.id, findings, home->entry.id, error))
             return false;
-        take_reproducer(home, theirs);
+        bucket_take_reproducer(home, theirs);
     }
-    if (existing) {
-        entry_join(home, theirs, JOIN_SAME_FINDINGS);
-        entry_add_alias(home, entry_text(theirs, "id"));
-        entry_add_all(home, "cleared", json_object_get(theirs, "cleared"));
-        entry_add_all(home, "absorbed", json_object_get(theirs, "absorbed"));
-    } else {
-        json_array_append(buckets, theirs);
-    }
+    entry_join(&home->entry, &theirs->entry, JOIN_SAME_FINDINGS);
+    entry_add_alias(&home->entry, theirs->entry.id);
+    names_add_all(home->cleared, theirs->cleared);
+    names_add_all(home->absorbed, theirs->absorbed);
     return store_save_bucket(findings, home, error);
 }
 
-static bool was_absorbed(const json_t *buckets, const char *id) {
-    for (size_t i = 0; i < json_array_size(buckets); i++) {
-        if (set_contains_name(json_object_get(json_array_get(buckets, i), "absorbed"), id))
+static bool was_absorbed(const GPtrArray *buckets, const sample *theirs) {
+    for (unsigned i = 0; i < buckets->len; i++) {
+        const bucket *filed = buckets->pdata[i];
+        if (names_contain(filed->absorbed, theirs->entry.id))
             return true;
     }
     return false;
 }
 
 // Each sample keeps an entry of its own, so that its counts are never taken for another's.
-static bool merge_sample(const store *findings, const json_t *buckets, const store *from,
-                         const char *shelf, json_t *theirs, GError **error) {
-    const char *id = entry_text(theirs, "id");
+static bool merge_sample(const store *findings, const GPtrArray *buckets, const store *from,
+                         const char *shelf, sample *theirs, GError **error) {
+    const char *id = theirs->entry.id;
     g_autoptr(GBytes) source = store_sample_case(from, shelf, theirs);
-    if (!source || was_absorbed(buckets, id))
+    if (!source || was_absorbed(buckets, theirs))
         return true;
-    g_autoptr(json_t) ours = store_sample(findings, shelf, entry_text(theirs, "name"));
-    if (ours && !entry_answers_to(ours, id)) {
-        g_autofree char *name =
-            g_strdup_printf("%.*s%s", BUCKET_ID_SIZE, entry_text(theirs, "name"), id);
-        entry_set_text(theirs, "name", name);
-        json_decref(ours);
-        ours = store_sample(findings, shelf, name);
+    g_autoptr(sample) ours = store_sample(findings, shelf, theirs->name, NULL);
+    if (ours && !entry_answers_to(&ours->entry, id)) {
+        g_autofree char *name = g_strdup_printf("%.*s%s", BUCKET_ID_SIZE, theirs->name, id);
+        set_text(&theirs->name, name);
+        sample_free(ours);
+        ours = store_sample(findings, shelf, name, NULL);
     }
-    json_object_set_new(ours ? ours : theirs, "merged", json_true());
+    theirs->merged = true;
     if (!ours)
         return store_save_sample(findings, shelf, theirs, source, error);
-    entry_join(ours, theirs, JOIN_SAME_FINDINGS);
-    if (entry_flag(theirs, "listed"))
-        json_object_set_new(ours, "listed", json_true());
+    entry_join(&ours->entry, &theirs->entry, JOIN_SAME_FINDINGS);
+    ours->merged = true;
+    ours->listed |= theirs->listed;
     return store_save_sample(findings, shelf, ours, NULL, error);
 }
 
-bool buckets_merge(const char *folder, const char *from, GError **error) {
+static bool merge_shelf(const store *findings, const GPtrArray *buckets, const store *from,
+                        const char *shelf, const GPtrArray *samples, GError **error) {
+    for (unsigned i = 0; i < samples->len; i++) {
+        if (!merge_sample(findings, buckets, from, shelf, samples->pdata[i], error))
+            return false;
+    }
+    return true;
+}
+
+// `entries` are buckets or samples. Returns them.
+static GPtrArray *assuming(struct found_on assumed, GPtrArray *entries) {
+    for (unsigned i = 0; i < entries->len; i++)
+        entry_assume_llvm(entries->pdata[i], assumed);
+    return entries;
+}
+
+bool buckets_merge(const char *folder, const char *from, struct found_on assumed, GError **error) {
     g_autoptr(store) other = store_open(from);
     // In the order in which findings move, as the other campaign may be running.
-    static const char *const shelves[] = {PENDING, DOUBTS};
-    g_autoptr(json_t) samples = json_array();
-    for (size_t s = 0; s < G_N_ELEMENTS(shelves); s++)
-        json_array_append_new(samples, store_shelf(other, shelves[s]));
-    g_autoptr(json_t) their_buckets = store_buckets(other);
+    g_autoptr(GPtrArray) pending = assuming(assumed, store_shelf(other, PENDING));
+    g_autoptr(GPtrArray) doubts = assuming(assumed, store_shelf(other, DOUBTS));
+    g_autoptr(GPtrArray) their_buckets = assuming(assumed, store_buckets(other));
 
     g_autoptr(store) findings = store_open_locked(folder, error);
     if (!findings)
         return false;
-    g_autoptr(json_t) buckets = store_buckets(findings);
-    for (size_t i = 0; i < json_array_size(their_buckets); i++) {
-        if (!merge_bucket(findings, buckets, other, json_array_get(their_buckets, i), error))
+    g_autoptr(GPtrArray) buckets = store_buckets(findings);
+    for (unsigned i = 0; i < their_buckets->len; i++) {
+        if (!merge_bucket(findings, buckets, other, their_buckets->pdata[i], error))
             return false;
     }
-    for (size_t s = 0; s < G_N_ELEMENTS(shelves); s++) {
-        const json_t *shelf = json_array_get(samples, s);
-        for (size_t i = 0; i < json_array_size(shelf); i++) {
-            if (!merge_sample(findings, buckets, other, shelves[s], json_array_get(shelf, i),
-                              error))
-                return false;
-        }
-    }
-    return settle_store(findings, error);
+    return merge_shelf(findings, buckets, other, PENDING, pending, error) &&
+           merge_shelf(findings, buckets, other, DOUBTS, doubts, error) &&
+           settle_store(findings, error);
 }

@@ -2,11 +2,9 @@
 #include "harness/triage/buckets.h"
 
 #include "harness/triage/directives.h"
-#include "harness/triage/entry.h"
 #include "harness/triage/guess.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/store.h"
-#include "ir/library.h"
 #include "mutators/mutate.h"
 
 #include <math.h>
@@ -20,36 +18,34 @@ enum {
     COUNT_BEFORE_STEERING = 4,
 };
 
-static char *hashed_name(const char *group, const char *key) {
-    char first[BUCKET_ID_SIZE], second[BUCKET_ID_SIZE];
-    id_from_text(first, group);
-    id_from_text(second, key);
-    return g_strconcat(first, "-", second, NULL);
-}
-
 // All that is known of a finding's cause before it is reduced.
-static char *cheap_key(const json_t *sample, GBytes *source, const check_result *result) {
+static char *cheap_key(const sample *made, GBytes *source, const check_result *result) {
     if (signature_is_conclusive(result))
         return g_strdup("");
-    const json_t *telling = json_object_get(sample, "telling");
-    g_autofree char *features = json_dumps(telling, JSON_COMPACT);
+    const GPtrArray *telling = made->entry.smallest.telling;
+    g_autofree char *features = names_join(telling, ",");
     // With no telling feature, the mutation that made the case fail is the best hint.
-    g_autofree char *mutations =
-        json_array_size(telling) ? NULL : source_directive(source, MUTATIONS_DIRECTIVE);
+    g_autofree char *mutations = telling->len ? NULL : source_directive(source, MUTATIONS_DIRECTIVE);
     const char *last =
         mutations && strchr(mutations, ',') ? strrchr(mutations, ',') + 1 : mutations;
     return g_strdup_printf("%s %s %d %d%s", features, last ? last : "", result->actual.ending,
-                           g_str_equal(result->config.passes, "none"), entry_text(sample, "side"));
+                           g_str_equal(result->config.passes, "none"), made->side);
 }
 
-static void rename_sample(json_t *sample, const char *group, const char *key, unsigned choices) {
-    g_autofree char *choice = choices ? g_strdup_printf("%u", g_str_hash(key) % choices) : NULL;
-    g_autofree char *name = hashed_name(group, choice ? choice : key);
-    entry_set_text(sample, "name", name);
+// The build is part of the name, so that one LLVM's case never takes the place of another's.
+static void rename_sample(sample *made, const char *group, const char *key, unsigned choices) {
+    const char *build = on_loaded_llvm().build;
+    g_autofree char *choice = choices ? g_strdup_printf("%u %s", g_str_hash(key) % choices, build)
+                                      : g_strconcat(key, " ", build, NULL);
+    char first[BUCKET_ID_SIZE], second[BUCKET_ID_SIZE];
+    id_from_text(first, group);
+    id_from_text(second, choice);
+    g_autofree char *name = g_strconcat(first, "-", second, NULL);
+    set_text(&made->name, name);
 }
 
 // One more run of the passes says which side of the compiler made wrong code.
-static void note_side(json_t *sample, GBytes *source, const check_result *result) {
+static void note_side(sample *made, GBytes *source, const check_result *result) {
     if (result->verdict != VERDICT_WRONG_CODE || result->stage != STAGE_RUN)
         return;
     struct check_options options = check_defaults();
@@ -58,102 +54,100 @@ static void note_side(json_t *sample, GBytes *source, const check_result *result
     g_autoptr(check_result) passes = check_source("finding", source, &options);
     enum failure_side side = side_of(passes);
     if (side != SIDE_UNKNOWN)
-        entry_set_text(
-            sample, "side",
-            blamed_stage_name(side == SIDE_MIDDLE_END ? BLAME_MIDDLE_END : BLAME_BACK_END));
+        set_text(&made->side, blamed_stage_name(side == SIDE_MIDDLE_END ? BLAME_MIDDLE_END : BLAME_BACK_END));
 }
 
-static json_t *new_sample(GBytes *source, const check_result *result) {
-    json_t *sample = entry_describe(source, result);
-    note_side(sample, source, result);
+static sample *sample_for(GBytes *source, const check_result *result) {
+    sample *made = sample_new();
+    describe_case(&made->entry.smallest, source, result);
+    note_side(made, source, result);
     // Unless the signature settles the bucket, the id must match nothing in another campaign: as an
     // alias, it would make a new bug pass for a known one.
     g_autofree char *unique = g_uuid_string_random();
     char id[BUCKET_ID_SIZE];
-    id_from_text(id, signature_is_conclusive(result) ? entry_text(sample, "signature") : unique);
-    entry_set_text(sample, "id", id);
-    json_object_set_new(sample, "first_seen", json_integer(g_get_real_time() / G_USEC_PER_SEC));
-    json_object_set_new(sample, "llvm", json_pack("[i]", (int)llvm_major()));
-    return sample;
+    id_from_text(id, signature_is_conclusive(result) ? made->entry.smallest.signature : unique);
+    set_text(&made->entry.id, id);
+    made->entry.first_seen = g_get_real_time() / G_USEC_PER_SEC;
+    entry_add_llvm(&made->entry, on_loaded_llvm());
+    return made;
 }
 
-static bool record_explained(const store *findings, json_t *bucket, json_t *sample, GBytes *source,
+static bool record_explained(const store *findings, bucket *home, sample *made, GBytes *source,
                              GError **error) {
-    entry_count_one(bucket, findings->origin);
-    if (!store_save_bucket(findings, bucket, error))
+    entry_count_one(&home->entry, findings->origin);
+    if (!store_save_bucket(findings, home, error))
         return false;
-    json_int_t count = entry_count(bucket);
+    json_int_t count = entry_count(&home->entry);
     if ((count & (count - 1)) == 0) { // Steering needs only the count's order of magnitude.
-        g_autoptr(json_t) buckets = store_buckets(findings);
+        g_autoptr(GPtrArray) buckets = store_buckets(findings);
         if (!store_refresh_known(findings, buckets, error))
             return false;
     }
 
-    double doubt = guess_doubt(bucket, sample);
+    double doubt = guess_doubt(home, made);
     if (doubt == 0)
         return true;
-    g_autofree char *key = g_strdup(entry_text(sample, "name"));
-    rename_sample(sample, entry_text(bucket, "id"), key, DOUBTS_PER_BUCKET);
-    entry_set_text(sample, "guess", entry_text(bucket, "id"));
-    g_autoptr(json_t) holder = store_sample(findings, DOUBTS, entry_text(sample, "name"));
-    bool taken =
-        holder && (guess_doubt(bucket, holder) >= doubt || entry_number(holder, "attempts"));
-    return taken || store_save_sample(findings, DOUBTS, sample, source, error);
+    rename_sample(made, home->entry.id, made->name, DOUBTS_PER_BUCKET);
+    set_text(&made->guess, home->entry.id);
+    g_autoptr(sample) holder = store_sample(findings, DOUBTS, made->name, NULL);
+    bool taken = holder && (guess_doubt(home, holder) >= doubt || holder->attempts);
+    return taken || store_save_sample(findings, DOUBTS, made, source, error);
 }
 
-// The entry that the sample joins, if any. Where the shelf is crowded, this renames the sample.
-static json_t *find_pending(const store *findings, json_t *sample) {
-    g_autofree char *key = g_strdup(entry_text(sample, "name"));
-    json_t *entry = store_sample(findings, PENDING, key);
-    if (entry)
-        return entry;
+// The sample that a new one joins, if any. Where the shelf is crowded, this renames the new one.
+static sample *find_pending(const store *findings, sample *made) {
+    sample *waiting = store_sample(findings, PENDING, made->name, NULL);
+    if (waiting)
+        return waiting;
     g_auto(GStrv) names = store_names(findings, PENDING);
     bool has_sibling = false;
     for (GStrv name = names; *name; name++)
-        has_sibling |= strncmp(*name, key, BUCKET_ID_SIZE) == 0;
-    json_object_set_new(sample, "listed", json_boolean(!has_sibling));
+        has_sibling |= strncmp(*name, made->name, BUCKET_ID_SIZE) == 0;
+    made->listed = !has_sibling;
 
     unsigned count = g_strv_length(names);
     if (count < ROOMY_PENDING || (!has_sibling && count < FULL_PENDING))
         return NULL;
-    rename_sample(sample, entry_text(sample, count < FULL_PENDING ? "signature" : "verdict"), key,
-                  COARSE_KEYS);
-    return store_sample(findings, PENDING, entry_text(sample, "name"));
+    const struct description *smallest = &made->entry.smallest;
+    rename_sample(made, count < FULL_PENDING ? smallest->signature : verdict_name(smallest->verdict),
+                  made->name, COARSE_KEYS);
+    return store_sample(findings, PENDING, made->name, NULL);
 }
 
-static bool record_unexplained(const store *findings, json_t *sample, GBytes *source,
-                               GError **error) {
-    g_autoptr(json_t) entry = find_pending(findings, sample);
-    entry_count_one(sample, findings->origin);
-    if (!entry)
-        return store_save_sample(findings, PENDING, sample, source, error);
+static bool record_unexplained(const store *findings, sample *made, GBytes *source, GError **error) {
+    g_autoptr(sample) waiting = find_pending(findings, made);
+    entry_count_one(&made->entry, findings->origin);
+    if (!waiting)
+        return store_save_sample(findings, PENDING, made, source, error);
 
-    entry_join(entry, sample, JOIN_OTHER_FINDINGS);
-    bool smaller = entry_number(sample, "instructions") < entry_number(entry, "instructions") &&
-                   !entry_number(entry, "attempts");
-    static const char *const of_the_case[] = {"instructions", "reason",   "config", "features",
-                                              "telling",      "families", "side"};
-    for (size_t i = 0; smaller && i < G_N_ELEMENTS(of_the_case); i++)
-        json_object_set(entry, of_the_case[i], json_object_get(sample, of_the_case[i]));
-    return store_save_sample(findings, PENDING, entry, smaller ? source : NULL, error);
+    entry_join(&waiting->entry, &made->entry, JOIN_OTHER_FINDINGS);
+    struct description *ours = &waiting->entry.smallest;
+    const struct description *theirs = &made->entry.smallest;
+    bool smaller = theirs->instructions < ours->instructions && !waiting->attempts &&
+                   g_str_equal(theirs->signature, ours->signature);
+    if (smaller) {
+        description_copy(ours, theirs);
+        set_text(&waiting->side, made->side);
+    }
+    return store_save_sample(findings, PENDING, waiting, smaller ? source : NULL, error);
 }
 
 bool buckets_record(const char *folder, GBytes *source, const check_result *result,
                     GError **error) {
     g_autoptr(GBytes) text =
         source_is_bitcode(source) ? g_bytes_ref(source) : with_config(source, &result->config);
-    g_autoptr(json_t) sample = new_sample(text, result);
-    g_autofree char *key = cheap_key(sample, text, result);
-    rename_sample(sample, entry_text(sample, "signature"), key, 0);
+    g_autoptr(sample) made = sample_for(text, result);
+    g_autofree char *key = cheap_key(made, text, result);
+    rename_sample(made, made->entry.smallest.signature, key, 0);
 
     g_autoptr(store) findings = store_open_locked(folder, error);
     if (!findings)
         return false;
-    g_autoptr(json_t) known = store_known(findings);
-    g_autoptr(json_t) bucket =
-        store_bucket(findings, entry_text(guess_bucket(known, sample), "id"));
-    return bucket ? record_explained(findings, bucket, sample, text, error)
-                  : record_unexplained(findings, sample, text, error);
+    g_autoptr(GPtrArray) known = store_known(findings);
+    const bucket *guessed = guess_bucket(known, made);
+    g_autoptr(bucket) home = guessed ? store_bucket(findings, guessed->entry.id, NULL) : NULL;
+    return home ? record_explained(findings, home, made, text, error)
+                : record_unexplained(findings, made, text, error);
 }
 
 static void avoidance_clear(void *element) {
@@ -162,16 +156,11 @@ static void avoidance_clear(void *element) {
 
 // To avoid loops, shifts or one of its options would starve a pass for the sake of one bug in it. A
 // construct or an intrinsic leaves it the rest of its input.
-static bool would_starve_a_pass(const json_t *bucket) {
-    if (!g_str_equal(entry_text(bucket, "stage"), blamed_stage_name(BLAME_MIDDLE_END)))
-        return false;
-    const json_t *needs = json_object_get(bucket, "steering");
-    for (size_t i = 0; i < json_array_size(needs); i++) {
-        const json_t *feature = json_array_get(needs, i);
-        bool is_intrinsic =
-            json_is_string(feature) && g_str_has_prefix(json_string_value(feature), "llvm.");
-        if (is_setting(feature) ||
-            (!is_intrinsic && !set_contains(json_object_get(bucket, "telling"), feature)))
+static bool would_starve_a_pass(const bucket *filed) {
+    for (unsigned i = 0; filed->stage == BLAME_MIDDLE_END && i < filed->steering->len; i++) {
+        const char *feature = filed->steering->pdata[i];
+        if (is_setting(feature) || (!g_str_has_prefix(feature, "llvm.") &&
+                                    !names_contain(filed->entry.smallest.telling, feature)))
             return true;
     }
     return false;
@@ -181,18 +170,17 @@ GArray *buckets_avoidances(const char *folder) {
     GArray *avoidances = g_array_new(false, false, sizeof(struct avoidance));
     g_array_set_clear_func(avoidances, avoidance_clear);
     g_autoptr(store) findings = store_open(folder);
-    g_autoptr(json_t) known = store_known(findings);
-    g_autoptr(json_t) loaded = json_integer(llvm_major());
-    for (size_t i = 0; i < json_array_size(known); i++) {
-        const json_t *bucket = json_array_get(known, i);
-        const json_t *needs = json_object_get(bucket, "steering");
-        json_int_t count = entry_number(bucket, "count");
-        if (count < COUNT_BEFORE_STEERING || !json_array_size(needs) ||
-            would_starve_a_pass(bucket) || !set_contains(json_object_get(bucket, "llvm"), loaded))
+    g_autoptr(GPtrArray) known = store_known(findings);
+    for (unsigned i = 0; i < known->len; i++) {
+        const bucket *filed = known->pdata[i];
+        const GPtrArray *needs = filed->steering;
+        json_int_t count = entry_count(&filed->entry);
+        if (count < COUNT_BEFORE_STEERING || !needs->len || would_starve_a_pass(filed) ||
+            !names_contain(filed->entry.builds, on_loaded_llvm().build))
             continue;
-        GStrv features = g_new0(char *, json_array_size(needs) + 1);
-        for (size_t j = 0; j < json_array_size(needs); j++)
-            features[j] = g_strdup(json_string_value(json_array_get(needs, j)));
+        GStrv features = g_new0(char *, needs->len + 1);
+        for (unsigned j = 0; j < needs->len; j++)
+            features[j] = g_strdup(needs->pdata[j]);
         // Never to nothing: other bugs may need the same features.
         double keep = MAX(sqrt((double)COUNT_BEFORE_STEERING / (double)count) / 2, 0.05);
         struct avoidance avoidance = {(const char *const *)features, keep};

@@ -1,137 +1,130 @@
 #include "harness/triage/replay.h"
 
-#include "harness/triage/entry.h"
-#include "oracles/explain.h"
-#include "support/child.h"
-#include "support/paths.h"
-
-#include <unistd.h>
+#include "harness/reduce/recheck.h"
 
 // Runs of each version, for a case that is wrong code on some version, and for one seen to be
 // flaky.
 enum { STEADY_RUNS = 3, FLAKY_RUNS = 16 };
 
-static void follow_parent(G_GNUC_UNUSED void *unused) {
-    die_with_parent();
+static bool read_verdict(void *member, const json_t *value) {
+    *(enum verdict *)member = VERDICT_INVALID_INPUT;
+    return !value || (json_is_string(value) && verdict_from_name(json_string_value(value), member));
 }
 
-// The test programs lie beside diverge, and must not start themselves.
-static char *diverge_program(void) {
-    g_autofree char *own = own_executable();
-    g_autofree char *folder = g_path_get_dirname(own);
-    return g_str_has_suffix(own, "_test") ? g_build_filename(folder, "diverge", NULL)
-                                          : g_steal_pointer(&own);
+static json_t *write_verdict(const void *member) {
+    return json_string(verdict_name(*(const enum verdict *)member));
 }
 
-json_t *replay(const char *path, const struct llvm_library *library) {
-    g_autofree char *program = diverge_program();
-    g_autofree char *file = g_canonicalize_filename(path, NULL); // Never taken for an option.
-    const char *arguments[] = {program, "check", "--json", "--llvm", library->path, file, NULL};
-    g_autofree char *output = NULL;
-    g_autofree char *complaint = NULL;
-    g_autoptr(GError) error = NULL;
-    g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_DEFAULT, follow_parent, NULL, &output,
-                 &complaint, NULL, &error);
+const struct field_type verdict_field = {read_verdict, write_verdict, NULL};
 
-    json_t *replayed = json_loads(output ? output : "", JSON_ALLOW_NUL, NULL);
-    enum verdict verdict;
-    if (verdict_from_name(entry_text(replayed, "verdict"), &verdict))
-        return replayed;
-    json_decref(replayed);
-    const char *reason = error ? error->message : g_strstrip(complaint);
-    return json_pack("{sssosb}", "verdict", verdict_name(VERDICT_INVALID_INPUT), "reason",
-                     json_text(*reason ? reason : "the check gave no verdict", -1), "broken", true);
+#define ROW(member, type, presence) {#member, offsetof(struct version_row, member), &(type), FIELD_##presence}
+static const struct field row_fields[] = {
+    ROW(llvm, text_field, USUAL),   ROW(major, number_field, REQUIRED),
+    ROW(build, text_field, SPARSE), ROW(verdict, verdict_field, REQUIRED),
+    ROW(reason, text_field, USUAL), ROW(flaky, flag_field, USUAL),
+    ROW(broken, flag_field, USUAL), {0},
+};
+
+static void row_clear(void *row) {
+    fields_clear(row_fields, row);
 }
 
-enum verdict replayed_verdict(const json_t *replayed) {
-    enum verdict verdict = VERDICT_INVALID_INPUT;
-    verdict_from_name(entry_text(replayed, "verdict"), &verdict);
-    return verdict;
+GArray *version_table_new(void) {
+    GArray *table = g_array_new(false, true, sizeof(struct version_row));
+    g_array_set_clear_func(table, row_clear);
+    return table;
 }
 
-GPtrArray *libraries_to_replay_on(void) {
-    GPtrArray *libraries = g_ptr_array_new();
-    const GArray *installed = llvm_installed();
-    unsigned older = 0;
-    for (unsigned i = 0; i < installed->len; i++) {
-        struct llvm_library *library = &g_array_index(installed, struct llvm_library, i);
-        older += library->major < llvm_major();
-        if (library->major != llvm_major())
-            g_ptr_array_add(libraries, library);
-    }
-    g_ptr_array_insert(libraries, (int)older, (void *)llvm_loaded());
-    return libraries;
+static struct version_row *new_row(GArray *table) {
+    g_array_set_size(table, table->len + 1);
+    return &g_array_index(table, struct version_row, table->len - 1);
 }
 
-static json_t *version_row(const json_t *replayed, const struct llvm_library *library) {
+static bool read_versions(void *member, const json_t *value) {
+    GArray *table = *(GArray **)member = version_table_new();
+    bool sound = !value || json_is_array(value) || json_is_null(value);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        sound &= !fields_read(row_fields, new_row(table), json_array_get(value, i));
+    return sound;
+}
+
+static json_t *write_versions(const void *member) {
+    const GArray *table = *(GArray *const *)member;
+    json_t *rows = json_array();
+    for (unsigned i = 0; i < table->len; i++)
+        json_array_append_new(rows, fields_write(row_fields, &g_array_index(table, struct version_row, i), json_object()));
+    return rows;
+}
+
+static void clear_versions(void *member) {
+    g_clear_pointer((GArray **)member, g_array_unref);
+}
+
+const struct field_type versions_field = {read_versions, write_versions, clear_versions};
+
+bool verdict_is_decisive(enum verdict verdict) {
+    return verdict == VERDICT_AGREE || verdict_is_finding(verdict);
+}
+
+const char *loaded_private_build(void) {
+    return llvm_is_installed(llvm_loaded()) ? "" : llvm_build(llvm_loaded());
+}
+
+char *llvm_label(const char *version, const char *private_build) {
+    return *private_build ? g_strdup_printf("%s (private build %s)", version, private_build)
+                          : g_strdup(version);
+}
+
+static void fill_row(struct version_row *row, const recheck *checked, const struct llvm_library *library) {
     g_autofree char *major = g_strdup_printf("%u", library->major);
-    const char *version = entry_text(replayed, "llvm");
-    return json_pack("{sssisssssbsb}", "llvm", *version ? version : major, "major",
-                     (int)library->major, "verdict", entry_text(replayed, "verdict"), "reason",
-                     entry_text(replayed, "reason"), "flaky", false, "broken",
-                     entry_flag(replayed, "broken"));
+    set_text(&row->llvm, *checked->version ? checked->version : major);
+    set_text(&row->build, library == llvm_loaded() ? loaded_private_build() : "");
+    set_text(&row->reason, checked->reason);
+    row->major = library->major;
+    row->verdict = checked->verdict;
+    row->broken = checked->broken;
 }
 
-json_t *loaded_version_row(const check_result *result, bool flaky) {
-    g_autoptr(json_t) seen = result_to_json(result);
-    entry_set_text(seen, "llvm", llvm_loaded()->version);
-    json_t *row = version_row(seen, llvm_loaded());
-    json_object_set_new(row, "flaky", json_boolean(flaky));
-    return row;
+void add_loaded_version(GArray *table, const check_result *result, bool flaky) {
+    const recheck seen = {result->verdict, false, result->reason, (char *)llvm_loaded()->version};
+    struct version_row *row = new_row(table);
+    fill_row(row, &seen, llvm_loaded());
+    row->flaky = flaky;
 }
 
 // Runs a version again, and returns whether it has now been seen to be flaky.
-static bool run_again(json_t *row, const char *path, const struct llvm_library *library) {
-    enum verdict before = replayed_verdict(row);
-    if (entry_flag(row, "flaky") || (before != VERDICT_AGREE && before != VERDICT_WRONG_CODE))
-        return entry_flag(row, "flaky");
-    g_autoptr(json_t) replayed = replay(path, library);
-    enum verdict now = replayed_verdict(replayed);
-    if (now == before || (now != VERDICT_AGREE && now != VERDICT_WRONG_CODE))
+static bool run_again(struct version_row *row, GBytes *source, const struct llvm_library *library) {
+    if (row->flaky || (row->verdict != VERDICT_AGREE && row->verdict != VERDICT_WRONG_CODE))
+        return row->flaky;
+    g_autoptr(recheck) checked = recheck_source(source, library);
+    const enum verdict now = checked->verdict;
+    if (now == row->verdict || (now != VERDICT_AGREE && now != VERDICT_WRONG_CODE))
         return false;
     if (now == VERDICT_WRONG_CODE)
-        json_object_update_new(row, version_row(replayed, library));
-    json_object_set_new(row, "flaky", json_true());
+        fill_row(row, checked, library);
+    row->flaky = true;
     return true;
 }
 
-static json_t *table_for_file(const char *path, const volatile sig_atomic_t *interrupted) {
-    g_autoptr(GPtrArray) libraries = libraries_to_replay_on();
-    json_t *table = json_array();
+GArray *version_table(GBytes *source, const volatile sig_atomic_t *interrupted) {
+    static const sig_atomic_t never = 0;
+    interrupted = interrupted ? interrupted : &never;
+    g_autoptr(GPtrArray) libraries = libraries_to_compare();
+    GArray *table = version_table_new();
     bool ran_wrongly = false, failed = false;
     for (unsigned i = 0; i < libraries->len && !*interrupted; i++) {
-        g_autoptr(json_t) replayed = replay(path, libraries->pdata[i]);
-        json_array_append_new(table, version_row(replayed, libraries->pdata[i]));
-        ran_wrongly |= replayed_verdict(replayed) == VERDICT_WRONG_CODE;
-        failed |= verdict_is_finding(replayed_verdict(replayed));
+        g_autoptr(recheck) checked = recheck_source(source, libraries->pdata[i]);
+        fill_row(new_row(table), checked, libraries->pdata[i]);
+        ran_wrongly |= checked->verdict == VERDICT_WRONG_CODE;
+        failed |= verdict_is_finding(checked->verdict);
     }
     // A reproducer that fails nowhere may have been lucky everywhere.
     unsigned runs = ran_wrongly ? STEADY_RUNS : failed ? 1 : FLAKY_RUNS;
     for (unsigned run = 1; run < runs; run++) {
         for (unsigned i = 0; i < libraries->len && !*interrupted; i++) {
-            if (run_again(json_array_get(table, i), path, libraries->pdata[i]))
+            if (run_again(&g_array_index(table, struct version_row, i), source, libraries->pdata[i]))
                 runs = FLAKY_RUNS;
         }
     }
-    if (*interrupted)
-        json_array_clear(table);
-    return table;
-}
-
-json_t *version_table(GBytes *source, const volatile sig_atomic_t *interrupted, GError **error) {
-    static const sig_atomic_t never = 0;
-    g_autofree char *folder = g_dir_make_tmp("diverge-XXXXXX", error);
-    if (!folder)
-        return NULL;
-    g_autofree char *path = g_build_filename(folder, "repro.ll", NULL);
-    json_t *table = NULL;
-    if (write_file(path, g_bytes_get_data(source, NULL), (gssize)g_bytes_get_size(source), error))
-        table = table_for_file(path, interrupted ? interrupted : &never);
-    for (size_t i = 0; i < json_array_size(table); i++) { // The folder means nothing to a reader.
-        g_autoptr(GString) reason = g_string_new(entry_text(json_array_get(table, i), "reason"));
-        g_string_replace(reason, path, "repro.ll", 0);
-        entry_set_text(json_array_get(table, i), "reason", reason->str);
-    }
-    remove_tree(folder);
-    return table;
+    return *interrupted ? g_array_set_size(table, 0) : table;
 }

@@ -8,14 +8,14 @@
 #include "harness/triage/writeup.h"
 
 // With its title, id and verdicts, repro.ll is an entry for `diverge regress`.
-static GBytes *annotated(const finding *found, const json_t *versions) {
+static GBytes *annotated(const finding *found, const GArray *versions) {
     g_autofree char *lines =
         g_strdup_printf("; title: %s\n; bucket: %s\n", found->title, found->id);
-    g_autoptr(GBytes) titled = replace_directives(found->source, "title|bucket|llvm-\\d+", lines);
+    g_autoptr(GBytes) titled = replace_directives(found->source, "title|bucket|" RECORD_KEYS, lines);
     return record_verdicts(titled, versions);
 }
 
-GHashTable *reproducer_files(const finding *found, const json_t *versions, GError **error) {
+GHashTable *reproducer_files(const finding *found, const GArray *versions, GError **error) {
     g_autoptr(GBytes) source = annotated(found, versions);
     GHashTable *files = script_files(source, found->result, found->title, error);
     if (!files)
@@ -28,10 +28,10 @@ GHashTable *reproducer_files(const finding *found, const json_t *versions, GErro
 
 bool finding_write(const finding *found, const char *folder,
                    const volatile sig_atomic_t *interrupted, GError **error) {
-    g_autoptr(json_t) versions = version_table(found->source, interrupted, error);
-    if (versions && !json_array_size(versions))
-        json_array_append_new(versions, loaded_version_row(found->result, found->flaky));
-    g_autoptr(GHashTable) files = versions ? reproducer_files(found, versions, error) : NULL;
+    g_autoptr(GArray) versions = version_table(found->source, interrupted);
+    if (!versions->len)
+        add_loaded_version(versions, found->result, found->flaky);
+    g_autoptr(GHashTable) files = reproducer_files(found, versions, error);
     return files && write_reproducer_files(folder, files, error);
 }
 

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "harness/triage/triage.h"
-#include "support/files.h"
 
 // File names and their GBytes, for write_reproducer_files. `versions` is a version_table.
-GHashTable *reproducer_files(const finding *found, const json_t *versions, GError **error);
+GHashTable *reproducer_files(const finding *found, const GArray *versions, GError **error);
 
 // The path of a file in `folder` that finding_write may replace and did not write, or NULL. An
 // edited repro.ll may be replaced if it is the `input` of the reduction.

@@ -2,11 +2,11 @@
 #include "harness/triage/buckets.h"
 
 #include "harness/triage/directives.h"
-#include "harness/triage/entry.h"
 #include "harness/triage/filing.h"
 #include "harness/triage/guess.h"
-#include "harness/triage/replay.h"
+#include "harness/triage/identity.h"
 #include "harness/triage/reproducer.h"
+#include "oracles/native/processor.h"
 #include "support/error.h"
 
 #include <errno.h>
@@ -20,33 +20,29 @@ enum {
     MOST_ROUNDS = 4,    // Budgets that one finding may use up before it is filed as it is.
     DOUBTS_TURN = 4,    // Every so many reductions, a doubt goes before what is unexplained.
     TYPICAL_SIZE = 200, // Instructions.
+    MOST_OTHER_BUILDS = 16, // That a sample remembers.
 };
 
 struct job {
-    json_t *sample;
+    sample *sample;
     const char *shelf;
     GBytes *source;
     double priority;
 };
 
-static bool has_verdict(const json_t *sample, enum verdict verdict) {
-    return g_str_equal(entry_text(sample, "verdict"), verdict_name(verdict));
-}
-
-static bool is_hang(const json_t *sample) {
-    return has_verdict(sample, VERDICT_COMPILER_HANG);
+static bool is_hang(const sample *waiting) {
+    return waiting->entry.smallest.verdict == VERDICT_COMPILER_HANG;
 }
 
 // What the sample may teach, for what it will cost. Each attempt that came to nothing halves it.
-static double weigh(double promise, const json_t *sample) {
-    double size = (double)entry_number(sample, "instructions");
-    double cost = sqrt(1 + size / TYPICAL_SIZE);
-    if (is_hang(sample))
+static double weigh(double promise, const sample *waiting) {
+    double cost = sqrt(1 + (double)waiting->entry.smallest.instructions / TYPICAL_SIZE);
+    if (is_hang(waiting))
         cost *= 10;
     // The others have a message, which says much before they are reduced.
-    if (!has_verdict(sample, VERDICT_WRONG_CODE))
+    if (waiting->entry.smallest.verdict != VERDICT_WRONG_CODE)
         promise *= 0.6;
-    return promise / cost / exp2((double)MIN(entry_number(sample, "attempts"), 30));
+    return promise / cost / exp2((double)MIN(waiting->attempts, 30));
 }
 
 static int by_priority(const void *left, const void *right) {
@@ -56,45 +52,62 @@ static int by_priority(const void *left, const void *right) {
 
 static void job_clear(void *element) {
     struct job *job = element;
-    g_clear_pointer(&job->sample, json_decref);
+    g_clear_pointer(&job->sample, sample_free);
     g_clear_pointer(&job->source, g_bytes_unref);
 }
 
 static GArray *ranked_jobs(const store *findings, bool only_new) {
     GArray *jobs = g_array_new(false, false, sizeof(struct job));
     g_array_set_clear_func(jobs, job_clear);
-    g_autoptr(json_t) buckets = store_buckets(findings);
-    g_autoptr(json_t) pending = store_shelf(findings, PENDING);
-    g_autoptr(json_t) doubts = only_new ? NULL : store_shelf(findings, DOUBTS);
+    g_autoptr(GPtrArray) buckets = store_buckets(findings);
+    g_autoptr(GPtrArray) pending = store_shelf(findings, PENDING);
+    g_autoptr(GPtrArray) doubts = only_new ? samples_new() : store_shelf(findings, DOUBTS);
 
-    for (size_t i = 0; i < json_array_size(pending); i++) {
-        json_t *sample = json_array_get(pending, i);
-        struct job job = {json_incref(sample), PENDING, NULL,
-                          weigh(guess_novelty(buckets, sample), sample)};
+    for (unsigned i = 0; i < pending->len; i++) {
+        sample *waiting = g_steal_pointer(&pending->pdata[i]);
+        struct job job = {waiting, PENDING, NULL, weigh(guess_novelty(buckets, waiting), waiting)};
         g_array_append_val(jobs, job);
     }
     // Unexplained findings may never stop coming, and a wrong guess hides a bug as well.
     bool their_turn = g_random_int_range(0, DOUBTS_TURN) == 0;
-    for (size_t i = 0; i < json_array_size(doubts); i++) {
-        json_t *sample = json_array_get(doubts, i);
+    for (unsigned i = 0; i < doubts->len; i++) {
+        sample *waiting = doubts->pdata[i];
         // A bucket found since may explain it better.
-        const json_t *bucket = guess_bucket(buckets, sample);
-        double doubt = bucket ? guess_doubt(bucket, sample) : 1;
+        const bucket *guessed = guess_bucket(buckets, waiting);
+        double doubt = guessed ? guess_doubt(guessed, waiting) : 1;
         if (doubt == 0)
             continue;
-        entry_set_text(sample, "guess", entry_text(bucket, "id"));
-        struct job job = {json_incref(sample), DOUBTS, NULL,
-                          weigh(doubt * (their_turn ? 2 : doubt), sample)};
+        set_text(&waiting->guess, guessed ? guessed->entry.id : "");
+        struct job job = {g_steal_pointer(&doubts->pdata[i]), DOUBTS, NULL,
+                          weigh(doubt * (their_turn ? 2 : doubt), waiting)};
         g_array_append_val(jobs, job);
     }
     g_array_sort(jobs, by_priority);
     return jobs;
 }
 
+static bool was_found_on_this_llvm(const sample *waiting) {
+    const struct entry *entry = &waiting->entry;
+    return entry->majors->len == 1 && entry->builds->len == 1 &&
+           names_contain(entry->builds, on_loaded_llvm().build);
+}
+
+// A finding waits for an LLVM on which it fails, and for a CPU that can run it.
+static bool can_try_here(const sample *waiting) {
+    if (names_contain(waiting->not_on, on_loaded_llvm().build))
+        return false;
+    struct config config = config_default();
+    if (waiting->entry.smallest.verdict != VERDICT_WRONG_CODE ||
+        !config_parse(&config, waiting->entry.smallest.config, NULL))
+        return true;
+    g_autofree char *missing = missing_host_feature(config.cpu, config.features);
+    return !missing;
+}
+
 // A claim is a lock on one byte of a file, which the kernel lets go however its holder ends.
-static bool claim(int claims, const json_t *sample) {
+static bool claim(int claims, const sample *waiting) {
     struct flock byte = {
-        .l_type = F_WRLCK, .l_start = g_str_hash(entry_text(sample, "id")) >> 1, .l_len = 1};
+        .l_type = F_WRLCK, .l_start = g_str_hash(waiting->entry.id) >> 1, .l_len = 1};
     return fcntl(claims, F_SETLK, &byte) == 0;
 }
 
@@ -112,16 +125,25 @@ static bool take_job(const char *folder, bool only_new, int *claims, struct job 
     g_autoptr(GArray) jobs = ranked_jobs(findings, only_new);
     for (unsigned i = 0; i < jobs->len; i++) {
         struct job *next = &g_array_index(jobs, struct job, i);
+        if (!can_try_here(next->sample))
+            continue;
         next->source = store_sample_case(findings, next->shelf, next->sample);
         if (!next->source || !claim(*claims, next->sample))
             continue;
         *job = *next;
         *next = (struct job){0};
         // Noted first, so that a case which kills its triage does not hold up the others.
-        entry_increment(job->sample, "attempts");
+        job->sample->attempts++;
         return store_save_sample(findings, job->shelf, job->sample, NULL, error);
     }
     return true;
+}
+
+// The job's sample as it is now, or NULL if another process has filed it.
+static sample *reload_sample(const store *findings, const struct job *job) {
+    g_autoptr(sample) waiting = store_sample(findings, job->shelf, job->sample->name, NULL);
+    return waiting && entry_answers_to(&waiting->entry, job->sample->entry.id)
+               ? g_steal_pointer(&waiting) : NULL;
 }
 
 // Keeps what an unfinished reduction has reached, for the next to go on from. What is left of a
@@ -131,76 +153,101 @@ static bool save_progress(const char *folder, const struct job *job, const findi
     g_autoptr(store) findings = store_open_locked(folder, error);
     if (!findings)
         return false;
-    g_autoptr(json_t) sample = store_sample(findings, job->shelf, entry_text(job->sample, "name"));
-    if (!sample || !entry_answers_to(sample, entry_text(job->sample, "id")))
+    g_autoptr(sample) waiting = reload_sample(findings, job);
+    if (!waiting)
         return true;
-    if (is_hang(sample)) {
+    if (is_hang(waiting)) {
         g_autofree char *text = source_text(found->source);
-        entry_set_text(sample, "progress", text);
+        set_text(&waiting->progress, text);
     } else {
-        g_autoptr(json_t) description = entry_describe(found->source, found->result);
-        json_object_del(description, "signature");
-        json_object_update(sample, description);
+        g_autofree char *original = source_is_bitcode(job->source) ? NULL : source_text(job->source);
+        if (!*waiting->original)
+            set_text(&waiting->original, original);
+        describe_case(&waiting->entry.smallest, found->source, found->result);
+        set_text(&waiting->entry.smallest.signature, job->sample->entry.smallest.signature);
     }
-    if (found->ending == REDUCE_OUT_OF_TIME)
-        entry_increment(sample, "rounds");
+    waiting->rounds += found->ending == REDUCE_OUT_OF_TIME;
     // The attempt did not come to nothing, but it keeps workers from replacing the case.
-    json_object_set_new(sample, "attempts", json_integer(1));
-    return store_save_sample(findings, job->shelf, sample, is_hang(sample) ? NULL : found->source,
-                             error);
+    waiting->attempts = 1;
+    return store_save_sample(findings, job->shelf, waiting, is_hang(waiting) ? NULL : found->source, error);
 }
 
-static bool file_locked(const char *folder, const struct job *job, const json_t *bucket,
+static bool leave_to_its_llvm(const char *folder, const struct job *job, GError **error) {
+    g_autoptr(store) findings = store_open_locked(folder, error);
+    if (!findings)
+        return false;
+    g_autoptr(sample) waiting = reload_sample(findings, job);
+    if (!waiting)
+        return true;
+    waiting->attempts = MAX(waiting->attempts - 1, *waiting->original || *waiting->progress);
+    names_add_recent(waiting->not_on, on_loaded_llvm().build, MOST_OTHER_BUILDS);
+    return store_save_sample(findings, job->shelf, waiting, NULL, error);
+}
+
+// The case as it was found.
+static GBytes *original_of(const struct job *job) {
+    const char *text = job->sample->original;
+    return *text ? g_bytes_new(text, strlen(text)) : g_bytes_ref(job->source);
+}
+
+static bool file_locked(const char *folder, const struct job *job, const bucket *made,
                         GHashTable *files, GError **error) {
     g_autoptr(store) findings = store_open_locked(folder, error);
-    return findings && file_sample(findings, job->sample, bucket, files, error);
+    return findings && file_sample(findings, job->sample, made, files, error);
 }
 
+// Only the LLVM that found it can say that it is flaky.
 static bool file_unreproduced(const char *folder, const struct job *job, GError **error) {
-    g_autoptr(json_t) bucket = bucket_for_unreproduced(job->sample);
+    if (!was_found_on_this_llvm(job->sample))
+        return leave_to_its_llvm(folder, job, error);
+    g_autoptr(bucket) made = bucket_for_unreproduced(job->sample);
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_insert(files, (void *)"repro.ll", job->source);
-    return file_locked(folder, job, bucket, files, error);
+    return file_locked(folder, job, made, files, error);
+}
+
+static bool is_interrupted(const struct reduce_options *options) {
+    return options->interrupted && *options->interrupted;
 }
 
 static bool file_reduced(const char *folder, const struct job *job, const finding *found,
                          const struct reduce_options *options, GError **error) {
     g_autoptr(store) unlocked = store_open(folder);
-    g_autoptr(json_t) buckets = store_buckets(unlocked);
-    g_autoptr(json_t) bucket = bucket_for(found, NULL);
-    if (found->known || !is_better_reproducer(bucket, same_bucket(buckets, bucket)))
-        return file_locked(folder, job, bucket, NULL, error);
+    g_autoptr(GPtrArray) buckets = store_buckets(unlocked);
+    g_autoptr(bucket) made = bucket_for(found);
+    if (found->known || !is_better_reproducer(made, bucket_with_id(buckets, found->id)))
+        return file_locked(folder, job, made, NULL, error);
 
     // Each other version could take a whole budget to say that it hangs too.
-    g_autoptr(json_t) versions =
-        found->result->verdict == VERDICT_COMPILER_HANG
-            ? json_pack("[o]", loaded_version_row(found->result, found->flaky))
-            : version_table(found->source, options->interrupted, error);
-    g_autoptr(GHashTable) files = versions ? reproducer_files(found, versions, error) : NULL;
+    if (found->result->verdict == VERDICT_COMPILER_HANG) {
+        add_loaded_version(made->versions, found->result, found->flaky);
+    } else {
+        g_array_unref(made->versions);
+        made->versions = version_table(found->source, options->interrupted);
+    }
+    // The signal may have ended the programs that made the table.
+    if (is_interrupted(options))
+        return save_progress(folder, job, found, error);
+    g_autoptr(GHashTable) files = reproducer_files(found, made->versions, error);
     if (!files)
         return false;
-    // The signal may have ended the programs that made the table.
-    if (options->interrupted && *options->interrupted)
-        return save_progress(folder, job, found, error);
-    g_hash_table_insert(files, g_strdup("original.ll"), g_bytes_ref(job->source));
-    json_object_set(bucket, "versions", versions);
-    return file_locked(folder, job, bucket, files, error);
+    g_hash_table_insert(files, g_strdup("original.ll"), original_of(job));
+    return file_locked(folder, job, made, files, error);
 }
 
 // A reproducer that is only a little smaller is not worth the stock tools and a table of versions.
 static bool has_good_reproducer(const finding *found, const void *folder) {
     g_autoptr(store) unlocked = store_open(folder);
-    g_autoptr(json_t) bucket = store_bucket(unlocked, found->id);
-    return bucket && !json_is_false(json_object_get(bucket, "stock")) &&
-           (found->flaky || !entry_flag(bucket, "flaky")) &&
-           (json_int_t)found->instructions * 4 >= entry_number(bucket, "instructions") * 3;
+    g_autoptr(bucket) filed = store_bucket(unlocked, found->id, NULL);
+    return filed && filed->stock != SCRIPT_BUG_GONE && (found->flaky || !filed->flaky) &&
+           (json_int_t)found->instructions * 4 >= filed->entry.smallest.instructions * 3;
 }
 
 // Whoever recorded a hang has waited out the full limit, so a short one does until it is filed.
 static struct reduce_options options_for(const struct job *job, struct reduce_options options) {
     if (is_hang(job->sample))
         options.check.compile_ms = MIN(options.check.compile_ms,
-                                       quick_compile_ms(entry_number(job->sample, "instructions")));
+                                       quick_compile_ms(job->sample->entry.smallest.instructions));
     return options;
 }
 
@@ -208,7 +255,7 @@ static struct reduce_options options_for(const struct job *job, struct reduce_op
 static bool file_hang(const char *folder, const struct job *job, const finding *found,
                       const struct reduce_options *options, GError **error) {
     g_autoptr(check_result) result = check_source("finding", found->source, &options->check);
-    if (options->interrupted && *options->interrupted)
+    if (is_interrupted(options))
         return save_progress(folder, job, found, error);
     if (result->verdict == VERDICT_COMPILER_HANG && found->ending != REDUCE_NOT_FAILING)
         return file_reduced(folder, job, found, options, error);
@@ -219,26 +266,46 @@ static bool file_hang(const char *folder, const struct job *job, const finding *
                                                : file_reduced(folder, job, whole, options, error);
 }
 
-static bool do_job(const char *folder, const struct job *job, const struct reduce_options *options,
-                   GError **error) {
-    const char *progress = entry_text(job->sample, "progress");
+static bool fails_as_recorded(const struct job *job, const struct reduce_options *options) {
+    g_autoptr(check_result) result = check_source("finding", job->source, &options->check);
+    g_autofree char *signature = verdict_is_finding(result->verdict) ? signature_of(job->source, result) : NULL;
+    return g_strcmp0(signature, job->sample->entry.smallest.signature) == 0;
+}
+
+static bool reduce_and_file(const char *folder, struct job *job, const struct reduce_options *options,
+                            GError **error) {
+    sample *waiting = job->sample;
+    const char *progress = waiting->progress;
     g_autoptr(GBytes) source =
         *progress ? g_bytes_new(progress, strlen(progress)) : g_bytes_ref(job->source);
     const struct reduce_options suited = options_for(job, *options);
     g_autoptr(finding) found =
         triage_unless_known("finding", source, &suited, has_good_reproducer, folder);
-    bool interrupted = options->interrupted && *options->interrupted;
-    if (found->ending == REDUCE_NOT_FAILING && *progress && !interrupted)
-        return file_hang(folder, job, found, options, error);
-    if (found->ending == REDUCE_NOT_FAILING)
-        return interrupted || file_unreproduced(folder, job, error);
-    bool may_go_on = found->ending == REDUCE_OUT_OF_TIME &&
-                     entry_number(job->sample, "rounds") + 1 < MOST_ROUNDS;
-    if (interrupted || may_go_on)
+    const bool failed = found->ending != REDUCE_NOT_FAILING;
+    if (is_interrupted(options))
+        return !failed || save_progress(folder, job, found, error);
+    if (!failed && *waiting->original) { // An earlier round lost the failure: one last from the start.
+        g_bytes_unref(job->source);
+        job->source = original_of(job);
+        set_text(&waiting->original, "");
+        waiting->rounds = MOST_ROUNDS;
+        return reduce_and_file(folder, job, options, error);
+    }
+    if (!failed)
+        return *progress ? file_hang(folder, job, found, options, error)
+                         : file_unreproduced(folder, job, error);
+    if (found->ending == REDUCE_OUT_OF_TIME && waiting->rounds + 1 < MOST_ROUNDS)
         return save_progress(folder, job, found, error);
-    if (is_hang(job->sample) && !found->known)
+    if (is_hang(waiting) && !found->known)
         return file_hang(folder, job, found, options, error);
     return file_reduced(folder, job, found, options, error);
+}
+
+static bool do_job(const char *folder, struct job *job, const struct reduce_options *options,
+                   GError **error) {
+    if (was_found_on_this_llvm(job->sample) || fails_as_recorded(job, options))
+        return reduce_and_file(folder, job, options, error);
+    return is_interrupted(options) || leave_to_its_llvm(folder, job, error);
 }
 
 enum triage_step buckets_triage_next(const char *folder, const struct reduce_options *options,

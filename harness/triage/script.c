@@ -171,11 +171,35 @@ static void append_run(GString *script, const struct stock_commands *commands,
         "conclude 0 'no bug: the program behaves as expected'\n");
 }
 
+// The folder of the loaded build's opt and llc, or NULL.
+static char *tools_folder(void) {
+    g_autofree char *llc = llvm_tool("llc");
+    g_autofree char *real = llc && !g_str_has_suffix(llc, "/llc") ? realpath(llc, NULL) : NULL;
+    return llc ? g_path_get_dirname(real ? real : llc) : NULL;
+}
+
+// The tools on the path may be another build of this version, which says nothing of the bug.
+static void append_default_tools(GString *script) {
+    g_autofree char *llc = llvm_tool("llc");
+    g_autofree char *name = g_strdup_printf("llc-%u", llvm_major());
+    g_autofree char *on_path = g_find_program_in_path(name);
+    if (llc && !(on_path && is_same_file(llc, on_path))) {
+        g_autofree char *folder = tools_folder();
+        g_autofree char *word = shell_word(folder);
+        g_string_append_printf(script, "# The tools of the build on which it was found.\n"
+                                       "[[ $LLVM_BIN ]] || LLVM_BIN=%s\n", word);
+    } else if (!llc && !llvm_is_installed(llvm_loaded())) {
+        g_string_append(script, "[[ $LLVM_BIN ]] || conclude 125 'cannot tell: this was found on a "
+                                "private build of LLVM; set LLVM_BIN to the folder of its opt and llc'\n");
+    }
+}
+
 static GBytes *script_text(const struct stock_commands *commands, const check_result *result,
                            const char *title) {
     GString *script = g_string_new(NULL);
     g_autofree char *line = one_line(title);
     g_string_printf(script, SCRIPT_MARK "%s\n%s", line, preamble);
+    append_default_tools(script);
     g_string_append_printf(script, "version=%u compile_seconds=%u\n\n%s", llvm_major(),
                            compile_seconds(), tool_runner);
     if (result->stage < STAGE_OPTIMIZE) {
@@ -246,12 +270,11 @@ static enum script_answer run_script(const char *folder, const char *tools) {
 }
 
 enum script_answer script_try(GBytes *source, const check_result *result) {
-    g_autofree char *llc = llvm_tool("llc");
-    g_autoptr(GHashTable) files = llc ? script_files(source, result, "a candidate", NULL) : NULL;
+    g_autofree char *tools = tools_folder();
+    g_autoptr(GHashTable) files = tools ? script_files(source, result, "a candidate", NULL) : NULL;
     g_autofree char *folder = files ? g_dir_make_tmp("diverge-XXXXXX", NULL) : NULL;
     if (!folder)
         return SCRIPT_CANNOT_TELL;
-    g_autofree char *tools = g_path_get_dirname(llc);
     enum script_answer answer = write_reproducer_files(folder, files, NULL)
                                     ? run_script(folder, tools)
                                     : SCRIPT_CANNOT_TELL;

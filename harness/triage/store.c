@@ -1,6 +1,5 @@
 #include "harness/triage/store.h"
 
-#include "harness/triage/entry.h"
 #include "harness/triage/identity.h"
 #include "support/error.h"
 
@@ -70,51 +69,66 @@ static bool is_plain_name(const char *name) {
     return *name && !name[strspn(name, "0123456789abcdef-")];
 }
 
-static json_t *read_entry(const char *path, const char *field, const char *name) {
-    g_autoptr(json_t) entry = is_plain_name(name) ? read_json(path, NULL) : NULL;
-    bool sound =
-        g_str_equal(entry_text(entry, field), name) && is_plain_name(entry_text(entry, "id"));
-    return sound ? g_steal_pointer(&entry) : NULL;
+// NULL, without an error, where there is none or it has just been moved.
+static json_t *read_entry(const char *path, const char *name, GError **error) {
+    g_autofree char *text = NULL;
+    gsize size;
+    g_autoptr(GError) cause = NULL;
+    if (!is_plain_name(name))
+        return NULL;
+    if (!g_file_get_contents(path, &text, &size, &cause)) {
+        if (cause->code != G_FILE_ERROR_NOENT && cause->code != G_FILE_ERROR_NOTDIR)
+            fail_with(error, "%s", cause->message);
+        return NULL;
+    }
+    json_error_t problem;
+    json_t *object = json_loadb(text, size, 0, &problem);
+    if (!object)
+        fail_with(error, "line %d: %s", problem.line, problem.text);
+    return object;
 }
 
-json_t *store_bucket(const store *findings, const char *id) {
+bucket *store_bucket(const store *findings, const char *id, GError **error) {
     g_autofree char *path = store_path(findings, "%s/bucket.json", id);
-    return read_entry(path, "id", id);
+    g_autoptr(json_t) object = read_entry(path, id, error);
+    g_autoptr(bucket) filed = object ? bucket_from_json(object, error) : NULL;
+    if (!filed || g_str_equal(filed->entry.id, id))
+        return g_steal_pointer(&filed);
+    fail_with(error, "its \"id\" is not its folder's name");
+    return NULL;
 }
 
-json_t *store_sample(const store *findings, const char *shelf, const char *name) {
+sample *store_sample(const store *findings, const char *shelf, const char *name, GError **error) {
     g_autofree char *path = store_path(findings, "%s/%s.json", shelf, name);
-    return read_entry(path, "name", name);
+    g_autoptr(json_t) object = read_entry(path, name, error);
+    g_autoptr(sample) waiting = object ? sample_from_json(object, error) : NULL;
+    if (!waiting || (g_str_equal(waiting->name, name) && is_plain_name(waiting->entry.id)))
+        return g_steal_pointer(&waiting);
+    fail_with(error, "its \"name\" or its \"id\" is wrong");
+    return NULL;
 }
 
-GBytes *store_sample_case(const store *findings, const char *shelf, const json_t *sample) {
-    g_autofree char *path = store_path(findings, "%s/%s.ll", shelf, entry_text(sample, "name"));
+GBytes *store_sample_case(const store *findings, const char *shelf, const sample *waiting) {
+    g_autofree char *path = store_path(findings, "%s/%s.ll", shelf, waiting->name);
     return source_read(path, NULL);
 }
 
 static int compare_age(const void *left, const void *right) {
-    const json_t *one = *(json_t *const *)left, *other = *(json_t *const *)right;
-    json_int_t gap = entry_number(one, "first_seen") - entry_number(other, "first_seen");
-    return gap ? (gap > 0) - (gap < 0) : strcmp(entry_text(one, "id"), entry_text(other, "id"));
+    const struct entry *one = *(void *const *)left, *other = *(void *const *)right;
+    json_int_t gap = one->first_seen - other->first_seen;
+    return gap ? (gap > 0) - (gap < 0) : strcmp(one->id, other->id);
 }
 
-// Takes over the entries, some of which may be NULL.
-static json_t *oldest_first(GPtrArray *entries) {
-    g_ptr_array_sort(entries, compare_age);
-    json_t *sorted = json_array();
-    for (unsigned i = 0; i < entries->len; i++) {
-        if (entries->pdata[i])
-            json_array_append_new(sorted, entries->pdata[i]);
-    }
-    return sorted;
-}
-
-json_t *store_buckets(const store *findings) {
+GPtrArray *store_buckets(const store *findings) {
     g_autoptr(GPtrArray) paths = list_folder(findings->root);
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
-    for (unsigned i = 0; i < paths->len; i++)
-        g_ptr_array_add(entries, store_bucket(findings, strrchr(paths->pdata[i], '/') + 1));
-    return oldest_first(entries);
+    GPtrArray *buckets = buckets_new();
+    for (unsigned i = 0; i < paths->len; i++) {
+        bucket *filed = store_bucket(findings, strrchr(paths->pdata[i], '/') + 1, NULL);
+        if (filed)
+            g_ptr_array_add(buckets, filed);
+    }
+    g_ptr_array_sort(buckets, compare_age);
+    return buckets;
 }
 
 GStrv store_names(const store *findings, const char *shelf) {
@@ -131,25 +145,30 @@ GStrv store_names(const store *findings, const char *shelf) {
     return g_strv_builder_end(names);
 }
 
-json_t *store_shelf(const store *findings, const char *shelf) {
+GPtrArray *store_shelf(const store *findings, const char *shelf) {
     g_auto(GStrv) names = store_names(findings, shelf);
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
-    for (GStrv name = names; *name; name++)
-        g_ptr_array_add(entries, store_sample(findings, shelf, *name));
-    return oldest_first(entries);
+    GPtrArray *samples = samples_new();
+    for (GStrv name = names; *name; name++) {
+        sample *waiting = store_sample(findings, shelf, *name, NULL);
+        if (waiting)
+            g_ptr_array_add(samples, waiting);
+    }
+    g_ptr_array_sort(samples, compare_age);
+    return samples;
 }
 
-bool store_save_bucket(const store *findings, const json_t *bucket, GError **error) {
-    g_autofree char *path = store_path(findings, "%s/bucket.json", entry_text(bucket, "id"));
-    return write_json(path, bucket, error);
+bool store_save_bucket(const store *findings, const bucket *filed, GError **error) {
+    g_autofree char *path = store_path(findings, "%s/bucket.json", filed->entry.id);
+    g_autoptr(json_t) object = bucket_to_json(filed);
+    return write_json(path, object, error);
 }
 
-bool store_save_sample(const store *findings, const char *shelf, const json_t *sample,
+bool store_save_sample(const store *findings, const char *shelf, const sample *waiting,
                        GBytes *source, GError **error) {
-    const char *name = entry_text(sample, "name");
-    g_autofree char *case_path = store_path(findings, "%s/%s.ll", shelf, name);
-    g_autofree char *path = store_path(findings, "%s/%s.json", shelf, name);
-    return (!source || write_bytes(case_path, source, error)) && write_json(path, sample, error);
+    g_autofree char *case_path = store_path(findings, "%s/%s.ll", shelf, waiting->name);
+    g_autofree char *path = store_path(findings, "%s/%s.json", shelf, waiting->name);
+    g_autoptr(json_t) object = sample_to_json(waiting);
+    return (!source || write_bytes(case_path, source, error)) && write_json(path, object, error);
 }
 
 void store_delete_sample(const store *findings, const char *shelf, const char *name) {
@@ -159,26 +178,23 @@ void store_delete_sample(const store *findings, const char *shelf, const char *n
     unlink(case_path);
 }
 
-json_t *store_known(const store *findings) {
+GPtrArray *store_known(const store *findings) {
     g_autofree char *path = store_path(findings, "known.json");
-    return read_json(path, NULL);
+    g_autoptr(json_t) known = read_json(path, NULL);
+    GPtrArray *buckets = buckets_new();
+    for (size_t i = 0; i < json_array_size(known); i++)
+        g_ptr_array_add(buckets, bucket_from_known_json(json_array_get(known, i)));
+    return buckets;
 }
 
-bool store_refresh_known(const store *findings, const json_t *buckets, GError **error) {
-    static const char *const fields[] = {"id",   "signature", "conclusive", "key",   "telling",
-                                         "llvm", "stage",     "pass",       "names", "steering"};
+bool store_refresh_known(const store *findings, const GPtrArray *buckets, GError **error) {
     g_autoptr(json_t) known = json_array();
-    for (size_t i = 0; i < json_array_size(buckets); i++) {
-        const json_t *bucket = json_array_get(buckets, i);
-        if (entry_flag(bucket, "unreproduced"))
-            continue;
-        json_t *summary = json_pack("{sI}", "count", entry_count(bucket));
-        for (size_t j = 0; j < G_N_ELEMENTS(fields); j++)
-            json_object_set(summary, fields[j], json_object_get(bucket, fields[j]));
-        json_array_append_new(known, summary);
+    for (unsigned i = 0; i < buckets->len; i++) {
+        if (bucket_is_reduced(buckets->pdata[i]))
+            json_array_append_new(known, bucket_to_known_json(buckets->pdata[i]));
     }
-    g_autoptr(json_t) before = store_known(findings);
     g_autofree char *path = store_path(findings, "known.json");
+    g_autoptr(json_t) before = read_json(path, NULL);
     return json_equal(before, known) || write_json(path, known, error);
 }
 
@@ -194,6 +210,8 @@ static bool is_debris(const char *path) {
 void store_remove_debris(const store *findings) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     collect_files(findings->root, is_debris, paths);
-    for (unsigned i = 0; i < paths->len; i++)
-        unlink(paths->pdata[i]);
+    for (unsigned i = 0; i < paths->len; i++) {
+        if (is_debris(paths->pdata[i]))
+            unlink(paths->pdata[i]);
+    }
 }

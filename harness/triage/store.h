@@ -10,8 +10,7 @@
 // moves a finding writes it to its new place before it deletes the old.
 #pragma once
 
-#include "harness/triage/triage.h"
-#include "support/files.h"
+#include "harness/triage/entry.h"
 
 #define PENDING "pending"
 #define DOUBTS "doubts"
@@ -29,26 +28,29 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(store, store_close)
 
 char *store_path(const store *findings, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// Arrays of entries, oldest first. A `shelf` is PENDING or DOUBTS.
-json_t *store_buckets(const store *findings);
-json_t *store_shelf(const store *findings, const char *shelf);
+// Arrays of entries, oldest first, without those that are damaged. A `shelf` is PENDING or DOUBTS.
+GPtrArray *store_buckets(const store *findings);
+GPtrArray *store_shelf(const store *findings, const char *shelf);
 
-// These give NULL where there is none.
-json_t *store_bucket(const store *findings, const char *id);
-json_t *store_sample(const store *findings, const char *shelf, const char *name);
-GBytes *store_sample_case(const store *findings, const char *shelf, const json_t *sample);
+// These give NULL where there is none, and also set the error where there is a damaged one.
+bucket *store_bucket(const store *findings, const char *id, GError **error);
+sample *store_sample(const store *findings, const char *shelf, const char *name, GError **error);
+
+// NULL where it cannot be read.
+GBytes *store_sample_case(const store *findings, const char *shelf, const sample *waiting);
 
 // The names of a shelf's entries.
 GStrv store_names(const store *findings, const char *shelf);
 
-bool store_save_bucket(const store *findings, const json_t *bucket, GError **error);
+bool store_save_bucket(const store *findings, const bucket *filed, GError **error);
 // `source` may be NULL, which keeps the entry's case.
-bool store_save_sample(const store *findings, const char *shelf, const json_t *sample,
+bool store_save_sample(const store *findings, const char *shelf, const sample *waiting,
                        GBytes *source, GError **error);
 void store_delete_sample(const store *findings, const char *shelf, const char *name);
 
-json_t *store_known(const store *findings);
-bool store_refresh_known(const store *findings, const json_t *buckets, GError **error);
+// The buckets in known.json.
+GPtrArray *store_known(const store *findings);
+bool store_refresh_known(const store *findings, const GPtrArray *buckets, GError **error);
 
 // Deletes what killed writers left half done.
 void store_remove_debris(const store *findings);

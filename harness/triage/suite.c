@@ -1,8 +1,6 @@
 #include "harness/triage/suite.h"
 
 #include "harness/triage/directives.h"
-#include "harness/triage/entry.h"
-#include "harness/triage/replay.h"
 #include "harness/triage/store.h"
 #include "harness/triage/suspect.h"
 #include "harness/triage/verdicts.h"
@@ -42,43 +40,45 @@ static bool is_reproducer(const char *path) {
 void suite_collect(const char *root, GPtrArray *paths) {
     // Of a campaign's folder, only the findings.
     g_autofree char *findings = g_build_filename(root, "findings", NULL);
-    collect_files(has_neighbour(findings, "origin") ? findings : root, is_reproducer, paths);
+    const bool is_campaign = has_neighbour(findings, "origin") ||
+                             (has_neighbour(root, "campaign.json") && has_neighbour(root, "corpus"));
+    if (!is_campaign || has_neighbour(root, "findings"))
+        collect_files(is_campaign ? findings : root, is_reproducer, paths);
 }
 
 struct runs {
-    replayer *run;
+    file_checker *run;
     unsigned count, failures;
-    json_t *telling; // A failure if there was one.
+    recheck *telling; // A failure if there was one.
 };
 
 static void run_once(struct runs *runs, const char *path) {
-    json_t *replayed = runs->run(path, llvm_loaded());
-    bool failed = verdict_is_finding(replayed_verdict(replayed));
+    g_autoptr(recheck) checked = runs->run(path, llvm_loaded());
+    bool failed = verdict_is_finding(checked->verdict);
     runs->count++;
     runs->failures += failed;
     if (!runs->telling || (failed && runs->failures == 1)) {
-        json_decref(runs->telling);
-        runs->telling = json_incref(replayed);
+        recheck_free(runs->telling);
+        runs->telling = g_steal_pointer(&checked);
     }
-    json_decref(replayed);
 }
 
 // Runs the file again only where the first run differs from the record.
-static enum outcome judge(const char *path, GBytes *source, struct runs *runs) {
-    enum verdict recorded;
-    bool has_record = recorded_verdict(source, llvm_major(), &recorded);
+static enum outcome judge(const char *path, GBytes *source, struct record record, struct runs *runs) {
+    const enum verdict recorded = record.verdict;
+    bool has_record = record.source != RECORD_NONE;
     bool was_failing = has_record && verdict_is_finding(recorded);
     bool was_right = has_record && recorded == VERDICT_AGREE;
     bool flaky = recorded_as_flaky(source);
     unsigned confirming = flaky ? FLAKY_CONFIRMING_RUNS : CONFIRMING_RUNS;
 
     run_once(runs, path);
-    enum verdict verdict = replayed_verdict(runs->telling);
+    enum verdict verdict = runs->telling->verdict;
     // This very LLVM once read the file, so it is damaged, and not from a newer one.
-    bool damaged = verdict == VERDICT_INVALID_INPUT && (was_failing || was_right);
-    if (damaged || entry_flag(runs->telling, "broken"))
+    bool damaged = verdict == VERDICT_INVALID_INPUT && record.source == RECORD_OWN && (was_failing || was_right);
+    if (damaged || runs->telling->broken)
         return OUTCOME_ERROR;
-    if (verdict != VERDICT_AGREE && !verdict_is_finding(verdict))
+    if (!verdict_is_decisive(verdict))
         return OUTCOME_SKIPPED;
     if (was_failing) {
         while (!runs->failures && runs->count < confirming && recorded == VERDICT_WRONG_CODE)
@@ -98,7 +98,7 @@ static enum outcome judge(const char *path, GBytes *source, struct runs *runs) {
     return convincing ? OUTCOME_REGRESSED : OUTCOME_FLAKY;
 }
 
-enum outcome suite_replay(const char *path, replayer *run, char **detail) {
+enum outcome suite_replay(const char *path, file_checker *run, char **detail) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) source = source_read(path, &error);
     if (!source) {
@@ -106,64 +106,65 @@ enum outcome suite_replay(const char *path, replayer *run, char **detail) {
         return OUTCOME_ERROR;
     }
     struct runs runs = {.run = run};
-    enum outcome outcome = judge(path, source, &runs);
-    g_autoptr(json_t) replayed = runs.telling;
+    const struct record record = recorded_verdict(source, llvm_major(), loaded_private_build());
+    enum outcome outcome = judge(path, source, record, &runs);
+    g_autoptr(recheck) checked = runs.telling;
 
-    g_autoptr(GString) line = g_string_new(entry_text(replayed, "verdict"));
-    enum verdict recorded;
-    if (recorded_verdict(source, llvm_major(), &recorded) && recorded != replayed_verdict(replayed))
-        g_string_append_printf(line, ", was %s", verdict_name(recorded));
-    if (outcome == OUTCOME_SKIPPED && replayed_verdict(replayed) == VERDICT_INVALID_INPUT)
+    g_autoptr(GString) line = g_string_new(verdict_name(checked->verdict));
+    if (record.source != RECORD_NONE && record.verdict != checked->verdict) {
+        g_string_append_printf(line, ", was %s", verdict_name(record.verdict));
+        if (record.source != RECORD_OWN)
+            g_string_append_printf(line, " on %s LLVM %u",
+                                   record.source == RECORD_OF_INSTALLED ? "the installed" : "another build of", llvm_major());
+    }
+    if (outcome == OUTCOME_SKIPPED && checked->verdict == VERDICT_INVALID_INPUT)
         g_string_append(line, ", perhaps meant for a newer LLVM");
     if (runs.failures && runs.failures < runs.count)
         g_string_append_printf(line, ", in %u of %u runs", runs.failures, runs.count);
-    if (*entry_text(replayed, "reason") && outcome != OUTCOME_STILL_FAILING)
-        g_string_append_printf(line, ": %s", entry_text(replayed, "reason"));
+    if (*checked->reason && outcome != OUTCOME_STILL_FAILING)
+        g_string_append_printf(line, ": %s", checked->reason);
     *detail = one_line(line->str);
     return outcome;
 }
 
-static char *table_summary(const json_t *table) {
+static char *table_summary(const GArray *table) {
     GString *summary = g_string_new(NULL);
-    for (size_t i = 0; i < json_array_size(table); i++) {
-        const json_t *row = json_array_get(table, i);
-        g_string_append_printf(summary, "%s%d %s%s", i ? ", " : "", (int)entry_number(row, "major"),
-                               entry_text(row, "verdict"),
-                               entry_flag(row, "flaky") ? " (flaky)" : "");
+    for (unsigned i = 0; i < table->len; i++) {
+        const struct version_row *row = &g_array_index(table, struct version_row, i);
+        g_string_append_printf(summary, "%s%s%d %s%s", i ? ", " : "", *row->build ? "this build of " : "",
+                               (int)row->major, verdict_name(row->verdict), row->flaky ? " (flaky)" : "");
     }
     return g_string_free(summary, false);
 }
 
-static bool write_recorded(const char *path, GBytes *source, const json_t *table, GError **error) {
+static bool write_recorded(const char *path, GBytes *source, const GArray *table, bool crlf, GError **error) {
     g_autoptr(GBytes) recorded = record_verdicts(source, table);
-    return write_file(path, g_bytes_get_data(recorded, NULL), (gssize)g_bytes_get_size(recorded),
-                      error);
+    g_autoptr(GString) text = g_string_new_len(g_bytes_get_data(recorded, NULL), (gssize)g_bytes_get_size(recorded));
+    if (crlf)
+        g_string_replace(text, "\n", "\r\n", 0);
+    return write_file(path, text->str, (gssize)text->len, error);
 }
 
 // NULL where no installed LLVM can judge the case.
-static json_t *judged_table(const char *path, GBytes *source, GError **error) {
-    g_autoptr(json_t) table = version_table(source, NULL, error);
-    for (size_t i = 0; i < json_array_size(table); i++) {
-        enum verdict verdict = replayed_verdict(json_array_get(table, i));
-        if (verdict == VERDICT_AGREE || verdict_is_finding(verdict))
+static GArray *judged_table(const char *path, GBytes *source, GError **error) {
+    g_autoptr(GArray) table = version_table(source, NULL);
+    for (unsigned i = 0; i < table->len; i++) {
+        if (verdict_is_decisive(g_array_index(table, struct version_row, i).verdict))
             return g_steal_pointer(&table);
     }
-    if (table) {
-        const json_t *newest = json_array_get(table, json_array_size(table) - 1);
-        fail_with(error, "%s: no installed LLVM can judge it (%s: %s)", path,
-                  entry_text(newest, "verdict"), entry_text(newest, "reason"));
-    }
+    const struct version_row *newest = &g_array_index(table, struct version_row, table->len - 1);
+    fail_with(error, "%s: no installed LLVM can judge it (%s: %s)", path,
+              verdict_name(newest->verdict), newest->reason);
     return NULL;
 }
 
 // A machine without the CPU that a case needs must not wipe out what a better one recorded.
-static void keep_better_records(json_t *table, GBytes *source) {
-    for (size_t i = json_array_size(table); i-- > 0;) {
-        const json_t *row = json_array_get(table, i);
-        enum verdict recorded;
-        if (replayed_verdict(row) == VERDICT_UNSUPPORTED &&
-            recorded_verdict(source, (unsigned)entry_number(row, "major"), &recorded))
-            json_array_remove(table, i);
+static void keep_better_records(GArray *table, GBytes *source) {
+    for (unsigned i = table->len; i-- > 0;) {
+        const struct version_row *row = &g_array_index(table, struct version_row, i);
+        if (row->verdict == VERDICT_UNSUPPORTED &&
+            recorded_verdict(source, (unsigned)row->major, row->build).source == RECORD_OWN)
+            g_array_remove_index(table, i);
     }
 }
 
@@ -171,16 +172,20 @@ bool suite_update(const char *path, char **summary, GError **error) {
     g_autoptr(GBytes) source = source_read(path, error);
     if (!source)
         return false;
-    g_autofree char *lowered = g_ascii_strdown(path, -1);
-    if (source_is_bitcode(source) || g_str_has_suffix(lowered, ".gz"))
-        return fail_with(error, "%s: only plain text can hold verdicts; --add makes a copy that is",
+    g_autofree char *raw = NULL;
+    if (!g_file_get_contents(path, &raw, NULL, error))
+        return false;
+    // To write the module alone would lose the compression, or the Markdown around it.
+    if (source_is_bitcode(source) || g_str_has_prefix(raw, "\x1f\x8b") ||
+        g_regex_match_simple("^[ \\t]*(```|~~~)", raw, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+        return fail_with(error, "%s: only plain IR text can hold verdicts; --add makes a copy that is",
                          path);
-    g_autoptr(json_t) table = judged_table(path, source, error);
+    g_autoptr(GArray) table = judged_table(path, source, error);
     if (!table)
         return false;
     keep_better_records(table, source);
     *summary = table_summary(table);
-    return write_recorded(path, source, table, error);
+    return write_recorded(path, source, table, strstr(raw, "\r\n"), error);
 }
 
 // From the title, or else from the file's name or its folder's.
@@ -202,18 +207,17 @@ static char *entry_name(const char *path, GBytes *source) {
     return g_string_free(name->len ? name : g_string_assign(name, "case"), false);
 }
 
-// The file in `folder` that has this case's bucket or its text, or NULL.
-static char *find_twin(const char *folder, GBytes *source) {
+// The one among `paths` that has this case's bucket or its text, or NULL.
+static char *find_twin(const GPtrArray *paths, GBytes *source) {
     g_autofree char *bucket = source_directive(source, "bucket");
-    g_autoptr(GBytes) bare = without_directives(source, "llvm-\\d+");
-    g_autoptr(GPtrArray) paths = list_folder(folder);
+    g_autoptr(GBytes) bare = without_directives(source, RECORD_KEYS);
     for (unsigned i = 0; i < paths->len; i++) {
         g_autoptr(GBytes) other =
             source_has_ir_extension(paths->pdata[i]) ? source_read(paths->pdata[i], NULL) : NULL;
         if (!other)
             continue;
         g_autofree char *other_bucket = source_directive(other, "bucket");
-        g_autoptr(GBytes) other_bare = without_directives(other, "llvm-\\d+");
+        g_autoptr(GBytes) other_bare = without_directives(other, RECORD_KEYS);
         if ((bucket && g_strcmp0(bucket, other_bucket) == 0) || g_bytes_equal(bare, other_bare))
             return g_strdup(paths->pdata[i]);
     }
@@ -227,22 +231,25 @@ bool suite_add(const char *path, const char *folder, char **summary, GError **er
     g_autoptr(GBytes) source = source_is_bitcode(read) ? printed_case(read) : g_bytes_ref(read);
     if (!source)
         return fail_with(error, "%s: LLVM %u cannot read this bitcode", path, llvm_major());
-    g_autofree char *twin = find_twin(folder, source);
+    g_autoptr(GPtrArray) neighbours = read_folder(folder, error);
+    if (!neighbours)
+        return false;
+    g_autofree char *twin = find_twin(neighbours, source);
     if (twin) {
         *summary = g_strdup_printf("already there as %s", twin);
         return true;
     }
-    g_autoptr(json_t) table = judged_table(path, source, error);
+    g_autoptr(GArray) table = judged_table(path, source, error);
     if (!table)
         return false;
 
     g_autofree char *name = entry_name(path, source);
     g_autofree char *target = g_strdup_printf("%s/%s.ll", folder, name);
-    for (unsigned number = 2; g_file_test(target, G_FILE_TEST_EXISTS); number++) {
+    for (unsigned number = 2; g_file_test(target, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK); number++) {
         g_free(target);
         target = g_strdup_printf("%s/%s-%u.ll", folder, name, number);
     }
     g_autofree char *verdicts = table_summary(table);
     *summary = g_strdup_printf("added as %s (%s)", target, verdicts);
-    return write_recorded(target, source, table, error);
+    return write_recorded(target, source, table, false, error);
 }

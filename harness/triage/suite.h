@@ -1,7 +1,7 @@
 // The regression suite: reproducers that record their own verdicts (verdicts.h).
 #pragma once
 
-#include "harness/triage/replay.h"
+#include "harness/reduce/recheck.h"
 
 #define OUTCOMES(X)                                                                                \
     X(REGRESSED, "regressed") /* It was right, and fails. */                                       \
@@ -27,7 +27,7 @@ const char *outcome_name(enum outcome outcome);
 void suite_collect(const char *root, GPtrArray *paths);
 
 // Replays a file on the loaded LLVM. Sets *detail to one line.
-enum outcome suite_replay(const char *path, replayer *run, char **detail);
+enum outcome suite_replay(const char *path, file_checker *run, char **detail);
 
 // Records the file's verdict on every installed LLVM. Sets *summary to one line.
 bool suite_update(const char *path, char **summary, GError **error);

@@ -116,6 +116,12 @@ static enum reduce_ending shrink(struct chain *chain) {
     // Blame needs the optimized module, which the reducer does not keep.
     check_result *result = suspect_check(suspect, done->best, &suspect->result->config);
     bool failed_again = suspect_fails_like(suspect, result);
+    if (!failed_again && !suspect_fails_like(suspect, done->result)) {
+        check_result_free(result);
+        chain->found->lost = !is_interrupted(chain);
+        return is_interrupted(chain) ? REDUCE_INTERRUPTED : done->ending;
+    }
+    chain->found->lost = false;
     chain->found->flaky |= (!failed_again && !is_interrupted(chain)) ||
                            (done->ending == REDUCE_FINISHED && !done->repeatable);
     if (!failed_again) {
@@ -150,7 +156,7 @@ static enum reduce_ending run_chain(struct chain *chain) {
         if (is_interrupted(chain))
             return REDUCE_INTERRUPTED;
         bool cut_short = suspect_must_stop(&chain->suspect);
-        if (changed && round < MOST_ROUNDS && !cut_short)
+        if (changed && round < MOST_ROUNDS && !cut_short && !chain->found->lost)
             continue;
         try_in_overtime(&chain->suspect, reduced, &config);
         return cut_short ? REDUCE_OUT_OF_TIME : REDUCE_FINISHED;

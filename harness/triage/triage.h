@@ -15,6 +15,7 @@ typedef struct finding {
     check_result *result; // Of `source`.
     struct blame blame;
     bool flaky;               // It did not fail every time.
+    bool lost;                // A reduction lost the failure, so its result was not taken.
     bool known;               // See triage_unless_known.
     enum script_answer stock; // What repro.sh says with the tools of the loaded LLVM.
     unsigned original_instructions, instructions;

@@ -1,9 +1,9 @@
 #include "harness/triage/writeup.h"
 
 #include "harness/triage/directives.h"
-#include "harness/triage/entry.h"
 #include "harness/triage/replay.h"
 #include "harness/triage/stock.h"
+#include "ir/library.h"
 #include "oracles/explain.h"
 
 #include <string.h>
@@ -132,16 +132,16 @@ static void append_reproducer(GString *report, const finding *found) {
     append_fenced(report, "llvm", g_strchug(module));
     append_commands(report, found);
     const char *format = found->stock == SCRIPT_BUG_SHOWN
-                             ? "These commands show the bug with the stock tools of LLVM %u.\n\n"
+                             ? "These commands show the bug with %s LLVM %u.\n\n"
                          : found->stock == SCRIPT_BUG_GONE
-                             ? "**These commands did not show the bug** with the stock tools of "
-                               "LLVM %u; it was seen only through libLLVM's C API.\n\n"
+                             ? "**These commands did not show the bug** with %s LLVM %u; it was "
+                               "seen only through libLLVM's C API.\n\n"
                              : "It was seen through libLLVM's C API. These commands were not "
-                               "tried with the stock tools of LLVM %u.\n\n";
-    g_string_append_printf(report, format, llvm_major());
+                               "tried with %s LLVM %u.\n\n";
+    g_string_append_printf(report, format, *loaded_private_build() ? "the tools of this build of" : "the stock tools of", llvm_major());
     if (found->flaky)
         g_string_append(report, "It does not fail on every run.\n\n");
-    if (found->ending != REDUCE_FINISHED)
+    if (found->ending != REDUCE_FINISHED || found->lost)
         g_string_append(report, "The reduction was stopped early, so this may not be minimal.\n\n");
 }
 
@@ -170,38 +170,58 @@ static void append_blame(GString *report, const finding *found) {
     g_string_append(report, "\n\n");
 }
 
-static void append_history(GString *report, const json_t *versions) {
-    const json_t *last_judged = NULL;
-    for (size_t i = 0; i < json_array_size(versions); i++) {
-        const json_t *row = json_array_get(versions, i);
-        enum verdict_kind kind = verdict_kind(replayed_verdict(row));
-        if (kind != KIND_FINE && kind != KIND_FINDING)
-            continue;
-        if (last_judged && verdict_kind(replayed_verdict(last_judged)) != kind)
-            g_string_append_printf(report, "It %s between LLVM %d and %d. ",
-                                   kind == KIND_FINDING ? "regressed" : "stopped failing",
-                                   (int)entry_number(last_judged, "major"),
-                                   (int)entry_number(row, "major"));
-        last_judged = row;
-    }
-    if (last_judged)
-        g_string_append_printf(report, "It %s on LLVM %d, the newest on which it was tried. ",
-                               replayed_verdict(last_judged) == VERDICT_AGREE ? "passes" : "fails",
-                               (int)entry_number(last_judged, "major"));
+static const char *passes_or_fails(const struct version_row *row) {
+    return row->verdict == VERDICT_AGREE ? "passes" : "fails";
 }
 
-static void append_versions(GString *report, const json_t *versions) {
+// A private build may differ from a release by its patches, so it dates no regression.
+static void append_private_build(GString *report, const struct version_row *own, const struct version_row *installed) {
+    g_string_append_printf(report, "It %s on this build of LLVM %d", passes_or_fails(own), (int)own->major);
+    if (installed && installed->major == own->major) {
+        const bool same = (own->verdict == VERDICT_AGREE) == (installed->verdict == VERDICT_AGREE);
+        g_string_append_printf(report, " and %son the stock LLVM %s", same ? "" : "not ", installed->llvm);
+    }
+    g_string_append(report, ". ");
+}
+
+static void append_history(GString *report, const GArray *versions) {
+    const struct version_row *last = NULL; // Of the installed ones that could judge it.
+    g_autoptr(GString) releases = g_string_new(NULL);
+    bool has_private = false;
+    for (unsigned i = 0; i < versions->len; i++) {
+        const struct version_row *row = &g_array_index(versions, struct version_row, i);
+        if (!verdict_is_decisive(row->verdict))
+            continue;
+        if (*row->build) {
+            append_private_build(report, row, last);
+            has_private = true;
+            continue;
+        }
+        if (last && verdict_kind(last->verdict) != verdict_kind(row->verdict))
+            g_string_append_printf(releases, "It %s between LLVM %d and %d. ",
+                                   row->verdict == VERDICT_AGREE ? "stopped failing" : "regressed",
+                                   (int)last->major, (int)row->major);
+        last = row;
+    }
+    g_string_append(report, releases->str);
+    if (last)
+        g_string_append_printf(report, "It %s on %sLLVM %d, the newest %son which it was tried. ",
+                               passes_or_fails(last), has_private ? "the stock " : "", (int)last->major,
+                               has_private ? "installed one " : "");
+}
+
+static void append_versions(GString *report, const GArray *versions) {
     g_string_append(report, "## Versions\n\n| LLVM | Verdict | Note |\n|---|---|---|\n");
-    for (size_t i = 0; i < json_array_size(versions); i++) {
-        const json_t *row = json_array_get(versions, i);
-        g_string_append_printf(report, "| %s | %s%s | ", entry_text(row, "llvm"),
-                               entry_flag(row, "broken") ? "not checked"
-                                                         : entry_text(row, "verdict"),
-                               entry_flag(row, "flaky") ? " (flaky)" : "");
-        if (replayed_verdict(row) == VERDICT_INVALID_INPUT && !entry_flag(row, "broken"))
+    for (unsigned i = 0; i < versions->len; i++) {
+        const struct version_row *row = &g_array_index(versions, struct version_row, i);
+        g_autofree char *llvm = llvm_label(row->llvm, row->build);
+        g_string_append_printf(report, "| %s | %s%s | ", llvm,
+                               row->broken ? "not checked" : verdict_name(row->verdict),
+                               row->flaky ? " (flaky)" : "");
+        if (row->verdict == VERDICT_INVALID_INPUT && !row->broken)
             g_string_append(report,
                             "This version does not parse or accept the IR or its options: ");
-        append_inline(report, entry_text(row, "reason"), SHOWN_NOTE);
+        append_inline(report, row->reason, SHOWN_NOTE);
         g_string_append(report, " |\n");
     }
     g_string_append_c(report, '\n');
@@ -209,13 +229,14 @@ static void append_versions(GString *report, const json_t *versions) {
     g_string_append(report, "It was not checked against LLVM's issue tracker.\n");
 }
 
-GBytes *bug_report(const finding *found, const json_t *versions) {
+GBytes *bug_report(const finding *found, const GArray *versions) {
+    g_autofree char *llvm = llvm_label(llvm_loaded()->version, loaded_private_build());
     GString *report = g_string_new("# ");
     append_inline(report, found->title, SHOWN_OUTPUT);
     g_string_append_printf(report,
                            "\n\n" REPORT_MARK DIVERGE_VERSION
                            ", found this on LLVM %s for x86-64 Linux. Its bucket is %s.\n\n",
-                           llvm_loaded()->version, found->id);
+                           llvm, found->id);
     append_reproducer(report, found);
     append_symptom(report, found->result);
     append_blame(report, found);

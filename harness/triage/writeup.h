@@ -2,10 +2,9 @@
 #pragma once
 
 #include "harness/triage/triage.h"
-#include "support/files.h"
 
 // Every such report has these words.
 #define REPORT_MARK "A fuzzer, diverge "
 
 // `versions` is a version_table.
-GBytes *bug_report(const finding *found, const json_t *versions);
+GBytes *bug_report(const finding *found, const GArray *versions);

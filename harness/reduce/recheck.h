@@ -1,0 +1,27 @@
+// Checks a case in a new diverge process. That is the only way to try another LLVM, and it gives
+// the program a new address space, on which flaky wrong code depends.
+#pragma once
+
+#include "ir/library.h"
+#include "oracles/verdict.h"
+
+// What `diverge check` said.
+typedef struct recheck {
+    enum verdict verdict;
+    bool broken;   // The check itself could not run. The verdict is then invalid-input.
+    char *reason;  // May be empty.
+    char *version; // "22.1.8"; empty if it is broken.
+} recheck;
+
+// Neither gives NULL.
+typedef recheck *file_checker(const char *path, const struct llvm_library *library);
+file_checker recheck_file;
+recheck *recheck_source(GBytes *source, const struct llvm_library *library);
+
+void recheck_free(recheck *checked);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(recheck, recheck_free)
+
+// The installed libraries and the loaded one, oldest first, each build once. A private build comes
+// after the installed one of its version. The elements are borrowed struct llvm_library pointers,
+// and one of them is llvm_loaded().
+GPtrArray *libraries_to_compare(void);

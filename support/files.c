@@ -90,6 +90,19 @@ json_t *read_json(const char *path, GError **error) {
     return value;
 }
 
+const char *text_at(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+double number_at(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
+}
+
+bool flag_at(const json_t *object, const char *key) {
+    return json_is_true(json_object_get(object, key));
+}
+
 json_t *json_text(const char *bytes, gssize size) {
     g_autofree char *valid = g_utf8_make_valid(bytes ? bytes : "", bytes ? size : 0);
     return json_string(valid);

@@ -19,6 +19,11 @@ bool is_unfinished_write(const char *path);
 // Deletes those below a folder in which nothing is being written.
 void remove_unfinished_writes(const char *folder);
 
+// A member of an object, or "", 0 and false where it has no such member of that type.
+const char *text_at(const json_t *object, const char *key);
+double number_at(const json_t *object, const char *key);
+bool flag_at(const json_t *object, const char *key);
+
 // A JSON string for any bytes: what is not UTF-8 becomes U+FFFD.
 json_t *json_text(const char *bytes, gssize size);
 

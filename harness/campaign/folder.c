@@ -20,6 +20,11 @@ bool folder_is_campaign(const char *folder) {
     return g_file_test(marker, G_FILE_TEST_IS_REGULAR);
 }
 
+static bool refuse_newer_format(const char *folder, json_int_t format, GError **error) {
+    return fail_with(error, "%s has format %lld and needs a newer diverge: this one reads format %d",
+                     folder, format, CAMPAIGN_FORMAT);
+}
+
 json_t *folder_describe(const char *folder, GError **error) {
     g_autofree char *marker = g_build_filename(folder, MARKER, NULL);
     if (access(marker, R_OK) != 0 && (errno != ENOENT || access(folder, F_OK) != 0)) {
@@ -31,17 +36,57 @@ json_t *folder_describe(const char *folder, GError **error) {
         return NULL;
     }
     g_autoptr(json_t) description = read_json(marker, error);
-    if (!description)
+    if (!description) {
+        g_prefix_error(error, "the campaign's " MARKER " is damaged. Restore it, or replace it with "
+                              "{\"format\": %d} and name the LLVM with --llvm: ", CAMPAIGN_FORMAT);
         return NULL;
+    }
     json_int_t format = json_integer_value(json_object_get(description, "format"));
     if (format == CAMPAIGN_FORMAT)
         return g_steal_pointer(&description);
     if (format > CAMPAIGN_FORMAT)
-        fail_with(error, "%s has format %lld and needs a newer diverge: this one reads format %d",
-                  folder, format, CAMPAIGN_FORMAT);
+        refuse_newer_format(folder, format, error);
     else
         fail_with(error, "%s is not a campaign: its " MARKER " names no format", folder);
     return NULL;
+}
+
+// The deepest files of a campaign are findings/ID/NAME.
+char *enclosing_campaign(const char *path) {
+    enum { DEEPEST = 3 };
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *folder = g_strdup(absolute);
+    for (unsigned depth = 0; depth <= DEEPEST; depth++) {
+        const char *below = absolute + strlen(folder);
+        if (folder_is_campaign(folder) &&
+            (!*below || g_regex_match_simple("^/(findings|corpus)(/|$)", below, G_REGEX_RAW, 0)))
+            return g_steal_pointer(&folder);
+        char *parent = g_path_get_dirname(folder);
+        g_free(folder);
+        folder = parent;
+    }
+    return NULL;
+}
+
+static bool is_marker(const char *path) {
+    return g_str_has_suffix(path, "/" MARKER);
+}
+
+bool check_campaign_formats(const char *path, GError **error) {
+    g_autofree char *around = enclosing_campaign(path);
+    g_autoptr(GPtrArray) markers = g_ptr_array_new_with_free_func(g_free);
+    if (around)
+        g_ptr_array_add(markers, g_build_filename(around, MARKER, NULL));
+    else
+        collect_files(path, is_marker, markers);
+    for (unsigned i = 0; i < markers->len; i++) {
+        g_autofree char *folder = g_path_get_dirname(markers->pdata[i]);
+        g_autoptr(json_t) description = is_marker(markers->pdata[i]) ? read_json(markers->pdata[i], NULL) : NULL;
+        const json_int_t format = json_integer_value(json_object_get(description, "format"));
+        if (format > CAMPAIGN_FORMAT)
+            return refuse_newer_format(folder, format, error);
+    }
+    return true;
 }
 
 bool folder_set_description(const char *folder, const json_t *description, GError **error) {

@@ -14,6 +14,12 @@ bool folder_is_campaign(const char *folder);
 json_t *folder_describe(const char *folder, GError **error);
 bool folder_set_description(const char *folder, const json_t *description, GError **error);
 
+// The campaign that `path` is, or in whose findings or corpus it lies; else NULL.
+char *enclosing_campaign(const char *path);
+
+// For a path to read cases from. Fails if it is, lies in or holds a campaign of a newer format.
+bool check_campaign_formats(const char *path, GError **error);
+
 // The "families" of a description as a set, and the reverse.
 unsigned families_from_json(const json_t *names);
 json_t *families_to_json(unsigned families);

@@ -1,8 +1,10 @@
 #include "harness/campaign/merge.h"
 
+#include "harness/campaign/damage.h"
 #include "harness/campaign/folder.h"
 #include "harness/campaign/measurement.h"
 #include "harness/campaign/node.h"
+#include "harness/campaign/own_llvm.h"
 #include "harness/triage/buckets.h"
 
 static bool copy_if_missing(const char *from, const char *to, GError **error) {
@@ -13,12 +15,12 @@ static bool copy_if_missing(const char *from, const char *to, GError **error) {
             write_file(to, contents, size, error));
 }
 
-static bool merge_corpus(const char *folder, const char *source, GError **error) {
+static bool merge_corpus(const char *folder, const char *source, GHashTable *damaged, GError **error) {
     g_autoptr(GPtrArray) paths = corpus_files(source);
     for (unsigned i = 0; i < paths->len; i++) {
         g_autofree char *name = g_path_get_basename(paths->pdata[i]);
         g_autofree char *copy = g_build_filename(folder, "corpus", name, NULL);
-        if (!copy_if_missing(paths->pdata[i], copy, error))
+        if (!g_hash_table_contains(damaged, paths->pdata[i]) && !copy_if_missing(paths->pdata[i], copy, error))
             return false;
     }
     return true;
@@ -33,8 +35,11 @@ static bool merge_build(const char *folder, const char *source, const char *buil
 }
 
 // Coverage is read before the corpus is copied, so that it claims no block for a case that a
-// running source adds in between.
+// running source adds in between. That of a damaged corpus is left to be measured again.
 static bool merge_cases(const char *folder, const char *source, GError **error) {
+    g_autoptr(GHashTable) damaged = damaged_corpus_files(source);
+    if (g_hash_table_size(damaged))
+        return merge_corpus(folder, source, damaged, error);
     g_autofree char *root = g_build_filename(source, "coverage", NULL);
     g_autoptr(GPtrArray) builds = list_folder(root);
     for (unsigned i = 0; i < builds->len; i++) {
@@ -42,11 +47,11 @@ static bool merge_cases(const char *folder, const char *source, GError **error) 
         g_autoptr(measurement) measured = measurement_new();
         measurement_load(measured, folder, build);
         measurement_load(measured, source, build);
-        if (!merge_corpus(folder, source, error) ||
+        if (!merge_corpus(folder, source, damaged, error) ||
             !merge_build(folder, source, build, measured, error))
             return false;
     }
-    return builds->len > 0 || merge_corpus(folder, source, error);
+    return builds->len > 0 || merge_corpus(folder, source, damaged, error);
 }
 
 static const char *node_with_id(json_t *nodes, const json_t *id) {
@@ -81,16 +86,19 @@ static bool merge_nodes(const char *folder, const char *source, GError **error) 
 }
 
 // The first campaign's LLVM is the one whose coverage is shown.
-static bool merge_description(const char *folder, json_t *description, const char *source,
-                              GError **error) {
-    g_autoptr(json_t) theirs = folder_describe(source, error);
-    if (!theirs)
-        return false;
+static bool merge_description(const char *folder, json_t *description, const json_t *theirs, GError **error) {
     unsigned families = families_from_json(json_object_get(description, "families")) |
                         families_from_json(json_object_get(theirs, "families"));
-    json_object_update_missing(description, theirs);
+    inherit_llvm(description, theirs);
     json_object_set_new(description, "families", families_to_json(families));
     return folder_set_description(folder, description, error);
+}
+
+static bool merge_campaign(const char *folder, json_t *description, const char *source, GError **error) {
+    g_autoptr(json_t) theirs = folder_describe(source, error);
+    return theirs && merge_description(folder, description, theirs, error) &&
+           buckets_merge(folder, source, assumed_llvm(theirs), error) &&
+           merge_cases(folder, source, error) && merge_nodes(folder, source, error);
 }
 
 bool campaigns_merge(const char *folder, const char *const *sources, GError **error) {
@@ -104,9 +112,7 @@ bool campaigns_merge(const char *folder, const char *const *sources, GError **er
         return false;
     for (const char *const *source = sources; *source; source++) {
         if (!is_same_file(folder, *source) &&
-            !(merge_description(folder, description, *source, error) &&
-              buckets_merge(folder, *source, error) && merge_cases(folder, *source, error) &&
-              merge_nodes(folder, *source, error)))
+            !merge_campaign(folder, description, *source, error))
             return false;
     }
     return true;

@@ -24,17 +24,8 @@ char *format_count(uint64_t count) {
     return g_string_free(text, false);
 }
 
-static const char *text_at(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-static double number_at(const json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
-}
-
-char *bucket_title(const json_t *bucket) {
-    char *title = g_strdup(text_at(bucket, "title"));
+char *bucket_title(const bucket *listed) {
+    char *title = g_strdup(listed->title);
     for (char *letter = title; *letter; letter++)
         if (g_ascii_iscntrl(*letter))
             *letter = ' ';
@@ -53,14 +44,13 @@ static double inconclusive_count(const json_t *summary) {
     return count;
 }
 
-static void print_figures(const char *folder, const json_t *summary) {
+static void print_figures(const char *folder, const char *version, const json_t *summary) {
     g_autofree char *elapsed = format_duration(number_at(summary, "elapsed_seconds"));
     g_autofree char *cpu = format_duration(number_at(summary, "cpu_seconds"));
     g_autofree char *execs = format_count(number_at(summary, "execs"));
     g_autofree char *compared = format_count(number_at(summary, "compared"));
     g_autofree char *blocks = format_count(number_at(summary, "blocks"));
     g_autofree char *queue = format_count(number_at(summary, "queue"));
-    const char *version = text_at(summary, "llvm");
     printf("%s: LLVM %s, %s\n", folder, *version ? version : "not yet chosen",
            json_is_true(json_object_get(summary, "running")) ? "running" : "not running");
     printf("  time      %s, using %s of CPU\n", elapsed, cpu);
@@ -75,14 +65,14 @@ static void print_figures(const char *folder, const json_t *summary) {
                crash_count, crashes == 1 ? "crash" : "crashes");
 }
 
-static void print_bucket(const char *folder, const json_t *bucket) {
-    g_autofree char *title = bucket_title(bucket);
-    g_autofree char *count = format_count(number_at(bucket, "count"));
-    g_autofree char *path = g_build_filename(folder, text_at(bucket, "path"), NULL);
-    printf("\n%s  %s\n    seen %s %s%s%s: %s\n", text_at(bucket, "id"), title, count,
-           number_at(bucket, "count") == 1 ? "time" : "times",
-           json_is_true(json_object_get(bucket, "flaky")) ? ", flaky" : "",
-           json_is_false(json_object_get(bucket, "reduced")) ? ", not reduced yet" : "", path);
+static void print_bucket(const char *folder, const bucket *listed) {
+    const json_int_t times = entry_count(&listed->entry);
+    g_autofree char *title = bucket_title(listed);
+    g_autofree char *count = format_count(times);
+    g_autofree char *path = g_build_filename(folder, listed->path, NULL);
+    printf("\n%s  %s\n    seen %s %s%s%s: %s\n", listed->entry.id, title, count,
+           times == 1 ? "time" : "times", listed->flaky ? ", flaky" : "",
+           listed->pending ? ", not reduced yet" : "", path);
 }
 
 static void print_details(const json_t *summary) {
@@ -102,17 +92,18 @@ static void print_details(const json_t *summary) {
     }
 }
 
-void print_overview(const char *folder, const json_t *summary) {
-    print_figures(folder, summary);
-    const json_t *findings = json_object_get(summary, "findings");
-    size_t count = json_array_size(findings), unreduced = 0;
+void print_overview(const char *folder, const campaign_state *state) {
+    const json_t *summary = state->json;
+    print_figures(folder, state->llvm, summary);
+    size_t count = state->buckets->len, unreduced = 0;
     if (count == 0)
         printf("  findings  none\n");
     else
         printf("  findings  %zu %s\n", count, count == 1 ? "bucket" : "buckets");
     for (size_t i = 0; i < count; i++) {
-        print_bucket(folder, json_array_get(findings, i));
-        unreduced += json_is_false(json_object_get(json_array_get(findings, i), "reduced"));
+        const bucket *listed = state->buckets->pdata[i];
+        print_bucket(folder, listed);
+        unreduced += listed->pending;
     }
     if (json_object_get(summary, "components"))
         print_details(summary);

@@ -1,12 +1,12 @@
 // A campaign's state in words.
 #pragma once
 
-#include "support/files.h"
+#include "harness/campaign/summary.h"
 
 #include <stdint.h>
 
 // Prints a campaign_summary on standard output.
-void print_overview(const char *folder, const json_t *summary);
+void print_overview(const char *folder, const campaign_state *state);
 
 // "1h02m", "3m20s", "45s".
 char *format_duration(double seconds);
@@ -15,4 +15,4 @@ char *format_duration(double seconds);
 char *format_count(uint64_t count);
 
 // A bucket's title, without anything that a terminal would act on.
-char *bucket_title(const json_t *bucket);
+char *bucket_title(const bucket *listed);

@@ -4,6 +4,7 @@
 #include "harness/campaign/folder.h"
 #include "harness/campaign/measurement.h"
 #include "harness/campaign/node.h"
+#include "harness/campaign/own_llvm.h"
 #include "harness/triage/buckets.h"
 
 static double ratio(double part, double whole) {
@@ -91,7 +92,7 @@ static json_t *joint_history(const char *folder, json_t *nodes, struct history_p
     return history_to_json(joint);
 }
 
-json_t *campaign_summary(const char *folder, enum summary_depth depth, GError **error) {
+campaign_state *campaign_summary(const char *folder, enum summary_depth depth, GError **error) {
     g_autoptr(json_t) description = folder_describe(folder, error);
     if (!description)
         return NULL;
@@ -105,15 +106,29 @@ json_t *campaign_summary(const char *folder, enum summary_depth depth, GError **
     add_counts(summary, folder, nodes);
     json_object_set_new(summary, "queue", json_integer(corpus_count(folder)));
     add_coverage(summary, folder, build, nodes, depth);
-    json_t *findings = buckets_list(folder);
+    const char *private_build = described_private_build(description);
+    if (*private_build)
+        json_object_set_new(summary, "private_build", json_string(private_build));
+    campaign_state *state = g_new(campaign_state, 1);
+    *state = (campaign_state){summary, buckets_list(folder), llvm_label(version, private_build)};
+    json_t *findings = json_array();
+    for (unsigned i = 0; i < state->buckets->len; i++)
+        json_array_append_new(findings, bucket_to_public_json(state->buckets->pdata[i]));
     json_object_set_new(summary, "findings", findings);
 
     if (depth == SUMMARY_BRIEF) {
         json_object_del(summary, "mutators");
-        return summary;
+        return state;
     }
     struct history_point now = {nodes_clock(nodes), count_at(summary, "execs"),
-                                count_at(summary, "blocks"), json_array_size(findings)};
+                                count_at(summary, "blocks"), state->buckets->len};
     json_object_set_new(summary, "history", joint_history(folder, nodes, now));
-    return summary;
+    return state;
+}
+
+void campaign_state_free(campaign_state *summary) {
+    json_decref(summary->json);
+    g_ptr_array_unref(summary->buckets);
+    g_free(summary->llvm);
+    g_free(summary);
 }

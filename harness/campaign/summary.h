@@ -1,7 +1,8 @@
-// A campaign folder's state as JSON: what `diverge status --json` prints. It needs no LLVM, takes
+// A campaign folder's state. Its JSON is what `diverge status --json` prints. It needs no LLVM, takes
 // no lock, and may be called while the campaign runs. docs/campaigns.md describes every key.
 //
 //   format, llvm ("22.1.8"), families [name], running, nodes
+//   private_build, only where that LLVM is not an installed one
 //   elapsed_seconds, cpu_seconds, execs_per_second (the mean), recent_execs_per_second
 //   execs, compared, instructions, synced, restarts, queue, blocks, total_blocks
 //   verdicts {verdict: count}
@@ -16,9 +17,18 @@
 //   mutators [{name, tried, new_coverage, findings}]
 #pragma once
 
-#include "support/files.h"
+#include "harness/triage/entry.h"
 
 enum summary_depth { SUMMARY_BRIEF, SUMMARY_DETAILED };
 
+typedef struct campaign_state {
+    json_t *json;
+    GPtrArray *buckets; // From buckets_list.
+    char *llvm;         // An llvm_label; empty before the first run.
+} campaign_state;
+
+void campaign_state_free(campaign_state *summary);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(campaign_state, campaign_state_free)
+
 // Fails where `folder` is not a campaign of a format that this diverge reads.
-json_t *campaign_summary(const char *folder, enum summary_depth depth, GError **error);
+campaign_state *campaign_summary(const char *folder, enum summary_depth depth, GError **error);

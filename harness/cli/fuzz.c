@@ -1,5 +1,9 @@
+#include "harness/campaign/damage.h"
 #include "harness/campaign/driver/driver.h"
+#include "harness/campaign/folder.h"
+#include "harness/campaign/own_llvm.h"
 #include "harness/cli/cli.h"
+#include "harness/import/pack.h"
 #include "support/error.h"
 
 #include <errno.h>
@@ -10,9 +14,10 @@ enum { DEFAULT_TRIAGE_PERCENT = 20, LONGEST_NODE_NAME = 64 };
 
 static const char description[] =
     "Runs a coverage-guided campaign in DIR, or resumes the one that is there. It can be stopped\n"
-    "in any way at any time. Findings are reduced and sorted into buckets as it goes.\n\n"
+    "in any way at any time. Findings are reduced and sorted into buckets as it goes. A\n"
+    "campaign resumes on its own LLVM, unless --llvm names another.\n\n"
     "Exits 0 when it has run its time or is told to stop, whatever it found; 1 with --fail-on-new\n"
-    "if it opened a bucket; 2 if it cannot start or go on.\n\n"
+    "if it opened a bucket; 2 if it cannot start or go on, or DIR is damaged.\n\n"
     "  diverge fuzz -o campaign --time 10m\n"
     "  diverge fuzz -o gc --family statepoint,eh --seeds my-compiler/output --llvm 19";
 
@@ -24,15 +29,29 @@ static void check_node_name(const char *name) {
                         LONGEST_NODE_NAME, name);
 }
 
+// A seed that is of no use is only skipped, but a whole folder or pack of them must not go missing.
 static void check_seeds(GStrv paths) {
-    for (char **path = paths; path && *path; path++)
-        if (access(*path, R_OK) != 0)
-            cli_usage_error("--seeds %s: %s", *path, g_strerror(errno));
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) suspects = g_ptr_array_new_with_free_func(g_free);
+    for (char **path = paths; path && *path; path++) {
+        if (!check_campaign_formats(*path, &error))
+            cli_usage_error("--seeds %s", error->message);
+        collect_files(*path, pack_has_extension, suspects);
+    }
+    for (unsigned i = 0; i < suspects->len; i++) {
+        const char *path = suspects->pdata[i];
+        if (access(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? R_OK | X_OK : R_OK) != 0)
+            cli_usage_error("--seeds %s: %s", path, g_strerror(errno));
+        const bool named = g_strv_contains((const char *const *)paths, path);
+        g_autoptr(GPtrArray) pack = named && file_is_pack(path) ? pack_read(path, &error) : NULL;
+        if (error)
+            cli_usage_error("--seeds %s", error->message);
+    }
 }
 
 int command_fuzz(int argc, char **argv) {
     g_autofree char *folder = NULL, *time = NULL, *jobs = NULL, *seed = NULL, *triage = NULL;
-    g_autofree char *node = NULL, *run_id = NULL;
+    g_autofree char *node = NULL, *run_id = NULL, *llvm = NULL;
     g_auto(GStrv) families = NULL, seeds = NULL;
     gboolean no_feedback = false, fail_on_new = false;
     const GOptionEntry entries[] = {
@@ -58,7 +77,7 @@ int command_fuzz(int argc, char **argv) {
         G_OPTION_ENTRY_NULL,
     };
     const struct command_line line = {
-        .operands = "-o DIR", .description = description, .options = entries};
+        .operands = "-o DIR", .description = description, .options = entries, .llvm_choice = &llvm};
     g_strfreev(cli_parse(&line, argc, argv));
     if (!folder || !*folder)
         cli_usage_error("fuzz needs a folder: -o DIR");
@@ -80,8 +99,15 @@ int command_fuzz(int argc, char **argv) {
     };
     g_autoptr(GError) error = NULL;
     unsigned new_buckets;
+    if (!check_campaign_formats(folder, &error) || !campaign_load_llvm(folder, llvm, &error))
+        cli_usage_error("%s", error->message);
+    // A run would overwrite what is left of the damaged parts.
+    if (folder_is_campaign(folder) && campaign_report_damage(folder))
+        cli_usage_error("%s was not resumed, and nothing in it was changed", folder);
     if (!campaign_run(&options, &new_buckets, &error))
         cli_usage_error("%s", error->message);
+    if (campaign_report_damage(folder))
+        return EXIT_USAGE;
     if (!fail_on_new || new_buckets == 0)
         return EXIT_FINE;
     complain("%u new %s", new_buckets, new_buckets == 1 ? "bucket" : "buckets");

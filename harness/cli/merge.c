@@ -1,4 +1,6 @@
 #include "harness/campaign/merge.h"
+#include "harness/campaign/damage.h"
+#include "harness/campaign/folder.h"
 #include "harness/campaign/overview.h"
 #include "harness/campaign/summary.h"
 #include "harness/cli/cli.h"
@@ -24,11 +26,20 @@ int command_merge(int argc, char **argv) {
     if (!folder)
         cli_usage_error("merge needs a folder: -o DIR");
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) summary = NULL;
+    g_autoptr(campaign_state) summary = NULL;
+    if (!check_campaign_formats(folder, &error))
+        cli_usage_error("%s", error->message);
+    if (folder_is_campaign(folder) && campaign_report_damage(folder))
+        cli_usage_error("nothing was merged into %s, as it is damaged", folder);
     if (!campaigns_merge(folder, (const char *const *)sources, &error) ||
         !(summary = campaign_summary(folder, SUMMARY_BRIEF, &error)))
         cli_usage_error("%s", error->message);
-    json_object_set_new(summary, "running", json_false()); // The lock is our own.
+    json_object_set_new(summary->json, "running", json_false()); // The lock is our own.
     print_overview(folder, summary);
+    bool damaged = false;
+    for (GStrv source = sources; *source; source++)
+        damaged |= campaign_report_damage(*source);
+    if (damaged)
+        cli_usage_error("what is damaged was left out of %s", folder);
     return EXIT_FINE;
 }

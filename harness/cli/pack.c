@@ -1,9 +1,11 @@
 #include "harness/import/pack.h"
 
 #include "harness/campaign/coverage/coverage.h"
+#include "harness/campaign/damage.h"
 #include "harness/campaign/folder.h"
 #include "harness/cli/cli.h"
 #include "harness/import/cover.h"
+#include "harness/import/result.h"
 #include "harness/import/tally.h"
 #include "oracles/check.h"
 #include "support/error.h"
@@ -17,6 +19,7 @@ struct packing {
     GPtrArray *cases; // A pack of them all.
     unsigned batch_size;
     cover *problem;
+    bool incomplete; // Some input is damaged or unreadable.
     GError *error;
 };
 
@@ -24,6 +27,7 @@ static bool gather(const char *name, const import_result *result, unsigned index
                    void *context) {
     struct packing *packing = context;
     tally_input(packing->counts, name, result);
+    packing->incomplete |= !result->runnable && g_strcmp0(result->reason, REASON_UNREADABLE) == 0;
     for (unsigned i = 0; i < result->runnable; i++) {
         const struct imported_case *made = result->cases->pdata[i];
         guint64 hash = tally_case(packing->counts, made->source);
@@ -80,12 +84,18 @@ static bool take_batch(void *context, unsigned batch, const struct child_result 
 }
 
 // A campaign stands for its corpus, and not for its findings.
-static GStrv inputs_of(GStrv paths) {
+static GStrv inputs_of(GStrv paths, bool *damaged) {
     g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
     for (char **path = paths; *path; path++) {
         if (!g_str_equal(*path, "-") && !g_file_test(*path, G_FILE_TEST_EXISTS))
             cli_usage_error("%s: no such file or folder", *path);
-        g_autoptr(GPtrArray) corpus = folder_is_campaign(*path) ? corpus_files(*path) : NULL;
+        g_autoptr(GError) error = NULL;
+        g_autoptr(json_t) description =
+            check_campaign_formats(*path, &error) && folder_is_campaign(*path) ? folder_describe(*path, &error) : NULL;
+        if (error)
+            cli_usage_error("%s", error->message);
+        *damaged |= description && campaign_report_damage(*path);
+        g_autoptr(GPtrArray) corpus = description ? corpus_files(*path) : NULL;
         for (unsigned i = 0; corpus && i < corpus->len; i++)
             g_strv_builder_add(inputs, corpus->pdata[i]);
         if (!corpus)
@@ -132,20 +142,25 @@ int command_pack(int argc, char **argv) {
     if (!output)
         cli_usage_error("say where the pack goes with -o FILE.tar.gz");
     unsigned parallel = cli_jobs(jobs);
-    g_auto(GStrv) inputs = inputs_of(paths);
+    bool damaged = false;
+    g_auto(GStrv) inputs = inputs_of(paths, &damaged);
     g_autoptr(tally) counts = tally_new();
     g_autoptr(GPtrArray) cases = pack_new();
     g_autoptr(cover) problem = cover_new();
-    struct packing packing = {.counts = counts, .cases = cases, .problem = problem};
+    struct packing packing = {.counts = counts, .cases = cases, .problem = problem, .incomplete = damaged};
     import_tree((const char *const *)inputs, IMPORT_TO_SEED, parallel, gather, &packing);
     tally_print_reasons(counts, stdout);
     if (!cases->len)
         cli_usage_error("found no case to pack");
+    if (packing.incomplete && g_file_test(output, G_FILE_TEST_IS_REGULAR))
+        cli_usage_error("some input is damaged or unreadable, so %s was left as it is", output);
 
     g_autoptr(GPtrArray) pack = minimize(&packing, parallel);
     if (!pack_write(output, pack, &packing.error))
         cli_usage_error("%s", packing.error->message);
     printf("Cases written to %s: %u of %u, which reach all %u blocks\n", output, pack->len,
            cases->len, cover_block_count(problem));
+    if (packing.incomplete)
+        cli_usage_error("%s lacks the input that is damaged or unreadable", output);
     return EXIT_FINE;
 }

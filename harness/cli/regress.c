@@ -1,14 +1,17 @@
+#include "harness/campaign/damage.h"
+#include "harness/campaign/folder.h"
 #include "harness/cli/cli.h"
 #include "harness/triage/buckets.h"
 #include "harness/triage/directives.h"
-#include "harness/triage/entry.h"
 #include "harness/triage/suite.h"
 #include "ir/library.h"
 #include "support/error.h"
 #include "support/junit.h"
 #include "support/pool.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { REPLAY_SECONDS = 3600 }; // Each check has limits of its own.
 
@@ -18,7 +21,8 @@ static const char description[] =
     "campaign,\n"
     "or one of its buckets as CAMPAIGN/findings/ID.\n"
     "\n"
-    "Exits 1 if any has regressed or is new, else 2 if any could not be read, else 0.\n"
+    "Exits 1 if any has regressed or is new, else 2 if any could not be read or a PATH holds\n"
+    "none, else 0.\n"
     "\n"
     "  diverge regress crashes --junit regress.xml\n"
     "  diverge regress --add campaign/findings/3f9c0a7be214 crashes\n"
@@ -35,23 +39,39 @@ static char *resolve_bucket(const char *path) {
     g_autofree char *id = g_path_get_basename(path);
     g_autofree char *campaign = g_build_filename(path, "..", "..", NULL);
     g_autofree char *folder = g_canonicalize_filename(campaign, NULL);
-    g_autoptr(json_t) buckets = buckets_list(folder);
-    const json_t *bucket = entry_with_id(buckets, id);
-    return bucket ? g_build_filename(folder, entry_text(bucket, "path"), NULL) : NULL;
+    g_autoptr(GPtrArray) buckets = buckets_list(folder);
+    const bucket *listed = bucket_with_id(buckets, id);
+    return listed ? g_build_filename(folder, listed->path, NULL) : NULL;
 }
 
-static GPtrArray *collect(GStrv operands, unsigned count) {
+// Exits unless the path's campaign, if it is one or lies in one, has a format that can be read.
+static bool is_in_damaged_campaign(const char *path) {
+    g_autoptr(GError) error = NULL;
+    if (!check_campaign_formats(path, &error))
+        cli_usage_error("%s", error->message);
+    g_autofree char *campaign = enclosing_campaign(path);
+    if (!campaign || g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    g_autoptr(json_t) description = folder_describe(campaign, &error);
+    if (!description)
+        complain("%s", error->message);
+    return campaign_report_damaged_findings(campaign) || !description;
+}
+
+static GPtrArray *collect(GStrv operands, unsigned count, bool *incomplete) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < count; i++) {
-        g_autofree char *root = g_file_test(operands[i], G_FILE_TEST_EXISTS)
-                                    ? g_strdup(operands[i])
-                                    : resolve_bucket(operands[i]);
+        *incomplete |= is_in_damaged_campaign(operands[i]);
+        const bool missing = access(operands[i], F_OK) != 0 && errno != EACCES;
+        g_autofree char *root = missing ? resolve_bucket(operands[i]) : g_strdup(operands[i]);
         if (!root)
             cli_usage_error("%s: no such file, folder or bucket", operands[i]);
         unsigned before = paths->len;
         suite_collect(root, paths);
-        if (paths->len == before)
-            complain("%s holds no reproducers", root);
+        if (paths->len == before) {
+            complain("%s holds no reproducers: check the path, or restore its .ll files", root);
+            *incomplete = true;
+        }
     }
     return paths;
 }
@@ -59,7 +79,7 @@ static GPtrArray *collect(GStrv operands, unsigned count) {
 static void replay_file(void *context, unsigned job, GString *reply) {
     const struct replaying *replaying = context;
     g_autofree char *detail = NULL;
-    g_string_append_c(reply, (char)suite_replay(replaying->paths->pdata[job], replay, &detail));
+    g_string_append_c(reply, (char)suite_replay(replaying->paths->pdata[job], recheck_file, &detail));
     g_string_append(reply, detail);
 }
 
@@ -83,13 +103,16 @@ static bool report_file(void *context, unsigned job, const struct child_result *
     return true;
 }
 
-static int replay_all(GPtrArray *paths, unsigned jobs, const char *junit_path) {
+static int replay_all(GPtrArray *paths, unsigned jobs, const char *junit_path, bool incomplete) {
     g_autofree char *suite = g_strdup_printf("regress on LLVM %u", llvm_major());
     g_autoptr(junit) results = junit_new(suite);
     struct replaying replaying = {.paths = paths, .results = results};
+    if (incomplete)
+        junit_add(results, "inputs", JUNIT_ERROR, "a path is damaged, or holds no reproducers", NULL);
     pool_run(paths->len, jobs, REPLAY_SECONDS, replay_file, report_file, &replaying);
 
-    printf("LLVM %s: %u reproducer%s", llvm_loaded()->version, paths->len,
+    g_autofree char *llvm = llvm_label(llvm_loaded()->version, loaded_private_build());
+    printf("LLVM %s: %u reproducer%s", llvm, paths->len,
            paths->len == 1 ? "" : "s");
     for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
         if (replaying.counts[outcome])
@@ -139,7 +162,7 @@ int command_regress(int argc, char **argv) {
          "Record in each file its verdict on every installed LLVM", NULL},
         G_OPTION_ENTRY_NULL,
     };
-    const struct command_line line = {"PATH...", description, options, 1, G_MAXUINT, false};
+    const struct command_line line = {.operands = "PATH...", .description = description, .options = options, .min_operands = 1, .max_operands = G_MAXUINT};
     g_auto(GStrv) operands = cli_parse(&line, argc, argv);
     unsigned count = g_strv_length(operands);
     if (add + update + (junit_path != NULL) > 1)
@@ -147,8 +170,9 @@ int command_regress(int argc, char **argv) {
     if (add && (count < 2 || g_file_test(operands[count - 1], G_FILE_TEST_IS_REGULAR)))
         cli_usage_error("--add takes one or more findings, and then the folder to add them to");
 
-    g_autoptr(GPtrArray) paths = collect(operands, add ? count - 1 : count);
-    if (add || update)
-        return record_all(paths, add ? operands[count - 1] : NULL);
-    return replay_all(paths, cli_jobs(jobs), junit_path);
+    bool incomplete = false;
+    g_autoptr(GPtrArray) paths = collect(operands, add ? count - 1 : count, &incomplete);
+    const int status = add || update ? record_all(paths, add ? operands[count - 1] : NULL)
+                                     : replay_all(paths, cli_jobs(jobs), junit_path, incomplete);
+    return status == EXIT_FINE && incomplete ? EXIT_USAGE : status;
 }

@@ -1,21 +1,20 @@
+#include "harness/campaign/damage.h"
 #include "harness/campaign/summary.h"
 #include "harness/cli/cli.h"
 #include "harness/report/digest.h"
 #include "harness/report/known.h"
 #include "harness/report/page.h"
-#include "harness/report/summary_access.h"
 
 #include <stdio.h>
 
 // Each line is fit to paste into the list.
-static unsigned print_unlisted(const json_t *buckets, GHashTable *known, const char *list) {
+static unsigned print_unlisted(const GPtrArray *buckets, GHashTable *known, const char *list) {
     const unsigned count = count_standing(buckets, known, STANDING_NEW);
     printf("Buckets that are not in %s: %u\n", list, count);
-    size_t i;
-    const json_t *bucket;
-    json_array_foreach(buckets, i, bucket) {
-        if (bucket_standing(bucket, known) == STANDING_NEW)
-            printf("%s  # %s\n", entry_text(bucket, "id"), entry_text(bucket, "title"));
+    for (unsigned i = 0; i < buckets->len; i++) {
+        const bucket *listed = buckets->pdata[i];
+        if (bucket_standing(listed, known) == STANDING_NEW)
+            printf("%s  # %s\n", listed->entry.id, listed->title);
     }
     return count;
 }
@@ -35,7 +34,8 @@ int command_report(int argc, char **argv) {
     const struct command_line line = {
         .operands = "DIR",
         .description = "Writes one self-contained HTML page about a running or finished campaign.\n"
-                       "With --known, exits 1 if a reduced bucket is not in that list.\n\n"
+                       "With --known, exits 1 if a reduced bucket is not in that list.\n"
+"Exits 2 if a part of the campaign is damaged.\n\n"
                        "  diverge report campaign -o campaign.html",
         .options = options,
         .min_operands = 1,
@@ -47,14 +47,24 @@ int command_report(int argc, char **argv) {
     if (!page && !list && !xml && !markdown && !reproducers)
         cli_usage_error("say where the page goes with -o FILE.html");
 
+    const char *const outputs[] = {page, xml, markdown};
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
+        if (list && outputs[i] && g_file_test(list, G_FILE_TEST_IS_REGULAR) && is_same_file(list, outputs[i]))
+            cli_usage_error("%s is the list of known buckets, and would be overwritten", outputs[i]);
+    }
+
     g_autoptr(GError) error = NULL;
     g_autoptr(GHashTable) known = list ? known_read(list, &error) : NULL;
-    g_autoptr(json_t) summary = error ? NULL : campaign_summary(campaign, SUMMARY_DETAILED, &error);
-    if (!summary || (page && !write_page(campaign, summary, page, &error)) ||
+    g_autoptr(campaign_state) summary = error ? NULL : campaign_summary(campaign, SUMMARY_DETAILED, &error);
+    if (!summary)
+        cli_usage_error("%s", error->message);
+    const GPtrArray *buckets = summary->buckets;
+    const bool unlisted = known && print_unlisted(buckets, known, list);
+    const bool damaged = campaign_report_damage(campaign);
+    if ((page && !write_page(campaign, summary, page, &error)) ||
         (xml && !write_findings_junit(summary, known, xml, &error)) ||
         (markdown && !write_findings_markdown(summary, known, markdown, &error)) ||
         (reproducers && !copy_reproducers(campaign, summary, known, reproducers, &error)))
         cli_usage_error("%s", error->message);
-    return known && print_unlisted(json_object_get(summary, "findings"), known, list) ? EXIT_FINDING
-                                                                                      : EXIT_FINE;
+    return damaged ? EXIT_USAGE : unlisted ? EXIT_FINDING : EXIT_FINE;
 }

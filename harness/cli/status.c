@@ -1,3 +1,4 @@
+#include "harness/campaign/damage.h"
 #include "harness/campaign/overview.h"
 #include "harness/campaign/summary.h"
 #include "harness/cli/cli.h"
@@ -14,7 +15,8 @@ int command_status(int argc, char **argv) {
     };
     const struct command_line line = {
         .operands = "DIR",
-        .description = "Shows the state and the findings of a running or finished campaign.\n\n"
+        .description = "Shows the state and the findings of a running or finished campaign.\n"
+"Exits 2 if a part of it is damaged, after showing the rest.\n\n"
                        "  diverge status campaign --json",
         .options = entries,
         .min_operands = 1,
@@ -23,15 +25,15 @@ int command_status(int argc, char **argv) {
     };
     g_auto(GStrv) operands = cli_parse(&line, argc, argv);
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) summary =
+    g_autoptr(campaign_state) summary =
         campaign_summary(operands[0], detailed ? SUMMARY_DETAILED : SUMMARY_BRIEF, &error);
     if (!summary)
         cli_usage_error("%s", error->message);
     if (as_json) {
-        json_dumpf(summary, stdout, JSON_REAL_PRECISION(9));
+        json_dumpf(summary->json, stdout, JSON_REAL_PRECISION(9));
         putchar('\n');
     } else {
         print_overview(operands[0], summary);
     }
-    return EXIT_FINE;
+    return campaign_report_damage(operands[0]) ? EXIT_USAGE : EXIT_FINE;
 }

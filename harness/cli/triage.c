@@ -1,7 +1,11 @@
-#include "harness/campaign/summary.h"
+#include "harness/campaign/damage.h"
+#include "harness/campaign/folder.h"
+#include "harness/campaign/own_llvm.h"
 #include "harness/cli/cli.h"
 #include "harness/report/known.h"
 #include "harness/triage/buckets.h"
+#include "ir/library.h"
+#include "support/error.h"
 
 #include <stdio.h>
 
@@ -15,14 +19,31 @@ static void note_interrupt(G_GNUC_UNUSED int signal_number) {
 }
 
 static void print_counts(const char *campaign, unsigned reduced) {
-    g_autoptr(json_t) buckets = buckets_list(campaign);
-    printf("%u findings reduced; %zu buckets, %u of them not yet reduced\n", reduced,
-           json_array_size(buckets), count_standing(buckets, NULL, STANDING_UNREDUCED));
+    g_autoptr(GPtrArray) buckets = buckets_list(campaign);
+    printf("%u findings reduced; %u buckets, %u of them not yet reduced\n", reduced,
+           buckets->len, count_standing(buckets, NULL, STANDING_UNREDUCED));
     fflush(stdout);
 }
 
+static void open_campaign(const char *campaign, const char *llvm) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) description = folder_describe(campaign, &error);
+    if (!description)
+        cli_usage_error("%s", error->message);
+    // Filing a finding could overwrite what is left of a damaged one.
+    if (campaign_report_damaged_findings(campaign)) {
+        print_counts(campaign, 0);
+        exit(EXIT_USAGE);
+    }
+    if (!campaign_load_llvm(campaign, llvm, &error) || !campaign_name_builds(campaign, description, NULL, &error))
+        cli_usage_error("%s", error->message);
+    if (is_another_llvm(description, NULL))
+        complain("note: %s is another LLVM build than the campaign's, so a finding that does not fail "
+                 "on it stays pending", llvm_loaded()->path);
+}
+
 int command_triage(int argc, char **argv) {
-    g_autofree char *time = NULL, *jobs = NULL;
+    g_autofree char *time = NULL, *jobs = NULL, *llvm = NULL;
     gboolean all = false;
     const GOptionEntry entries[] = {
         {"time", 0, 0, G_OPTION_ARG_FILENAME, &time, "Stop after this long", "90s|10m|8h"},
@@ -33,25 +54,26 @@ int command_triage(int argc, char **argv) {
     const struct command_line line = {
         .operands = "DIR",
         .description =
-            "Reduces and buckets the findings that a campaign had no time for. Give it the\n"
-            "campaign's LLVM. Nothing is lost if it is interrupted.\n\n"
+            "Reduces and buckets the findings that a campaign had no time for. It uses the\n"
+            "campaign's LLVM, unless --llvm names another. Nothing is lost then, or if it is\n"
+            "interrupted. Exits 2 if a part of the campaign is damaged.\n\n"
             "  diverge triage campaign --time 10m",
         .options = entries,
         .min_operands = 1,
         .max_operands = 1,
+        .llvm_choice = &llvm,
     };
     g_auto(GStrv) operands = cli_parse(&line, argc, argv);
     const char *campaign = operands[0];
     const double budget = time ? (double)cli_seconds("--time", time) : G_MAXINT;
+    const unsigned parallel = cli_jobs(jobs);
+    open_campaign(campaign, llvm);
     struct reduce_options options = reduce_defaults();
-    options.jobs = cli_jobs(jobs);
+    options.jobs = parallel;
     options.cpu_seconds = CPU_SECONDS_A_FINDING;
     options.interrupted = &interrupted;
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) summary = campaign_summary(campaign, SUMMARY_BRIEF, &error);
-    if (!summary)
-        cli_usage_error("%s", error->message);
     signal(SIGINT, note_interrupt);
     signal(SIGTERM, note_interrupt);
     check_warm_up();
@@ -69,5 +91,9 @@ int command_triage(int argc, char **argv) {
     }
     if (reduced == 0 || reduced % 10)
         print_counts(campaign, reduced);
-    return EXIT_FINE;
+    const unsigned left = buckets_left_to_other_builds(campaign);
+    if (left)
+        printf("%u stayed pending: they were found on another LLVM build, and do not fail in the same "
+               "way on this one. Name that build with --llvm.\n", left);
+    return campaign_report_damage(campaign) ? EXIT_USAGE : EXIT_FINE;
 }

@@ -20,13 +20,13 @@ static char *diverge_program(void) {
 
 static recheck *recheck_new(enum verdict verdict, bool broken, const char *reason, const char *version) {
     recheck *checked = g_new(recheck, 1);
-    *checked = (recheck){verdict, broken, g_utf8_make_valid(reason ? reason : "", -1),
-                         g_strdup(version ? version : "")};
+    *checked = (recheck){verdict, broken, g_utf8_make_valid(reason, -1),
+                         g_strdup(version)};
     return checked;
 }
 
 static recheck *broken_check(const char *reason) {
-    return recheck_new(VERDICT_INVALID_INPUT, true, *reason ? reason : "the check gave no verdict", NULL);
+    return recheck_new(VERDICT_INVALID_INPUT, true, *reason ? reason : "the check gave no verdict", "");
 }
 
 recheck *recheck_file(const char *path, const struct llvm_library *library) {
@@ -41,12 +41,11 @@ recheck *recheck_file(const char *path, const struct llvm_library *library) {
         return broken_check(error->message);
 
     g_autoptr(json_t) answer = json_loads(output, JSON_ALLOW_NUL, NULL);
-    const char *name = json_string_value(json_object_get(answer, "verdict"));
     enum verdict verdict;
-    if (!name || !verdict_from_name(name, &verdict))
+    if (!verdict_from_name(text_at(answer, "verdict"), &verdict))
         return broken_check(g_strstrip(complaint));
-    return recheck_new(verdict, false, json_string_value(json_object_get(answer, "reason")),
-                       json_string_value(json_object_get(answer, "llvm")));
+    return recheck_new(verdict, false, text_at(answer, "reason"),
+                       text_at(answer, "llvm"));
 }
 
 recheck *recheck_source(GBytes *source, const struct llvm_library *library) {

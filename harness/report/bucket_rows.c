@@ -2,7 +2,6 @@
 
 #include "harness/report/html.h"
 #include "harness/report/known.h"
-#include "harness/report/summary_access.h"
 
 enum { SHOWN_BYTES = 32 << 10 }; // Of one reproducer or output.
 
@@ -20,63 +19,58 @@ static void append_fact(GString *out, const char *name, const char *value) {
     html_element(out, "dd", value);
 }
 
-static void append_list_fact(GString *out, const char *name, const json_t *words) {
-    g_autoptr(GString) joined = g_string_new(NULL);
-    size_t i;
-    const json_t *word;
-    json_array_foreach(words, i, word) {
-        if (json_is_string(word))
-            g_string_append_printf(joined, "%s%s", i ? ", " : "", json_string_value(word));
-    }
-    append_fact(out, name, joined->str);
+static void append_list_fact(GString *out, const char *name, const GPtrArray *words) {
+    g_autofree char *joined = names_join(words, ", ");
+    append_fact(out, name, joined);
 }
 
-static void append_side(GString *out, const char *name, const json_t *behaviour) {
-    g_autofree char *heading = g_strdup_printf("%s: %s", name, entry_text(behaviour, "ending"));
+static void append_side(GString *out, const char *name, const struct run_summary *run) {
+    g_autofree char *heading = g_strdup_printf("%s: %s", name, run->ending);
     g_string_append(out, "<div>");
     html_element(out, "h3", heading);
-    if (*entry_text(behaviour, "output"))
-        append_listing(out, entry_text(behaviour, "output"));
+    if (*run->output)
+        append_listing(out, run->output);
     else
         html_element(out, "p class=\"quiet\"", "It prints nothing.");
     g_string_append(out, "</div>");
 }
 
-static void append_versions(GString *out, const json_t *versions) {
-    if (json_array_size(versions) == 0)
+static void append_versions(GString *out, const GArray *versions) {
+    if (versions->len == 0)
         return;
     g_string_append(out, "<table><tr><th>LLVM</th><th>Verdict</th><th></th></tr>");
-    size_t i;
-    const json_t *version;
-    json_array_foreach(versions, i, version) {
+    for (unsigned i = 0; i < versions->len; i++) {
+        const struct version_row *row = &g_array_index(versions, struct version_row, i);
+        g_autofree char *llvm = llvm_label(row->llvm, row->build);
         g_string_append(out, "<tr>");
-        html_element(out, "td", entry_text(version, "llvm"));
-        html_element(out, "td class=\"whole\"", entry_text(version, "verdict"));
-        html_element(out, "td class=\"quiet\"", entry_text(version, "reason"));
+        html_element(out, "td", llvm);
+        html_element(out, "td class=\"whole\"", row->broken ? "not checked" : verdict_name(row->verdict));
+        html_element(out, "td class=\"quiet\"", row->reason);
         g_string_append(out, "</tr>");
     }
     g_string_append(out, "</table>");
 }
 
-static void append_details(GString *out, const char *campaign, const json_t *bucket) {
+static void append_details(GString *out, const char *campaign, const bucket *listed) {
     g_string_append(out, "<div class=\"details\"><dl>");
-    append_fact(out, "What happens", entry_text(bucket, "reason"));
-    append_fact(out, "Blamed stage", entry_text(bucket, "stage"));
-    append_fact(out, "Blamed pass", entry_text(bucket, "pass"));
-    append_fact(out, "Configuration", entry_text(bucket, "config"));
-    append_list_fact(out, "Families", json_object_get(bucket, "families"));
-    append_list_fact(out, "Also known as", json_object_get(bucket, "aliases"));
-    append_fact(out, "File", entry_text(bucket, "path"));
+    append_fact(out, "What happens", listed->entry.smallest.reason);
+    append_fact(out, "Blamed stage", bucket_is_reduced(listed) ? blamed_stage_name(listed->stage) : "");
+    append_fact(out, "Blamed pass", listed->pass);
+    append_fact(out, "Configuration", listed->entry.smallest.config);
+    append_list_fact(out, "Families", listed->entry.smallest.families);
+    append_list_fact(out, "Also known as", listed->entry.aliases);
+    append_list_fact(out, "Found on the LLVM builds", listed->entry.builds);
+    append_fact(out, "File", listed->path);
     g_string_append(out, "</dl>");
-    if (json_is_object(json_object_get(bucket, "expected"))) {
+    if (*listed->expected.ending) {
         g_string_append(out, "<div class=\"pair\">");
-        append_side(out, "Expected", json_object_get(bucket, "expected"));
-        append_side(out, "Actual", json_object_get(bucket, "actual"));
+        append_side(out, "Expected", &listed->expected);
+        append_side(out, "Actual", &listed->actual);
         g_string_append(out, "</div>");
     }
-    append_versions(out, json_object_get(bucket, "versions"));
+    append_versions(out, listed->versions);
 
-    g_autofree char *path = g_build_filename(campaign, entry_text(bucket, "path"), NULL);
+    g_autofree char *path = g_build_filename(campaign, listed->path, NULL);
     g_autofree char *source = NULL;
     g_autoptr(GError) error = NULL;
     html_element(out, "h3", "Reproducer");
@@ -84,41 +78,41 @@ static void append_details(GString *out, const char *campaign, const json_t *buc
     g_string_append(out, "</div>");
 }
 
-static void append_row(GString *out, const char *campaign, const json_t *bucket) {
-    const enum standing standing = bucket_standing(bucket, NULL);
+static void append_row(GString *out, const char *campaign, const bucket *listed) {
+    const enum standing standing = bucket_standing(listed, NULL);
     g_string_append(out, "<details><summary class=\"row\">");
-    html_element(out, "code", entry_text(bucket, "id"));
-    html_element(out, "span", entry_text(bucket, "title"));
+    html_element(out, "code", listed->entry.id);
+    html_element(out, "span", listed->title);
     if (standing == STANDING_NEW)
-        html_number(out, "span class=\"number\"", number_at(bucket, "instructions"));
+        html_number(out, "span class=\"number\"", (double)listed->entry.smallest.instructions);
     else
         html_element(out, "span class=\"number quiet\"", standing_name(standing));
-    html_number(out, "span class=\"number\"", number_at(bucket, "count"));
+    html_number(out, "span class=\"number\"", (double)entry_count(&listed->entry));
     g_string_append(out, "</summary>");
-    append_details(out, campaign, bucket);
+    append_details(out, campaign, listed);
     g_string_append(out, "</details>\n");
 }
 
 // What is ready to report comes first, and in that, wrong code.
-static int rank_of(const json_t *bucket) {
-    return 2 * (int)bucket_standing(bucket, NULL) +
-           (strcmp(entry_text(bucket, "verdict"), "wrong-code") != 0);
+static int rank_of(const bucket *listed) {
+    return 2 * (int)bucket_standing(listed, NULL) +
+           (listed->entry.smallest.verdict != VERDICT_WRONG_CODE);
 }
 
 static int compare_buckets(const void *left, const void *right) {
-    const json_t *first = *(json_t *const *)left, *second = *(json_t *const *)right;
+    const bucket *first = *(bucket *const *)left, *second = *(bucket *const *)right;
     const int order = rank_of(first) - rank_of(second);
-    return order ? order : strcmp(entry_text(first, "title"), entry_text(second, "title"));
+    return order ? order : strcmp(first->title, second->title);
 }
 
-void append_bucket_rows(GString *out, const char *campaign, const json_t *buckets) {
-    if (json_array_size(buckets) == 0) {
+void append_bucket_rows(GString *out, const char *campaign, const GPtrArray *buckets) {
+    if (buckets->len == 0) {
         html_element(out, "p", "Nothing has been found.");
         return;
     }
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
-    for (size_t i = 0; i < json_array_size(buckets); i++)
-        g_ptr_array_add(sorted, json_array_get(buckets, i));
+    for (size_t i = 0; i < buckets->len; i++)
+        g_ptr_array_add(sorted, buckets->pdata[i]);
     g_ptr_array_sort(sorted, compare_buckets);
     g_string_append(out, "<div class=\"row heading\"><span>Id</span><span>Title</span>"
                          "<span class=\"number\">Instructions</span>"

@@ -2,13 +2,13 @@
 // known_read.
 #pragma once
 
-#include "support/files.h"
+#include "harness/campaign/summary.h"
 
-bool write_findings_junit(const json_t *summary, GHashTable *known, const char *path,
+bool write_findings_junit(const campaign_state *summary, GHashTable *known, const char *path,
                           GError **error);
-bool write_findings_markdown(const json_t *summary, GHashTable *known, const char *path,
+bool write_findings_markdown(const campaign_state *summary, GHashTable *known, const char *path,
                              GError **error);
 
 // Copies the files of each reduced bucket that is not known to DESTINATION/ID.
-bool copy_reproducers(const char *campaign, const json_t *summary, GHashTable *known,
+bool copy_reproducers(const char *campaign, const campaign_state *summary, GHashTable *known,
                       const char *destination, GError **error);

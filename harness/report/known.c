@@ -1,6 +1,5 @@
 #include "harness/report/known.h"
 
-#include "harness/report/summary_access.h"
 #include "support/error.h"
 
 #define ID "(?<![0-9a-z_])[0-9a-f]{12}(?![0-9a-z_])"
@@ -51,22 +50,12 @@ GHashTable *known_read(const char *path, GError **error) {
     return ids;
 }
 
-static bool is_listed(const json_t *bucket, GHashTable *known) {
-    size_t i;
-    const json_t *alias;
-    json_array_foreach(json_object_get(bucket, "aliases"), i, alias) {
-        if (json_is_string(alias) && g_hash_table_contains(known, json_string_value(alias)))
-            return true;
-    }
-    return g_hash_table_contains(known, entry_text(bucket, "id"));
-}
-
-enum standing bucket_standing(const json_t *bucket, GHashTable *known) {
-    if (known && is_listed(bucket, known))
+enum standing bucket_standing(const bucket *listed, GHashTable *known) {
+    if (known && entry_is_among(&listed->entry, known))
         return STANDING_KNOWN;
-    if (entry_flag(bucket, "flaky"))
+    if (listed->flaky)
         return STANDING_FLAKY;
-    return entry_flag(bucket, "reduced") ? STANDING_NEW : STANDING_UNREDUCED;
+    return bucket_is_reduced(listed) ? STANDING_NEW : STANDING_UNREDUCED;
 }
 
 const char *standing_name(enum standing standing) {
@@ -74,9 +63,9 @@ const char *standing_name(enum standing standing) {
     return names[standing];
 }
 
-unsigned count_standing(const json_t *buckets, GHashTable *known, enum standing standing) {
+unsigned count_standing(const GPtrArray *buckets, GHashTable *known, enum standing standing) {
     unsigned count = 0;
-    for (size_t i = 0; i < json_array_size(buckets); i++)
-        count += bucket_standing(json_array_get(buckets, i), known) == standing;
+    for (unsigned i = 0; i < buckets->len; i++)
+        count += bucket_standing(buckets->pdata[i], known) == standing;
     return count;
 }

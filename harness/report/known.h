@@ -1,7 +1,7 @@
 // The list of bucket ids that a nightly job expects: one a line, and `#` starts a comment.
 #pragma once
 
-#include "support/files.h"
+#include "harness/triage/entry.h"
 
 // A set of ids. A line may have a bullet before its id and a title after it. One without an id gets
 // a warning.
@@ -15,6 +15,6 @@ enum standing {
 };
 
 // `known` may be NULL, for an empty list.
-enum standing bucket_standing(const json_t *bucket, GHashTable *known);
+enum standing bucket_standing(const bucket *listed, GHashTable *known);
 const char *standing_name(enum standing standing);
-unsigned count_standing(const json_t *buckets, GHashTable *known, enum standing standing);
+unsigned count_standing(const GPtrArray *buckets, GHashTable *known, enum standing standing);

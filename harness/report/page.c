@@ -3,7 +3,6 @@
 #include "harness/report/bucket_rows.h"
 #include "harness/report/html.h"
 #include "harness/report/plot.h"
-#include "harness/report/summary_access.h"
 #include "support/paths.h"
 
 static void append_tile(GString *out, const char *name, double value) {
@@ -13,14 +12,14 @@ static void append_tile(GString *out, const char *name, double value) {
     g_string_append(out, "</div>");
 }
 
-static void append_overview(GString *out, const json_t *summary) {
+static void append_overview(GString *out, const json_t *summary, unsigned buckets) {
     const unsigned seconds = (unsigned)number_at(summary, "elapsed_seconds");
     g_autofree char *state = g_strdup_printf(
-        "%s %u:%02u:%02u", entry_flag(summary, "running") ? "Running for" : "Ran for",
+        "%s %u:%02u:%02u", flag_at(summary, "running") ? "Running for" : "Ran for",
         seconds / 3600, seconds / 60 % 60, seconds % 60);
     html_element(out, "p class=\"quiet\"", state);
     g_string_append(out, "<div class=\"tiles\">");
-    append_tile(out, "buckets", json_array_size(json_object_get(summary, "findings")));
+    append_tile(out, "buckets", buckets);
     append_tile(out, "cases tried", number_at(summary, "execs"));
     append_tile(out, "run on both sides", number_at(summary, "compared"));
     append_tile(out, "cases a second", number_at(summary, "execs_per_second"));
@@ -47,7 +46,7 @@ static void append_components(GString *out, const json_t *components) {
     const json_t *component;
     json_array_foreach(components, i, component) {
         g_string_append(out, "<tr>");
-        html_element(out, "td", entry_text(component, "name"));
+        html_element(out, "td", text_at(component, "name"));
         html_number(out, "td", number_at(component, "reached"));
         html_number(out, "td", number_at(component, "total"));
         append_share(out, number_at(component, "reached"), number_at(component, "total"));
@@ -79,7 +78,7 @@ static void append_mutators(GString *out, const json_t *mutators) {
     const json_t *mutator;
     json_array_foreach(mutators, i, mutator) {
         g_string_append(out, "<tr>");
-        html_element(out, "td", entry_text(mutator, "name"));
+        html_element(out, "td", text_at(mutator, "name"));
         html_number(out, "td", number_at(mutator, "tried"));
         html_number(out, "td", number_at(mutator, "findings"));
         html_number(out, "td", number_at(mutator, "new_coverage"));
@@ -89,12 +88,13 @@ static void append_mutators(GString *out, const json_t *mutators) {
     g_string_append(out, "</table>\n");
 }
 
-bool write_page(const char *campaign, const json_t *summary, const char *path, GError **error) {
+bool write_page(const char *campaign, const campaign_state *state, const char *path, GError **error) {
+    const json_t *summary = state->json;
     g_autofree char *style_path = data_path("page.css");
     g_autofree char *style = NULL;
     if (!g_file_get_contents(style_path, &style, NULL, error))
         return false;
-    g_autofree char *title = g_strconcat("diverge on LLVM ", entry_text(summary, "llvm"), NULL);
+    g_autofree char *title = g_strconcat("diverge on LLVM ", state->llvm, NULL);
     g_autoptr(GString) out =
         g_string_new("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
                      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -103,9 +103,9 @@ bool write_page(const char *campaign, const json_t *summary, const char *path, G
     html_element(out, "title", title);
     g_string_append_printf(out, "\n<style>\n%s</style></head>\n<body>", style);
     html_element(out, "h1", title);
-    append_overview(out, summary);
+    append_overview(out, summary, state->buckets->len);
     html_element(out, "h2", "Buckets");
-    append_bucket_rows(out, campaign, json_object_get(summary, "findings"));
+    append_bucket_rows(out, campaign, state->buckets);
     g_string_append(out, "<div class=\"pair\"><section>");
     append_components(out, json_object_get(summary, "components"));
     append_verdicts(out, summary);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/files.h"
+#include "harness/campaign/summary.h"
 
-// Writes one self-contained HTML page, without scripts. `summary` is the campaign's detailed one.
-bool write_page(const char *campaign, const json_t *summary, const char *path, GError **error);
+// Writes one self-contained HTML page, without scripts. `state` is the campaign's detailed one.
+bool write_page(const char *campaign, const campaign_state *state, const char *path, GError **error);

@@ -1,7 +1,6 @@
 #include "harness/report/plot.h"
 
 #include "harness/report/html.h"
-#include "harness/report/summary_access.h"
 
 #include <math.h>
 

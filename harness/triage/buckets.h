@@ -34,6 +34,9 @@ unsigned buckets_left_to_other_builds(const char *folder);
 // recover. The other functions here pass over such parts. It needs no LLVM.
 void buckets_find_damage(const char *folder, GPtrArray *lines);
 
+// As list_folder, but an unreadable folder adds such a line.
+GPtrArray *folder_entries_or_damage(const char *folder, GPtrArray *lines);
+
 // Adds the findings of the campaign in `from`, of which those that name no build get `assumed`.
 // Doing so again changes nothing. It needs no LLVM.
 bool buckets_merge(const char *folder, const char *from, struct found_on assumed, GError **error);

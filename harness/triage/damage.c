@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static GPtrArray *entries_of(const char *folder, GPtrArray *lines) {
+GPtrArray *folder_entries_or_damage(const char *folder, GPtrArray *lines) {
     g_autoptr(GError) error = NULL;
     GPtrArray *paths = read_folder(folder, &error);
     if (!paths)
@@ -55,14 +55,14 @@ static void check_sample(const store *findings, const char *shelf, const char *n
 void buckets_find_damage(const char *folder, GPtrArray *lines) {
     g_autoptr(store) findings = store_open(folder);
     g_autoptr(GPtrArray) known = store_known(findings);
-    g_autoptr(GPtrArray) paths = entries_of(findings->root, lines);
+    g_autoptr(GPtrArray) paths = folder_entries_or_damage(findings->root, lines);
     for (unsigned i = 0; i < paths->len; i++) {
         const char *name = strrchr(paths->pdata[i], '/') + 1;
         if (!g_str_equal(name, PENDING) && !g_str_equal(name, DOUBTS)) {
             check_bucket(findings, paths->pdata[i], known, lines);
             continue;
         }
-        g_ptr_array_unref(entries_of(paths->pdata[i], lines));
+        g_ptr_array_unref(folder_entries_or_damage(paths->pdata[i], lines));
         g_auto(GStrv) samples = store_names(findings, name);
         for (GStrv each = samples; *each; each++)
             check_sample(findings, name, *each, lines);

@@ -55,6 +55,14 @@ bool entry_answers_to(const struct entry *entry, const char *id) {
     return g_str_equal(entry->id, id) || names_contain(entry->aliases, id);
 }
 
+bool entry_is_among(const struct entry *entry, GHashTable *ids) {
+    for (unsigned i = 0; i < entry->aliases->len; i++) {
+        if (g_hash_table_contains(ids, entry->aliases->pdata[i]))
+            return true;
+    }
+    return g_hash_table_contains(ids, entry->id);
+}
+
 bucket *bucket_with_id(const GPtrArray *buckets, const char *id) {
     for (unsigned i = 0; i < buckets->len; i++) {
         bucket *filed = buckets->pdata[i];

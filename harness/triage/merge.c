@@ -4,26 +4,11 @@
 #include "harness/triage/filing.h"
 #include "harness/triage/script.h"
 
-#include <string.h>
-
 static bool copy_reproducer(const store *from, const char *their_id, const store *findings,
                             const char *id, GError **error) {
     g_autofree char *source = store_path(from, "%s", their_id);
-    g_autoptr(GPtrArray) paths = list_folder(source);
-    g_autoptr(GHashTable) files =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref);
-    for (unsigned i = 0; i < paths->len; i++) {
-        char *name = strrchr(paths->pdata[i], '/') + 1;
-        if (!g_regex_match_simple("\\.(ll|sh|md|c)$", name, G_REGEX_RAW, 0))
-            continue;
-        char *data;
-        gsize size;
-        if (!g_file_get_contents(paths->pdata[i], &data, &size, error))
-            return false;
-        g_hash_table_insert(files, name, g_bytes_new_take(data, size));
-    }
     g_autofree char *target = store_path(findings, "%s", id);
-    return write_reproducer_files(target, files, error);
+    return copy_reproducer_files(source, target, "\\.(ll|sh|md|c)$", error);
 }
 
 // An id must lead to one bucket only.

@@ -41,7 +41,7 @@ char *foreign_reproducer_file(const char *folder, const char *input) {
     } files[] = {{"repro.sh", SCRIPT_MARK},
                  {"test.ll", TEST_MARK},
                  {"report.md", REPORT_MARK},
-                 {RUNTIME_FILE, "DV_DEOPT"}};
+                 {RUNTIME_FILE, "#define DIVERGE_STANDALONE"}};
     bool reduced_here = false;
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autofree char *path = g_build_filename(folder, files[i].name, NULL);

@@ -253,6 +253,23 @@ bool write_reproducer_files(const char *folder, GHashTable *files, GError **erro
     return true;
 }
 
+bool copy_reproducer_files(const char *from, const char *to, const char *names, GError **error) {
+    g_autoptr(GPtrArray) paths = read_folder(from, error);
+    g_autoptr(GHashTable) files =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref);
+    for (unsigned i = 0; paths && i < paths->len; i++) {
+        char *name = strrchr(paths->pdata[i], '/') + 1;
+        if (!g_regex_match_simple(names, name, G_REGEX_RAW, 0) || !g_file_test(paths->pdata[i], G_FILE_TEST_IS_REGULAR))
+            continue;
+        char *data;
+        gsize size;
+        if (!g_file_get_contents(paths->pdata[i], &data, &size, error))
+            return false;
+        g_hash_table_insert(files, name, g_bytes_new_take(data, size));
+    }
+    return paths && write_reproducer_files(to, files, error);
+}
+
 static enum script_answer run_script(const char *folder, const char *tools) {
     g_autofree char *script = g_build_filename(folder, "repro.sh", NULL);
     const char *arguments[] = {"bash", script, NULL};

@@ -19,3 +19,6 @@ enum script_answer script_try(GBytes *source, const check_result *result);
 
 // Writes such files into a folder, each by atomic rename.
 bool write_reproducer_files(const char *folder, GHashTable *files, GError **error);
+
+// Copies the files whose names match the regular expression from one such folder to another.
+bool copy_reproducer_files(const char *from, const char *to, const char *names, GError **error);

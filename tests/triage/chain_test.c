@@ -184,7 +184,7 @@ TEST(an_unknown_side_may_become_known_but_not_the_reverse) {
     assert_false(failure_matches(&known, &unknown));
 }
 
-static json_t *file_hang(fault *wanted) {
+static bucket *file_hang(fault *wanted) {
     g_autoptr(GBytes) source = text_bytes("; config: passes=none codegen=O2 cpu=x86-64\n"
                                           "define i32 @f(i32 %x) {\n"
                                           "  %y = sdiv i32 %x, %x\n"
@@ -201,22 +201,22 @@ static json_t *file_hang(fault *wanted) {
     options.cpu_seconds = 2;
     while (buckets_triage_next(folder, &options, true, NULL) == TRIAGE_WORKED)
         continue;
-    g_autoptr(json_t) listed = buckets_list(folder);
+    g_autoptr(GPtrArray) listed = buckets_list(folder);
     remove_tree(folder);
-    assert_int_equal(json_array_size(listed), 1);
-    assert_true(entry_flag(json_array_get(listed, 0), "reduced"));
-    return json_incref(json_array_get(listed, 0));
+    assert_int_equal(listed->len, 1);
+    assert_true(bucket_is_reduced(listed->pdata[0]));
+    return g_ptr_array_steal_index(listed, 0);
 }
 
 TEST(a_campaign_waits_out_a_hang_once) {
-    g_autoptr(json_t) bucket = file_hang(hang_on_division);
-    assert_int_equal(entry_number(bucket, "instructions"), 2);
+    g_autoptr(bucket) filed = file_hang(hang_on_division);
+    assert_int_equal(filed->entry.smallest.instructions, 2);
     assert_int_equal(*long_waits, 1);
 }
 
 TEST(a_hang_is_not_traded_for_a_slow_case) {
-    g_autoptr(json_t) bucket = file_hang(dawdle_on_division);
-    assert_int_equal(entry_number(bucket, "instructions"), 3);
+    g_autoptr(bucket) filed = file_hang(dawdle_on_division);
+    assert_int_equal(filed->entry.smallest.instructions, 3);
 }
 
 static finding *identified(enum verdict verdict, const char *message, const char *reason,

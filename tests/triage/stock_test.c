@@ -28,7 +28,7 @@ static GBytes *printing(const char *escaped, const char *ending) {
 }
 
 static int run_lit(GBytes *source, const check_result *result) {
-    g_autofree char *lit = llvm_tool("lit");
+    g_autofree char *lit = llvm_companion_tool("lit");
     g_autofree char *tools = g_path_get_dirname(lit);
     g_autofree char *folder = g_dir_make_tmp("diverge-lit-XXXXXX", NULL);
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
@@ -49,7 +49,7 @@ static int run_lit(GBytes *source, const check_result *result) {
 
 // Takes over the two programs.
 static void assert_tells_apart(GBytes *right, GBytes *wrong) {
-    g_autofree char *lit = llvm_tool("lit");
+    g_autofree char *lit = llvm_companion_tool("lit");
     struct check_options options = check_defaults();
     g_autoptr(check_result) result = check_source("right", right, &options);
     assert_int_equal(result->verdict, VERDICT_AGREE);

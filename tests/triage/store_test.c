@@ -76,20 +76,24 @@ static unsigned drain(const char *folder, struct reduce_options options, bool on
     return steps;
 }
 
-static json_int_t total_count(const json_t *listed) {
+static bucket *nth(const GPtrArray *listed, size_t i) {
+    return listed->pdata[i];
+}
+
+static json_int_t total_count(const GPtrArray *listed) {
     json_int_t total = 0;
-    for (size_t i = 0; i < json_array_size(listed); i++)
-        total += entry_number(json_array_get(listed, i), "count");
+    for (size_t i = 0; i < listed->len; i++)
+        total += entry_count(&nth(listed, i)->entry);
     return total;
 }
 
 // Also that each bucket's case is there.
-static void assert_keeps_ids(const char *folder, const json_t *before, const json_t *after) {
-    for (size_t i = 0; i < json_array_size(before); i++)
-        assert_non_null(entry_with_id(after, entry_text(json_array_get(before, i), "id")));
-    for (size_t i = 0; i < json_array_size(after); i++) {
+static void assert_keeps_ids(const char *folder, const GPtrArray *before, const GPtrArray *after) {
+    for (size_t i = 0; i < before->len; i++)
+        assert_non_null(bucket_with_id(after, nth(before, i)->entry.id));
+    for (size_t i = 0; i < after->len; i++) {
         g_autofree char *path =
-            g_build_filename(folder, entry_text(json_array_get(after, i), "path"), NULL);
+            g_build_filename(folder, nth(after, i)->path, NULL);
         g_autoptr(GBytes) source = source_read(path, NULL);
         assert_non_null(source);
         g_autoptr(ir_case) parsed = case_parse(path, source, NULL);
@@ -112,27 +116,27 @@ TEST(findings_of_one_cause_become_one_bucket) {
     const char *folder = *state;
     record(folder, "coldcc", "fastcc", 3);
     record(folder, "coldcc", "swiftcc", 2);
-    g_autoptr(json_t) before = buckets_list(folder);
-    assert_int_equal(json_array_size(before), 1);
+    g_autoptr(GPtrArray) before = buckets_list(folder);
+    assert_int_equal(before->len, 1);
     assert_int_equal(total_count(before), 5);
-    assert_false(entry_flag(json_array_get(before, 0), "reduced"));
+    assert_false(bucket_is_reduced(before->pdata[0]));
 
     assert_int_equal(drain(folder, faulty(), true), 1);
     record(folder, "coldcc", "ccc", 11);
-    g_autoptr(json_t) after = buckets_list(folder);
-    assert_int_equal(json_array_size(after), 1);
+    g_autoptr(GPtrArray) after = buckets_list(folder);
+    assert_int_equal(after->len, 1);
     assert_int_equal(total_count(after), 16);
     assert_keeps_ids(folder, before, after);
-    const json_t *bucket = json_array_get(after, 0);
-    assert_true(entry_flag(bucket, "reduced"));
-    assert_false(entry_flag(bucket, "flaky"));
+    const bucket *filed = nth(after, 0);
+    assert_true(bucket_is_reduced(filed));
+    assert_false(filed->flaky);
     // The stock tools have no planted fault.
     g_autofree char *llc = llvm_tool("llc");
-    assert_ptr_equal(json_object_get(bucket, "stock"), llc ? json_false() : json_null());
-    assert_string_equal(entry_text(bucket, "title"),
+    assert_int_equal(filed->stock, llc ? SCRIPT_BUG_GONE : SCRIPT_CANNOT_TELL);
+    assert_string_equal(filed->title,
                         llc ? "wrong code: coldcc call, x86 isel (not reproduced by stock tools)"
                             : "wrong code: coldcc call, x86 isel");
-    assert_string_equal(entry_text(bucket, "stage"), "back end");
+    assert_int_equal(filed->stage, BLAME_BACK_END);
 
     g_autoptr(GArray) avoidances = buckets_avoidances(folder);
     assert_int_equal(avoidances->len, 1);
@@ -149,53 +153,129 @@ TEST(a_known_bucket_does_not_hide_another_bug) {
     record(folder, "preserve_mostcc", "coldcc", 1);
     record(folder, "coldcc", "ccc", 50);
     drain(folder, faulty(), false);
-    g_autoptr(json_t) listed = buckets_list(folder);
-    assert_int_equal(json_array_size(listed), 2);
+    g_autoptr(GPtrArray) listed = buckets_list(folder);
+    assert_int_equal(listed->len, 2);
 }
 
 TEST(a_bug_of_the_back_end_explains_no_fault_of_the_passes) {
     const char *folder = *state;
     record(folder, "coldcc", "ccc", 1);
     g_autoptr(store) findings = store_open(folder);
-    g_autoptr(json_t) pending = store_shelf(findings, PENDING);
-    json_t *sample = json_array_get(pending, 0);
-    assert_string_equal(entry_text(sample, "side"), "back end");
+    g_autoptr(GPtrArray) pending = store_shelf(findings, PENDING);
+    sample *waiting = pending->pdata[0];
+    assert_string_equal(waiting->side, "back end");
     drain(folder, faulty(), true);
 
-    g_autoptr(json_t) buckets = store_buckets(findings);
-    assert_non_null(guess_bucket(buckets, sample));
-    double in_back_end = guess_novelty(buckets, sample);
-    entry_set_text(sample, "side", "middle end");
-    assert_null(guess_bucket(buckets, sample));
-    assert_true(guess_novelty(buckets, sample) > in_back_end);
+    g_autoptr(GPtrArray) buckets = store_buckets(findings);
+    assert_non_null(guess_bucket(buckets, waiting));
+    double in_back_end = guess_novelty(buckets, waiting);
+    set_text(&waiting->side, "middle end");
+    assert_null(guess_bucket(buckets, waiting));
+    assert_true(guess_novelty(buckets, waiting) > in_back_end);
 }
 
 static bool is_avoided(const char *folder, const char *steering) {
     g_autoptr(store) findings = store_open_locked(folder, NULL);
-    g_autoptr(json_t) buckets = json_pack(
-        "[{ss ss s{si} s[i] s[s] so}]", "id", "ab", "stage", "middle end", "counts", "here", 100,
-        "llvm", (int)llvm_major(), "telling", "byval", "steering", json_loads(steering, 0, NULL));
+    g_autoptr(GPtrArray) buckets = buckets_new();
+    bucket *frequent = bucket_new();
+    g_ptr_array_add(buckets, frequent);
+    frequent->stage = BLAME_MIDDLE_END;
+    g_auto(GStrv) features = g_strsplit(steering, " ", -1);
+    names_add_strv(frequent->steering, features);
+    names_add(frequent->entry.smallest.telling, "byval");
+    entry_add_llvm(&frequent->entry, on_loaded_llvm());
+    for (unsigned i = 0; i < 100; i++)
+        entry_count_one(&frequent->entry, "here");
     assert_true(store_refresh_known(findings, buckets, NULL));
     g_autoptr(GArray) avoidances = buckets_avoidances(folder);
     return avoidances->len;
 }
 
 TEST(a_frequent_bug_does_not_starve_its_pass) {
-    assert_false(is_avoided(*state, "[\"option:slp-threshold\", \"llvm.umax\"]"));
-    assert_false(is_avoided(*state, "[\"and\", \"loop\", \"lshr\", \"select\"]"));
-    assert_true(is_avoided(*state, "[\"llvm.umax\"]"));
-    assert_true(is_avoided(*state, "[\"byval\"]"));
+    assert_false(is_avoided(*state, "option:slp-threshold llvm.umax"));
+    assert_false(is_avoided(*state, "and loop lshr select"));
+    assert_true(is_avoided(*state, "llvm.umax"));
+    assert_true(is_avoided(*state, "byval"));
 }
 
 TEST(what_does_not_fail_again_is_kept_as_flaky) {
     const char *folder = *state;
     record(folder, "coldcc", "ccc", 2);
-    g_autoptr(json_t) before = buckets_list(folder);
+    g_autoptr(GPtrArray) before = buckets_list(folder);
     drain(folder, reduce_defaults(), false);
-    g_autoptr(json_t) after = buckets_list(folder);
+    g_autoptr(GPtrArray) after = buckets_list(folder);
     assert_keeps_ids(folder, before, after);
-    assert_true(entry_flag(json_array_get(after, 0), "flaky"));
+    assert_true(nth(after, 0)->flaky);
     assert_int_equal(total_count(after), 2);
+}
+
+// Makes the folder's findings those of another build of the loaded version.
+static void move_to_another_build(const char *folder) {
+    g_autoptr(store) findings = store_open_locked(folder, NULL);
+    g_autoptr(GPtrArray) pending = store_shelf(findings, PENDING);
+    g_autoptr(GPtrArray) buckets = store_buckets(findings);
+    for (unsigned i = 0; i < pending->len; i++) {
+        sample *waiting = pending->pdata[i];
+        set_text((char **)waiting->entry.builds->pdata, "another");
+        assert_true(store_save_sample(findings, PENDING, waiting, NULL, NULL));
+    }
+    for (unsigned i = 0; i < buckets->len; i++) {
+        set_text((char **)nth(buckets, i)->entry.builds->pdata, "another");
+        assert_true(store_save_bucket(findings, nth(buckets, i), NULL));
+    }
+    assert_true(store_refresh_known(findings, buckets, NULL));
+}
+
+TEST(another_build_discards_no_finding) {
+    const char *folder = *state;
+    record(folder, "coldcc", "ccc", 2);
+    move_to_another_build(folder);
+    assert_int_equal(drain(folder, reduce_defaults(), false), 1);
+    g_autoptr(GPtrArray) listed = buckets_list(folder);
+    assert_int_equal(listed->len, 1);
+    assert_true(nth(listed, 0)->pending);
+    assert_false(nth(listed, 0)->flaky);
+    assert_int_equal(buckets_left_to_other_builds(folder), 1);
+}
+
+TEST(a_bucket_explains_and_steers_only_its_own_build) {
+    const char *folder = *state;
+    record(folder, "coldcc", "ccc", 8);
+    drain(folder, faulty(), true);
+    move_to_another_build(folder);
+    g_autoptr(GArray) avoidances = buckets_avoidances(folder);
+    assert_int_equal(avoidances->len, 0);
+    record(folder, "coldcc", "ccc", 1);
+    assert_int_equal(drain(folder, faulty(), true), 1);
+    g_autoptr(GPtrArray) listed = buckets_list(folder);
+    assert_int_equal(listed->len, 1);
+    assert_int_equal(nth(listed, 0)->entry.builds->len, 2);
+}
+
+TEST(a_round_that_lost_the_failure_is_undone) {
+    const char *folder = *state;
+    record(folder, "coldcc", "ccc", 1);
+    g_autoptr(store) findings = store_open(folder);
+    g_autoptr(GPtrArray) pending = store_shelf(findings, PENDING);
+    sample *waiting = pending->pdata[0];
+    g_autoptr(GBytes) found = store_sample_case(findings, PENDING, waiting);
+    g_autofree char *text = g_strndup(g_bytes_get_data(found, NULL), g_bytes_get_size(found));
+    set_text(&waiting->original, text);
+    g_autoptr(GBytes) sound = program("ccc", "ccc", "");
+    assert_true(store_save_sample(findings, PENDING, waiting, sound, NULL));
+    drain(folder, faulty(), true);
+    g_autoptr(GPtrArray) listed = buckets_list(folder);
+    assert_true(bucket_is_reduced(nth(listed, 0)));
+    assert_false(nth(listed, 0)->flaky);
+}
+
+TEST(a_stored_bucket_keeps_every_key) {
+    g_autoptr(json_t) stored = read_json("tests/campaign/data/format-1/findings/26ff48440a04/bucket.json", NULL);
+    g_autoptr(bucket) filed = bucket_from_json(stored, NULL);
+    g_autoptr(json_t) written = bucket_to_json(filed);
+    for (unsigned i = 0; i < filed->versions->len; i++) // That file is from before this key.
+        json_object_del(json_array_get(json_object_get(written, "versions"), i), "broken");
+    assert_true(json_equal(stored, written));
 }
 
 TEST(campaigns_agree_on_ids_and_merge_once) {
@@ -208,13 +288,13 @@ TEST(campaigns_agree_on_ids_and_merge_once) {
     drain(other, faulty(), true);
     record(one, "preserve_mostcc", "ccc", 4);
     record(other, "preserve_mostcc", "ccc", 1);
-    g_autoptr(json_t) from_one = buckets_list(one);
-    g_autoptr(json_t) from_other = buckets_list(other);
+    g_autoptr(GPtrArray) from_one = buckets_list(one);
+    g_autoptr(GPtrArray) from_other = buckets_list(other);
 
     for (unsigned round = 0; round < 3; round++) {
-        assert_true(buckets_merge(both, one, NULL) && buckets_merge(both, other, NULL));
-        g_autoptr(json_t) merged = buckets_list(both);
-        assert_int_equal(json_array_size(merged), 2);
+        assert_true(buckets_merge(both, one, on_loaded_llvm(), NULL) && buckets_merge(both, other, on_loaded_llvm(), NULL));
+        g_autoptr(GPtrArray) merged = buckets_list(both);
+        assert_int_equal(merged->len, 2);
         assert_int_equal(total_count(merged), 10);
         assert_keeps_ids(both, from_one, merged);
         assert_keeps_ids(both, from_other, merged);
@@ -242,8 +322,8 @@ TEST(many_writers_lose_no_count_and_fill_no_disk) {
     for (int status; wait(&status) > 0;)
         assert_int_equal(status, 0);
 
-    g_autoptr(json_t) listed = buckets_list(folder);
-    assert_int_equal(json_array_size(listed), 1);
+    g_autoptr(GPtrArray) listed = buckets_list(folder);
+    assert_int_equal(listed->len, 1);
     assert_int_equal(total_count(listed), WRITERS * EACH);
     g_autoptr(store) findings = store_open(folder);
     g_auto(GStrv) names = store_names(findings, PENDING);
@@ -264,7 +344,7 @@ static _Noreturn void work_until_killed(const char *folder, unsigned round) {
 TEST(a_kill_at_any_moment_loses_nothing) {
     const char *folder = *state;
     struct rng rng = {test_seed()};
-    g_autoptr(json_t) before = json_array();
+    g_autoptr(GPtrArray) before = buckets_new();
     for (unsigned round = 0; round < 10; round++) {
         pid_t worker = fork();
         if (worker == 0)
@@ -274,17 +354,17 @@ TEST(a_kill_at_any_moment_loses_nothing) {
         kill(-worker, SIGKILL);
         waitpid(worker, NULL, 0);
 
-        json_t *after = buckets_list(folder);
+        GPtrArray *after = buckets_list(folder);
         assert_keeps_ids(folder, before, after);
-        json_decref(before);
+        g_ptr_array_unref(before);
         before = after;
     }
     record(folder, "coldcc", "ccc", 1);
     drain(folder, faulty(), true);
-    g_autoptr(json_t) last = buckets_list(folder);
+    g_autoptr(GPtrArray) last = buckets_list(folder);
     assert_keeps_ids(folder, before, last);
-    for (size_t i = 0; i < json_array_size(last); i++)
-        assert_true(entry_flag(json_array_get(last, i), "reduced"));
+    for (size_t i = 0; i < last->len; i++)
+        assert_true(bucket_is_reduced(last->pdata[i]));
 }
 
 int main(void) {
@@ -295,7 +375,76 @@ int main(void) {
         STORE_TEST(a_bug_of_the_back_end_explains_no_fault_of_the_passes),
         STORE_TEST(a_frequent_bug_does_not_starve_its_pass),
         STORE_TEST(what_does_not_fail_again_is_kept_as_flaky),
-        STORE_TEST(campaigns_agree_on_ids_and_merge_once),
+        STORE_// Makes the folder's findings those of another build of the loaded version.
+static void move_to_another_build(const char *folder) {
+    g_autoptr(store) findings = store_open_locked(folder, NULL);
+    g_autoptr(GPtrArray) pending = store_shelf(findings, PENDING);
+    g_autoptr(GPtrArray) buckets = store_buckets(findings);
+    for (unsigned i = 0; i < pending->len; i++) {
+        sample *waiting = pending->pdata[i];
+        set_text((char **)waiting->entry.builds->pdata, "another");
+        assert_true(store_save_sample(findings, PENDING, waiting, NULL, NULL));
+    }
+    for (unsigned i = 0; i < buckets->len; i++) {
+        set_text((char **)nth(buckets, i)->entry.builds->pdata, "another");
+        assert_true(store_save_bucket(findings, nth(buckets, i), NULL));
+    }
+    assert_true(store_refresh_known(findings, buckets, NULL));
+}
+
+TEST(another_build_discards_no_finding) {
+    const char *folder = *state;
+    record(folder, "coldcc", "ccc", 2);
+    move_to_another_build(folder);
+    assert_int_equal(drain(folder, reduce_defaults(), false), 1);
+    g_autoptr(GPtrArray) listed = buckets_list(folder);
+    assert_int_equal(listed->len, 1);
+    assert_true(nth(listed, 0)->pending);
+    assert_false(nth(listed, 0)->flaky);
+    assert_int_equal(buckets_left_to_other_builds(folder), 1);
+}
+
+TEST(a_bucket_explains_and_steers_only_its_own_build) {
+    const char *folder = *state;
+    record(folder, "coldcc", "ccc", 8);
+    drain(folder, faulty(), true);
+    move_to_another_build(folder);
+    g_autoptr(GArray) avoidances = buckets_avoidances(folder);
+    assert_int_equal(avoidances->len, 0);
+    record(folder, "coldcc", "ccc", 1);
+    assert_int_equal(drain(folder, faulty(), true), 1);
+    g_autoptr(GPtrArray) listed = buckets_list(folder);
+    assert_int_equal(listed->len, 1);
+    assert_int_equal(nth(listed, 0)->entry.builds->len, 2);
+}
+
+TEST(a_round_that_lost_the_failure_is_undone) {
+    const char *folder = *state;
+    record(folder, "coldcc", "ccc", 1);
+    g_autoptr(store) findings = store_open(folder);
+    g_autoptr(GPtrArray) pending = store_shelf(findings, PENDING);
+    sample *waiting = pending->pdata[0];
+    g_autoptr(GBytes) found = store_sample_case(findings, PENDING, waiting);
+    g_autofree char *text = g_strndup(g_bytes_get_data(found, NULL), g_bytes_get_size(found));
+    set_text(&waiting->original, text);
+    g_autoptr(GBytes) sound = program("ccc", "ccc", "");
+    assert_true(store_save_sample(findings, PENDING, waiting, sound, NULL));
+    drain(folder, faulty(), true);
+    g_autoptr(GPtrArray) listed = buckets_list(folder);
+    assert_true(bucket_is_reduced(nth(listed, 0)));
+    assert_false(nth(listed, 0)->flaky);
+}
+
+TEST(a_stored_bucket_keeps_every_key) {
+    g_autoptr(json_t) stored = read_json("tests/campaign/data/format-1/findings/26ff48440a04/bucket.json", NULL);
+    g_autoptr(bucket) filed = bucket_from_json(stored, NULL);
+    g_autoptr(json_t) written = bucket_to_json(filed);
+    for (unsigned i = 0; i < filed->versions->len; i++) // That file is from before this key.
+        json_object_del(json_array_get(json_object_get(written, "versions"), i), "broken");
+    assert_true(json_equal(stored, written));
+}
+
+TEST(campaigns_agree_on_ids_and_merge_once),
         STORE_TEST(many_writers_lose_no_count_and_fill_no_disk),
         STORE_TEST(a_kill_at_any_moment_loses_nothing),
     };

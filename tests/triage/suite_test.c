@@ -10,14 +10,17 @@
 
 static const char *script; // One letter a run; the last repeats.
 
-static json_t *scripted_replay(G_GNUC_UNUSED const char *path,
+static recheck *scripted_replay(G_GNUC_UNUSED const char *path,
                                G_GNUC_UNUSED const struct llvm_library *library) {
     const char *verdict = *script == 'w'   ? "wrong-code"
                           : *script == 'c' ? "compiler-crash"
                           : *script == 'i' ? "invalid-input"
                                            : "agree";
     script += script[1] != '\0';
-    return json_pack("{ss}", "verdict", verdict);
+    recheck *checked = g_new0(recheck, 1);
+    checked->reason = g_strdup("");
+    assert_true(verdict_from_name(verdict, &checked->verdict));
+    return checked;
 }
 
 // In `records`, "@" stands for the loaded version.
@@ -64,12 +67,30 @@ TEST(luck_is_neither_a_fix_nor_a_regression) {
     assert_outcome("; llvm-@: agree\n; llvm-7: wrong-code flaky", "w", OUTCOME_REGRESSED);
 }
 
+static void add_row(GArray *table, unsigned major, const char *build, enum verdict verdict) {
+    const struct version_row row = {.major = major, .build = g_strdup(build), .verdict = verdict};
+    g_array_append_val(table, row);
+}
+
+TEST(a_private_build_has_a_record_of_its_own) {
+    g_autoptr(GBytes) source = text_bytes("; llvm-22: agree\n; llvm-24-aa: compiler-crash\ndeclare void @f()\n");
+    g_autoptr(GArray) table = version_table_new();
+    add_row(table, 22, "bb", VERDICT_WRONG_CODE);
+    g_autoptr(GBytes) recorded = record_verdicts(source, table);
+    assert_int_equal(recorded_verdict(recorded, 22, "").verdict, VERDICT_AGREE);
+    assert_int_equal(recorded_verdict(recorded, 22, "bb").verdict, VERDICT_WRONG_CODE);
+    assert_int_equal(recorded_verdict(recorded, 22, "cc").source, RECORD_OF_INSTALLED);
+    assert_int_equal(recorded_verdict(recorded, 24, "cc").source, RECORD_OF_OTHER_BUILD);
+    assert_int_equal(recorded_verdict(recorded, 24, "").source, RECORD_NONE);
+}
+
 TEST(recording_keeps_other_versions_and_the_rest_of_the_file) {
     g_autoptr(GBytes) source =
         text_bytes("; title: t\n; llvm-23: agree\n; llvm-19: agree\n"
                    "; llvm-22: wrong-code flaky\n\n; text\ndeclare void @f()\n");
-    g_autoptr(json_t) table = json_pack("[{siss}{siss}]", "major", 19, "verdict", "compiler-crash",
-                                        "major", 22, "verdict", "wrong-code");
+    g_autoptr(GArray) table = version_table_new();
+    add_row(table, 19, "", VERDICT_COMPILER_CRASH);
+    add_row(table, 22, "", VERDICT_WRONG_CODE);
     g_autoptr(GBytes) recorded = record_verdicts(source, table);
     g_autofree char *text = source_text(recorded);
     assert_string_equal(text, "; title: t\n; llvm-19: compiler-crash\n; llvm-22: wrong-code flaky\n"
@@ -80,6 +101,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steady_files),
         cmocka_unit_test(luck_is_neither_a_fix_nor_a_regression),
+        cmocka_unit_test(a_private_build_has_a_record_of_its_own),
         cmocka_unit_test(recording_keeps_other_versions_and_the_rest_of_the_file),
     };
     return cmocka_run_group_tests(tests, load_llvm, NULL);

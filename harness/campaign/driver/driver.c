@@ -6,6 +6,7 @@
 #include "harness/campaign/folder.h"
 #include "harness/campaign/node.h"
 #include "harness/campaign/overview.h"
+#include "harness/campaign/own_llvm.h"
 #include "harness/campaign/reserve.h"
 #include "harness/campaign/summary.h"
 #include "harness/triage/buckets.h"
@@ -41,9 +42,9 @@ struct driver {
     double speed, speed_measured_at;
     uint64_t execs_then;
 
-    json_t *buckets;
+    GPtrArray *buckets;
     uint64_t changes_listed;
-    json_t *old_ids, *announced_ids; // Sets.
+    GHashTable *old_ids, *announced_ids; // Sets.
     double next_view, next_listing, next_counts, next_coverage;
 };
 
@@ -73,40 +74,28 @@ static double seconds_running(const struct driver *driver) {
     return (double)(g_get_monotonic_time() - driver->started_at) / G_USEC_PER_SEC;
 }
 
-static bool is_known_as(const json_t *bucket, const json_t *ids) {
-    const json_t *aliases = json_object_get(bucket, "aliases");
-    bool known = json_object_get(ids, json_string_value(json_object_get(bucket, "id")));
-    for (size_t i = 0; i < json_array_size(aliases) && !known; i++)
-        known = json_object_get(ids, json_string_value(json_array_get(aliases, i)));
-    return known;
-}
-
-static json_t *ids_of(const json_t *buckets) {
-    json_t *ids = json_object();
-    for (size_t i = 0; i < json_array_size(buckets); i++) {
-        const char *id = json_string_value(json_object_get(json_array_get(buckets, i), "id"));
-        json_object_set_new(ids, id, json_true());
-    }
+static GHashTable *ids_of(const GPtrArray *buckets) {
+    GHashTable *ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; i < buckets->len; i++)
+        g_hash_table_add(ids, g_strdup(((const bucket *)buckets->pdata[i])->entry.id));
     return ids;
 }
 
 static void list_buckets(struct driver *driver) {
     double before = seconds_running(driver);
     driver->changes_listed = driver->board->finding_changes;
-    json_decref(driver->buckets);
+    g_ptr_array_unref(driver->buckets);
     driver->buckets = buckets_list(driver->board->folder);
     double now = seconds_running(driver);
     driver->next_listing = now + fmax(1, 100 * (now - before));
 
     g_autofree char *time = format_duration(now);
-    for (size_t i = 0; i < json_array_size(driver->buckets) && !driver->view.live; i++) {
-        const json_t *bucket = json_array_get(driver->buckets, i);
-        const char *id = json_string_value(json_object_get(bucket, "id"));
-        g_autofree char *title = bucket_title(bucket);
-        if (!json_object_get(driver->announced_ids, id))
-            view_note(&driver->view, "[%s] new bucket %s: %s", time, id, title);
+    for (unsigned i = 0; i < driver->buckets->len && !driver->view.live; i++) {
+        const bucket *listed = driver->buckets->pdata[i];
+        g_autofree char *title = bucket_title(listed);
+        if (g_hash_table_add(driver->announced_ids, g_strdup(listed->entry.id)))
+            view_note(&driver->view, "[%s] new bucket %s: %s", time, listed->entry.id, title);
     }
-    json_object_update_new(driver->announced_ids, ids_of(driver->buckets));
 }
 
 static void measure_speed(struct driver *driver, double now) {
@@ -149,7 +138,7 @@ static bool save_if_due(struct driver *driver, double now, GError **error) {
         return true;
     driver->next_counts = now + CLAMP(now / 60, 1, 5);
     charge_own_time(driver);
-    journal_add_point(&driver->journal, now, json_array_size(driver->buckets));
+    journal_add_point(&driver->journal, now, driver->buckets->len);
     if (!journal_save_counts(&driver->journal, now, driver->speed, error))
         return false;
     if (now < driver->next_coverage)
@@ -197,7 +186,7 @@ static bool make_board(struct driver *driver, const json_t *description, GError 
         return false;
     driver->board = crew->board = board;
     g_autofree char *folder = g_canonicalize_filename(options->folder, NULL);
-    g_autofree char *library = g_canonicalize_filename(llvm_loaded()->path, NULL);
+    g_autofree char *library = g_canonicalize_filename(llvm_loaded()->file, NULL);
     g_strlcpy(board->folder, folder, sizeof board->folder);
     g_strlcpy(board->library, library, sizeof board->library);
     unsigned own_families = families_from_json(json_object_get(description, "families"));
@@ -213,15 +202,16 @@ static bool make_board(struct driver *driver, const json_t *description, GError 
 static void announce(struct driver *driver, const json_t *description) {
     const struct board *board = driver->board;
     const char *old_build = json_string_value(json_object_get(description, "build"));
+    g_autofree char *llvm = llvm_label(llvm_loaded()->version, loaded_private_build());
     g_autoptr(GString) families = g_string_new(NULL);
     for (enum family family = 0; family < FAMILY_COUNT; family++)
         if (board->families & FAMILY_BIT(family))
             g_string_append_printf(families, " %s", family_name(family));
     view_note(&driver->view, "%s %s: LLVM %s, %u %s, seed %" G_GUINT64_FORMAT ", families%s",
-              old_build ? "Resuming" : "Starting", driver->options->folder, llvm_loaded()->version,
+              old_build ? "Resuming" : "Starting", driver->options->folder, llvm,
               board->jobs, board->jobs == 1 ? "job" : "jobs", driver->options->seed, families->str);
-    if (old_build && !g_str_equal(old_build, driver->journal.build))
-        view_note(&driver->view, "note: this is another LLVM build, so the corpus is measured "
+    if (is_another_llvm(description, driver->journal.build))
+        view_note(&driver->view, "note: this is another LLVM build, so the corpus may be measured "
                                  "anew; the findings are kept");
 }
 
@@ -239,7 +229,8 @@ static bool prepare(struct driver *driver, GError **error) {
     if (!options->node)
         remove_unfinished_writes(board->folder);
     if (!reserve_make(options->folder, error) ||
-        !journal_open(&driver->journal, board, driver->crew.probes, node, options->run_id, error))
+        !journal_open(&driver->journal, board, driver->crew.probes, node, options->run_id, error) ||
+        !campaign_name_builds(board->folder, description, driver->journal.build, error))
         return false;
     measurements_prune(board->folder);
 
@@ -251,12 +242,11 @@ static bool prepare(struct driver *driver, GError **error) {
     driver->budget = options->seconds ? options->seconds - driver->journal.spent : 0;
     driver->buckets = buckets_list(board->folder);
     driver->old_ids = ids_of(driver->buckets);
-    driver->announced_ids = json_copy(driver->old_ids);
+    driver->announced_ids = ids_of(driver->buckets);
 
     announce(driver, description);
-    json_object_update_new(description, json_pack("{ss ss so}", "llvm", llvm_loaded()->version,
-                                                  "build", driver->journal.build, "families",
-                                                  families_to_json(board->families)));
+    describe_loaded_llvm(description, driver->journal.build);
+    json_object_set_new(description, "families", families_to_json(board->families));
     return folder_set_description(board->folder, description, error);
 }
 
@@ -271,23 +261,22 @@ static bool wind_up(struct driver *driver, GError **error) {
         remove_unfinished_writes(driver->board->folder);
     list_buckets(driver);
     view_erase(&driver->view);
-    journal_add_point(&driver->journal, now, json_array_size(driver->buckets));
+    journal_add_point(&driver->journal, now, driver->buckets->len);
     return journal_save_counts(&driver->journal, now, 0, error) &&
            journal_save_coverage(&driver->journal, error);
 }
 
 static unsigned report(struct driver *driver) {
-    g_autoptr(json_t) summary = campaign_summary(driver->board->folder, SUMMARY_BRIEF, NULL);
+    g_autoptr(campaign_state) summary = campaign_summary(driver->board->folder, SUMMARY_BRIEF, NULL);
     if (summary) {
-        json_object_set_new(summary, "running", json_false());
+        json_object_set_new(summary->json, "running", json_false());
         view_note(&driver->view, "%s", "");
         print_overview(driver->options->folder, summary);
     }
     unsigned new_buckets = 0;
-    for (size_t i = 0; i < json_array_size(driver->buckets); i++) {
-        const json_t *bucket = json_array_get(driver->buckets, i);
-        new_buckets += !is_known_as(bucket, driver->old_ids) &&
-                       !json_is_true(json_object_get(bucket, "flaky"));
+    for (unsigned i = 0; i < driver->buckets->len; i++) {
+        const bucket *listed = driver->buckets->pdata[i];
+        new_buckets += !entry_is_among(&listed->entry, driver->old_ids) && !listed->flaky;
     }
     return new_buckets;
 }
@@ -306,9 +295,9 @@ bool campaign_run(const struct campaign_options *options, unsigned *new_buckets,
         *new_buckets = report(driver);
         g_prefix_error(error, "the campaign cannot go on: ");
     }
-    json_decref(driver->buckets);
-    json_decref(driver->old_ids);
-    json_decref(driver->announced_ids);
+    g_clear_pointer(&driver->buckets, g_ptr_array_unref);
+    g_clear_pointer(&driver->old_ids, g_hash_table_unref);
+    g_clear_pointer(&driver->announced_ids, g_hash_table_unref);
     journal_clear(&driver->journal);
     afl_setup_clear(&driver->crew.afl);
     return fine;

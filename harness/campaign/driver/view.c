@@ -73,17 +73,17 @@ static struct winsize window_size(void) {
     return window.ws_row && window.ws_col ? window : (struct winsize){.ws_row = 24, .ws_col = 80};
 }
 
-static void add_buckets(struct view *view, GString *screen, const json_t *buckets) {
+static void add_buckets(struct view *view, GString *screen, const GPtrArray *buckets) {
     struct winsize window = window_size();
     // Rows that scroll off the top could not be erased.
     size_t rows = CLAMP(window.ws_row - FIGURE_LINES - 1, 0, NEWEST_BUCKETS);
-    size_t count = json_array_size(buckets), shown = MIN(count, rows);
+    size_t count = buckets->len, shown = MIN(count, rows);
     int columns = MAX(window.ws_col - LABEL_COLUMNS, 4);
     for (size_t i = 1; i <= shown; i++) {
-        const json_t *bucket = json_array_get(buckets, count - i);
-        g_autofree char *title = bucket_title(bucket);
+        const bucket *listed = buckets->pdata[count - i];
+        g_autofree char *title = bucket_title(listed);
         g_autofree char *times = g_strdup_printf(
-            "%8" JSON_INTEGER_FORMAT "x", json_integer_value(json_object_get(bucket, "count")));
+            "%8" JSON_INTEGER_FORMAT "x", entry_count(&listed->entry));
         if (g_utf8_strlen(title, -1) > columns)
             g_strlcpy(g_utf8_offset_to_pointer(title, columns - 3), "...", sizeof "...");
         add_row(view, screen, RED, times, "%s", title);
@@ -98,7 +98,7 @@ static void draw(struct view *view, const struct progress *progress) {
     g_autofree char *compared = format_count(board->tally.counters[COUNTER_COMPARED]);
     g_autofree char *blocks = format_count(board->reached_count);
     g_autofree char *queue = format_count(board->corpus_count);
-    size_t buckets = json_array_size(progress->buckets);
+    size_t buckets = progress->buckets->len;
 
     g_autoptr(GString) screen = g_string_new(NO_WRAPPING);
     append_erasure(view, screen);
@@ -127,8 +127,8 @@ void view_show(struct view *view, const struct progress *progress) {
     g_autofree char *time = format_duration(progress->seconds);
     view_note(view,
               "[%s] cases %" G_GUINT64_FORMAT " (%.0f/s), inconclusive %.1f%%, blocks %u, "
-              "queue %u, buckets %zu",
+              "queue %u, buckets %u",
               time, board->tally.counters[COUNTER_EXECS], progress->speed,
               inconclusive_percent(&board->tally), board->reached_count, board->corpus_count,
-              json_array_size(progress->buckets));
+              progress->buckets->len);
 }

@@ -14,7 +14,7 @@ struct progress {
     double seconds, budget; // Of this run; the budget is 0 where there is none.
     double speed;           // Cases a second, lately.
     const struct board *board;
-    const json_t *buckets;
+    const GPtrArray *buckets; // From buckets_list.
 };
 
 struct view view_open(void);

@@ -36,7 +36,7 @@ csmith *csmith_find(GError **error) {
         fail_with(error, "csmith is not installed");
     else if (!(tools->headers = find_headers(tools->program)))
         fail_with(error, "csmith.h is not installed (libcsmith-dev)");
-    else if (!(tools->clang = llvm_tool("clang")))
+    else if (!(tools->clang = llvm_companion_tool("clang")))
         fail_with(error, "clang %u is not installed", llvm_major());
     else
         return g_steal_pointer(&tools);

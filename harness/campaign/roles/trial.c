@@ -98,6 +98,7 @@ static void write_record(void *context, GString *complaint) {
 // In a child, because it parses the case: that can crash, and would leave holes in the heap that
 // slow every later fork.
 static void record_finding(struct board *board, GBytes *source, const check_result *result) {
+    on_loaded_llvm(); // It hashes the library once, here and not in every child.
     struct record record = {board->folder, source, *result};
     struct child_result child = child_run(write_record, &record, RECORD_SECONDS);
     if (!child.finished) {

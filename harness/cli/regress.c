@@ -52,10 +52,10 @@ static bool is_in_damaged_campaign(const char *path) {
     g_autofree char *campaign = enclosing_campaign(path);
     if (!campaign || g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return false;
-    g_autoptr(json_t) description = folder_describe(campaign, &error);
-    if (!description)
+    g_autoptr(json_t) marker = folder_describe(campaign, &error);
+    if (!marker)
         complain("%s", error->message);
-    return campaign_report_damaged_findings(campaign) || !description;
+    return campaign_report_damaged_findings(campaign) || !marker;
 }
 
 static GPtrArray *collect(GStrv operands, unsigned count, bool *incomplete) {

@@ -209,16 +209,16 @@ static char *entry_name(const char *path, GBytes *source) {
 
 // The one among `paths` that has this case's bucket or its text, or NULL.
 static char *find_twin(const GPtrArray *paths, GBytes *source) {
-    g_autofree char *bucket = source_directive(source, "bucket");
+    g_autofree char *id = source_directive(source, "bucket");
     g_autoptr(GBytes) bare = without_directives(source, RECORD_KEYS);
     for (unsigned i = 0; i < paths->len; i++) {
         g_autoptr(GBytes) other =
             source_has_ir_extension(paths->pdata[i]) ? source_read(paths->pdata[i], NULL) : NULL;
         if (!other)
             continue;
-        g_autofree char *other_bucket = source_directive(other, "bucket");
+        g_autofree char *other_id = source_directive(other, "bucket");
         g_autoptr(GBytes) other_bare = without_directives(other, RECORD_KEYS);
-        if ((bucket && g_strcmp0(bucket, other_bucket) == 0) || g_bytes_equal(bare, other_bare))
+        if ((id && g_strcmp0(id, other_id) == 0) || g_bytes_equal(bare, other_bare))
             return g_strdup(paths->pdata[i]);
     }
     return NULL;

@@ -2,6 +2,7 @@
 # What the campaign tests share. They wait for conditions, never for a fixed time, so that a busy
 # machine only makes them slower.
 source tests/support/testing.sh
+need afl-fuzz jq
 
 # The processes of the campaigns that this test started, known by a mark in their environment.
 campaign_processes() {

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # One campaign's life: start, grow, stop, move, resume, and resume on another LLVM.
 source tests/campaign/campaigns.sh
+need script
 
 folder="$scratch/my campaign; 100%"
 plant_finding "$scratch/my seeds" planted
@@ -35,7 +36,9 @@ major=$(query "$folder" '.llvm | split(".")[0]')
 library=$("llvm-config-$major" --libdir 2>/dev/null || true)/libLLVMX86CodeGen.a
 expect_status 2 "$DIVERGE" internal cold "$folder" "$scratch/my seeds/broken.ll"
 expect_text "cannot read the static library"
-if [[ -e $library ]]; then
+if [[ ! -e $library ]]; then
+    echo "SKIP: the cold list needs the static libraries of LLVM $major"
+else
     "$DIVERGE" internal cold "$folder" "$library" | jq -e 'INDEX(.name) |
         (.["X86ISelLowering.cpp"] | .reached > 500 and .reached < .total and
             any(.functions[]; .name | startswith("_ZL"))) and

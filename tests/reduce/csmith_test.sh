@@ -2,6 +2,7 @@
 # A real bug of LLVM, linked into a csmith program, comes down to 30 instructions.
 # shellcheck source=tests/support/testing.sh
 source tests/support/testing.sh
+need csmith llc-22
 
 [[ -x /usr/lib/llvm-22/bin/clang ]] || skip 'clang 22 is not installed'
 folders=()

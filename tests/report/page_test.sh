@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # The page in a real browser: it has every part, needs no other file, and users' text stays text.
 source tests/support/testing.sh
+need jq xmllint
 
 campaign="$scratch/a <campaign>"
 cp -r tests/campaign/data/format-1 "$campaign"
@@ -20,7 +21,7 @@ expect_text '\& \|\*' "$scratch/page.md"
 expect_status 2 "$DIVERGE" report "$scratch" -o "$scratch/other.html"
 [[ ! -e $scratch/other.html ]] || fail "a page was written for a folder that is no campaign"
 
-command -v chromium >/dev/null || skip "chromium is not installed"
+need chromium
 browser=(chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync
     --disable-background-networking --disable-component-update "--user-data-dir=$scratch/profile")
 ((EUID != 0)) || browser+=(--no-sandbox)

@@ -5,7 +5,7 @@ source tests/support/testing.sh
 
 if [[ ${1:-} != inside ]]; then
     PATH=$PATH:/usr/sbin:/sbin
-    command -v slurmctld >/dev/null || skip "Slurm is not installed"
+    need slurmctld slurmd sbatch ip jq afl-fuzz
     isolate=(unshare --net --uts --pid --fork --kill-child --mount-proc)
     ((EUID == 0)) || skip "slurmd needs root to start jobs"
     "${isolate[@]}" true || skip "this machine allows no namespaces"

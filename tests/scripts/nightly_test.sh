@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Two short nights: the second resumes the first, and fails only for what is not known.
 source tests/support/testing.sh
+need afl-fuzz jq xmllint
 
 mkdir "$scratch/crashes"
 known=$scratch/crashes/known-buckets.txt

@@ -2,7 +2,7 @@
 # The .deb's contents work for an ordinary user, from another folder, with no checkout in reach.
 source tests/support/testing.sh
 
-command -v dpkg-deb >/dev/null || skip "dpkg-deb is not installed"
+need dpkg-deb dpkg-shlibdeps cpack file man jq afl-fuzz
 expect_status 0 cpack --config "$(dirname "$DIVERGE")/CPackConfig.cmake" -B "$scratch/package"
 deb=$(echo "$scratch"/package/*.deb)
 expect_status 0 dpkg-deb --field "$deb" Depends

@@ -31,3 +31,11 @@ expect_text() {
     (($#)) || set -- "$scratch/out" "$scratch/err"
     grep -qF -- "$text" "$@" || fail "no '$text' in: $(cat "$@")"
 }
+
+# need TOOL...: skips the test where one is missing.
+need() {
+    local tool
+    for tool in "$@"; do
+        command -v "$tool" >/dev/null || skip "$tool is not installed"
+    done
+}

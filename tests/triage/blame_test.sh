@@ -2,13 +2,20 @@
 # Blame where the interpreter cannot judge what the last pass left, on bugs of LLVM 22.
 # shellcheck source=tests/support/testing.sh
 source tests/support/testing.sh
+need opt-22 lli-22
+
+behaviour() {
+    lli-22 -O0 "$1" 2>&1 || echo "exit status $?"
+}
 
 # blames FILE PIPELINE PASS
 blames() {
     sed "s/^; config: passes=[^ ]*/; config: passes=$2/" "crashes/$1.ll" >"$scratch/case.ll"
-    if "$DIVERGE" check --llvm 22 "$scratch/case.ll" >/dev/null; then
+    # Only LLVM's own tools may say that the bug is gone: a broken oracle would say so too.
+    read -ra flags < <(sed -n 's/^; config: .* flags=//p' "$scratch/case.ll" && echo)
+    opt-22 "-passes=$2" "${flags[@]}" "$scratch/case.ll" -o "$scratch/case.bc"
+    [[ $(behaviour "$scratch/case.ll") != "$(behaviour "$scratch/case.bc")" ]] ||
         skip "this LLVM 22 no longer has the bug $1"
-    fi
     expect_status 0 "$DIVERGE" reduce --jobs 1 --llvm 22 "$scratch/case.ll" -o "$scratch/$3"
     expect_text "In the middle end, in \`$3\`" "$scratch/$3/report.md"
 }

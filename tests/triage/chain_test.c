@@ -4,6 +4,7 @@
 #include "harness/triage/buckets.h"
 #include "harness/triage/directives.h"
 #include "harness/triage/entry.h"
+#include "harness/triage/writeup.h"
 #include "harness/triage/identity.h"
 #include "ir/calls.h"
 #include "ir/instructions.h"
@@ -184,6 +185,47 @@ TEST(an_unknown_side_may_become_known_but_not_the_reverse) {
     assert_false(failure_matches(&known, &unknown));
 }
 
+static void cure_once_reduced(const struct reduce_progress *progress, G_GNUC_UNUSED void *context) {
+    if (progress->improved && progress->instructions < progress->original_instructions)
+        planted = crash_on_rounding;
+}
+
+static GBytes *division(void) {
+    return text_bytes("; config: passes=none codegen=O0\n"
+                      "define i32 @f(i32 %x) {\n"
+                      "  %y = add i32 %x, 3\n"
+                      "  %z = mul i32 %y, %x\n"
+                      "  %q = sdiv i32 %z, %y\n"
+                      "  ret i32 %q\n"
+                      "}\n");
+}
+
+TEST(a_reduction_that_loses_the_failure_is_not_taken) {
+    struct reduce_options options = options_with(crash_on_division);
+    options.on_progress = cure_once_reduced;
+    g_autoptr(GBytes) source = division();
+    g_autoptr(finding) found = triage("cured", source, &options);
+    assert_true(found->lost);
+    assert_int_equal(found->result->verdict, VERDICT_COMPILER_CRASH);
+    assert_true(g_str_has_prefix(found->title, "compiler crash"));
+    assert_int_equal(found->instructions, found->original_instructions);
+}
+
+TEST(a_private_build_dates_no_regression) {
+    const struct reduce_options options = options_with(crash_on_division);
+    g_autoptr(GBytes) source = division();
+    g_autoptr(finding) found = triage("patched", source, &options);
+    g_autoptr(json_t) rows = json_pack("[{ss si ss} {ss si ss} {ss si ss ss}]",
+        "llvm", "21.1.8", "major", 21, "verdict", "agree", "llvm", "22.1.8", "major", 22, "verdict", "agree",
+        "llvm", "22.1.8", "major", 22, "verdict", "compiler-crash", "build", "ab");
+    g_autoptr(GArray) versions = NULL;
+    assert_true(versions_field.read(&versions, rows));
+    g_autoptr(GBytes) report = bug_report(found, versions);
+    g_autofree char *text = source_text(report);
+    assert_non_null(strstr(text, "It fails on this build of LLVM 22 and not on the stock LLVM 22.1.8."));
+    assert_null(strstr(text, "regressed"));
+}
+
 static bucket *file_hang(fault *wanted) {
     g_autoptr(GBytes) source = text_bytes("; config: passes=none codegen=O2 cpu=x86-64\n"
                                           "define i32 @f(i32 %x) {\n"
@@ -293,6 +335,8 @@ int main(void) {
         cmocka_unit_test(harmless_undefined_behaviour_does_not_take_the_back_ends_blame),
         cmocka_unit_test(a_pass_is_not_blamed_for_being_needed),
         cmocka_unit_test(an_unknown_side_may_become_known_but_not_the_reverse),
+        cmocka_unit_test(a_reduction_that_loses_the_failure_is_not_taken),
+        cmocka_unit_test(a_private_build_dates_no_regression),
         cmocka_unit_test(a_campaign_waits_out_a_hang_once),
         cmocka_unit_test(a_hang_is_not_traded_for_a_slow_case),
         cmocka_unit_test(a_title_goes_on_after_the_name_of_a_function),

@@ -5,10 +5,8 @@ source tests/support/testing.sh
 
 cases=../shared/cases
 [[ -d $cases ]] || skip "no cases in $cases"
-for version in 19 22; do
-    [[ -x /usr/lib/llvm-$version/bin/llc ]] || skip "the tools of LLVM $version are not installed"
-done
 lit=/usr/lib/llvm-22/bin/lit
+need /usr/lib/llvm-{19,22}/bin/{opt,llc,FileCheck} "$lit" cc
 out="$scratch/a folder"
 
 # versions FILE bad|good
@@ -29,7 +27,6 @@ blames() {
 expect_answer() {
     local tools=/usr/lib/llvm-$1/bin
     (cd / && LLVM_BIN=$tools expect_status "$2" "$out/repro.sh")
-    [[ -x $lit ]] || return 0
     rm -rf "$scratch/lit"
     cp -r "$out" "$scratch/lit"
     cp tests/triage/data/lit.cfg "$scratch/lit"
@@ -39,7 +36,7 @@ expect_answer() {
 reproduces() {
     local newest version
     newest=$(versions "$1" bad | tail -n 1)
-    [[ $newest ]] || return 0
+    [[ $newest ]] || fail "$1 fails on neither LLVM 19 nor 22"
     echo "$1"
     rm -rf "$out"
     expect_status 0 "$DIVERGE" reduce --jobs 1 --llvm "$newest" "$1" -o "$out"
@@ -54,6 +51,7 @@ reproduces() {
 if [[ ${1-} == all ]]; then
     failures=0
     for file in "$cases"/{general,families}/*.ll; do
+        [[ $(versions "$file" bad) ]] || continue
         (reproduces "$file") || failures=$((failures + 1))
     done
     ((failures == 0)) || fail "$failures cases"

@@ -25,7 +25,11 @@ expect_text '1 reproducer, 1 still failing'
 sed -i 's/: verifier-mismatch/: agree/' "$entry"
 expect_status 1 "$DIVERGE" regress "$suite"
 expect_text '1 regressed'
+chmod 640 "$entry"
+sed -i 's/$/\r/' "$entry"
 expect_status 0 "$DIVERGE" regress --update "$suite"
+[[ $(stat -c %a "$entry") == 640 ]] || fail "--update changed the file's mode"
+! grep -qv $'\r$' "$entry" || fail "--update changed the file's line ends"
 expect_status 0 "$DIVERGE" regress "$suite"
 
 sed -i 's/verifier: reject/verifier: accept/' "$entry"
@@ -38,3 +42,8 @@ expect_status 2 "$DIVERGE" regress --add "$suite/newer.ll" "$scratch/other"
 expect_text 'no installed LLVM can judge it'
 expect_status 2 "$DIVERGE" regress "$scratch/absent"
 expect_status 2 "$DIVERGE" regress --add "$scratch/good.ll" "$entry"
+mkdir "$scratch/empty"
+expect_status 2 "$DIVERGE" regress "$scratch/empty" "$scratch/good.ll" --junit "$scratch/junit.xml"
+expect_text 'holds no reproducers'
+expect_text '<error' "$scratch/junit.xml"
+expect_status 2 "$DIVERGE" regress --update "$scratch/empty"

@@ -65,6 +65,8 @@ static void assert_tells_apart(GBytes *right, GBytes *wrong) {
     assert_int_equal(script_try(unreadable, result), SCRIPT_CANNOT_TELL);
     g_bytes_unref(right);
     g_bytes_unref(wrong);
+    if (!lit)
+        skip();
 }
 
 TEST(output_is_matched_whole) {

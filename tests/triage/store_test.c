@@ -375,76 +375,11 @@ int main(void) {
         STORE_TEST(a_bug_of_the_back_end_explains_no_fault_of_the_passes),
         STORE_TEST(a_frequent_bug_does_not_starve_its_pass),
         STORE_TEST(what_does_not_fail_again_is_kept_as_flaky),
-        STORE_// Makes the folder's findings those of another build of the loaded version.
-static void move_to_another_build(const char *folder) {
-    g_autoptr(store) findings = store_open_locked(folder, NULL);
-    g_autoptr(GPtrArray) pending = store_shelf(findings, PENDING);
-    g_autoptr(GPtrArray) buckets = store_buckets(findings);
-    for (unsigned i = 0; i < pending->len; i++) {
-        sample *waiting = pending->pdata[i];
-        set_text((char **)waiting->entry.builds->pdata, "another");
-        assert_true(store_save_sample(findings, PENDING, waiting, NULL, NULL));
-    }
-    for (unsigned i = 0; i < buckets->len; i++) {
-        set_text((char **)nth(buckets, i)->entry.builds->pdata, "another");
-        assert_true(store_save_bucket(findings, nth(buckets, i), NULL));
-    }
-    assert_true(store_refresh_known(findings, buckets, NULL));
-}
-
-TEST(another_build_discards_no_finding) {
-    const char *folder = *state;
-    record(folder, "coldcc", "ccc", 2);
-    move_to_another_build(folder);
-    assert_int_equal(drain(folder, reduce_defaults(), false), 1);
-    g_autoptr(GPtrArray) listed = buckets_list(folder);
-    assert_int_equal(listed->len, 1);
-    assert_true(nth(listed, 0)->pending);
-    assert_false(nth(listed, 0)->flaky);
-    assert_int_equal(buckets_left_to_other_builds(folder), 1);
-}
-
-TEST(a_bucket_explains_and_steers_only_its_own_build) {
-    const char *folder = *state;
-    record(folder, "coldcc", "ccc", 8);
-    drain(folder, faulty(), true);
-    move_to_another_build(folder);
-    g_autoptr(GArray) avoidances = buckets_avoidances(folder);
-    assert_int_equal(avoidances->len, 0);
-    record(folder, "coldcc", "ccc", 1);
-    assert_int_equal(drain(folder, faulty(), true), 1);
-    g_autoptr(GPtrArray) listed = buckets_list(folder);
-    assert_int_equal(listed->len, 1);
-    assert_int_equal(nth(listed, 0)->entry.builds->len, 2);
-}
-
-TEST(a_round_that_lost_the_failure_is_undone) {
-    const char *folder = *state;
-    record(folder, "coldcc", "ccc", 1);
-    g_autoptr(store) findings = store_open(folder);
-    g_autoptr(GPtrArray) pending = store_shelf(findings, PENDING);
-    sample *waiting = pending->pdata[0];
-    g_autoptr(GBytes) found = store_sample_case(findings, PENDING, waiting);
-    g_autofree char *text = g_strndup(g_bytes_get_data(found, NULL), g_bytes_get_size(found));
-    set_text(&waiting->original, text);
-    g_autoptr(GBytes) sound = program("ccc", "ccc", "");
-    assert_true(store_save_sample(findings, PENDING, waiting, sound, NULL));
-    drain(folder, faulty(), true);
-    g_autoptr(GPtrArray) listed = buckets_list(folder);
-    assert_true(bucket_is_reduced(nth(listed, 0)));
-    assert_false(nth(listed, 0)->flaky);
-}
-
-TEST(a_stored_bucket_keeps_every_key) {
-    g_autoptr(json_t) stored = read_json("tests/campaign/data/format-1/findings/26ff48440a04/bucket.json", NULL);
-    g_autoptr(bucket) filed = bucket_from_json(stored, NULL);
-    g_autoptr(json_t) written = bucket_to_json(filed);
-    for (unsigned i = 0; i < filed->versions->len; i++) // That file is from before this key.
-        json_object_del(json_array_get(json_object_get(written, "versions"), i), "broken");
-    assert_true(json_equal(stored, written));
-}
-
-TEST(campaigns_agree_on_ids_and_merge_once),
+        STORE_TEST(another_build_discards_no_finding),
+        STORE_TEST(a_bucket_explains_and_steers_only_its_own_build),
+        STORE_TEST(a_round_that_lost_the_failure_is_undone),
+        cmocka_unit_test(a_stored_bucket_keeps_every_key),
+        STORE_TEST(campaigns_agree_on_ids_and_merge_once),
         STORE_TEST(many_writers_lose_no_count_and_fill_no_disk),
         STORE_TEST(a_kill_at_any_moment_loses_nothing),
     };

@@ -181,7 +181,8 @@ void collect_files(const char *root, bool (*wanted)(const char *path), GPtrArray
     for (unsigned i = 0; i < entries->len; i++) {
         const char *path = entries->pdata[i];
         if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-            if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK) && !g_str_has_suffix(path, "/lost+found"))
+            if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+                !g_str_has_suffix(path, "/lost+found"))
                 collect_files(path, wanted, paths);
         } else if (wanted(path) && is_file_or_broken_link(path)) {
             g_ptr_array_add(paths, g_strdup(path));

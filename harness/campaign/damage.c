@@ -58,15 +58,18 @@ static void check_corpus(const char *folder, GPtrArray *lines) {
     if (!count)
         return;
     GString *line = g_string_new(NULL);
-    g_string_printf(line, "the corpus is damaged: %u of its files %s empty, cut short or unreadable.", count, count == 1 ? "is" : "are");
+    g_string_printf(line,
+                    "the corpus is damaged: %u of its files %s empty, cut short or unreadable.",
+                    count, count == 1 ? "is" : "are");
     g_autoptr(GList) paths = g_list_sort(g_hash_table_get_keys(damaged), (GCompareFunc)strcmp);
     const GList *path = paths;
     for (unsigned named = 0; path && named < MOST_NAMED_CASES; path = path->next, named++)
         g_string_append_printf(line, "\n  %s", (const char *)path->data);
-    g_string_append_printf(line,
-                           "%s\nRestore them, or delete them and %s/coverage, which is then measured again. "
-                           "`diverge merge` makes a copy of the campaign without them.",
-                           path ? "\n  ..." : "", folder);
+    g_string_append_printf(
+        line,
+        "%s\nRestore them, or delete them and %s/coverage, which is then measured again. "
+        "`diverge merge` makes a copy of the campaign without them.",
+        path ? "\n  ..." : "", folder);
     g_ptr_array_add(lines, g_string_free(line, false));
 }
 
@@ -78,8 +81,10 @@ static void check_node_file(const char *node, const char *name, bool (*is_sound)
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) value = read_json(path, &error);
     if (!is_sound(value))
-        g_ptr_array_add(lines, g_strdup_printf("%s is damaged (%s). Restore it, or delete it: that loses only %s.",
-                                               path, error ? error->message : "it holds something else", loss));
+        g_ptr_array_add(
+            lines,
+            g_strdup_printf("%s is damaged (%s). Restore it, or delete it: that loses only %s.",
+                            path, error ? error->message : "it holds something else", loss));
 }
 
 static bool is_state(const json_t *value) {
@@ -97,7 +102,8 @@ static void check_nodes(const char *folder, GPtrArray *lines) {
             continue;
         g_ptr_array_unref(folder_entries_or_damage(nodes->pdata[i], lines));
         check_node_file(nodes->pdata[i], "state.json", is_state, "that node's counts", lines);
-        check_node_file(nodes->pdata[i], "history.json", is_history, "its part of the plots", lines);
+        check_node_file(nodes->pdata[i], "history.json", is_history, "its part of the plots",
+                        lines);
     }
 }
 

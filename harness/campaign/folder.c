@@ -21,7 +21,8 @@ bool folder_is_campaign(const char *folder) {
 }
 
 static bool refuse_newer_format(const char *folder, json_int_t format, GError **error) {
-    return fail_with(error, "%s has format %lld and needs a newer diverge: this one reads format %d",
+    return fail_with(error,
+                     "%s has format %lld and needs a newer diverge: this one reads format %d",
                      folder, format, CAMPAIGN_FORMAT);
 }
 
@@ -37,8 +38,10 @@ json_t *folder_describe(const char *folder, GError **error) {
     }
     g_autoptr(json_t) description = read_json(marker, error);
     if (!description) {
-        g_prefix_error(error, "the campaign's " MARKER " is damaged. Restore it, or replace it with "
-                              "{\"format\": %d} and name the LLVM with --llvm: ", CAMPAIGN_FORMAT);
+        g_prefix_error(error,
+                       "the campaign's " MARKER " is damaged. Restore it, or replace it with "
+                       "{\"format\": %d} and name the LLVM with --llvm: ",
+                       CAMPAIGN_FORMAT);
         return NULL;
     }
     json_int_t format = json_integer_value(json_object_get(description, "format"));
@@ -81,7 +84,8 @@ bool check_campaign_formats(const char *path, GError **error) {
         collect_files(path, is_marker, markers);
     for (unsigned i = 0; i < markers->len; i++) {
         g_autofree char *folder = g_path_get_dirname(markers->pdata[i]);
-        g_autoptr(json_t) description = is_marker(markers->pdata[i]) ? read_json(markers->pdata[i], NULL) : NULL;
+        g_autoptr(json_t) description =
+            is_marker(markers->pdata[i]) ? read_json(markers->pdata[i], NULL) : NULL;
         const json_int_t format = json_integer_value(json_object_get(description, "format"));
         if (format > CAMPAIGN_FORMAT)
             return refuse_newer_format(folder, format, error);
@@ -117,8 +121,8 @@ json_t *families_to_json(unsigned families) {
 static bool holds_other_files(const GPtrArray *paths) {
     for (unsigned i = 0; i < paths->len; i++) {
         g_autofree char *name = g_path_get_basename(paths->pdata[i]);
-        if (!g_str_equal(name, LOCK) && !g_str_equal(name, "lost+found") && !g_str_equal(name, MARKER) &&
-            !is_unfinished_write(name))
+        if (!g_str_equal(name, LOCK) && !g_str_equal(name, "lost+found") &&
+            !g_str_equal(name, MARKER) && !is_unfinished_write(name))
             return true;
     }
     return false;

@@ -15,12 +15,14 @@ static bool copy_if_missing(const char *from, const char *to, GError **error) {
             write_file(to, contents, size, error));
 }
 
-static bool merge_corpus(const char *folder, const char *source, GHashTable *damaged, GError **error) {
+static bool merge_corpus(const char *folder, const char *source, GHashTable *damaged,
+                         GError **error) {
     g_autoptr(GPtrArray) paths = corpus_files(source);
     for (unsigned i = 0; i < paths->len; i++) {
         g_autofree char *name = g_path_get_basename(paths->pdata[i]);
         g_autofree char *copy = g_build_filename(folder, "corpus", name, NULL);
-        if (!g_hash_table_contains(damaged, paths->pdata[i]) && !copy_if_missing(paths->pdata[i], copy, error))
+        if (!g_hash_table_contains(damaged, paths->pdata[i]) &&
+            !copy_if_missing(paths->pdata[i], copy, error))
             return false;
     }
     return true;
@@ -86,7 +88,8 @@ static bool merge_nodes(const char *folder, const char *source, GError **error) 
 }
 
 // The first campaign's LLVM is the one whose coverage is shown.
-static bool merge_description(const char *folder, json_t *description, const json_t *theirs, GError **error) {
+static bool merge_description(const char *folder, json_t *description, const json_t *theirs,
+                              GError **error) {
     unsigned families = families_from_json(json_object_get(description, "families")) |
                         families_from_json(json_object_get(theirs, "families"));
     inherit_llvm(description, theirs);
@@ -94,7 +97,8 @@ static bool merge_description(const char *folder, json_t *description, const jso
     return folder_set_description(folder, description, error);
 }
 
-static bool merge_campaign(const char *folder, json_t *description, const char *source, GError **error) {
+static bool merge_campaign(const char *folder, json_t *description, const char *source,
+                           GError **error) {
     g_autoptr(json_t) theirs = folder_describe(source, error);
     return theirs && merge_description(folder, description, theirs, error) &&
            buckets_merge(folder, source, assumed_llvm(theirs), error) &&
@@ -111,8 +115,7 @@ bool campaigns_merge(const char *folder, const char *const *sources, GError **er
     if (!description)
         return false;
     for (const char *const *source = sources; *source; source++) {
-        if (!is_same_file(folder, *source) &&
-            !merge_campaign(folder, description, *source, error))
+        if (!is_same_file(folder, *source) && !merge_campaign(folder, description, *source, error))
             return false;
     }
     return true;

@@ -28,7 +28,8 @@ static bool is_usable_path(const char *path, const char *folder) {
     g_autofree char *root = realpath(folder, NULL);
     g_autofree char *inside = g_strconcat(root, "/", NULL);
     g_autofree char *slashed = g_strconcat(library, "/", NULL);
-    return library && root && !g_str_has_prefix(slashed, inside) && !g_str_has_prefix(library, "/proc/");
+    return library && root && !g_str_has_prefix(slashed, inside) &&
+           !g_str_has_prefix(library, "/proc/");
 }
 
 bool campaign_load_llvm(const char *folder, const char *choice, GError **error) {
@@ -50,10 +51,11 @@ bool campaign_load_llvm(const char *folder, const char *choice, GError **error) 
         return llvm_load(installed->path, error);
     if (at_its_path)
         return llvm_load(path, error);
-    return fail_with(error,
-                     "%s ran on LLVM %s%s%s, which is not on this machine. Install it, or choose an "
-                     "LLVM with --llvm: no finding is lost on another.",
-                     folder, text_at(description, "llvm"), *path ? " at " : "", path);
+    return fail_with(
+        error,
+        "%s ran on LLVM %s%s%s, which is not on this machine. Install it, or choose an "
+        "LLVM with --llvm: no finding is lost on another.",
+        folder, text_at(description, "llvm"), *path ? " at " : "", path);
 }
 
 bool is_another_llvm(const json_t *description, const char *code_name) {
@@ -61,15 +63,17 @@ bool is_another_llvm(const json_t *description, const char *code_name) {
         return !g_str_equal(text_at(description, "llvm_build"), llvm_build(llvm_loaded()));
     if (code_name && *text_at(description, "build"))
         return !g_str_equal(text_at(description, "build"), code_name);
-    return described_major(description) && !g_str_equal(text_at(description, "llvm"), llvm_loaded()->version);
+    return described_major(description) &&
+           !g_str_equal(text_at(description, "llvm"), llvm_loaded()->version);
 }
 
 void describe_loaded_llvm(json_t *description, const char *code_name) {
     const struct llvm_library *loaded = llvm_loaded();
     json_object_update_new(description,
-                           json_pack("{ss ss ss so sb}", "llvm", loaded->version, "build", code_name,
-                                     "llvm_build", llvm_build(loaded), "llvm_path", json_text(loaded->path, -1),
-                                     "llvm_private", !llvm_is_installed(loaded)));
+                           json_pack("{ss ss ss so sb}", "llvm", loaded->version, "build",
+                                     code_name, "llvm_build", llvm_build(loaded), "llvm_path",
+                                     json_text(loaded->path, -1), "llvm_private",
+                                     !llvm_is_installed(loaded)));
 }
 
 void inherit_llvm(json_t *description, const json_t *other) {
@@ -94,7 +98,8 @@ static void name_code(G_GNUC_UNUSED void *unused, GString *reply) {
     g_string_append(reply, name ? name : "");
 }
 
-bool campaign_name_builds(const char *folder, const json_t *description, const char *code_name, GError **error) {
+bool campaign_name_builds(const char *folder, const json_t *description, const char *code_name,
+                          GError **error) {
     const struct found_on assumed = assumed_llvm(description);
     if (!assumed.major || (!code_name && *text_at(description, "llvm_build")))
         return true;
@@ -102,7 +107,8 @@ bool campaign_name_builds(const char *folder, const json_t *description, const c
         return buckets_name_builds(folder, assumed, code_name, error);
     // In a child, as it keeps a copy of LLVM's code.
     struct child_result child = child_run(name_code, NULL, NAMING_SECONDS);
-    const bool named = buckets_name_builds(folder, assumed, child.finished ? child.reply->str : "", error);
+    const bool named =
+        buckets_name_builds(folder, assumed, child.finished ? child.reply->str : "", error);
     child_result_clear(&child);
     return named;
 }

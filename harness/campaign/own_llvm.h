@@ -23,4 +23,5 @@ const char *described_private_build(const json_t *description);
 struct found_on assumed_llvm(const json_t *description);
 
 // Names the build in those findings. `code_name` is as above.
-bool campaign_name_builds(const char *folder, const json_t *description, const char *code_name, GError **error);
+bool campaign_name_builds(const char *folder, const json_t *description, const char *code_name,
+                          GError **error);

@@ -1,5 +1,5 @@
-// A campaign folder's state. Its JSON is what `diverge status --json` prints. It needs no LLVM, takes
-// no lock, and may be called while the campaign runs. docs/campaigns.md describes every key.
+// A campaign folder's state. Its JSON is what `diverge status --json` prints. It needs no LLVM,
+// takes no lock, and may be called while the campaign runs. docs/campaigns.md describes every key.
 //
 //   format, llvm ("22.1.8"), families [name], running, nodes
 //   private_build, only where that LLVM is not an installed one

@@ -43,8 +43,10 @@ static void check_seeds(GStrv paths) {
         if (access(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? R_OK | X_OK : R_OK) != 0)
             cli_usage_error("--seeds %s: %s", path, g_strerror(errno));
         const bool named = g_strv_contains((const char *const *)paths, path);
-        g_autoptr(GPtrArray) pack = named && file_is_pack(path) ? pack_read(path, &error) : NULL;
-        if (error)
+        if (!named || !file_is_pack(path))
+            continue;
+        g_autoptr(GPtrArray) pack = pack_read(path, &error);
+        if (!pack)
             cli_usage_error("--seeds %s", error->message);
     }
 }

@@ -91,7 +91,9 @@ static GStrv inputs_of(GStrv paths, bool *damaged) {
             cli_usage_error("%s: no such file or folder", *path);
         g_autoptr(GError) error = NULL;
         g_autoptr(json_t) description =
-            check_campaign_formats(*path, &error) && folder_is_campaign(*path) ? folder_describe(*path, &error) : NULL;
+            check_campaign_formats(*path, &error) && folder_is_campaign(*path)
+                ? folder_describe(*path, &error)
+                : NULL;
         if (error)
             cli_usage_error("%s", error->message);
         *damaged |= description && campaign_report_damage(*path);
@@ -147,7 +149,8 @@ int command_pack(int argc, char **argv) {
     g_autoptr(tally) counts = tally_new();
     g_autoptr(GPtrArray) cases = pack_new();
     g_autoptr(cover) problem = cover_new();
-    struct packing packing = {.counts = counts, .cases = cases, .problem = problem, .incomplete = damaged};
+    struct packing packing = {
+        .counts = counts, .cases = cases, .problem = problem, .incomplete = damaged};
     import_tree((const char *const *)inputs, IMPORT_TO_SEED, parallel, gather, &packing);
     tally_print_reasons(counts, stdout);
     if (!cases->len)

@@ -79,7 +79,8 @@ static GPtrArray *collect(GStrv operands, unsigned count, bool *incomplete) {
 static void replay_file(void *context, unsigned job, GString *reply) {
     const struct replaying *replaying = context;
     g_autofree char *detail = NULL;
-    g_string_append_c(reply, (char)suite_replay(replaying->paths->pdata[job], recheck_file, &detail));
+    g_string_append_c(reply,
+                      (char)suite_replay(replaying->paths->pdata[job], recheck_file, &detail));
     g_string_append(reply, detail);
 }
 
@@ -108,12 +109,12 @@ static int replay_all(GPtrArray *paths, unsigned jobs, const char *junit_path, b
     g_autoptr(junit) results = junit_new(suite);
     struct replaying replaying = {.paths = paths, .results = results};
     if (incomplete)
-        junit_add(results, "inputs", JUNIT_ERROR, "a path is damaged, or holds no reproducers", NULL);
+        junit_add(results, "inputs", JUNIT_ERROR, "a path is damaged, or holds no reproducers",
+                  NULL);
     pool_run(paths->len, jobs, REPLAY_SECONDS, replay_file, report_file, &replaying);
 
     g_autofree char *llvm = llvm_label(llvm_loaded()->version, loaded_private_build());
-    printf("LLVM %s: %u reproducer%s", llvm, paths->len,
-           paths->len == 1 ? "" : "s");
+    printf("LLVM %s: %u reproducer%s", llvm, paths->len, paths->len == 1 ? "" : "s");
     for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
         if (replaying.counts[outcome])
             printf(", %u %s", replaying.counts[outcome], outcome_name(outcome));
@@ -162,7 +163,11 @@ int command_regress(int argc, char **argv) {
          "Record in each file its verdict on every installed LLVM", NULL},
         G_OPTION_ENTRY_NULL,
     };
-    const struct command_line line = {.operands = "PATH...", .description = description, .options = options, .min_operands = 1, .max_operands = G_MAXUINT};
+    const struct command_line line = {.operands = "PATH...",
+                                      .description = description,
+                                      .options = options,
+                                      .min_operands = 1,
+                                      .max_operands = G_MAXUINT};
     g_auto(GStrv) operands = cli_parse(&line, argc, argv);
     unsigned count = g_strv_length(operands);
     if (add + update + (junit_path != NULL) > 1)

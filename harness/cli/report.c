@@ -35,7 +35,7 @@ int command_report(int argc, char **argv) {
         .operands = "DIR",
         .description = "Writes one self-contained HTML page about a running or finished campaign.\n"
                        "With --known, exits 1 if a reduced bucket is not in that list.\n"
-"Exits 2 if a part of the campaign is damaged.\n\n"
+                       "Exits 2 if a part of the campaign is damaged.\n\n"
                        "  diverge report campaign -o campaign.html",
         .options = options,
         .min_operands = 1,
@@ -49,13 +49,16 @@ int command_report(int argc, char **argv) {
 
     const char *const outputs[] = {page, xml, markdown};
     for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
-        if (list && outputs[i] && g_file_test(list, G_FILE_TEST_IS_REGULAR) && is_same_file(list, outputs[i]))
-            cli_usage_error("%s is the list of known buckets, and would be overwritten", outputs[i]);
+        if (list && outputs[i] && g_file_test(list, G_FILE_TEST_IS_REGULAR) &&
+            is_same_file(list, outputs[i]))
+            cli_usage_error("%s is the list of known buckets, and would be overwritten",
+                            outputs[i]);
     }
 
     g_autoptr(GError) error = NULL;
     g_autoptr(GHashTable) known = list ? known_read(list, &error) : NULL;
-    g_autoptr(campaign_state) summary = error ? NULL : campaign_summary(campaign, SUMMARY_DETAILED, &error);
+    g_autoptr(campaign_state) summary =
+        error ? NULL : campaign_summary(campaign, SUMMARY_DETAILED, &error);
     if (!summary)
         cli_usage_error("%s", error->message);
     const GPtrArray *buckets = summary->buckets;

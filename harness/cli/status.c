@@ -16,7 +16,7 @@ int command_status(int argc, char **argv) {
     const struct command_line line = {
         .operands = "DIR",
         .description = "Shows the state and the findings of a running or finished campaign.\n"
-"Exits 2 if a part of it is damaged, after showing the rest.\n\n"
+                       "Exits 2 if a part of it is damaged, after showing the rest.\n\n"
                        "  diverge status campaign --json",
         .options = entries,
         .min_operands = 1,

@@ -20,8 +20,8 @@ static void note_interrupt(G_GNUC_UNUSED int signal_number) {
 
 static void print_counts(const char *campaign, unsigned reduced) {
     g_autoptr(GPtrArray) buckets = buckets_list(campaign);
-    printf("%u findings reduced; %u buckets, %u of them not yet reduced\n", reduced,
-           buckets->len, count_standing(buckets, NULL, STANDING_UNREDUCED));
+    printf("%u findings reduced; %u buckets, %u of them not yet reduced\n", reduced, buckets->len,
+           count_standing(buckets, NULL, STANDING_UNREDUCED));
     fflush(stdout);
 }
 
@@ -35,11 +35,14 @@ static void open_campaign(const char *campaign, const char *llvm) {
         print_counts(campaign, 0);
         exit(EXIT_USAGE);
     }
-    if (!campaign_load_llvm(campaign, llvm, &error) || !campaign_name_builds(campaign, description, NULL, &error))
+    if (!campaign_load_llvm(campaign, llvm, &error) ||
+        !campaign_name_builds(campaign, description, NULL, &error))
         cli_usage_error("%s", error->message);
     if (is_another_llvm(description, NULL))
-        complain("note: %s is another LLVM build than the campaign's, so a finding that does not fail "
-                 "on it stays pending", llvm_loaded()->path);
+        complain(
+            "note: %s is another LLVM build than the campaign's, so a finding that does not fail "
+            "on it stays pending",
+            llvm_loaded()->path);
 }
 
 int command_triage(int argc, char **argv) {
@@ -93,7 +96,8 @@ int command_triage(int argc, char **argv) {
         print_counts(campaign, reduced);
     const unsigned left = buckets_left_to_other_builds(campaign);
     if (left)
-        printf("%u stayed pending: they were found on another LLVM build, and do not fail in the same "
-               "way on this one. Name that build with --llvm.\n", left);
+        printf("%u stayed pending: found on another LLVM build, and not failing in the same "
+               "way on this one. Name that build with --llvm.\n",
+               left);
     return campaign_report_damage(campaign) ? EXIT_USAGE : EXIT_FINE;
 }

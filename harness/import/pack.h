@@ -26,7 +26,8 @@ bool pack_has_extension(const char *path);
 // Whether the file has that extension or, under any name but a case's, starts as a pack does.
 bool file_is_pack(const char *path);
 
-// Nothing is unpacked to disk. Refuses a wrong checksum, a newer format, and a pack past the limits.
+// Nothing is unpacked to disk. Refuses a wrong checksum, a newer format, and a pack past the
+// limits.
 GPtrArray *pack_read(const char *path, GError **error);
 
 // The same cases give the same bytes.

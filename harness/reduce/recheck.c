@@ -18,15 +18,16 @@ static char *diverge_program(void) {
                                           : g_steal_pointer(&own);
 }
 
-static recheck *recheck_new(enum verdict verdict, bool broken, const char *reason, const char *version) {
+static recheck *recheck_new(enum verdict verdict, bool broken, const char *reason,
+                            const char *version) {
     recheck *checked = g_new(recheck, 1);
-    *checked = (recheck){verdict, broken, g_utf8_make_valid(reason, -1),
-                         g_strdup(version)};
+    *checked = (recheck){verdict, broken, g_utf8_make_valid(reason, -1), g_strdup(version)};
     return checked;
 }
 
 static recheck *broken_check(const char *reason) {
-    return recheck_new(VERDICT_INVALID_INPUT, true, *reason ? reason : "the check gave no verdict", "");
+    return recheck_new(VERDICT_INVALID_INPUT, true, *reason ? reason : "the check gave no verdict",
+                       "");
 }
 
 recheck *recheck_file(const char *path, const struct llvm_library *library) {
@@ -44,8 +45,7 @@ recheck *recheck_file(const char *path, const struct llvm_library *library) {
     enum verdict verdict;
     if (!verdict_from_name(text_at(answer, "verdict"), &verdict))
         return broken_check(g_strstrip(complaint));
-    return recheck_new(verdict, false, text_at(answer, "reason"),
-                       text_at(answer, "llvm"));
+    return recheck_new(verdict, false, text_at(answer, "reason"), text_at(answer, "llvm"));
 }
 
 recheck *recheck_source(GBytes *source, const struct llvm_library *library) {

@@ -44,7 +44,8 @@ static void append_versions(GString *out, const GArray *versions) {
         g_autofree char *llvm = llvm_label(row->llvm, row->build);
         g_string_append(out, "<tr>");
         html_element(out, "td", llvm);
-        html_element(out, "td class=\"whole\"", row->broken ? "not checked" : verdict_name(row->verdict));
+        html_element(out, "td class=\"whole\"",
+                     row->broken ? "not checked" : verdict_name(row->verdict));
         html_element(out, "td class=\"quiet\"", row->reason);
         g_string_append(out, "</tr>");
     }
@@ -54,7 +55,8 @@ static void append_versions(GString *out, const GArray *versions) {
 static void append_details(GString *out, const char *campaign, const bucket *listed) {
     g_string_append(out, "<div class=\"details\"><dl>");
     append_fact(out, "What happens", listed->entry.smallest.reason);
-    append_fact(out, "Blamed stage", bucket_is_reduced(listed) ? blamed_stage_name(listed->stage) : "");
+    append_fact(out, "Blamed stage",
+                bucket_is_reduced(listed) ? blamed_stage_name(listed->stage) : "");
     append_fact(out, "Blamed pass", listed->pass);
     append_fact(out, "Configuration", listed->entry.smallest.config);
     append_list_fact(out, "Families", listed->entry.smallest.families);

@@ -7,17 +7,15 @@
 bool write_findings_junit(const campaign_state *summary, GHashTable *known, const char *path,
                           GError **error) {
     g_autoptr(junit) suite = junit_new("diverge findings");
-    g_autofree char *totals = g_strdup_printf("%.0f cases on LLVM %s", number_at(summary->json, "execs"),
-                                              summary->llvm);
+    g_autofree char *totals =
+        g_strdup_printf("%.0f cases on LLVM %s", number_at(summary->json, "execs"), summary->llvm);
     junit_add(suite, "campaign", JUNIT_PASSED, totals, NULL);
     for (unsigned i = 0; i < summary->buckets->len; i++) {
         const bucket *listed = summary->buckets->pdata[i];
         const enum standing standing = bucket_standing(listed, known);
-        g_autofree char *name =
-            g_strdup_printf("%s %s", listed->entry.id, listed->title);
-        g_autofree char *details =
-            g_strdup_printf("%s\n%s\n%s\n", listed->entry.smallest.reason,
-                            listed->entry.smallest.config, listed->path);
+        g_autofree char *name = g_strdup_printf("%s %s", listed->entry.id, listed->title);
+        g_autofree char *details = g_strdup_printf("%s\n%s\n%s\n", listed->entry.smallest.reason,
+                                                   listed->entry.smallest.config, listed->path);
         junit_add(suite, name, standing == STANDING_NEW ? JUNIT_FAILED : JUNIT_SKIPPED,
                   standing_name(standing), details);
     }

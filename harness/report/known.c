@@ -45,7 +45,8 @@ GHashTable *known_read(const char *path, GError **error) {
     for (unsigned i = 0; lines[i]; i++) {
         if (!add_ids(ids, lines[i]) && !is_table_heading(lines[i]))
             complain("%s:%u: this line names no bucket: an id has 12 hex digits, and a comment "
-                     "starts with #", path, i + 1);
+                     "starts with #",
+                     path, i + 1);
     }
     return ids;
 }

@@ -14,9 +14,9 @@ static void append_tile(GString *out, const char *name, double value) {
 
 static void append_overview(GString *out, const json_t *summary, unsigned buckets) {
     const unsigned seconds = (unsigned)number_at(summary, "elapsed_seconds");
-    g_autofree char *state = g_strdup_printf(
-        "%s %u:%02u:%02u", flag_at(summary, "running") ? "Running for" : "Ran for",
-        seconds / 3600, seconds / 60 % 60, seconds % 60);
+    g_autofree char *state =
+        g_strdup_printf("%s %u:%02u:%02u", flag_at(summary, "running") ? "Running for" : "Ran for",
+                        seconds / 3600, seconds / 60 % 60, seconds % 60);
     html_element(out, "p class=\"quiet\"", state);
     g_string_append(out, "<div class=\"tiles\">");
     append_tile(out, "buckets", buckets);
@@ -88,7 +88,8 @@ static void append_mutators(GString *out, const json_t *mutators) {
     g_string_append(out, "</table>\n");
 }
 
-bool write_page(const char *campaign, const campaign_state *state, const char *path, GError **error) {
+bool write_page(const char *campaign, const campaign_state *state, const char *path,
+                GError **error) {
     const json_t *summary = state->json;
     g_autofree char *style_path = data_path("page.css");
     g_autofree char *style = NULL;

@@ -23,8 +23,8 @@ enum triage_step {
 enum triage_step buckets_triage_next(const char *folder, const struct reduce_options *options,
                                      bool only_new, GError **error);
 
-// The buckets as users see them, oldest first: an array of `bucket *` with their `path`. One that is
-// `pending` has an id that may mean nothing to another campaign. It needs no LLVM.
+// The buckets as users see them, oldest first: an array of `bucket *` with their `path`. One that
+// is `pending` has an id that may mean nothing to another campaign. It needs no LLVM.
 GPtrArray *buckets_list(const char *folder);
 
 // How many pending findings the loaded LLVM has tried and left to the build that found them.
@@ -43,7 +43,8 @@ bool buckets_merge(const char *folder, const char *from, struct found_on assumed
 
 // Updates an older diverge's entries. Those that name no build get `assumed`, and then `old_name`
 // becomes the loaded LLVM's llvm_build.
-bool buckets_name_builds(const char *folder, struct found_on assumed, const char *old_name, GError **error);
+bool buckets_name_builds(const char *folder, struct found_on assumed, const char *old_name,
+                         GError **error);
 
 // The feature combinations that keep feeding known buckets on the loaded LLVM: struct avoidance
 // (mutators/mutate.h), freed with the array. It reads one small file.

@@ -9,11 +9,13 @@ GPtrArray *folder_entries_or_damage(const char *folder, GPtrArray *lines) {
     g_autoptr(GError) error = NULL;
     GPtrArray *paths = read_folder(folder, &error);
     if (!paths)
-        g_ptr_array_add(lines, g_strconcat(error->message, ". Restore it, or the access to it.", NULL));
+        g_ptr_array_add(lines,
+                        g_strconcat(error->message, ". Restore it, or the access to it.", NULL));
     return paths ? paths : names_new();
 }
 
-static void check_bucket(const store *findings, const char *folder, const GPtrArray *known, GPtrArray *lines) {
+static void check_bucket(const store *findings, const char *folder, const GPtrArray *known,
+                         GPtrArray *lines) {
     const char *id = strrchr(folder, '/') + 1;
     g_autoptr(GError) error = NULL;
     g_autoptr(bucket) filed = store_bucket(findings, id, &error);
@@ -21,35 +23,39 @@ static void check_bucket(const store *findings, const char *folder, const GPtrAr
     const bool lost = !filed && bucket_with_id(known, id);
     g_autofree char *path = g_build_filename(folder, "repro.ll", NULL);
     if (error || lost) {
-        g_ptr_array_add(lines, g_strdup_printf(
-            "%s/bucket.json is damaged (%s). Restore it, or move its folder out of the "
-            "campaign and pass that to `diverge fuzz --seeds`, which files the bug anew.",
-            folder, error ? error->message : "it is missing"));
+        g_ptr_array_add(
+            lines,
+            g_strdup_printf(
+                "%s/bucket.json is damaged (%s). Restore it, or move its folder out of the "
+                "campaign and pass that to `diverge fuzz --seeds`, which files the bug anew.",
+                folder, error ? error->message : "it is missing"));
         return;
     }
-    g_autoptr(GBytes) source = filed ? source_read(path, &error) : NULL;
-    if (error)
-        g_ptr_array_add(lines, g_strdup_printf(
-            "the reproducer of bucket %s is damaged (%s). Restore it, copy it from the bucket's "
-            "report.md, or move its folder out of the campaign.", id, error->message));
+    if (filed && !case_is_readable(path, &error))
+        g_ptr_array_add(lines, g_strdup_printf("the reproducer of bucket %s is damaged (%s). "
+                                               "Restore it, copy it from the bucket's "
+                                               "report.md, or move its folder out of the campaign.",
+                                               id, error->message));
 }
 
-static void check_sample(const store *findings, const char *shelf, const char *name, GPtrArray *lines) {
+static void check_sample(const store *findings, const char *shelf, const char *name,
+                         GPtrArray *lines) {
     g_autofree char *entry_path = store_path(findings, "%s/%s.json", shelf, name);
     g_autofree char *case_path = store_path(findings, "%s/%s.ll", shelf, name);
     g_autoptr(GError) error = NULL;
     g_autoptr(sample) waiting = store_sample(findings, shelf, name, &error);
     if (error) {
-        g_ptr_array_add(lines, g_strdup_printf(
-            "%s is damaged (%s). Restore it, or run `diverge reduce` on %s and then delete both.",
-            entry_path, error->message, case_path));
+        g_ptr_array_add(lines, g_strdup_printf("%s is damaged (%s). Restore it, or run `diverge "
+                                               "reduce` on %s and then delete both.",
+                                               entry_path, error->message, case_path));
         return;
     }
-    g_autoptr(GBytes) source = waiting ? source_read(case_path, &error) : NULL;
-    if (error && g_file_test(entry_path, G_FILE_TEST_EXISTS)) // Else it has just been filed.
-        g_ptr_array_add(lines, g_strdup_printf(
-            "the case of a finding is damaged (%s). Restore it, or delete %s to give the finding up.",
-            error->message, entry_path));
+    // Where the entry is gone too, it has just been filed.
+    if (waiting && !case_is_readable(case_path, &error) &&
+        g_file_test(entry_path, G_FILE_TEST_EXISTS))
+        g_ptr_array_add(lines, g_strdup_printf("the case of a finding is damaged (%s). Restore it, "
+                                               "or delete %s to give the finding up.",
+                                               error->message, entry_path));
 }
 
 void buckets_find_damage(const char *folder, GPtrArray *lines) {

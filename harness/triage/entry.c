@@ -37,7 +37,8 @@ json_int_t entry_count(const struct entry *entry) {
 
 static json_int_t *count_by(struct entry *entry, const char *origin) {
     unsigned i = 0;
-    while (i < entry->counts->len && !g_str_equal(g_array_index(entry->counts, struct origin_count, i).origin, origin))
+    while (i < entry->counts->len &&
+           !g_str_equal(g_array_index(entry->counts, struct origin_count, i).origin, origin))
         i++;
     if (i == entry->counts->len) {
         struct origin_count added = {0};

@@ -123,7 +123,7 @@ void entry_count_one(struct entry *entry, const char *origin);
 
 // Whether `id` is the entry's id or one of its aliases.
 bool entry_answers_to(const struct entry *entry, const char *id);
-bool entry_is_among(const struct entry *entry, GHashTable *ids); // A set of strings.
+bool entry_is_among(const struct entry *entry, GHashTable *ids);  // A set of strings.
 bucket *bucket_with_id(const GPtrArray *buckets, const char *id); // Borrowed; may be NULL.
 void entry_add_alias(struct entry *entry, const char *id);
 

@@ -87,7 +87,8 @@ static json_t *write_stock(const void *member) {
     return answer == SCRIPT_CANNOT_TELL ? json_null() : json_boolean(answer == SCRIPT_BUG_SHOWN);
 }
 
-#define FIELD(owner, key, member, type, presence) {key, offsetof(struct owner, member), &type##_field, FIELD_##presence}
+#define FIELD(owner, key, member, type, presence)                                                  \
+    { key, offsetof(struct owner, member), &type##_field, FIELD_##presence }
 
 static const struct field run_fields[] = {
     FIELD(run_summary, "output", output, text, USUAL),
@@ -223,7 +224,8 @@ static const struct field public_reproducer_fields[] = {
 };
 
 // A NULL `object` gives an empty record. Errors after the first are dropped.
-static bool read_part(const struct field *fields, void *record, const json_t *object, GError **error) {
+static bool read_part(const struct field *fields, void *record, const json_t *object,
+                      GError **error) {
     const char *wrong = fields_read(fields, record, object);
     if (!wrong || !object)
         return true;
@@ -236,7 +238,8 @@ static bool read_entry(struct entry *entry, const json_t *object, GError **error
 }
 
 static json_t *write_entry(const struct entry *entry) {
-    return fields_write(entry_fields, entry, fields_write(description_fields, &entry->smallest, json_object()));
+    return fields_write(entry_fields, entry,
+                        fields_write(description_fields, &entry->smallest, json_object()));
 }
 
 static void clear_entry(struct entry *entry) {

@@ -9,7 +9,8 @@ enum { MOST_DOUBTS = 512, MOST_NAMES = 32, KEPT_OUTPUT = 4096 };
 
 static void summarize_run(struct run_summary *run, const struct behaviour *behaviour) {
     const GString *output = behaviour->output;
-    g_autofree char *start = output ? g_utf8_make_valid(output->str, MIN(output->len, KEPT_OUTPUT)) : NULL;
+    g_autofree char *start =
+        output ? g_utf8_make_valid(output->str, MIN(output->len, KEPT_OUTPUT)) : NULL;
     g_autofree char *ending = ending_text(behaviour);
     set_text(&run->output, start);
     set_text(&run->ending, ending);

@@ -13,7 +13,8 @@ static char *pending_title(const struct description *smallest) {
 
 // One bucket stands for all the pending findings of a signature: their cheap keys are too many to
 // read, and say too little of their causes.
-static bucket *list_pending(const GPtrArray *pending, const sample *head, const GPtrArray *listed_before) {
+static bucket *list_pending(const GPtrArray *pending, const sample *head,
+                            const GPtrArray *listed_before) {
     bucket *all = bucket_new();
     all->pending = true;
     set_text(&all->entry.id, head->entry.id);

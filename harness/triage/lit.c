@@ -122,9 +122,12 @@ GBytes *lit_test(GBytes *source, const check_result *result, const char *title) 
     g_autofree char *module = source_text(bare);
     g_autofree char *summary = one_line(title);
     g_autofree char *llvm = llvm_label(llvm_loaded()->version, loaded_private_build());
-    g_autofree char *advice = *loaded_private_build()
-        ? g_strdup_printf("; Run it with the tools of LLVM %s, on which it was found.\n", llvm) : g_strdup("");
-    g_autofree char *body = g_strdup_printf(TEST_MARK "%s\n%s\n%s", summary, advice, g_strchug(module));
+    g_autofree char *advice =
+        *loaded_private_build()
+            ? g_strdup_printf("; Run it with the tools of LLVM %s, on which it was found.\n", llvm)
+            : g_strdup("");
+    g_autofree char *body =
+        g_strdup_printf(TEST_MARK "%s\n%s\n%s", summary, advice, g_strchug(module));
 
     struct test test = {g_string_new(NULL), g_string_new(NULL), g_strdup("CHECK")};
     for (unsigned i = 1; strstr(body, test.prefix); i++) {

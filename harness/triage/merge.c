@@ -21,15 +21,10 @@ static void drop_taken_aliases(bucket *theirs, const GPtrArray *buckets, const b
     }
 }
 
-static bool has_its_case(const store *from, const bucket *theirs) {
-    g_autofree char *path = store_path(from, "%s/repro.ll", theirs->entry.id);
-    g_autoptr(GBytes) source = source_read(path, NULL);
-    return source != NULL;
-}
-
 static bool merge_bucket(const store *findings, GPtrArray *buckets, const store *from,
                          bucket *theirs, GError **error) {
-    if (!has_its_case(from, theirs))
+    g_autofree char *their_case = store_path(from, "%s/repro.ll", theirs->entry.id);
+    if (!case_is_readable(their_case, NULL))
         return true;
     bucket *existing = bucket_with_id(buckets, theirs->entry.id);
     drop_taken_aliases(theirs, buckets, existing);

@@ -25,7 +25,8 @@ static char *cheap_key(const sample *made, GBytes *source, const check_result *r
     const GPtrArray *telling = made->entry.smallest.telling;
     g_autofree char *features = names_join(telling, ",");
     // With no telling feature, the mutation that made the case fail is the best hint.
-    g_autofree char *mutations = telling->len ? NULL : source_directive(source, MUTATIONS_DIRECTIVE);
+    g_autofree char *mutations =
+        telling->len ? NULL : source_directive(source, MUTATIONS_DIRECTIVE);
     const char *last =
         mutations && strchr(mutations, ',') ? strrchr(mutations, ',') + 1 : mutations;
     return g_strdup_printf("%s %s %d %d%s", features, last ? last : "", result->actual.ending,
@@ -54,7 +55,8 @@ static void note_side(sample *made, GBytes *source, const check_result *result) 
     g_autoptr(check_result) passes = check_source("finding", source, &options);
     enum failure_side side = side_of(passes);
     if (side != SIDE_UNKNOWN)
-        set_text(&made->side, blamed_stage_name(side == SIDE_MIDDLE_END ? BLAME_MIDDLE_END : BLAME_BACK_END));
+        set_text(&made->side,
+                 blamed_stage_name(side == SIDE_MIDDLE_END ? BLAME_MIDDLE_END : BLAME_BACK_END));
 }
 
 static sample *sample_for(GBytes *source, const check_result *result) {
@@ -109,12 +111,14 @@ static sample *find_pending(const store *findings, sample *made) {
     if (count < ROOMY_PENDING || (!has_sibling && count < FULL_PENDING))
         return NULL;
     const struct description *smallest = &made->entry.smallest;
-    rename_sample(made, count < FULL_PENDING ? smallest->signature : verdict_name(smallest->verdict),
+    rename_sample(made,
+                  count < FULL_PENDING ? smallest->signature : verdict_name(smallest->verdict),
                   made->name, COARSE_KEYS);
     return store_sample(findings, PENDING, made->name, NULL);
 }
 
-static bool record_unexplained(const store *findings, sample *made, GBytes *source, GError **error) {
+static bool record_unexplained(const store *findings, sample *made, GBytes *source,
+                               GError **error) {
     g_autoptr(sample) waiting = find_pending(findings, made);
     entry_count_one(&made->entry, findings->origin);
     if (!waiting)

@@ -17,7 +17,8 @@ static json_t *write_verdict(const void *member) {
 
 const struct field_type verdict_field = {read_verdict, write_verdict, NULL};
 
-#define ROW(member, type, presence) {#member, offsetof(struct version_row, member), &(type), FIELD_##presence}
+#define ROW(member, type, presence)                                                                \
+    { #member, offsetof(struct version_row, member), &(type), FIELD_##presence }
 static const struct field row_fields[] = {
     ROW(llvm, text_field, USUAL),   ROW(major, number_field, REQUIRED),
     ROW(build, text_field, SPARSE), ROW(verdict, verdict_field, REQUIRED),
@@ -52,7 +53,9 @@ static json_t *write_versions(const void *member) {
     const GArray *table = *(GArray *const *)member;
     json_t *rows = json_array();
     for (unsigned i = 0; i < table->len; i++)
-        json_array_append_new(rows, fields_write(row_fields, &g_array_index(table, struct version_row, i), json_object()));
+        json_array_append_new(
+            rows,
+            fields_write(row_fields, &g_array_index(table, struct version_row, i), json_object()));
     return rows;
 }
 
@@ -75,7 +78,8 @@ char *llvm_label(const char *version, const char *private_build) {
                           : g_strdup(version);
 }
 
-static void fill_row(struct version_row *row, const recheck *checked, const struct llvm_library *library) {
+static void fill_row(struct version_row *row, const recheck *checked,
+                     const struct llvm_library *library) {
     g_autofree char *major = g_strdup_printf("%u", library->major);
     set_text(&row->llvm, *checked->version ? checked->version : major);
     set_text(&row->build, library == llvm_loaded() ? loaded_private_build() : "");
@@ -122,7 +126,8 @@ GArray *version_table(GBytes *source, const volatile sig_atomic_t *interrupted) 
     unsigned runs = ran_wrongly ? STEADY_RUNS : failed ? 1 : FLAKY_RUNS;
     for (unsigned run = 1; run < runs; run++) {
         for (unsigned i = 0; i < libraries->len && !*interrupted; i++) {
-            if (run_again(&g_array_index(table, struct version_row, i), source, libraries->pdata[i]))
+            if (run_again(&g_array_index(table, struct version_row, i), source,
+                          libraries->pdata[i]))
                 runs = FLAKY_RUNS;
         }
     }

@@ -11,7 +11,8 @@
 static GBytes *annotated(const finding *found, const GArray *versions) {
     g_autofree char *lines =
         g_strdup_printf("; title: %s\n; bucket: %s\n", found->title, found->id);
-    g_autoptr(GBytes) titled = replace_directives(found->source, "title|bucket|" RECORD_KEYS, lines);
+    g_autoptr(GBytes) titled =
+        replace_directives(found->source, "title|bucket|" RECORD_KEYS, lines);
     return record_verdicts(titled, versions);
 }
 

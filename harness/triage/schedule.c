@@ -17,9 +17,9 @@
 #include <unistd.h>
 
 enum {
-    MOST_ROUNDS = 4,    // Budgets that one finding may use up before it is filed as it is.
-    DOUBTS_TURN = 4,    // Every so many reductions, a doubt goes before what is unexplained.
-    TYPICAL_SIZE = 200, // Instructions.
+    MOST_ROUNDS = 4,        // Budgets that one finding may use up before it is filed as it is.
+    DOUBTS_TURN = 4,        // Every so many reductions, a doubt goes before what is unexplained.
+    TYPICAL_SIZE = 200,     // Instructions.
     MOST_OTHER_BUILDS = 16, // That a sample remembers.
 };
 
@@ -143,7 +143,8 @@ static bool take_job(const char *folder, bool only_new, int *claims, struct job 
 static sample *reload_sample(const store *findings, const struct job *job) {
     g_autoptr(sample) waiting = store_sample(findings, job->shelf, job->sample->name, NULL);
     return waiting && entry_answers_to(&waiting->entry, job->sample->entry.id)
-               ? g_steal_pointer(&waiting) : NULL;
+               ? g_steal_pointer(&waiting)
+               : NULL;
 }
 
 // Keeps what an unfinished reduction has reached, for the next to go on from. What is left of a
@@ -160,7 +161,8 @@ static bool save_progress(const char *folder, const struct job *job, const findi
         g_autofree char *text = source_text(found->source);
         set_text(&waiting->progress, text);
     } else {
-        g_autofree char *original = source_is_bitcode(job->source) ? NULL : source_text(job->source);
+        g_autofree char *original =
+            source_is_bitcode(job->source) ? NULL : source_text(job->source);
         if (!*waiting->original)
             set_text(&waiting->original, original);
         describe_case(&waiting->entry.smallest, found->source, found->result);
@@ -169,7 +171,8 @@ static bool save_progress(const char *folder, const struct job *job, const findi
     waiting->rounds += found->ending == REDUCE_OUT_OF_TIME;
     // The attempt did not come to nothing, but it keeps workers from replacing the case.
     waiting->attempts = 1;
-    return store_save_sample(findings, job->shelf, waiting, is_hang(waiting) ? NULL : found->source, error);
+    return store_save_sample(findings, job->shelf, waiting, is_hang(waiting) ? NULL : found->source,
+                             error);
 }
 
 static bool leave_to_its_llvm(const char *folder, const struct job *job, GError **error) {
@@ -268,12 +271,13 @@ static bool file_hang(const char *folder, const struct job *job, const finding *
 
 static bool fails_as_recorded(const struct job *job, const struct reduce_options *options) {
     g_autoptr(check_result) result = check_source("finding", job->source, &options->check);
-    g_autofree char *signature = verdict_is_finding(result->verdict) ? signature_of(job->source, result) : NULL;
+    g_autofree char *signature =
+        verdict_is_finding(result->verdict) ? signature_of(job->source, result) : NULL;
     return g_strcmp0(signature, job->sample->entry.smallest.signature) == 0;
 }
 
-static bool reduce_and_file(const char *folder, struct job *job, const struct reduce_options *options,
-                            GError **error) {
+static bool reduce_and_file(const char *folder, struct job *job,
+                            const struct reduce_options *options, GError **error) {
     sample *waiting = job->sample;
     const char *progress = waiting->progress;
     g_autoptr(GBytes) source =
@@ -284,7 +288,8 @@ static bool reduce_and_file(const char *folder, struct job *job, const struct re
     const bool failed = found->ending != REDUCE_NOT_FAILING;
     if (is_interrupted(options))
         return !failed || save_progress(folder, job, found, error);
-    if (!failed && *waiting->original) { // An earlier round lost the failure: one last from the start.
+    if (!failed &&
+        *waiting->original) { // An earlier round lost the failure: one last from the start.
         g_bytes_unref(job->source);
         job->source = original_of(job);
         set_text(&waiting->original, "");

@@ -186,11 +186,14 @@ static void append_default_tools(GString *script) {
     if (llc && !(on_path && is_same_file(llc, on_path))) {
         g_autofree char *folder = tools_folder();
         g_autofree char *word = shell_word(folder);
-        g_string_append_printf(script, "# The tools of the build on which it was found.\n"
-                                       "[[ $LLVM_BIN ]] || LLVM_BIN=%s\n", word);
+        g_string_append_printf(script,
+                               "# The tools of the build on which it was found.\n"
+                               "[[ $LLVM_BIN ]] || LLVM_BIN=%s\n",
+                               word);
     } else if (!llc && !llvm_is_installed(llvm_loaded())) {
-        g_string_append(script, "[[ $LLVM_BIN ]] || conclude 125 'cannot tell: this was found on a "
-                                "private build of LLVM; set LLVM_BIN to the folder of its opt and llc'\n");
+        g_string_append(script,
+                        "[[ $LLVM_BIN ]] || conclude 125 'cannot tell: this was found on a "
+                        "private build of LLVM; set LLVM_BIN to the folder of its opt and llc'\n");
     }
 }
 
@@ -259,7 +262,8 @@ bool copy_reproducer_files(const char *from, const char *to, const char *names, 
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref);
     for (unsigned i = 0; paths && i < paths->len; i++) {
         char *name = strrchr(paths->pdata[i], '/') + 1;
-        if (!g_regex_match_simple(names, name, G_REGEX_RAW, 0) || !g_file_test(paths->pdata[i], G_FILE_TEST_IS_REGULAR))
+        if (!g_regex_match_simple(names, name, G_REGEX_RAW, 0) ||
+            !g_file_test(paths->pdata[i], G_FILE_TEST_IS_REGULAR))
             continue;
         char *data;
         gsize size;

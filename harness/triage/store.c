@@ -113,6 +113,11 @@ GBytes *store_sample_case(const store *findings, const char *shelf, const sample
     return source_read(path, NULL);
 }
 
+bool case_is_readable(const char *path, GError **error) {
+    g_autoptr(GBytes) source = source_read(path, error);
+    return source != NULL;
+}
+
 static int compare_age(const void *left, const void *right) {
     const struct entry *one = *(void *const *)left, *other = *(void *const *)right;
     json_int_t gap = one->first_seen - other->first_seen;
@@ -201,7 +206,8 @@ bool store_refresh_known(const store *findings, const GPtrArray *buckets, GError
 static bool is_debris(const char *path) {
     if (is_unfinished_write(path))
         return true;
-    if (!g_regex_match_simple("/(" PENDING "|" DOUBTS ")/[0-9a-f]{12}-[0-9a-f]{12}\\.ll$", path, G_REGEX_RAW, 0))
+    if (!g_regex_match_simple("/(" PENDING "|" DOUBTS ")/[0-9a-f]{12}-[0-9a-f]{12}\\.ll$", path,
+                              G_REGEX_RAW, 0))
         return false;
     g_autofree char *entry = g_strdup_printf("%.*sjson", (int)(strlen(path) - strlen("ll")), path);
     return !g_file_test(entry, G_FILE_TEST_EXISTS);

@@ -39,6 +39,8 @@ sample *store_sample(const store *findings, const char *shelf, const char *name,
 // NULL where it cannot be read.
 GBytes *store_sample_case(const store *findings, const char *shelf, const sample *waiting);
 
+bool case_is_readable(const char *path, GError **error);
+
 // The names of a shelf's entries.
 GStrv store_names(const store *findings, const char *shelf);
 

@@ -40,8 +40,9 @@ static bool is_reproducer(const char *path) {
 void suite_collect(const char *root, GPtrArray *paths) {
     // Of a campaign's folder, only the findings.
     g_autofree char *findings = g_build_filename(root, "findings", NULL);
-    const bool is_campaign = has_neighbour(findings, "origin") ||
-                             (has_neighbour(root, "campaign.json") && has_neighbour(root, "corpus"));
+    const bool is_campaign =
+        has_neighbour(findings, "origin") ||
+        (has_neighbour(root, "campaign.json") && has_neighbour(root, "corpus"));
     if (!is_campaign || has_neighbour(root, "findings"))
         collect_files(is_campaign ? findings : root, is_reproducer, paths);
 }
@@ -64,7 +65,8 @@ static void run_once(struct runs *runs, const char *path) {
 }
 
 // Runs the file again only where the first run differs from the record.
-static enum outcome judge(const char *path, GBytes *source, struct record record, struct runs *runs) {
+static enum outcome judge(const char *path, GBytes *source, struct record record,
+                          struct runs *runs) {
     const enum verdict recorded = record.verdict;
     bool has_record = record.source != RECORD_NONE;
     bool was_failing = has_record && verdict_is_finding(recorded);
@@ -75,7 +77,8 @@ static enum outcome judge(const char *path, GBytes *source, struct record record
     run_once(runs, path);
     enum verdict verdict = runs->telling->verdict;
     // This very LLVM once read the file, so it is damaged, and not from a newer one.
-    bool damaged = verdict == VERDICT_INVALID_INPUT && record.source == RECORD_OWN && (was_failing || was_right);
+    bool damaged = verdict == VERDICT_INVALID_INPUT && record.source == RECORD_OWN &&
+                   (was_failing || was_right);
     if (damaged || runs->telling->broken)
         return OUTCOME_ERROR;
     if (!verdict_is_decisive(verdict))
@@ -115,7 +118,9 @@ enum outcome suite_replay(const char *path, file_checker *run, char **detail) {
         g_string_append_printf(line, ", was %s", verdict_name(record.verdict));
         if (record.source != RECORD_OWN)
             g_string_append_printf(line, " on %s LLVM %u",
-                                   record.source == RECORD_OF_INSTALLED ? "the installed" : "another build of", llvm_major());
+                                   record.source == RECORD_OF_INSTALLED ? "the installed"
+                                                                        : "another build of",
+                                   llvm_major());
     }
     if (outcome == OUTCOME_SKIPPED && checked->verdict == VERDICT_INVALID_INPUT)
         g_string_append(line, ", perhaps meant for a newer LLVM");
@@ -131,15 +136,18 @@ static char *table_summary(const GArray *table) {
     GString *summary = g_string_new(NULL);
     for (unsigned i = 0; i < table->len; i++) {
         const struct version_row *row = &g_array_index(table, struct version_row, i);
-        g_string_append_printf(summary, "%s%s%d %s%s", i ? ", " : "", *row->build ? "this build of " : "",
-                               (int)row->major, verdict_name(row->verdict), row->flaky ? " (flaky)" : "");
+        g_string_append_printf(summary, "%s%s%d %s%s", i ? ", " : "",
+                               *row->build ? "this build of " : "", (int)row->major,
+                               verdict_name(row->verdict), row->flaky ? " (flaky)" : "");
     }
     return g_string_free(summary, false);
 }
 
-static bool write_recorded(const char *path, GBytes *source, const GArray *table, bool crlf, GError **error) {
+static bool write_recorded(const char *path, GBytes *source, const GArray *table, bool crlf,
+                           GError **error) {
     g_autoptr(GBytes) recorded = record_verdicts(source, table);
-    g_autoptr(GString) text = g_string_new_len(g_bytes_get_data(recorded, NULL), (gssize)g_bytes_get_size(recorded));
+    g_autoptr(GString) text =
+        g_string_new_len(g_bytes_get_data(recorded, NULL), (gssize)g_bytes_get_size(recorded));
     if (crlf)
         g_string_replace(text, "\n", "\r\n", 0);
     return write_file(path, text->str, (gssize)text->len, error);
@@ -178,8 +186,8 @@ bool suite_update(const char *path, char **summary, GError **error) {
     // To write the module alone would lose the compression, or the Markdown around it.
     if (source_is_bitcode(source) || g_str_has_prefix(raw, "\x1f\x8b") ||
         g_regex_match_simple("^[ \\t]*(```|~~~)", raw, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
-        return fail_with(error, "%s: only plain IR text can hold verdicts; --add makes a copy that is",
-                         path);
+        return fail_with(
+            error, "%s: only plain IR text can hold verdicts; --add makes a copy that is", path);
     g_autoptr(GArray) table = judged_table(path, source, error);
     if (!table)
         return false;
@@ -245,7 +253,8 @@ bool suite_add(const char *path, const char *folder, char **summary, GError **er
 
     g_autofree char *name = entry_name(path, source);
     g_autofree char *target = g_strdup_printf("%s/%s.ll", folder, name);
-    for (unsigned number = 2; g_file_test(target, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK); number++) {
+    for (unsigned number = 2; g_file_test(target, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
+         number++) {
         g_free(target);
         target = g_strdup_printf("%s/%s-%u.ll", folder, name, number);
     }

@@ -14,7 +14,8 @@ static bool name_build(struct entry *entry, struct found_on assumed, const char 
     return true;
 }
 
-static bool name_on_shelf(const store *findings, const char *shelf, struct found_on assumed, const char *old_name, GError **error) {
+static bool name_on_shelf(const store *findings, const char *shelf, struct found_on assumed,
+                          const char *old_name, GError **error) {
     g_autoptr(GPtrArray) samples = store_shelf(findings, shelf);
     for (unsigned i = 0; i < samples->len; i++) {
         sample *waiting = samples->pdata[i];
@@ -26,14 +27,16 @@ static bool name_on_shelf(const store *findings, const char *shelf, struct found
     return true;
 }
 
-bool buckets_name_builds(const char *folder, struct found_on assumed, const char *old_name, GError **error) {
+bool buckets_name_builds(const char *folder, struct found_on assumed, const char *old_name,
+                         GError **error) {
     g_autoptr(store) findings = store_open_locked(folder, error);
     if (!findings)
         return false;
     g_autoptr(GPtrArray) buckets = store_buckets(findings);
     for (unsigned i = 0; i < buckets->len; i++) {
         bucket *filed = buckets->pdata[i];
-        if (name_build(&filed->entry, assumed, old_name) && !store_save_bucket(findings, filed, error))
+        if (name_build(&filed->entry, assumed, old_name) &&
+            !store_save_bucket(findings, filed, error))
             return false;
     }
     return name_on_shelf(findings, PENDING, assumed, old_name, error) &&

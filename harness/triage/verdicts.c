@@ -58,7 +58,8 @@ struct record recorded_verdict(GBytes *source, unsigned major, const char *priva
         return (struct record){RECORD_OF_INSTALLED, verdict};
     g_autofree char *text = source_text(source);
     g_autoptr(GPtrArray) builds = recorded_builds(text, major);
-    const bool found = builds->len && read_record(source, major, builds->pdata[builds->len - 1], &verdict);
+    const bool found =
+        builds->len && read_record(source, major, builds->pdata[builds->len - 1], &verdict);
     return (struct record){found ? RECORD_OF_OTHER_BUILD : RECORD_NONE, verdict};
 }
 

@@ -23,8 +23,8 @@ struct record {
     enum verdict verdict;
 };
 
-// `private_build` is empty for an installed LLVM. `; bad-llvm: 19 22` and `; good-llvm: 20` are read
-// too, as they are quicker to write by hand.
+// `private_build` is empty for an installed LLVM. `; bad-llvm: 19 22` and `; good-llvm: 20` are
+// read too, as they are quicker to write by hand.
 struct record recorded_verdict(GBytes *source, unsigned major, const char *private_build);
 
 // Whether any version's record says "flaky".

@@ -138,7 +138,10 @@ static void append_reproducer(GString *report, const finding *found) {
                                "seen only through libLLVM's C API.\n\n"
                              : "It was seen through libLLVM's C API. These commands were not "
                                "tried with %s LLVM %u.\n\n";
-    g_string_append_printf(report, format, *loaded_private_build() ? "the tools of this build of" : "the stock tools of", llvm_major());
+    g_string_append_printf(report, format,
+                           *loaded_private_build() ? "the tools of this build of"
+                                                   : "the stock tools of",
+                           llvm_major());
     if (found->flaky)
         g_string_append(report, "It does not fail on every run.\n\n");
     if (found->ending != REDUCE_FINISHED || found->lost)
@@ -175,11 +178,14 @@ static const char *passes_or_fails(const struct version_row *row) {
 }
 
 // A private build may differ from a release by its patches, so it dates no regression.
-static void append_private_build(GString *report, const struct version_row *own, const struct version_row *installed) {
-    g_string_append_printf(report, "It %s on this build of LLVM %d", passes_or_fails(own), (int)own->major);
+static void append_private_build(GString *report, const struct version_row *own,
+                                 const struct version_row *installed) {
+    g_string_append_printf(report, "It %s on this build of LLVM %d", passes_or_fails(own),
+                           (int)own->major);
     if (installed && installed->major == own->major) {
         const bool same = (own->verdict == VERDICT_AGREE) == (installed->verdict == VERDICT_AGREE);
-        g_string_append_printf(report, " and %son the stock LLVM %s", same ? "" : "not ", installed->llvm);
+        g_string_append_printf(report, " and %son the stock LLVM %s", same ? "" : "not ",
+                               installed->llvm);
     }
     g_string_append(report, ". ");
 }
@@ -206,8 +212,8 @@ static void append_history(GString *report, const GArray *versions) {
     g_string_append(report, releases->str);
     if (last)
         g_string_append_printf(report, "It %s on %sLLVM %d, the newest %son which it was tried. ",
-                               passes_or_fails(last), has_private ? "the stock " : "", (int)last->major,
-                               has_private ? "installed one " : "");
+                               passes_or_fails(last), has_private ? "the stock " : "",
+                               (int)last->major, has_private ? "installed one " : "");
 }
 
 static void append_versions(GString *report, const GArray *versions) {

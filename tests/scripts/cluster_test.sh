@@ -62,7 +62,7 @@ wait_until node_is_idle
 limits() {
     expect_status 0 scripts/cluster -o "$scratch/held" --tasks 1 --sbatch=--hold "$@"
     squeue -h --sort=i -o %l | xargs
-    scancel --user=root
+    sed 's/.* job //' "$scratch/out" | tac | xargs scancel
     wait_until queue_is_empty
 }
 [[ $(limits --time 1h30m) == '1:45:00 40:00' ]] || fail "wrong limits for 1h30m"

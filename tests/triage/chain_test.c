@@ -4,8 +4,8 @@
 #include "harness/triage/buckets.h"
 #include "harness/triage/directives.h"
 #include "harness/triage/entry.h"
-#include "harness/triage/writeup.h"
 #include "harness/triage/identity.h"
+#include "harness/triage/writeup.h"
 #include "ir/calls.h"
 #include "ir/instructions.h"
 #include "ir/library.h"
@@ -215,14 +215,16 @@ TEST(a_private_build_dates_no_regression) {
     const struct reduce_options options = options_with(crash_on_division);
     g_autoptr(GBytes) source = division();
     g_autoptr(finding) found = triage("patched", source, &options);
-    g_autoptr(json_t) rows = json_pack("[{ss si ss} {ss si ss} {ss si ss ss}]",
-        "llvm", "21.1.8", "major", 21, "verdict", "agree", "llvm", "22.1.8", "major", 22, "verdict", "agree",
-        "llvm", "22.1.8", "major", 22, "verdict", "compiler-crash", "build", "ab");
+    g_autoptr(json_t) rows =
+        json_pack("[{ss si ss} {ss si ss} {ss si ss ss}]", "llvm", "21.1.8", "major", 21, "verdict",
+                  "agree", "llvm", "22.1.8", "major", 22, "verdict", "agree", "llvm", "22.1.8",
+                  "major", 22, "verdict", "compiler-crash", "build", "ab");
     g_autoptr(GArray) versions = NULL;
     assert_true(versions_field.read(&versions, rows));
     g_autoptr(GBytes) report = bug_report(found, versions);
     g_autofree char *text = source_text(report);
-    assert_non_null(strstr(text, "It fails on this build of LLVM 22 and not on the stock LLVM 22.1.8."));
+    assert_non_null(
+        strstr(text, "It fails on this build of LLVM 22 and not on the stock LLVM 22.1.8."));
     assert_null(strstr(text, "regressed"));
 }
 

@@ -92,8 +92,7 @@ static void assert_keeps_ids(const char *folder, const GPtrArray *before, const 
     for (size_t i = 0; i < before->len; i++)
         assert_non_null(bucket_with_id(after, nth(before, i)->entry.id));
     for (size_t i = 0; i < after->len; i++) {
-        g_autofree char *path =
-            g_build_filename(folder, nth(after, i)->path, NULL);
+        g_autofree char *path = g_build_filename(folder, nth(after, i)->path, NULL);
         g_autoptr(GBytes) source = source_read(path, NULL);
         assert_non_null(source);
         g_autoptr(ir_case) parsed = case_parse(path, source, NULL);
@@ -270,7 +269,8 @@ TEST(a_round_that_lost_the_failure_is_undone) {
 }
 
 TEST(a_stored_bucket_keeps_every_key) {
-    g_autoptr(json_t) stored = read_json("tests/campaign/data/format-1/findings/26ff48440a04/bucket.json", NULL);
+    g_autoptr(json_t) stored =
+        read_json("tests/campaign/data/format-1/findings/26ff48440a04/bucket.json", NULL);
     g_autoptr(bucket) filed = bucket_from_json(stored, NULL);
     g_autoptr(json_t) written = bucket_to_json(filed);
     for (unsigned i = 0; i < filed->versions->len; i++) // That file is from before this key.
@@ -292,7 +292,8 @@ TEST(campaigns_agree_on_ids_and_merge_once) {
     g_autoptr(GPtrArray) from_other = buckets_list(other);
 
     for (unsigned round = 0; round < 3; round++) {
-        assert_true(buckets_merge(both, one, on_loaded_llvm(), NULL) && buckets_merge(both, other, on_loaded_llvm(), NULL));
+        assert_true(buckets_merge(both, one, on_loaded_llvm(), NULL) &&
+                    buckets_merge(both, other, on_loaded_llvm(), NULL));
         g_autoptr(GPtrArray) merged = buckets_list(both);
         assert_int_equal(merged->len, 2);
         assert_int_equal(total_count(merged), 10);

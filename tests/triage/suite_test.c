@@ -11,7 +11,7 @@
 static const char *script; // One letter a run; the last repeats.
 
 static recheck *scripted_replay(G_GNUC_UNUSED const char *path,
-                               G_GNUC_UNUSED const struct llvm_library *library) {
+                                G_GNUC_UNUSED const struct llvm_library *library) {
     const char *verdict = *script == 'w'   ? "wrong-code"
                           : *script == 'c' ? "compiler-crash"
                           : *script == 'i' ? "invalid-input"
@@ -73,7 +73,8 @@ static void add_row(GArray *table, unsigned major, const char *build, enum verdi
 }
 
 TEST(a_private_build_has_a_record_of_its_own) {
-    g_autoptr(GBytes) source = text_bytes("; llvm-22: agree\n; llvm-24-aa: compiler-crash\ndeclare void @f()\n");
+    g_autoptr(GBytes) source =
+        text_bytes("; llvm-22: agree\n; llvm-24-aa: compiler-crash\ndeclare void @f()\n");
     g_autoptr(GArray) table = version_table_new();
     add_row(table, 22, "bb", VERDICT_WRONG_CODE);
     g_autoptr(GBytes) recorded = record_verdicts(source, table);

@@ -208,8 +208,8 @@ static void announce(struct driver *driver, const json_t *description) {
         if (board->families & FAMILY_BIT(family))
             g_string_append_printf(families, " %s", family_name(family));
     view_note(&driver->view, "%s %s: LLVM %s, %u %s, seed %" G_GUINT64_FORMAT ", families%s",
-              old_build ? "Resuming" : "Starting", driver->options->folder, llvm,
-              board->jobs, board->jobs == 1 ? "job" : "jobs", driver->options->seed, families->str);
+              old_build ? "Resuming" : "Starting", driver->options->folder, llvm, board->jobs,
+              board->jobs == 1 ? "job" : "jobs", driver->options->seed, families->str);
     if (is_another_llvm(description, driver->journal.build))
         view_note(&driver->view, "note: this is another LLVM build, so the corpus may be measured "
                                  "anew; the findings are kept");
@@ -267,7 +267,8 @@ static bool wind_up(struct driver *driver, GError **error) {
 }
 
 static unsigned report(struct driver *driver) {
-    g_autoptr(campaign_state) summary = campaign_summary(driver->board->folder, SUMMARY_BRIEF, NULL);
+    g_autoptr(campaign_state) summary =
+        campaign_summary(driver->board->folder, SUMMARY_BRIEF, NULL);
     if (summary) {
         json_object_set_new(summary->json, "running", json_false());
         view_note(&driver->view, "%s", "");

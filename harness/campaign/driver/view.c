@@ -82,8 +82,8 @@ static void add_buckets(struct view *view, GString *screen, const GPtrArray *buc
     for (size_t i = 1; i <= shown; i++) {
         const bucket *listed = buckets->pdata[count - i];
         g_autofree char *title = bucket_title(listed);
-        g_autofree char *times = g_strdup_printf(
-            "%8" JSON_INTEGER_FORMAT "x", entry_count(&listed->entry));
+        g_autofree char *times =
+            g_strdup_printf("%8" JSON_INTEGER_FORMAT "x", entry_count(&listed->entry));
         if (g_utf8_strlen(title, -1) > columns)
             g_strlcpy(g_utf8_offset_to_pointer(title, columns - 3), "...", sizeof "...");
         add_row(view, screen, RED, times, "%s", title);

@@ -59,7 +59,7 @@ int command_fuzz(int argc, char **argv) {
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "The campaign's folder", "DIR"},
         {"time", 't', 0, G_OPTION_ARG_FILENAME, &time,
-         "How long to run: 90s, 10m, 8h (default: until stopped)", "TIME"},
+         "How long to run: 90s, 10m, 1h30m (default: until stopped)", "TIME"},
         {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs, "Fuzzers to run (default: one a core)", "N"},
         {"family", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &families,
          "arith, phi, eh, statepoint, vararg or abi (default: as last time, else all)", "F,..."},

@@ -49,7 +49,7 @@ int command_triage(int argc, char **argv) {
     g_autofree char *time = NULL, *jobs = NULL, *llvm = NULL;
     gboolean all = false;
     const GOptionEntry entries[] = {
-        {"time", 0, 0, G_OPTION_ARG_FILENAME, &time, "Stop after this long", "90s|10m|8h"},
+        {"time", 0, 0, G_OPTION_ARG_FILENAME, &time, "Stop after this long", "90s|10m|1h30m"},
         {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs, "Cores to use (default: all)", "N"},
         {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Also those that a bucket seems to explain", NULL},
         G_OPTION_ENTRY_NULL,

@@ -50,6 +50,17 @@ LLVMTypeRef ir_element_type(LLVMTypeRef type, unsigned index) {
                                                        : LLVMGetElementType(type);
 }
 
+static bool is_scalable(LLVMTypeRef type) {
+    if (!ir_is_aggregate(type))
+        return LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind;
+    // A struct has scalable members only, or none.
+    return ir_element_count(type) > 0 && is_scalable(ir_element_type(type, 0));
+}
+
+uint64_t ir_fixed_size(LLVMTargetDataRef layout, LLVMTypeRef type) {
+    return LLVMTypeIsSized(type) && !is_scalable(type) ? LLVMABISizeOfType(layout, type) : 0;
+}
+
 bool ir_holds_reference(LLVMTypeRef type) {
     if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
         return LLVMGetPointerAddressSpace(type) == 1;

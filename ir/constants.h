@@ -42,3 +42,6 @@ LLVMValueRef ir_constant_of_elements(LLVMTypeRef type, LLVMValueRef *elements, u
 
 // The low 64 bits of a ConstantInt of any width, where LLVMConstIntGetZExtValue allows no more.
 uint64_t ir_constant_low_word(LLVMValueRef constant);
+
+// As LLVMABISizeOfType, but 0 for a type that is unsized or scalable.
+uint64_t ir_fixed_size(LLVMTargetDataRef layout, LLVMTypeRef type);

@@ -1,6 +1,7 @@
 #include "mutators/engine.h"
 
 #include "ir/functions.h"
+#include "ir/modules.h"
 #include "mutators/configuration/pipeline.h"
 #include "mutators/recollection.h"
 #include "mutators/repair.h"
@@ -71,7 +72,7 @@ void engine_clear(struct engine *engine) {
 }
 
 static void open_copy(struct engine *engine, LLVMModuleRef module, const struct trace *trace) {
-    engine->m.module = LLVMCloneModule(module);
+    engine->m.module = module_clone(module);
     engine->m.past = recollection_new(module, trace, engine->m.module);
 }
 

@@ -5,6 +5,7 @@
 
 #include "harness/import/driver/call_sites.h"
 #include "ir/attributes.h"
+#include "ir/constants.h"
 #include "ir/instructions.h"
 
 static LLVMModuleRef module_of(LLVMValueRef holder) {
@@ -23,10 +24,9 @@ static uint64_t value_of(LLVMValueRef holder, unsigned index, const char *name) 
 
 static uint64_t type_size_of(LLVMValueRef holder, unsigned index, const char *name) {
     LLVMAttributeRef attribute = ir_attribute(holder, index, name);
-    LLVMTypeRef type = attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
-    return type && LLVMTypeIsSized(type)
-               ? LLVMABISizeOfType(LLVMGetModuleDataLayout(module_of(holder)), type)
-               : 0;
+    return attribute ? ir_fixed_size(LLVMGetModuleDataLayout(module_of(holder)),
+                                     LLVMGetTypeAttributeValue(attribute))
+                     : 0;
 }
 
 static void raise_to(uint64_t *bound, uint64_t value) {

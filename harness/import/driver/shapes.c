@@ -73,7 +73,7 @@ static bool holds_pointer(LLVMTypeRef type) {
 }
 
 static uint64_t size_of(const struct frame *frame, LLVMTypeRef type) {
-    return LLVMABISizeOfType(frame->shop->layout, type);
+    return ir_fixed_size(frame->shop->layout, type);
 }
 
 static bool small_constant(LLVMValueRef value, int64_t *result) {

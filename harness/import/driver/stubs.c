@@ -102,7 +102,7 @@ static uint64_t unfilled_size(const workshop *shop, LLVMValueRef value) {
             (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 1) == value))
             return 0;
     }
-    return LLVMABISizeOfType(shop->layout, LLVMGetAllocatedType(value));
+    return ir_fixed_size(shop->layout, LLVMGetAllocatedType(value));
 }
 
 static uint64_t output_size(const struct stub *stub, unsigned position) {

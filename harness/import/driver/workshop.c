@@ -137,8 +137,7 @@ bool is_reference(LLVMTypeRef type) {
 }
 
 uint64_t global_size(const workshop *shop, LLVMValueRef global) {
-    LLVMTypeRef type = LLVMGlobalGetValueType(global);
-    return LLVMTypeIsSized(type) ? LLVMABISizeOfType(shop->layout, type) : 0;
+    return ir_fixed_size(shop->layout, LLVMGlobalGetValueType(global));
 }
 
 execution *workshop_run(const workshop *shop) {

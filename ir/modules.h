@@ -1,0 +1,10 @@
+// What the C API's own functions do for most modules, but not for all.
+#pragma once
+
+#include "ir/llvm.h"
+
+// The keys of the module flags, in order and with any repeats. The module need not be valid.
+GStrv module_flag_names(LLVMModuleRef module);
+
+// A copy in the same context. Its named struct types may be copies too.
+LLVMModuleRef module_clone(LLVMModuleRef module);

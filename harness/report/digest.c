@@ -1,7 +1,8 @@
 #include "harness/report/digest.h"
 
 #include "harness/report/known.h"
-#include "harness/triage/script.h"
+#include "harness/triage/reproducer.h"
+#include "support/error.h"
 #include "support/junit.h"
 
 bool write_findings_junit(const campaign_state *summary, GHashTable *known, const char *path,
@@ -66,6 +67,22 @@ bool write_findings_markdown(const campaign_state *summary, GHashTable *known, c
     return write_file(path, out->str, out->len, error);
 }
 
+// An earlier copy may be replaced, but not what a user has put in its place.
+static bool check_replaceable(const char *from, const char *to, GError **error) {
+    g_autofree char *foreign = foreign_reproducer_file(to, "");
+    if (!foreign)
+        return true;
+    g_autofree char *original = g_build_filename(from, strrchr(foreign, '/'), NULL);
+    g_autofree char *ours = NULL, *theirs = NULL;
+    g_file_get_contents(original, &ours, NULL, NULL);
+    g_file_get_contents(foreign, &theirs, NULL, NULL);
+    return !ours || g_strcmp0(ours, theirs) == 0 ||
+           fail_with(
+               error,
+               "%s would be overwritten, and is not a copy from a campaign: name another folder",
+               foreign);
+}
+
 bool copy_reproducers(const char *campaign, const campaign_state *summary, GHashTable *known,
                       const char *destination, GError **error) {
     for (unsigned i = 0; i < summary->buckets->len; i++) {
@@ -74,7 +91,7 @@ bool copy_reproducers(const char *campaign, const campaign_state *summary, GHash
             continue;
         g_autofree char *from = g_build_filename(campaign, "findings", listed->entry.id, NULL);
         g_autofree char *to = g_build_filename(destination, listed->entry.id, NULL);
-        if (!copy_reproducer_files(from, to, "^[^.]", error))
+        if (!check_replaceable(from, to, error) || !copy_reproducer_files(from, to, "^[^.]", error))
             return false;
     }
     return true;

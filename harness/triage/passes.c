@@ -1,5 +1,7 @@
 #include "harness/triage/passes.h"
 
+#include "ir/pipeline.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -179,47 +181,15 @@ unsigned last_bisected_pass(const char *log, char **name) {
     return number;
 }
 
-// One element of a pipeline: NAME<PARAMETERS>(INNER). Offsets are into the whole pipeline.
-struct element {
-    size_t start, end;
-    size_t inner; // Just after the opening bracket; 0 for a pass.
-};
-
-static struct element read_element(const char *pipeline, size_t start) {
-    struct element element = {.start = start, .end = start};
-    for (unsigned depth = 0; pipeline[element.end]; element.end++) {
-        char c = pipeline[element.end];
-        if (depth == 0 && (c == ',' || c == ')'))
-            break;
-        if (c == '(' && depth++ == 0)
-            element.inner = element.end + 1;
-        else if (c == ')')
-            depth--;
-    }
-    return element;
+// Text with unmatched brackets has no elements.
+static GPtrArray *tree_of(const char *pipeline) {
+    GPtrArray *tree = pipeline_parse(pipeline);
+    return tree ? tree : pipeline_parse("");
 }
 
-// Every element, outermost first.
-static GArray *read_elements(const char *pipeline) {
-    GArray *elements = g_array_new(false, false, sizeof(struct element));
-    size_t list = 0;
-    for (unsigned opened = 0;;) {
-        struct element element;
-        do {
-            element = read_element(pipeline, list);
-            g_array_append_val(elements, element);
-            list = element.end + 1;
-        } while (pipeline[element.end] == ',');
-
-        for (list = 0; !list && opened < elements->len; opened++)
-            list = g_array_index(elements, struct element, opened).inner;
-        if (!list)
-            return elements;
-    }
-}
-
-static char *element_name(const char *pipeline, const struct element *element) {
-    return g_strndup(pipeline + element->start, strcspn(pipeline + element->start, "<(),"));
+static int outermost_first(const void *left, const void *right) {
+    return (int)((const struct pipeline_place *)left)->depth -
+           (int)((const struct pipeline_place *)right)->depth;
 }
 
 static void add_once(GPtrArray *texts, char *text) {
@@ -245,13 +215,15 @@ GPtrArray *single_pass_pipelines(const char *pass, const char *pipeline) {
         if (g_str_equal(pass, default_spellings[i].name))
             add_once(pipelines, g_strdup(default_spellings[i].pipeline));
     }
-    g_autoptr(GArray) elements = read_elements(pipeline);
-    for (unsigned i = 0; i < elements->len; i++) {
-        const struct element *element = &g_array_index(elements, struct element, i);
-        g_autofree char *name = element_name(pipeline, element);
-        g_autofree char *text = g_strndup(pipeline + element->start, element->end - element->start);
-        if (!element->inner && g_str_equal(name, pass))
-            add_once(pipelines, runnable(pass, text));
+    g_autoptr(GPtrArray) tree = tree_of(pipeline);
+    g_autoptr(GArray) places = pipeline_walk(tree);
+    for (unsigned i = 0; i < places->len; i++) {
+        const struct pipeline_element *element =
+            g_array_index(places, struct pipeline_place, i).element;
+        if (element->nested || !g_str_equal(element->name, pass))
+            continue;
+        g_autofree char *text = pipeline_print_element(element);
+        add_once(pipelines, runnable(pass, text));
     }
 
     // The default pipelines leave this analysis behind for later passes.
@@ -262,39 +234,43 @@ GPtrArray *single_pass_pipelines(const char *pass, const char *pipeline) {
 
 GPtrArray *shorter_pipelines(const char *pipeline) {
     GPtrArray *pipelines = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) elements = read_elements(pipeline);
-    for (unsigned i = 0; i < elements->len; i++) {
-        struct element cut = g_array_index(elements, struct element, i);
-        if (pipeline[cut.end] == ',')
-            cut.end++;
-        else if (cut.start && pipeline[cut.start - 1] == ',')
-            cut.start--;
-        else
+    g_autoptr(GPtrArray) tree = tree_of(pipeline);
+    g_autoptr(GArray) places = pipeline_walk(tree);
+    g_array_sort(places, outermost_first);
+    for (unsigned i = 0; i < places->len; i++) {
+        const struct pipeline_place *place = &g_array_index(places, struct pipeline_place, i);
+        if (place->siblings->len == 1)
             continue;
-        add_once(pipelines,
-                 g_strdup_printf("%.*s%s", (int)cut.start, pipeline, pipeline + cut.end));
+        g_ptr_array_steal_index(place->siblings, place->index);
+        add_once(pipelines, pipeline_print(tree));
+        g_ptr_array_insert(place->siblings, (int)place->index, place->element);
     }
     return pipelines;
 }
 
+static bool is_debugify(const struct pipeline_element *element) {
+    return g_str_equal(element->name, DEBUGIFY);
+}
+
 char *without_debugify(const char *pipeline) {
-    g_auto(GStrv) parts = g_strsplit(pipeline, ",", -1);
-    GString *rest = g_string_new(NULL);
-    for (GStrv part = parts; *part; part++) {
-        if (!g_str_equal(*part, DEBUGIFY))
-            g_string_append_printf(rest, "%s%s", rest->len ? "," : "", *part);
-    }
-    if (!rest->len)
-        g_string_assign(rest, "none");
-    return g_string_free(rest, false);
+    g_autoptr(GPtrArray) tree = pipeline_parse(pipeline);
+    if (!tree)
+        return g_strdup(pipeline);
+    pipeline_remove(tree, is_debugify);
+    return tree->len ? pipeline_print(tree) : g_strdup("none");
 }
 
 char *only_pass(const char *whole) {
-    g_autofree char *pipeline =
-        g_str_equal(whole, DEBUGIFY) ? g_strdup(whole) : without_debugify(whole);
-    if (!*pipeline || strchr(pipeline, ',') || g_str_equal(pipeline, "none") ||
-        g_regex_match_simple("<O[0-3sz]>", pipeline, 0, 0))
-        return NULL;
-    g_autoptr(GArray) elements = read_elements(pipeline);
-    return element_name(pipeline, &g_array_index(elements, struct element, elements->len - 1));
+    g_autoptr(GPtrArray) tree = tree_of(whole);
+    if (!g_str_equal(whole, DEBUGIFY))
+        pipeline_remove(tree, is_debugify);
+    for (const GPtrArray *level = tree; level->len == 1;) {
+        const struct pipeline_element *element = level->pdata[0];
+        if (g_regex_match_simple("<O[0-3sz]>", element->parameters, 0, 0))
+            return NULL;
+        if (!element->nested)
+            return g_strdup(element->name);
+        level = element->nested;
+    }
+    return NULL;
 }

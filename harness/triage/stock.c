@@ -2,6 +2,7 @@
 
 #include "harness/triage/directives.h"
 #include "ir/case.h"
+#include "ir/pipeline.h"
 #include "oracles/explain.h"
 #include "oracles/options.h"
 
@@ -69,24 +70,14 @@ static void add_opt_run(GPtrArray *runs, const char *passes, const check_result 
 // opt takes a pipeline's level from its first pass, so the module pass that rewrites statepoints
 // gets a run of its own, as it does in diverge.
 static void add_opt_runs(GPtrArray *runs, const char *pipeline, const check_result *result) {
-    g_autoptr(GString) piece = g_string_new(NULL);
-    g_auto(GStrv) parts = g_strsplit(pipeline, ",", -1);
-    int depth = 0;
-    for (GStrv part = parts; *part; part++) {
-        bool alone = depth == 0 && g_str_equal(*part, REWRITE_STATEPOINTS);
-        if (alone && piece->len)
-            add_opt_run(runs, piece->str, result);
-        if (alone) {
-            add_opt_run(runs, *part, result);
-            g_string_truncate(piece, 0);
-            continue;
-        }
-        g_string_append_printf(piece, "%s%s", piece->len ? "," : "", *part);
-        for (const char *c = *part; *c; c++)
-            depth += (*c == '(') - (*c == ')');
+    g_autoptr(GPtrArray) tree = pipeline_parse(pipeline);
+    if (!tree) {
+        add_opt_run(runs, pipeline, result);
+        return;
     }
-    if (piece->len)
-        add_opt_run(runs, piece->str, result);
+    g_auto(GStrv) pieces = pipeline_split_at(tree, REWRITE_STATEPOINTS);
+    for (GStrv piece = pieces; *piece; piece++)
+        add_opt_run(runs, *piece, result);
 }
 
 static char *llc_arguments(const struct config *config, const check_result *result) {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The list of known buckets, as people write it.
+# The list of known buckets, as people write it, and the copies of the others.
 source tests/support/testing.sh
 
 id=26ff48440a04
@@ -22,3 +22,10 @@ listed 2 '\xff\xfe2\x006\x00'
 expect_text UTF-16
 listed 2 '2\x006\x00'
 expect_text 'cannot be read as text'
+
+copy=("$DIVERGE" report tests/campaign/data/format-1 --reproducers "$scratch/bugs")
+expect_status 0 "${copy[@]}"
+expect_status 0 "${copy[@]}"
+echo precious >"$scratch/bugs/$id/report.md"
+expect_status 2 "${copy[@]}"
+expect_text precious "$scratch/bugs/$id/report.md"

@@ -146,6 +146,7 @@ int command_check(int argc, char **argv) {
     settings_validate(&session.settings);
 
     session.paths = g_ptr_array_new_with_free_func(g_free);
+    cli_refuse_newer_campaigns(operands);
     collect_inputs(&session, operands);
     if (session.paths->len >= FILES_WORTH_WARMING_UP)
         check_warm_up();

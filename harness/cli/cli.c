@@ -1,5 +1,6 @@
 #include "harness/cli/cli.h"
 
+#include "harness/campaign/folder.h"
 #include "ir/library.h"
 #include "oracles/family.h"
 #include "support/error.h"
@@ -177,4 +178,12 @@ unsigned cli_jobs(const char *text) {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed)
                                                                : g_get_num_processors();
+}
+
+void cli_refuse_newer_campaigns(GStrv paths) {
+    for (char **path = paths; *path; path++) {
+        g_autoptr(GError) error = NULL;
+        if (!g_str_equal(*path, "-") && !check_campaign_formats(*path, &error))
+            cli_usage_error("%s", error->message);
+    }
 }

@@ -17,8 +17,6 @@ enum exit_status {
 #include "harness/cli/commands.def"
 #undef COMMAND
 
-// Commands that list the fields in order leave out the optional last one.
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 struct command_line {
     const char *operands;    // For the usage line: "FILE...".
     const char *description; // For --help: what it does, its exit statuses, an example.
@@ -42,3 +40,7 @@ unsigned cli_families(GStrv names); // --family values, repeated or with commas.
 guint64 cli_seconds(const char *option, const char *text); // "90", "90s", "10m", "1h30m", "2d".
 guint64 cli_number(const char *option, const char *text, guint64 min, guint64 max);
 unsigned cli_jobs(const char *text); // NULL means every core.
+
+// Exits with EXIT_USAGE if a path is, or holds, a campaign of a format that this diverge does not
+// know.
+void cli_refuse_newer_campaigns(GStrv paths);

@@ -15,9 +15,12 @@ static const char description[] =
     "  diverge internal cold campaign $(llvm-config --libdir)/libLLVM{X86CodeGen,ipo}.a | c++filt";
 
 int command_cold(int argc, char **argv) {
-    const GOptionEntry entries[] = {G_OPTION_ENTRY_NULL};
-    const struct command_line line = {"DIR LIBRARY.a...", description, entries, 2,
-                                      G_MAXUINT,          false};
+    const struct command_line line = {
+        .operands = "DIR LIBRARY.a...",
+        .description = description,
+        .min_operands = 2,
+        .max_operands = G_MAXUINT,
+    };
     g_auto(GStrv) operands = cli_parse(&line, argc, argv);
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) campaign = folder_describe(operands[0], &error);

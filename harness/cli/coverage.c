@@ -73,7 +73,13 @@ int command_coverage(int argc, char **argv) {
          "List the N exported functions that have the most unreached blocks in or after them", "N"},
         G_OPTION_ENTRY_NULL,
     };
-    const struct command_line line = {"PATH...", description, entries, 1, G_MAXUINT, false};
+    const struct command_line line = {
+        .operands = "PATH...",
+        .description = description,
+        .options = entries,
+        .min_operands = 1,
+        .max_operands = G_MAXUINT,
+    };
     g_auto(GStrv) roots = cli_parse(&line, argc, argv);
     unsigned cold_count = cold ? cli_number("--cold", cold, 1, G_MAXINT) : 0;
     g_autoptr(GArray) configs = parse_configs(config_lines);

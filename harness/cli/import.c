@@ -9,6 +9,7 @@ struct importing {
     bool json;
     tally *counts;
     GError *error;
+    bool incomplete;
 };
 
 static json_t *json_lines(const GPtrArray *lines) {
@@ -36,6 +37,7 @@ static bool save_cases(const char *name, const import_result *result, unsigned i
                        unsigned count, void *context) {
     struct importing *importing = context;
     tally_input(importing->counts, name, result);
+    importing->incomplete |= import_was_unreadable(result);
     g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < result->cases->len; i++) {
         const struct imported_case *made = result->cases->pdata[i];
@@ -82,8 +84,8 @@ int command_import(int argc, char **argv) {
         .description =
             "Makes a case of each function in .ll, .bc, .c and .cpp files, folders of them,\n"
             "corpus packs, or - for standard input. An input that cannot be used is counted and\n"
-            "skipped. Exits 2 if a path is missing, no input is valid, or a case cannot be "
-            "written.\n\n"
+            "skipped. Exits 2 if a path is missing or unreadable, no input is valid, or a case\n"
+            "cannot be written.\n\n"
             "  diverge import llvm/test/Transforms -o cases",
         .options = options,
         .min_operands = 1,
@@ -92,9 +94,10 @@ int command_import(int argc, char **argv) {
     g_auto(GStrv) paths = cli_parse(&line, argc, argv);
     if (!folder)
         cli_usage_error("say where the cases go with -o DIR");
+    cli_refuse_newer_campaigns(paths);
     unsigned parallel = cli_jobs(jobs);
     g_autoptr(tally) counts = tally_new();
-    struct importing importing = {folder, json, counts, NULL};
+    struct importing importing = {folder, json, counts, NULL, false};
     if (make_folder(folder, &importing.error))
         import_tree((const char *const *)paths, IMPORT_TO_KEEP, parallel, save_cases, &importing);
     if (importing.error)
@@ -102,9 +105,5 @@ int command_import(int argc, char **argv) {
     if (!counts->inputs)
         cli_usage_error("found no .ll, .bc, .c or .cpp file and no corpus pack");
     print_summary(counts, folder, json ? stderr : stdout);
-    for (char **path = paths; *path; path++) {
-        if (!g_str_equal(*path, "-") && !g_file_test(*path, G_FILE_TEST_EXISTS))
-            return EXIT_USAGE;
-    }
-    return counts->invalid == counts->inputs ? EXIT_USAGE : EXIT_FINE;
+    return importing.incomplete || counts->invalid == counts->inputs ? EXIT_USAGE : EXIT_FINE;
 }

@@ -5,7 +5,6 @@
 #include "harness/campaign/folder.h"
 #include "harness/cli/cli.h"
 #include "harness/import/cover.h"
-#include "harness/import/result.h"
 #include "harness/import/tally.h"
 #include "oracles/check.h"
 #include "support/error.h"
@@ -27,7 +26,7 @@ static bool gather(const char *name, const import_result *result, unsigned index
                    void *context) {
     struct packing *packing = context;
     tally_input(packing->counts, name, result);
-    packing->incomplete |= !result->runnable && g_strcmp0(result->reason, REASON_UNREADABLE) == 0;
+    packing->incomplete |= import_was_unreadable(result);
     for (unsigned i = 0; i < result->runnable; i++) {
         const struct imported_case *made = result->cases->pdata[i];
         guint64 hash = tally_case(packing->counts, made->source);

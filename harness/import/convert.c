@@ -13,6 +13,7 @@
 #include "ir/attributes.h"
 #include "ir/case.h"
 #include "ir/instructions.h"
+#include "ir/modules.h"
 #include "oracles/limitations.h"
 
 enum {
@@ -150,7 +151,7 @@ static void skip_function(struct conversion *job, unsigned position, enum verdic
 
 // The finished case, or NULL with `refusal` filled. Works on a copy, so it can be tried again.
 static GBytes *drive(LLVMValueRef function, uint64_t steps, struct refusal *refusal) {
-    LLVMModuleRef module = LLVMCloneModule(LLVMGetGlobalParent(function));
+    LLVMModuleRef module = module_clone(LLVMGetGlobalParent(function));
     g_autoptr(execution) run =
         add_driver(LLVMGetNamedFunction(module, ir_name(function)), steps, refusal);
     GBytes *text = NULL;

@@ -50,6 +50,9 @@ typedef struct import_result {
 // Takes what read_as_ir gave. Never NULL.
 import_result *import_source(const char *name, GBytes *source, enum import_purpose purpose);
 
+// Whether the input is missing, cannot be read or is a damaged pack, as opposed to being of no use.
+bool import_was_unreadable(const import_result *result);
+
 void import_result_free(import_result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(import_result, import_result_free)
 

@@ -139,3 +139,7 @@ import_result *result_decode(const GString *bytes) {
     decode_lines(result->notes, notes);
     return result;
 }
+
+bool import_was_unreadable(const import_result *result) {
+    return !result->runnable && g_strcmp0(result->reason, REASON_UNREADABLE) == 0;
+}

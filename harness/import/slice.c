@@ -6,6 +6,7 @@
 #include "ir/cfg.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"
+#include "ir/modules.h"
 #include "oracles/interpreter/trace.h"
 
 enum { LARGE_MODULE = 1500 }; // Instructions.
@@ -47,9 +48,8 @@ static bool visit_range(LLVMModuleRef module, char *const *names, unsigned first
                         slice_visitor *visit, void *context) {
     keep_only(module, names + first, count);
     unsigned half = count / 2;
-    bool go_on = count == 1
-                     ? visit(LLVMGetNamedFunction(module, names[first]), first, context)
-                     : visit_range(LLVMCloneModule(module), names, first, half, visit, context);
+    bool go_on = count == 1 ? visit(LLVMGetNamedFunction(module, names[first]), first, context)
+                            : visit_range(module_clone(module), names, first, half, visit, context);
     if (go_on && count > 1)
         return visit_range(module, names, first + half, count - half, visit, context);
     LLVMDisposeModule(module);

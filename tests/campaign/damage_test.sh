@@ -48,7 +48,7 @@ expect_status 0 "$DIVERGE" status "$scratch/merged"
 expect "$scratch/merged" '.queue == 2 and (.findings | length) == 1'
 
 fresh && echo '{"format": 2}' >"$folder/campaign.json"
-all_refuse 'newer diverge' regress "fuzz -o $scratch/new --time 1 --seeds"
+all_refuse 'newer diverge' regress check "import -o $scratch/imported" "fuzz -o $scratch/new --time 1 --seeds"
 expect_status 2 "$DIVERGE" regress "$bucket"
 expect_text 'newer diverge'
 

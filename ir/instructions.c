@@ -1,6 +1,6 @@
 #include "ir/instructions.h"
 
-#include "ir/library.h"
+#include "ir/capabilities.h"
 
 enum { OPCODE_UNCONDITIONAL_BRANCH = 70, OPCODE_CONDITIONAL_BRANCH = 71 }; // From LLVM 23.
 
@@ -16,8 +16,8 @@ LLVMValueRef ir_branch_condition(LLVMValueRef branch) {
 }
 
 LLVMValueRef ir_switch_case(LLVMValueRef instruction, unsigned index) {
-    return llvm_major() >= 22 ? LLVMGetSwitchCaseValue(instruction, index)
-                              : LLVMGetOperand(instruction, 2 * index);
+    return llvm_has(HAS_SWITCH_CASE_ACCESSOR) ? LLVMGetSwitchCaseValue(instruction, index)
+                                              : LLVMGetOperand(instruction, 2 * index);
 }
 
 // LLVM's flag accessors do not check the opcode.
@@ -40,7 +40,7 @@ static unsigned possible_flags(LLVMValueRef value) {
     case LLVMUIToFP:
         return FLAG_NNEG;
     case LLVMICmp:
-        return llvm_major() >= 20 ? FLAG_SAMESIGN : 0;
+        return llvm_has(HAS_SAMESIGN) ? FLAG_SAMESIGN : 0;
     case LLVMGetElementPtr:
         return FLAG_INBOUNDS | FLAG_NUSW | FLAG_NUW;
     default:
@@ -71,7 +71,7 @@ unsigned ir_flags(LLVMValueRef value) {
     case FLAG_NNEG:
         return LLVMGetNNeg(value) ? FLAG_NNEG : 0;
     case FLAG_SAMESIGN:
-        if (llvm_major() == 20)
+        if (!llvm_has(HAS_SAMESIGN_ACCESSOR))
             return text_has_flag(value, " = icmp samesign ", "") ? FLAG_SAMESIGN : 0;
         return LLVMGetICmpSameSign(value) ? FLAG_SAMESIGN : 0;
     case FLAG_INBOUNDS | FLAG_NUSW | FLAG_NUW: {
@@ -85,7 +85,8 @@ unsigned ir_flags(LLVMValueRef value) {
 }
 
 unsigned ir_settable_flags(LLVMValueRef instruction) {
-    return possible_flags(instruction) & (llvm_major() == 20 ? ~(unsigned)FLAG_SAMESIGN : ~0U);
+    return possible_flags(instruction) &
+           (llvm_has(HAS_SAMESIGN_ACCESSOR) ? ~0U : ~(unsigned)FLAG_SAMESIGN);
 }
 
 void ir_set_flags(LLVMValueRef instruction, unsigned flags) {

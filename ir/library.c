@@ -4,7 +4,6 @@
 #include "ir/installed.h"
 #include "ir/llvm.h"
 #include "ir/objects.h"
-#include "ir/probe.h"
 #include "ir/symbols.h"
 #include "support/error.h"
 
@@ -61,7 +60,7 @@ static bool open_library(const char *path, const char *file, GError **error) {
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86AsmPrinter();
     LLVMInitializeX86AsmParser();
-    return probe_c_api(error);
+    return true;
 }
 
 // Takes "22", "22.1" or "22.1.8". Only a loaded library tells more than its major version.
@@ -92,7 +91,7 @@ static bool open_tree(const char *folder, GError **error) {
     return file && open_library(root, file, error);
 }
 
-bool llvm_load(const char *choice, GError **error) {
+bool llvm_open(const char *choice, GError **error) {
     if (!choice) {
         const GArray *installed = llvm_installed();
         if (installed->len == 0)

@@ -19,8 +19,8 @@ struct llvm_library {
 };
 
 // `choice` is a major or a full version, a library's path, a build or install tree, or NULL for the
-// newest that is installed.
-bool llvm_load(const char *choice, GError **error);
+// newest that is installed. Commands use llvm_load (ir/probe.h), which also tries the library out.
+bool llvm_open(const char *choice, GError **error);
 
 const struct llvm_library *llvm_loaded(void);
 unsigned llvm_major(void);

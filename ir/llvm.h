@@ -1,4 +1,4 @@
-// LLVM's C API. Call it as usual once llvm_load (ir/library.h) has succeeded. Where versions
+// LLVM's C API. Call it as usual once llvm_load (ir/probe.h) has succeeded. Where versions
 // differ, use the ir/ function instead: see ir/instructions.h and ir/constants.h.
 #pragma once
 

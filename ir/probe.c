@@ -1,9 +1,12 @@
+// diverge is compiled against one version's headers, and reads what another version's library
+// makes. So it parses small samples, and compares what the C API then says with what it takes that
+// to mean. A construct that does not parse is no obstacle, since no case can then hold it.
 #include "ir/probe.h"
 
 #include "ir/attributes.h"
 #include "ir/calls.h"
+#include "ir/capabilities.h"
 #include "ir/instructions.h"
-#include "ir/library.h"
 #include "support/error.h"
 
 #define IN_FUNCTION(text)                                                                          \
@@ -128,15 +131,9 @@ static bool has_operands(LLVMValueRef instruction, const char *wanted) {
 enum outcome { NOT_PARSED, UNDERSTOOD, MISREAD };
 
 static enum outcome run_probe(LLVMContextRef context, const struct probe *probe) {
-    LLVMModuleRef module = NULL;
-    char *message = NULL;
-    if (LLVMParseIRInContext(
-            context,
-            LLVMCreateMemoryBufferWithMemoryRangeCopy(probe->module, strlen(probe->module), ""),
-            &module, &message)) {
-        LLVMDisposeMessage(message);
+    LLVMModuleRef module = parse_sample(context, probe->module);
+    if (!module)
         return NOT_PARSED;
-    }
     LLVMValueRef subject = subject_of(module);
     const bool understood = probe->read(subject) == probe->expected &&
                             (!probe->operands || has_operands(subject, probe->operands));
@@ -144,7 +141,7 @@ static enum outcome run_probe(LLVMContextRef context, const struct probe *probe)
     return understood ? UNDERSTOOD : MISREAD;
 }
 
-bool probe_c_api(GError **error) {
+static bool probe_c_api(GError **error) {
     LLVMContextRef context = LLVMContextCreate();
     const struct probe *misread = NULL;
     size_t parsed = 0;
@@ -164,4 +161,8 @@ bool probe_c_api(GError **error) {
     return parsed > G_N_ELEMENTS(probes) * 9 / 10 ||
            fail_with(error, "%s (LLVM %s) has another syntax for IR than this diverge knows",
                      library->path, library->version);
+}
+
+bool llvm_load(const char *choice, GError **error) {
+    return llvm_open(choice, error) && probe_c_api(error);
 }

@@ -1,7 +1,7 @@
 #include "harness/campaign/board.h"
 
 #include "harness/campaign/sharing.h"
-#include "ir/library.h"
+#include "ir/probe.h"
 #include "support/child.h"
 #include "support/error.h"
 

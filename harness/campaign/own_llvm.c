@@ -3,7 +3,7 @@
 #include "harness/campaign/coverage/coverage.h"
 #include "harness/campaign/folder.h"
 #include "harness/triage/buckets.h"
-#include "ir/library.h"
+#include "ir/probe.h"
 #include "support/child.h"
 #include "support/error.h"
 

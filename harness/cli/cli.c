@@ -1,7 +1,7 @@
 #include "harness/cli/cli.h"
 
 #include "harness/campaign/folder.h"
-#include "ir/library.h"
+#include "ir/probe.h"
 #include "oracles/family.h"
 #include "support/error.h"
 #include "support/words.h"

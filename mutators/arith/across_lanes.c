@@ -1,6 +1,6 @@
 #include "mutators/arith/across_lanes.h"
 
-#include "ir/library.h"
+#include "ir/capabilities.h"
 #include "mutators/arith/expression.h"
 #include "mutators/arith/operations.h"
 #include "mutators/arith/scaling.h"
@@ -14,7 +14,7 @@ static LLVMTypeRef with_lanes(LLVMTypeRef type, unsigned lanes) {
 
 static LLVMValueRef spliced(mutation *m, LLVMTypeRef type, unsigned depth) {
     int offset = (int)rng_below(m->rng, lane_count(type));
-    bool from_the_end = rng_percent(m->rng, 50), has_sides = llvm_major() >= 22;
+    bool from_the_end = rng_percent(m->rng, 50), has_sides = llvm_has(HAS_SPLICE_LEFT);
     const char *name = !has_sides     ? "llvm.vector.splice"
                        : from_the_end ? "llvm.vector.splice.right"
                                       : "llvm.vector.splice.left";

@@ -1,6 +1,6 @@
 // Expressions of integer matrices, from memory and back to it. Lowering gives their shapes to the
 // plain instructions around them, and fuses products with their loads and stores.
-#include "ir/library.h"
+#include "ir/capabilities.h"
 #include "mutators/arith/buffers.h"
 #include "mutators/arith/operations.h"
 #include "mutators/toolkit.h"
@@ -45,7 +45,7 @@ static LLVMValueRef load_or_store(mutation *m, const struct scene *scene, struct
     if (rng_percent(m->rng, 55))
         return value ? store_number(m, value, address, alignment)
                      : load_number(m, overloads[0], address, alignment);
-    if (llvm_major() >= 22 && rng_percent(m->rng, 25))
+    if (llvm_has(HAS_VARIABLE_MATRIX_STRIDE) && rng_percent(m->rng, 25))
         overloads[1] = int_type(m, 8U << rng_below(m->rng, 3));
     LLVMValueRef stride = int_constant(overloads[1], shape.rows + rng_below(m->rng, MOST_GAP + 1));
     LLVMValueRef arguments[] = {value,
@@ -54,7 +54,7 @@ static LLVMValueRef load_or_store(mutation *m, const struct scene *scene, struct
                                 int_constant(int_type(m, 1), rng_percent(m->rng, 10)),
                                 side_constant(m, shape.rows),
                                 side_constant(m, shape.columns)};
-    if (llvm_major() >= 22 && rng_percent(m->rng, 30))
+    if (llvm_has(HAS_VARIABLE_MATRIX_STRIDE) && rng_percent(m->rng, 30))
         arguments[2] = opaque_constant(m, stride);
     const char *name = value ? "llvm.matrix.column.major.store" : "llvm.matrix.column.major.load";
     return call_on_two_types(m, name, overloads[0], overloads[1], arguments + !value,

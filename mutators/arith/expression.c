@@ -1,6 +1,6 @@
 #include "mutators/arith/expression.h"
 
-#include "ir/library.h"
+#include "ir/capabilities.h"
 #include "mutators/arith/across_lanes.h"
 #include "mutators/arith/bit_tricks.h"
 #include "mutators/arith/idioms.h"
@@ -179,7 +179,8 @@ static LLVMValueRef through_integer(mutation *m, LLVMTypeRef type, unsigned dept
 // The low half of the product, or its other bits through a wider type. Without an instruction for
 // it each bit takes several, so the types stay small.
 static LLVMValueRef carryless_product(mutation *m, LLVMTypeRef type, unsigned depth) {
-    if (llvm_major() < 22 || !is_integral(type) || lane_bits(type) > 64 || total_bits(type) > 128)
+    if (!llvm_has(HAS_CLMUL) || !is_integral(type) || lane_bits(type) > 64 ||
+        total_bits(type) > 128)
         return NULL;
     LLVMTypeRef wide = rng_percent(m->rng, 35) ? wider_type(m, type) : type;
     LLVMValueRef factors[2] = {build_operand(m, type, depth)};

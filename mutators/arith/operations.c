@@ -1,6 +1,6 @@
 #include "mutators/arith/operations.h"
 
-#include "ir/library.h"
+#include "ir/capabilities.h"
 #include "mutators/toolkit.h"
 
 #include <string.h>
@@ -128,7 +128,7 @@ bool operation_suits(const struct operation *operation, LLVMTypeRef type) {
     if (operation->group & INT_OPERATIONS ? !is_integral(type) : !is_floating(type))
         return false;
     if (operation->group == FLOAT_EXTREMA && g_str_has_suffix(operation->name, "mumnum"))
-        return llvm_major() >= 20;
+        return llvm_has(HAS_MINIMUMNUM);
     return operation->group != INT_UNARY || strcmp(operation->name, "llvm.bswap") != 0 ||
            lane_bits(type) % 16 == 0;
 }

@@ -1,6 +1,6 @@
 #include "mutators/arith/scaling.h"
 
-#include "ir/library.h"
+#include "ir/capabilities.h"
 #include "mutators/arith/expression.h"
 #include "mutators/arith/operations.h"
 #include "mutators/toolkit.h"
@@ -173,7 +173,7 @@ LLVMValueRef build_rescaled_float(mutation *m, LLVMTypeRef type, unsigned depth)
     if (swarm_allows(m, "bfloat", 20) && rng_percent(m->rng, 60))
         return in_bfloat(m, value);
     unsigned roll = rng_below(m->rng, 100);
-    if (roll < 15 && llvm_major() >= 20) // Before that, x86 had no code for it.
+    if (roll < 15 && llvm_has(HAS_CANONICALIZE_ON_X86))
         return call_overloaded(m, "llvm.canonicalize", &value, 1);
     return (roll < 60 ? scaled : roll < 80 ? split : multiplied_and_added)(m, value);
 }

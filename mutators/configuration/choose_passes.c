@@ -1,6 +1,6 @@
 // Draws the pipeline: none, one pass, a few, or a whole one. Each exposes bugs that the others
 // hide.
-#include "ir/library.h"
+#include "ir/capabilities.h"
 #include "ir/pipeline.h"
 #include "ir/statepoints.h"
 #include "mutators/configuration/options.h"
@@ -8,7 +8,7 @@
 
 static char *whole_pipeline(mutation *m) {
     static const char *const kinds[] = {"lto", "thinlto", "lto-pre-link"};
-    const char *levels = llvm_major() < 23 ? "1222233333sz" : "1222233333";
+    const char *levels = !llvm_has(HAS_ONLY_SPEED_PIPELINES) ? "1222233333sz" : "1222233333";
     char level = levels[rng_below(m->rng, strlen(levels))];
     const char *kind =
         learned_chance(m->learned, m->rng, "link-time", 10) ? RNG_PICK(m->rng, kinds) : "default";

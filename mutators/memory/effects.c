@@ -1,6 +1,6 @@
 #include "mutators/memory/effects.h"
 
-#include "ir/library.h"
+#include "ir/capabilities.h"
 #include "mutators/toolkit.h"
 
 enum effect { READS = 1 << 0, WRITES = 1 << 1, RETURNS = 1 << 2, CAPTURES = 1 << 3 };
@@ -64,7 +64,7 @@ static void promise_of_parameter(mutation *m, LLVMValueRef function, unsigned in
         ir_add_attribute(function, index, limits[effects & ACCESSES], 0);
     if (effects & CAPTURES || rng_percent(m->rng, 15))
         return;
-    if (llvm_major() >= 21)
+    if (llvm_has(HAS_CAPTURES))
         add_from_text(m, function, index,
                       effects & RETURNS ? "captures(ret: address, provenance)" : "captures(none)");
     else if (!(effects & RETURNS))

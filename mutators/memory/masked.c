@@ -1,6 +1,6 @@
 #include "mutators/memory/masked.h"
 
-#include "ir/library.h"
+#include "ir/capabilities.h"
 #include "mutators/arith/expression.h"
 #include "mutators/memory/statements.h"
 
@@ -14,14 +14,14 @@ LLVMValueRef call_masked(mutation *m, const char *name, LLVMTypeRef type, LLVMVa
     if (stored)
         arguments[count++] = stored;
     arguments[count++] = pointer;
-    if (llvm_major() < 22 && !is_packed)
+    if (!llvm_has(HAS_MASKED_ALIGN_ATTRIBUTE) && !is_packed)
         arguments[count++] = int_constant(int_type(m, 32), 1);
     arguments[count++] = offer(m, mask);
     if (!stored)
         arguments[count++] = rng_percent(m->rng, 40) ? LLVMConstNull(type) : any_value(m, type);
     LLVMTypeRef overloads[] = {type, LLVMTypeOf(pointer)};
-    LLVMValueRef callee =
-        ir_intrinsic(m->module, name, overloads, is_packed && llvm_major() < 23 ? 1 : 2);
+    LLVMValueRef callee = ir_intrinsic(
+        m->module, name, overloads, is_packed && !llvm_has(HAS_EXPANDLOAD_ADDRESS_SPACE) ? 1 : 2);
     LLVMValueRef call = ir_build_call(m->builder, callee, arguments, count);
     if (!stored && rng_percent(m->rng, 30))
         return LLVMBuildSelect(m->builder, mask, call, any_value(m, type), "");

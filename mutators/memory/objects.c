@@ -1,6 +1,6 @@
 #include "mutators/memory/objects.h"
 
-#include "ir/library.h"
+#include "ir/capabilities.h"
 #include "mutators/memory/layouts.h"
 #include "mutators/memory/libc.h"
 #include "mutators/memory/statements.h"
@@ -22,7 +22,7 @@ enum storage random_storage(mutation *m) {
 static void mark_lifetime(mutation *m, const char *name, const struct view *view) {
     LLVMTypeRef pointer = pointer_type(m);
     LLVMValueRef arguments[] = {int_constant(int_type(m, 64), view->size), view->start};
-    unsigned skipped = llvm_major() >= 22;
+    unsigned skipped = llvm_has(HAS_UNSIZED_LIFETIMES);
     ir_build_call(m->builder, ir_intrinsic(m->module, name, &pointer, 1), arguments + skipped,
                   2 - skipped);
 }

@@ -1,7 +1,7 @@
 #include "tests/support/testing.h"
 
 #include "ir/instructions.h"
-#include "ir/library.h"
+#include "ir/probe.h"
 #include "tests/support/preconditions.h"
 
 #include <inttypes.h>

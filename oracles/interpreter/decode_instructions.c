@@ -203,12 +203,18 @@ void decode_flags_of_result(struct decoder *d, LLVMValueRef instruction) {
     }
 }
 
+// An instruction always has an alignment, but the largest does not fit the accessor's result.
+static uint64_t alignment_of(LLVMValueRef instruction) {
+    const unsigned alignment = LLVMGetAlignment(instruction);
+    return alignment ? alignment : UINT64_C(1) << 32;
+}
+
 static void decode_access(struct decoder *d, LLVMValueRef instruction, struct op op) {
     const bool loads = LLVMIsALoadInst(instruction);
     const struct type *type = loads ? op.type : op.from;
     struct value_promises promises = {0};
     op.run = loads ? op_load : op_store;
-    op.number = LLVMGetAlignment(instruction);
+    op.number = alignment_of(instruction);
     if (LLVMGetVolatile(instruction) || LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic)
         op.flags |= FLAG_VOLATILE;
     if (loads && vm_read_metadata(d->vm, instruction, &promises))
@@ -231,7 +237,7 @@ static bool has_lifetime_start(LLVMValueRef slot_instruction) {
 static void decode_alloca(struct decoder *d, LLVMValueRef instruction, struct op op) {
     op.run = op_alloca;
     op.with = vm_type(d->vm, LLVMGetAllocatedType(instruction));
-    op.number = LLVMGetAlignment(instruction);
+    op.number = alignment_of(instruction);
     op.code = has_lifetime_start(instruction);
     if (!op.with->is_sized)
         decode_refuse(d, "an alloca of a type without a fixed size");
@@ -316,7 +322,7 @@ static void decode_plain(struct decoder *d, LLVMValueRef instruction, op_handler
     struct op op = decode_start(d, instruction, LLVMGetNumOperands(instruction));
     op.run = run;
     if (run == op_compare_exchange || run == op_read_modify_write)
-        op.number = LLVMGetAlignment(instruction);
+        op.number = alignment_of(instruction);
     if (run == op_read_modify_write)
         op.code = LLVMGetAtomicRMWBinOp(instruction);
     if (run == op_resume && !is_pad_type(op.from))

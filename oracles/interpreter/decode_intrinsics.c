@@ -104,6 +104,12 @@ static void variadic(struct decoder *d, LLVMValueRef call, struct op *op) {
     d->function->reads_varargs |= op->run == op_va_start;
 }
 
+// To reach an outer frame, the code follows frame pointers that callers need not keep.
+static void own_frame(struct decoder *d, LLVMValueRef call, G_GNUC_UNUSED struct op *op) {
+    if (immediate(call, 0))
+        decode_refuse(d, "an address from an outer frame");
+}
+
 static void type_identifier(G_GNUC_UNUSED struct decoder *d, LLVMValueRef call, struct op *op) {
     op->detail = LLVMValueAsMetadata(LLVMGetOperand(call, 1));
 }

@@ -291,3 +291,8 @@ void op_free_caught(struct machine *vm, const struct op *op) {
     if (!is_null(vm_out(vm, op)))
         free_exception(vm, exception_at(vm, vm_out(vm, op), OBJECT_THROWN));
 }
+
+void op_call_unexpected(struct machine *vm, const struct op *op) {
+    exception_at(vm, vm_in(vm, op, 0), OBJECT_UNWIND_HEADER);
+    vm_end(vm, ENDED_BY_SIGNAL, SIGABRT);
+}

@@ -7,7 +7,7 @@ op_handler op_resume, op_type_id;
 
 // The __cxa_ functions of these names.
 op_handler op_allocate_exception, op_free_exception, op_throw, op_rethrow;
-op_handler op_begin_catch, op_get_exception_ptr;
+op_handler op_begin_catch, op_get_exception_ptr, op_call_unexpected;
 op_handler op_end_catch, op_free_caught; // The second runs once the destructor has returned.
 
 // type_infos.c

@@ -57,7 +57,7 @@ static const struct external externals[] = {
     {"atexit", "i:p", op_atexit, 0, true},
     {"__cxa_atexit", "i:ppp", op_atexit, 0, true},
     {"abort _ZSt9terminatev __cxa_pure_virtual", "v:", op_signal, SIGABRT, false},
-    {"__cxa_call_unexpected", "v:p", op_signal, SIGABRT, false},
+    {"__cxa_call_unexpected", "v:p", op_call_unexpected, 0, false},
 
     {"malloc", "p:l", op_malloc, OBJECT_MALLOC, true},
     {"calloc", "p:ll", op_calloc, OBJECT_MALLOC, true},

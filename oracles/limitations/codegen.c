@@ -262,19 +262,32 @@ const char *lowering_limitation(LLVMModuleRef module) {
     return find_shape(module, unlowered, NULL);
 }
 
-#define SIGNED_POINTER "the module has a ptrauth constant, which is for another target"
-
-static bool is_signed(LLVMValueRef global) {
+// Of a function or a variable.
+static const char *hazardous_global(LLVMValueRef global) {
+    LLVMComdatRef comdat = LLVMGetComdat(global);
+    if (comdat && LLVMGetComdatSelectionKind(comdat) != LLVMAnyComdatSelectionKind &&
+        LLVMGetComdatSelectionKind(comdat) != LLVMNoDeduplicateComdatSelectionKind)
+        return "the module has a comdat of a kind that ELF lacks";
     FOR_EACH_USE(use, global) {
         if (LLVMIsAConstantPtrAuth(LLVMGetUser(use)))
-            return true;
+            return "the module has a ptrauth constant, which is for another target";
     }
-    return false;
+    return NULL;
+}
+
+// LangRef: not all targets support all types. These have those of C's long and long long.
+static bool rounds_to_odd_width(LLVMValueRef call) {
+    const bool is_long = ir_calls(call, "llvm.lrint") || ir_calls(call, "llvm.lround");
+    if (!is_long && !ir_calls(call, "llvm.llrint") && !ir_calls(call, "llvm.llround"))
+        return false;
+    const unsigned bits = ir_scalar_bits(ir_scalar_type(LLVMTypeOf(call)));
+    return bits != 64 && !(is_long && bits == 32);
 }
 
 static const char *hazardous_function(LLVMValueRef function) {
-    if (is_signed(function))
-        return SIGNED_POINTER;
+    const char *found = hazardous_global(function);
+    if (found)
+        return found;
     if (g_str_has_prefix(ir_name(function), "llvm.x86.") && LLVMGetFirstUse(function) &&
         !x86_intrinsic_of(function))
         return "the module calls an x86 intrinsic, which the chosen CPU may lack";
@@ -298,6 +311,8 @@ static const char *hazardous_instruction(LLVMValueRef instruction) {
     if ((opcode == LLVMLandingPad && !is_exception_type(LLVMTypeOf(instruction))) ||
         (opcode == LLVMResume && !is_exception_type(LLVMTypeOf(LLVMGetOperand(instruction, 0)))))
         return "an exception in the module is not a pointer and a selector";
+    if (opcode == LLVMCall && rounds_to_odd_width(instruction))
+        return "the module rounds to an integer that is no C long";
     if (!calls_inline_asm(instruction))
         return NULL;
     size_t text, constraints;
@@ -306,11 +321,25 @@ static const char *hazardous_instruction(LLVMValueRef instruction) {
     return text || constraints ? "the module has inline assembly, which may be at fault" : NULL;
 }
 
+// LangRef leaves their form to the object format. ELF wants a key and a value.
+static bool has_foreign_linker_options(LLVMModuleRef module) {
+    static const char name[] = "llvm.linker.options";
+    const unsigned count = LLVMGetNamedMetadataNumOperands(module, name);
+    g_autofree LLVMValueRef *options = g_new(LLVMValueRef, count);
+    LLVMGetNamedMetadataOperands(module, name, options);
+    for (unsigned i = 0; i < count; i++) {
+        if (LLVMGetMDNodeNumOperands(options[i]) != 2)
+            return true;
+    }
+    return false;
+}
+
 const char *codegen_hazard(LLVMModuleRef module) {
+    if (has_foreign_linker_options(module))
+        return "the module has linker options for another object format";
     const char *found = find_shape(module, hazardous_function, hazardous_instruction);
     FOR_EACH_GLOBAL(global, module) {
-        if (!found && is_signed(global))
-            found = SIGNED_POINTER;
+        found = found ? found : hazardous_global(global);
     }
     return found ? found : module_flag_limitation(module);
 }

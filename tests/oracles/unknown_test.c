@@ -291,6 +291,10 @@ TEST(an_unknown_module_flag_or_intrinsic_is_unsupported) {
                    VERDICT_UNSUPPORTED, "wchar_size");
     assert_outcome(MAIN "!llvm.module.flags = !{!0}\n!0 = !{i32 2, !\"cfguard\", i32 2}\n",
                    VERDICT_UNSUPPORTED, "cfguard");
+    assert_outcome(MAIN "!llvm.linker.options = !{!0}\n!0 = !{!\"-lm\"}\n", VERDICT_UNSUPPORTED,
+                   "linker options");
+    assert_outcome(MAIN "$g = comdat largest\n@g = global i8 1, comdat\n", VERDICT_UNSUPPORTED,
+                   "comdat");
     g_autoptr(ir_case) parsed = parse_valid(MAIN);
     LLVMValueRef function = LLVMGetFirstFunction(parsed->module);
     g_auto(LLVMBuilderRef) builder =
@@ -334,6 +338,8 @@ TEST(the_code_generator_need_not_take_what_no_x86_runtime_has) {
     assert_true(is_hazard(PAD "i8 cleanup\nret void"));
     assert_false(is_hazard(PAD "{ptr, i32} cleanup\nret void"));
     assert_true(is_hazard("resume i64 0"));
+    assert_true(is_hazard("call i32 @llvm.llrint.i32.f32(float 1.0)\nret void"));
+    assert_false(is_hazard("call i32 @llvm.lrint.i32.f32(float 1.0)\nret void"));
     assert_true(is_hazard("store ptr ptrauth (ptr @f, i32 0), ptr %p\nret void"));
     assert_false(is_hazard("resume {ptr, i32} poison"));
     assert_true(

@@ -1,5 +1,5 @@
 # diverge needs only LLVM's C headers to build. This lists the functions they declare, and
-# ir/symbols.c binds each to the library chosen at run time.
+# ir/libllvm/symbols.c binds each to the library chosen at run time.
 find_path(LLVM_C_INCLUDE_DIR llvm-c/Core.h
           HINTS /usr/lib/llvm-22/include /usr/lib/llvm-21/include /usr/lib/llvm-20/include
                 /usr/lib/llvm-19/include
@@ -11,8 +11,8 @@ foreach(header Analysis BitReader BitWriter Comdat Core DebugInfo Disassembler E
   file(READ ${LLVM_C_INCLUDE_DIR}/llvm-c/${header}.h text)
   string(APPEND declarations "${text}")
 endforeach()
-file(READ ${PROJECT_SOURCE_DIR}/ir/llvm.h text)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ir/llvm.h)
+file(READ ${PROJECT_SOURCE_DIR}/ir/libllvm/llvm.h text)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ir/libllvm/llvm.h)
 string(APPEND declarations "${text}")
 
 string(REGEX REPLACE "macro\\(([A-Za-z]+)\\)" "LLVMIsA\\1(" declarations "${declarations}")

@@ -2,7 +2,7 @@
 // LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex, or 1 + the parameter's position.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 #define FUNCTION_INDEX ((unsigned)LLVMAttributeFunctionIndex)
 

@@ -2,7 +2,7 @@
 // call_plan, changed there and built again.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 // The conventions that the C API has no names for.
 enum { CONVENTION_TAIL = 18, CONVENTION_SWIFT_TAIL = 20, CONVENTION_PRESERVE_NONE = 21 };

@@ -2,7 +2,7 @@
 // entry, so the functions marked * replace the phis they touch with new instructions.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 LLVMValueRef ir_first_non_phi(LLVMBasicBlockRef block);
 

@@ -1,7 +1,7 @@
 // The bits of constants, the same way on every LLVM version.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 // The width of an integer, floating-point or pointer type; 0 for any other.
 unsigned ir_scalar_bits(LLVMTypeRef type);

@@ -1,7 +1,7 @@
 // Constrained floating-point intrinsics, and the plain operations that they stand for.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 #define CONSTRAINED_PREFIX "llvm.experimental.constrained."
 

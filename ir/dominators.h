@@ -1,7 +1,7 @@
 // A function's dominator tree. It stays valid until a block or an edge changes.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 typedef struct dominators dominators;
 

@@ -1,7 +1,7 @@
 // Edits to whole functions.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 enum { NEW_PARAMETER = -1 };
 

@@ -1,6 +1,6 @@
 #include "ir/instructions.h"
 
-#include "ir/capabilities.h"
+#include "ir/libllvm/capabilities.h"
 
 enum { OPCODE_UNCONDITIONAL_BRANCH = 70, OPCODE_CONDITIONAL_BRANCH = 71 }; // From LLVM 23.
 

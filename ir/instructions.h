@@ -1,7 +1,7 @@
 // Reading and editing single instructions, the same way on every LLVM version.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 // The opcode of an instruction or constant expression, else 0. Both kinds of branch are LLVMBr.
 LLVMOpcode ir_opcode(LLVMValueRef value);

@@ -1,7 +1,7 @@
 // What the C API's own functions do for most modules, but not for all.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 // The keys of the module flags, in order and with any repeats. The module need not be valid.
 GStrv module_flag_names(LLVMModuleRef module);

@@ -5,8 +5,8 @@
 
 #include "ir/attributes.h"
 #include "ir/calls.h"
-#include "ir/capabilities.h"
 #include "ir/instructions.h"
+#include "ir/libllvm/capabilities.h"
 #include "support/error.h"
 
 #define IN_FUNCTION(text)                                                                          \

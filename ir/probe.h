@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/library.h"
+#include "ir/libllvm/library.h"
 
 // Opens an LLVM as llvm_open does, and refuses one that diverge would misread.
 bool llvm_load(const char *choice, GError **error);

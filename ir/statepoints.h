@@ -1,7 +1,7 @@
 // The parts of gc.statepoint, gc.relocate and gc.result (LangRef, "Garbage Collection Intrinsics").
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 #define STATEPOINT_INTRINSIC "llvm.experimental.gc.statepoint"
 #define RELOCATE_INTRINSIC "llvm.experimental.gc.relocate"

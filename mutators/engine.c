@@ -8,7 +8,7 @@
 #include "mutators/table.h"
 #include "mutators/tidy.h"
 #include "mutators/toolkit.h"
-#include "oracles/limitations.h"
+#include "oracles/limitations/limitations.h"
 
 enum {
     STEP_ALLOWANCE = 20000, // A run may grow to this many steps, or a little past its parent's.

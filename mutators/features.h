@@ -3,8 +3,8 @@
 // (swarm_allows).
 #pragma once
 
-#include "ir/config.h"
-#include "ir/llvm.h"
+#include "ir/case/config.h"
+#include "ir/libllvm/llvm.h"
 
 // From the most telling kind to the least. What nearly every case has (ret, i32, printf) has no
 // name.

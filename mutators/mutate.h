@@ -3,7 +3,7 @@
 #pragma once
 
 #include "mutators/preferences.h"
-#include "oracles/family.h"
+#include "oracles/result/family.h"
 
 #include <glib.h>
 #include <stdint.h>

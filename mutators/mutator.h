@@ -4,10 +4,10 @@
 // rewrite that lost the defined result, so a mutator must be valid always but defined only mostly.
 #pragma once
 
-#include "ir/case.h"
+#include "ir/case/case.h"
 #include "mutators/preferences.h"
-#include "oracles/family.h"
 #include "oracles/interpreter/trace.h"
+#include "oracles/result/family.h"
 #include "support/rng.h"
 
 typedef struct mutation {

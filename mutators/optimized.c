@@ -1,7 +1,7 @@
 #include "mutators/optimized.h"
 
-#include "oracles/check.h"
-#include "oracles/limitations.h"
+#include "oracles/check/check.h"
+#include "oracles/limitations/limitations.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "ir/functions.h"
 #include "mutators/toolkit.h"
-#include "oracles/x86_intrinsics.h"
+#include "oracles/x86/intrinsics.h"
 
 static bool is_pure_intrinsic_call(LLVMValueRef call) {
     LLVMValueRef callee = ir_callee(call);

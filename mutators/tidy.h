@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 // Whether the instruction only computes: no memory, no control flow, no call but to a pure
 // intrinsic.

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 
 struct single_job {
     child_work *work;
@@ -58,4 +59,9 @@ uint64_t cpu_microseconds_with_children(void) {
 
 double cpu_seconds_with_children(void) {
     return (double)cpu_microseconds_with_children() / G_USEC_PER_SEC;
+}
+
+void set_cpu_timer(uint64_t microseconds) {
+    const struct timeval period = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC};
+    setitimer(ITIMER_PROF, &(struct itimerval){period, period}, NULL);
 }

@@ -26,3 +26,6 @@ void die_with_parent(void);
 // The CPU time of this process and of the children that it has waited for.
 uint64_t cpu_microseconds_with_children(void);
 double cpu_seconds_with_children(void);
+
+// Raises SIGPROF each time that this process has used so much more CPU time.
+void set_cpu_timer(uint64_t microseconds);

@@ -1,6 +1,6 @@
 #include "harness/campaign/folder.h"
 
-#include "oracles/family.h"
+#include "oracles/result/family.h"
 #include "support/error.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "harness/campaign/overview.h"
 
-#include "oracles/verdict.h"
+#include "oracles/result/verdict.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // What a campaign counts. Workers add to one tally in shared memory, and it is saved as JSON.
 #pragma once
 
-#include "oracles/verdict.h"
+#include "oracles/result/verdict.h"
 #include "support/files.h"
 
 #include <stdatomic.h>

@@ -1,8 +1,8 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/examine.h"
 #include "harness/import/front_end.h"
-#include "ir/library.h"
-#include "oracles/explain.h"
+#include "ir/libllvm/library.h"
+#include "oracles/check/explain.h"
 #include "support/files.h"
 #include "support/pool.h"
 

@@ -2,7 +2,7 @@
 
 #include "harness/campaign/folder.h"
 #include "ir/probe.h"
-#include "oracles/family.h"
+#include "oracles/result/family.h"
 #include "support/error.h"
 #include "support/words.h"
 

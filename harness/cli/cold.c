@@ -4,7 +4,7 @@
 #include "harness/campaign/folder.h"
 #include "harness/campaign/measurement.h"
 #include "harness/cli/cli.h"
-#include "ir/library.h"
+#include "ir/libllvm/library.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 #include "harness/campaign/coverage/components.h"
 #include "harness/campaign/measurement.h"
 #include "harness/cli/cli.h"
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 #include "support/error.h"
 
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #include "harness/import/import.h"
 #include "harness/import/run_lines.h"
 #include "harness/import/usable_config.h"
-#include "oracles/native/processor.h"
+#include "oracles/x86/processor.h"
 
 enum { NAMED_FUNCTIONS = 8 }; // Of those that were not compared.
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "harness/cli/plan.h"
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 
 // The GOptionEntry rows that fill a struct settings.
 // clang-format off

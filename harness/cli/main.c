@@ -1,5 +1,5 @@
 #include "harness/cli/cli.h"
-#include "ir/library.h"
+#include "ir/libllvm/library.h"
 
 #include <locale.h>
 #include <stdio.h>

@@ -6,7 +6,7 @@
 #include "harness/cli/cli.h"
 #include "harness/import/cover.h"
 #include "harness/import/tally.h"
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 #include "support/error.h"
 #include "support/pool.h"
 

@@ -4,7 +4,7 @@
 #include "harness/import/retarget.h"
 #include "harness/import/run_lines.h"
 #include "harness/import/usable_config.h"
-#include "ir/case.h"
+#include "ir/case/case.h"
 #include "support/words.h"
 
 unsigned settings_apply(const struct settings *settings, struct config *config) {

@@ -1,7 +1,7 @@
 // The configurations that a user asks for: in options, in the config line and in RUN lines.
 #pragma once
 
-#include "ir/source.h"
+#include "ir/case/source.h"
 
 // From the command line. Each replaces the same key of a case's configuration.
 struct settings {

@@ -1,9 +1,9 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/examine.h"
 #include "harness/import/front_end.h"
-#include "harness/triage/directives.h"
 #include "harness/triage/reproducer.h"
-#include "oracles/explain.h"
+#include "ir/case/directives.h"
+#include "oracles/check/explain.h"
 #include "support/error.h"
 #include "support/files.h"
 

@@ -1,6 +1,6 @@
 #include "harness/cli/cli.h"
 #include "harness/import/front_end.h"
-#include "ir/case.h"
+#include "ir/case/case.h"
 #include "ir/instructions.h"
 #include "oracles/interpreter/interpreter.h"
 #include "support/child.h"

@@ -4,7 +4,7 @@
 #include "harness/cli/cli.h"
 #include "harness/report/known.h"
 #include "harness/triage/buckets.h"
-#include "ir/library.h"
+#include "ir/libllvm/library.h"
 #include "support/error.h"
 
 #include <stdio.h>

@@ -11,10 +11,10 @@
 #include "harness/import/slice.h"
 #include "harness/import/usable_config.h"
 #include "ir/attributes.h"
-#include "ir/case.h"
+#include "ir/case/case.h"
 #include "ir/instructions.h"
 #include "ir/modules.h"
-#include "oracles/limitations.h"
+#include "oracles/limitations/limitations.h"
 
 enum {
     SET_STEPS = 20000, // Keeps a whole case near what a campaign allows.

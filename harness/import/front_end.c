@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "harness/import/pack.h"
-#include "ir/case.h"
-#include "ir/library.h"
-#include "ir/source.h"
+#include "ir/case/case.h"
+#include "ir/case/source.h"
+#include "ir/libllvm/library.h"
 #include "support/error.h"
 
 enum { OLDEST_CLANG = 15 }; // The first to write opaque pointers.

@@ -8,8 +8,8 @@
 #include "harness/import/pack.h"
 #include "harness/import/result.h"
 #include "harness/import/retarget.h"
-#include "ir/source.h"
-#include "oracles/options.h"
+#include "ir/case/source.h"
+#include "oracles/check/options.h"
 #include "support/files.h"
 #include "support/pool.h"
 

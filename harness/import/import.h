@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "oracles/verdict.h"
+#include "oracles/result/verdict.h"
 
 enum { CASE_SIZE_LIMIT = 1 << 20 }; // Bytes. AFL++ truncates a longer input.
 

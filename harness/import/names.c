@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "ir/instructions.h"
-#include "ir/library.h"
+#include "ir/libllvm/library.h"
 #include "oracles/interpreter/interpreter.h"
 #include "support/words.h"
 

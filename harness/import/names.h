@@ -3,7 +3,7 @@
 // calls.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 // Leaves such names only to declarations that the runtime provides. Every other declared function
 // becomes NAME.stub, and a definition with a known name, main included, NAME.own.

@@ -7,7 +7,7 @@
 #include <zlib.h>
 
 #include "harness/import/front_end.h"
-#include "ir/source.h"
+#include "ir/case/source.h"
 #include "support/error.h"
 #include "support/files.h"
 

@@ -1,7 +1,7 @@
 // Takes out of a module what only a linker, a loader or another runtime could honour.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 // Drops prefix and prologue data. That replaces functions, so call it before holding on to any.
 void drop_extra_data(LLVMModuleRef module);

@@ -4,9 +4,9 @@
 
 #include "ir/attributes.h"
 #include "ir/calls.h"
-#include "ir/case.h"
+#include "ir/case/case.h"
 #include "ir/instructions.h"
-#include "oracles/limitations.h"
+#include "oracles/limitations/limitations.h"
 #include "support/words.h"
 
 bool is_native_triple(const char *triple) {

@@ -2,7 +2,7 @@
 // means something else here than on its own target is still a sound test.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 bool is_native_triple(const char *triple);
 

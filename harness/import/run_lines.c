@@ -5,9 +5,9 @@
 #include "harness/import/retarget.h"
 #include "harness/import/run_script.h"
 #include "harness/import/usable_config.h"
-#include "ir/library.h"
-#include "ir/source.h"
-#include "oracles/options.h"
+#include "ir/case/source.h"
+#include "ir/libllvm/library.h"
+#include "oracles/check/options.h"
 #include "support/words.h"
 
 enum { NEAREST_CONFIG_LIMIT = 16 };

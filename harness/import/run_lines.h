@@ -1,7 +1,7 @@
 // What the opt and llc commands in a file's `; RUN:` lines ask for.
 #pragma once
 
-#include "ir/config.h"
+#include "ir/case/config.h"
 
 enum { RUN_REQUEST_LIMIT = 256, WHOLE_REQUEST = KEY_COUNT };
 

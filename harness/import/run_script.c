@@ -1,6 +1,6 @@
 #include "harness/import/run_script.h"
 
-#include "ir/source.h"
+#include "ir/case/source.h"
 #include "support/words.h"
 
 static void command_clear(void *command) {

@@ -2,7 +2,7 @@
 
 #include "ir/attributes.h"
 #include "ir/calls.h"
-#include "ir/case.h"
+#include "ir/case/case.h"
 #include "ir/cfg.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"

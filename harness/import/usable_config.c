@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "oracles/check.h"
-#include "oracles/native/processor.h"
+#include "oracles/check/check.h"
+#include "oracles/x86/processor.h"
 #include "support/words.h"
 
 // Every x86-64 processor has these, and front ends name them on every function.

@@ -1,7 +1,7 @@
 // Cuts what a RUN line or a function's attributes ask for down to what a case can be judged under.
 #pragma once
 
-#include "ir/config.h"
+#include "ir/case/config.h"
 
 // Rules out paths, blanks and lit's substitutions.
 bool is_plain_value(const char *text);

@@ -2,7 +2,7 @@
 // valid or keep the program's meaning: candidates are verified, interpreted and checked afterwards.
 #pragma once
 
-#include "ir/case.h"
+#include "ir/case/case.h"
 #include "oracles/interpreter/interpreter.h"
 #include "oracles/interpreter/trace.h"
 

@@ -1,7 +1,7 @@
 // What "the same failure" means. Every step of a reduction keeps it.
 #pragma once
 
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 
 // Where wrong code went wrong, judged by interpreting the optimized module.
 enum failure_side {

@@ -2,8 +2,8 @@
 // the program a new address space, on which flaky wrong code depends.
 #pragma once
 
-#include "ir/library.h"
-#include "oracles/verdict.h"
+#include "ir/libllvm/library.h"
+#include "oracles/result/verdict.h"
 
 // What `diverge check` said.
 typedef struct recheck {

@@ -1,7 +1,7 @@
 // The one form in which candidates are printed, so that equal programs are equal text.
 #pragma once
 
-#include "ir/case.h"
+#include "ir/case/case.h"
 
 enum naming {
     RENAME_ALL,

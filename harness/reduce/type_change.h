@@ -1,7 +1,7 @@
 // One change of type, and what it makes of other types and of constants.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 struct type_change {
     enum {

@@ -2,7 +2,7 @@
 
 #include "harness/triage/passes.h"
 #include "harness/triage/settings.h"
-#include "ir/case.h"
+#include "ir/case/case.h"
 #include "support/words.h"
 
 #include <string.h>

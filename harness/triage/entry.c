@@ -1,8 +1,8 @@
 #include "harness/triage/entry.h"
 
-#include "harness/triage/directives.h"
 #include "harness/triage/identity.h"
-#include "ir/library.h"
+#include "ir/case/directives.h"
+#include "ir/libllvm/library.h"
 
 void describe_case(struct description *description, GBytes *source, const check_result *result) {
     g_autofree char *signature = signature_of(source, result);

@@ -3,7 +3,7 @@
 #include "harness/triage/guess.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/script.h"
-#include "oracles/explain.h"
+#include "oracles/check/explain.h"
 
 enum { MOST_DOUBTS = 512, MOST_NAMES = 32, KEPT_OUTPUT = 4096 };
 

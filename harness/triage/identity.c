@@ -1,11 +1,11 @@
 #include "harness/triage/identity.h"
 
-#include "harness/triage/directives.h"
 #include "harness/triage/passes.h"
-#include "ir/case.h"
+#include "ir/case/case.h"
+#include "ir/case/directives.h"
 #include "mutators/features.h"
-#include "oracles/native/assertion.h"
-#include "oracles/native/signature.h"
+#include "oracles/check/assertion.h"
+#include "oracles/check/signature.h"
 #include "support/words.h"
 
 #include <inttypes.h>

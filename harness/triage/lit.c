@@ -1,10 +1,10 @@
 #include "harness/triage/lit.h"
 
-#include "harness/triage/directives.h"
 #include "harness/triage/replay.h"
 #include "harness/triage/stock.h"
-#include "ir/library.h"
-#include "oracles/explain.h"
+#include "ir/case/directives.h"
+#include "ir/libllvm/library.h"
+#include "oracles/check/explain.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // test.ll: a test for LLVM's lit that fails while the bug is there.
 #pragma once
 
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 
 // Every such test has this comment.
 #define TEST_MARK "; Found by a fuzzer: "

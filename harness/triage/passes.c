@@ -1,6 +1,6 @@
 #include "harness/triage/passes.h"
 
-#include "ir/pipeline.h"
+#include "ir/case/pipeline.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 // What a campaign's worker does with a finding, and what it learns from the buckets.
 #include "harness/triage/buckets.h"
 
-#include "harness/triage/directives.h"
 #include "harness/triage/guess.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/store.h"
+#include "ir/case/directives.h"
 #include "mutators/mutate.h"
 
 #include <math.h>

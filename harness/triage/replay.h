@@ -1,7 +1,7 @@
 // A case's table of versions: its verdict on the loaded LLVM and on each installed one.
 #pragma once
 
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 #include "support/fields.h"
 
 #include <signal.h>

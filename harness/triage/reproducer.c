@@ -1,11 +1,11 @@
 #include "harness/triage/reproducer.h"
 
-#include "harness/triage/directives.h"
 #include "harness/triage/lit.h"
 #include "harness/triage/replay.h"
 #include "harness/triage/stock.h"
 #include "harness/triage/verdicts.h"
 #include "harness/triage/writeup.h"
+#include "ir/case/directives.h"
 
 // With its title, id and verdicts, repro.ll is an entry for `diverge regress`.
 static GBytes *annotated(const finding *found, const GArray *versions) {

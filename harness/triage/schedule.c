@@ -1,12 +1,12 @@
 // Chooses the finding to reduce next, and reduces it.
 #include "harness/triage/buckets.h"
 
-#include "harness/triage/directives.h"
 #include "harness/triage/filing.h"
 #include "harness/triage/guess.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/reproducer.h"
-#include "oracles/native/processor.h"
+#include "ir/case/directives.h"
+#include "oracles/x86/processor.h"
 #include "support/error.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 #include "harness/triage/script.h"
 
-#include "harness/triage/directives.h"
 #include "harness/triage/stock.h"
-#include "ir/library.h"
-#include "oracles/explain.h"
+#include "ir/case/directives.h"
+#include "ir/libllvm/library.h"
+#include "oracles/check/explain.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/paths.h"

@@ -1,7 +1,7 @@
 // repro.sh: shows a bug with stock tools and without diverge.
 #pragma once
 
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 
 // How every such script starts.
 #define SCRIPT_MARK "#!/usr/bin/env bash\n# Reproduces "

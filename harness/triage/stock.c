@@ -1,10 +1,10 @@
 #include "harness/triage/stock.h"
 
-#include "harness/triage/directives.h"
-#include "ir/case.h"
-#include "ir/pipeline.h"
-#include "oracles/explain.h"
-#include "oracles/options.h"
+#include "ir/case/case.h"
+#include "ir/case/directives.h"
+#include "ir/case/pipeline.h"
+#include "oracles/check/explain.h"
+#include "oracles/check/options.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // How stock opt, llc and cc do what diverge did. Arguments are quoted for a shell, and for lit.
 #pragma once
 
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 
 #define RUNTIME_FILE "diverge_runtime.c"
 

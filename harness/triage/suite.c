@@ -1,9 +1,9 @@
 #include "harness/triage/suite.h"
 
-#include "harness/triage/directives.h"
 #include "harness/triage/store.h"
 #include "harness/triage/suspect.h"
 #include "harness/triage/verdicts.h"
+#include "ir/case/directives.h"
 #include "support/error.h"
 
 #include <string.h>

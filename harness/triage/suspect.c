@@ -1,7 +1,7 @@
 #include "harness/triage/suspect.h"
 
-#include "harness/triage/directives.h"
-#include "ir/case.h"
+#include "ir/case/case.h"
+#include "ir/case/directives.h"
 #include "support/child.h"
 
 enum { PARSE_SECONDS = 120 };

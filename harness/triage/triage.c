@@ -2,7 +2,7 @@
 
 #include "harness/triage/identity.h"
 #include "harness/triage/settings.h"
-#include "harness/triage/spelling.h"
+#include "ir/case/spelling.h"
 #include "support/child.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "harness/triage/verdicts.h"
 
-#include "harness/triage/directives.h"
+#include "ir/case/directives.h"
 #include "support/names.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "mutators/arith/across_lanes.h"
 
-#include "ir/capabilities.h"
+#include "ir/libllvm/capabilities.h"
 #include "mutators/arith/expression.h"
 #include "mutators/arith/operations.h"
 #include "mutators/arith/scaling.h"

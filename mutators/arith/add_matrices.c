@@ -1,6 +1,6 @@
 // Expressions of integer matrices, from memory and back to it. Lowering gives their shapes to the
 // plain instructions around them, and fuses products with their loads and stores.
-#include "ir/capabilities.h"
+#include "ir/libllvm/capabilities.h"
 #include "mutators/arith/buffers.h"
 #include "mutators/arith/operations.h"
 #include "mutators/toolkit.h"

@@ -1,6 +1,6 @@
 #include "mutators/arith/expression.h"
 
-#include "ir/capabilities.h"
+#include "ir/libllvm/capabilities.h"
 #include "mutators/arith/across_lanes.h"
 #include "mutators/arith/bit_tricks.h"
 #include "mutators/arith/idioms.h"

@@ -1,6 +1,6 @@
 #include "mutators/arith/operations.h"
 
-#include "ir/capabilities.h"
+#include "ir/libllvm/capabilities.h"
 #include "mutators/toolkit.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "mutators/arith/scaling.h"
 
-#include "ir/capabilities.h"
+#include "ir/libllvm/capabilities.h"
 #include "mutators/arith/expression.h"
 #include "mutators/arith/operations.h"
 #include "mutators/toolkit.h"

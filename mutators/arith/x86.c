@@ -7,7 +7,7 @@
 #include "mutators/arith/operations.h"
 #include "mutators/arith/vectors.h"
 #include "mutators/toolkit.h"
-#include "oracles/x86_intrinsics.h"
+#include "oracles/x86/intrinsics.h"
 
 enum { MAX_OPERANDS = 3, SEARCHES = 12 };
 

@@ -1,4 +1,4 @@
-// Expressions around the x86 intrinsics of oracles/x86_intrinsics.def.
+// Expressions around the x86 intrinsics of oracles/x86/intrinsics.def.
 #pragma once
 
 #include "mutators/mutator.h"

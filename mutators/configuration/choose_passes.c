@@ -1,7 +1,7 @@
 // Draws the pipeline: none, one pass, a few, or a whole one. Each exposes bugs that the others
 // hide.
-#include "ir/capabilities.h"
-#include "ir/pipeline.h"
+#include "ir/case/pipeline.h"
+#include "ir/libllvm/capabilities.h"
 #include "ir/statepoints.h"
 #include "mutators/configuration/options.h"
 #include "mutators/configuration/pipeline.h"

@@ -1,7 +1,7 @@
 // What a module offers to optimize, so that a configuration spends its time on passes that bite.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 enum content {
     HAS_BRANCHES = 1 << 0,

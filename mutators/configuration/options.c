@@ -1,7 +1,7 @@
 #include "mutators/configuration/options.h"
 
 #include "mutators/configuration/contents.h"
-#include "oracles/options.h"
+#include "oracles/check/options.h"
 
 #include <string.h>
 

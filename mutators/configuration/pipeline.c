@@ -1,11 +1,11 @@
 #include "mutators/configuration/pipeline.h"
 
-#include "ir/case.h"
+#include "ir/case/case.h"
+#include "ir/case/pipeline.h"
 #include "ir/instructions.h"
-#include "ir/pipeline.h"
 #include "ir/statepoints.h"
 #include "mutators/configuration/contents.h"
-#include "oracles/x86_intrinsics.h"
+#include "oracles/x86/intrinsics.h"
 
 #include <string.h>
 

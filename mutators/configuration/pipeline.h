@@ -1,7 +1,7 @@
 // Pass pipelines as text.
 #pragma once
 
-#include "ir/config.h"
+#include "ir/case/config.h"
 #include "mutators/mutator.h"
 
 // `count` passes that suit the module's contents, at module level.

@@ -1,6 +1,6 @@
 #include "mutators/memory/effects.h"
 
-#include "ir/capabilities.h"
+#include "ir/libllvm/capabilities.h"
 #include "mutators/toolkit.h"
 
 enum effect { READS = 1 << 0, WRITES = 1 << 1, RETURNS = 1 << 2, CAPTURES = 1 << 3 };

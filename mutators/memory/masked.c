@@ -1,6 +1,6 @@
 #include "mutators/memory/masked.h"
 
-#include "ir/capabilities.h"
+#include "ir/libllvm/capabilities.h"
 #include "mutators/arith/expression.h"
 #include "mutators/memory/statements.h"
 

@@ -1,6 +1,6 @@
 #include "mutators/memory/objects.h"
 
-#include "ir/capabilities.h"
+#include "ir/libllvm/capabilities.h"
 #include "mutators/memory/layouts.h"
 #include "mutators/memory/libc.h"
 #include "mutators/memory/statements.h"

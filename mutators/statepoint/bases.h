@@ -1,7 +1,7 @@
 // Base pointers and relocates (Statepoints, "Base & Derived Pointers").
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 // A value of the same type that points into the object from which `reference` is derived, and that
 // is available wherever `reference` is. Builds the phis, selects and vectors that this takes.

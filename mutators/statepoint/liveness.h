@@ -1,7 +1,7 @@
 // The calls that a value is live across.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 struct crossing {
     LLVMValueRef site;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 // `versions` are instructions that define `value` anew. Makes each use of `value` a use of
 // whichever ran last, with phis where that depends on the path.

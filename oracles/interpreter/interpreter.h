@@ -1,10 +1,10 @@
 // The reference semantics: runs a verified module without LLVM's help.
 #pragma once
 
-#include "ir/llvm.h"
-#include "oracles/behaviour.h"
-#include "oracles/family.h"
-#include "oracles/verdict.h"
+#include "ir/libllvm/llvm.h"
+#include "oracles/result/behaviour.h"
+#include "oracles/result/family.h"
+#include "oracles/result/verdict.h"
 
 struct run_limits {
     uint64_t steps;

@@ -2,7 +2,7 @@
 // handles, so after an edit ask only about values that the edit left in place.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 struct trace;
 

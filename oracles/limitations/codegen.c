@@ -1,15 +1,15 @@
 // What the x86-64 code generator cannot take.
 #include "ir/attributes.h"
 #include "ir/calls.h"
-#include "ir/case.h"
+#include "ir/case/case.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
-#include "oracles/limitations.h"
+#include "oracles/limitations/limitations.h"
 #include "oracles/limitations/module_flags.h"
 #include "oracles/limitations/search.h"
-#include "oracles/native/processor.h"
-#include "oracles/x86_intrinsics.h"
+#include "oracles/x86/intrinsics.h"
+#include "oracles/x86/processor.h"
 #include "support/words.h"
 
 enum {

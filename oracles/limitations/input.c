@@ -3,8 +3,8 @@
 #include "ir/calls.h"
 #include "ir/constrained.h"
 #include "ir/instructions.h"
-#include "ir/library.h"
-#include "oracles/limitations.h"
+#include "ir/libllvm/library.h"
+#include "oracles/limitations/limitations.h"
 #include "oracles/limitations/search.h"
 
 static bool is_strict(LLVMValueRef holder) {

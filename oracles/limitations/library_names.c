@@ -2,7 +2,7 @@
 
 #include "ir/attributes.h"
 #include "ir/calls.h"
-#include "ir/case.h"
+#include "ir/case/case.h"
 #include "ir/instructions.h"
 #include "oracles/limitations/search.h"
 #include "oracles/native/symbols.h"

@@ -1,6 +1,6 @@
 #include "oracles/limitations/module_flags.h"
 
-#include "oracles/limitations.h"
+#include "oracles/limitations/limitations.h"
 #include "oracles/limitations/search.h"
 
 // Module flags that change no result, and keep the psABI.

@@ -1,6 +1,6 @@
 // Module flags that may change the ABI, or that only another system's code generator can take.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 const char *module_flag_limitation(LLVMModuleRef module);

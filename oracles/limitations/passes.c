@@ -1,5 +1,5 @@
 // What the optimizer's passes do not expect.
-#include "oracles/limitations.h"
+#include "oracles/limitations/limitations.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #include "ir/constants.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
-#include "oracles/limitations.h"
+#include "oracles/limitations/limitations.h"
 #include "oracles/limitations/search.h"
 
 #define REWRITER "rewrite-statepoints-for-gc does not support "

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 // Describes the shape that a function or an instruction has, or returns NULL.
 typedef const char *shape_test(LLVMValueRef value);

@@ -1,8 +1,8 @@
 // Looks in a case's text for what the C API has no accessor for. A flag is any word between an
 // opcode and its first type, so one that a later LLVM adds is found without being named here.
 #include "ir/attributes.h"
-#include "ir/source.h"
-#include "oracles/limitations.h"
+#include "ir/case/source.h"
+#include "oracles/limitations/limitations.h"
 #include "oracles/limitations/search.h"
 #include "support/words.h"
 

@@ -1,8 +1,8 @@
 #include "oracles/native/execute.h"
 
 #include "oracles/native/heap.h"
-#include "oracles/native/watch.h"
 #include "oracles/runtime/runtime.h"
+#include "support/child.h"
 
 #include <fenv.h>
 #include <locale.h>
@@ -179,10 +179,9 @@ void run_program(const struct run_plan *plan) {
     setlocale(LC_NUMERIC, "C");
     fesetenv(FE_DFL_ENV);
 
-    watch_stop();
     signal(SIGTRAP, SIG_DFL);
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_ONSTACK}, NULL);
-    watch_set_timer(MAX(run.microseconds / TICKS, 1));
+    set_cpu_timer(MAX(run.microseconds / TICKS, 1));
     enter_program(stack_top, run.image.main, run.garbage * 0x0101010101010101U, before_main,
                   after_main);
 }

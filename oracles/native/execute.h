@@ -1,8 +1,8 @@
 // Runs a loaded program in the child of a check.
 #pragma once
 
-#include "oracles/behaviour.h"
 #include "oracles/native/loader.h"
+#include "oracles/result/behaviour.h"
 
 enum {
     OUTPUT_SLACK = 4096, // How far past the expected output a program may print.

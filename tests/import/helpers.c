@@ -1,6 +1,6 @@
 #include "tests/import/helpers.h"
 
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 
 import_result *import_text(const char *text, enum import_purpose purpose) {
     g_autoptr(GBytes) source = text_bytes(text);

@@ -1,7 +1,7 @@
 #include "tests/import/helpers.h"
 
 #include "harness/import/result.h"
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 
 #define INCREMENT "define i32 @f(i32 %a) {\n  %r = add i32 %a, 1\n  ret i32 %r\n}\n"
 #define PROGRAM "define i32 @main() {\n  ret i32 7\n}\n"

@@ -1,6 +1,6 @@
 // Random operands against the host's arithmetic, and unfixed bits against their every choice.
-#include "oracles/interpreter/floats.h"
-#include "oracles/interpreter/integers.h"
+#include "oracles/interpreter/ops/floats.h"
+#include "oracles/interpreter/ops/integers.h"
 #include "support/rng.h"
 #include "tests/support/testing.h"
 

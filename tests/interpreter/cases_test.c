@@ -6,7 +6,7 @@
 // has {{FIRST|SECOND}}, it is two cases with an outcome each: as a rule, a fault and its defined
 // twin. An outcome is "VERDICT: part of the reason", or what is printed, with spaces for newlines
 // and then "exit N" or "signal N" unless it ends normally. "NAME (N)" needs LLVM N or later.
-#include "ir/library.h"
+#include "ir/libllvm/library.h"
 #include "oracles/interpreter/interpreter.h"
 #include "tests/support/testing.h"
 

@@ -1,7 +1,7 @@
 #include "tests/support/testing.h"
 
-#include "ir/capabilities.h"
-#include "ir/library.h"
+#include "ir/libllvm/capabilities.h"
+#include "ir/libllvm/library.h"
 
 // From the release notes. DIVERGE_TEST_LLVM tries the others.
 TEST(probes_agree_with_the_releases) {

@@ -1,6 +1,6 @@
 #include "tests/support/testing.h"
 
-#include "ir/pipeline.h"
+#include "ir/case/pipeline.h"
 
 #define NESTED "default<O2>,function<eager-inv>(sroa,loop(licm<a;b>)),x,cgscc(x),gvn"
 

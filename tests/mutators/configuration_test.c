@@ -1,10 +1,10 @@
-#include "ir/library.h"
-#include "ir/pipeline.h"
+#include "ir/case/pipeline.h"
+#include "ir/libllvm/library.h"
 #include "mutators/configuration/contents.h"
 #include "mutators/configuration/pipeline.h"
 #include "mutators/mutate.h"
-#include "oracles/check.h"
-#include "oracles/options.h"
+#include "oracles/check/check.h"
+#include "oracles/check/options.h"
 #include "tests/support/testing.h"
 
 static void assert_usable(const struct config *config) {

@@ -3,7 +3,7 @@
 #include "mutators/mutate.h"
 #include "mutators/table.h"
 #include "oracles/interpreter/interpreter.h"
-#include "oracles/limitations.h"
+#include "oracles/limitations/limitations.h"
 #include "support/files.h"
 #include "tests/support/testing.h"
 

@@ -1,7 +1,7 @@
 #include "mutators/mutate.h"
 #include "mutators/optimized.h"
 #include "mutators/preferences.h"
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 #include "tests/support/testing.h"
 
 enum { ROUNDS = 6000, SAMPLES = 4000, ORDINARY_COST = 10000 };

@@ -1,7 +1,7 @@
 // Properties of every generated and mutated program.
 #include "mutators/features.h"
 #include "mutators/mutate.h"
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 #include "support/files.h"
 #include "tests/support/testing.h"
 

@@ -1,7 +1,7 @@
 // A loop or a tree of lanes that its vectorizer gives up on tests nothing, and no verdict shows
 // that.
 #include "mutators/mutate.h"
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 #include "tests/support/testing.h"
 
 #include <string.h>

@@ -4,8 +4,8 @@
 #include "tests/oracles/checking.h"
 
 #include "harness/triage/identity.h"
-#include "ir/symbols.h"
-#include "oracles/native/assertion.h"
+#include "ir/libllvm/symbols.h"
+#include "oracles/check/assertion.h"
 
 #include <assert.h>
 #include <stdio.h>

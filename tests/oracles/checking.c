@@ -1,6 +1,6 @@
 #include "tests/oracles/checking.h"
 
-#include "oracles/explain.h"
+#include "oracles/check/explain.h"
 
 int load_warm_llvm(void **state) {
     const int failed = load_llvm(state);

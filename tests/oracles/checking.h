@@ -1,7 +1,7 @@
 // What the oracles' tests share.
 #pragma once
 
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 #include "tests/support/testing.h"
 
 // As load_llvm, and warms it up as a campaign does.

@@ -1,6 +1,6 @@
 #include "tests/oracles/checking.h"
 
-#include "oracles/native/processor.h"
+#include "oracles/x86/processor.h"
 
 static const char *const samples[] = {"scalars.ll", "moving.ll", "collects-twice.ll", "variadic.ll",
                                       "cleanup.ll"};

@@ -3,7 +3,7 @@
 
 #include "ir/calls.h"
 #include "ir/instructions.h"
-#include "oracles/explain.h"
+#include "oracles/check/explain.h"
 #include "oracles/runtime/stack_maps.h"
 
 #include <elf.h>

@@ -1,9 +1,9 @@
 // What LLVM does not promise must never become a finding.
 #include "tests/oracles/checking.h"
 
-#include "ir/library.h"
-#include "oracles/limitations.h"
-#include "oracles/native/signature.h"
+#include "ir/libllvm/library.h"
+#include "oracles/check/signature.h"
+#include "oracles/limitations/limitations.h"
 
 #define REF "ptr addrspace(1)"
 #define GC " gc \"statepoint-example\" "

@@ -3,9 +3,9 @@
 
 #include "ir/attributes.h"
 #include "ir/instructions.h"
-#include "ir/library.h"
-#include "oracles/limitations.h"
-#include "oracles/native/effort.h"
+#include "ir/libllvm/library.h"
+#include "oracles/check/effort.h"
+#include "oracles/limitations/limitations.h"
 
 #include <dlfcn.h>
 #include <elf.h>

@@ -3,7 +3,7 @@
 
 #include "ir/calls.h"
 #include "ir/constants.h"
-#include "oracles/x86_intrinsics.h"
+#include "oracles/x86/intrinsics.h"
 #include "support/rng.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // What LLVM asserts about the arguments of its C API. See lib/IR/Core.cpp and what it calls.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 // An integer or pointer argument. Floating-point ones are not counted.
 typedef union {

@@ -1,7 +1,7 @@
 #include "tests/support/preconditions.h"
 
-#include "ir/library.h"
-#include "ir/symbols.h"
+#include "ir/libllvm/library.h"
+#include "ir/libllvm/symbols.h"
 #include "support/words.h"
 #include "tests/support/precondition_rules.h"
 

@@ -2,7 +2,7 @@
 
 #include "ir/calls.h"
 #include "ir/instructions.h"
-#include "ir/symbols.h"
+#include "ir/libllvm/symbols.h"
 #include "tests/support/preconditions.h"
 
 #include <sys/resource.h>

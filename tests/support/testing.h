@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "ir/case.h"
+#include "ir/case/case.h"
 
 #define TEST(name) static void name(G_GNUC_UNUSED void **state)
 

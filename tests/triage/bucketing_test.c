@@ -4,9 +4,9 @@
 //   triage_bucketing_test MUTANTS [CASE...]     by default, all the causes below
 #include "tests/support/testing.h"
 
-#include "harness/triage/directives.h"
 #include "harness/triage/triage.h"
-#include "ir/library.h"
+#include "ir/case/directives.h"
+#include "ir/libllvm/library.h"
 #include "mutators/mutate.h"
 #include "support/files.h"
 #include "support/rng.h"

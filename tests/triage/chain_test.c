@@ -2,13 +2,13 @@
 #include "tests/support/testing.h"
 
 #include "harness/triage/buckets.h"
-#include "harness/triage/directives.h"
 #include "harness/triage/entry.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/writeup.h"
 #include "ir/calls.h"
+#include "ir/case/directives.h"
 #include "ir/instructions.h"
-#include "ir/library.h"
+#include "ir/libllvm/library.h"
 #include "support/child.h"
 
 #include <sys/mman.h>

@@ -1,8 +1,8 @@
 #include "tests/support/testing.h"
 
-#include "harness/triage/directives.h"
-#include "harness/triage/spelling.h"
-#include "ir/case.h"
+#include "ir/case/case.h"
+#include "ir/case/directives.h"
+#include "ir/case/spelling.h"
 
 TEST(newer_spellings_become_older_ones_which_stay) {
     static const char *const pairs[][2] = {

@@ -4,7 +4,7 @@
 
 #include "harness/triage/lit.h"
 #include "harness/triage/script.h"
-#include "ir/library.h"
+#include "ir/libllvm/library.h"
 #include "support/files.h"
 
 #include <sys/wait.h>

@@ -7,7 +7,7 @@
 #include "harness/triage/guess.h"
 #include "harness/triage/store.h"
 #include "ir/instructions.h"
-#include "ir/library.h"
+#include "ir/libllvm/library.h"
 #include "mutators/mutate.h"
 #include "support/rng.h"
 

@@ -2,9 +2,9 @@
 // flaky to order.
 #include "tests/support/testing.h"
 
-#include "harness/triage/directives.h"
 #include "harness/triage/suite.h"
 #include "harness/triage/verdicts.h"
+#include "ir/case/directives.h"
 
 #include <unistd.h>
 

@@ -1,8 +1,8 @@
 #include "harness/campaign/coverage/coverage.h"
 
 #include "harness/campaign/sharing.h"
-#include "ir/library.h"
-#include "oracles/native/watch.h"
+#include "ir/libllvm/library.h"
+#include "oracles/check/crash_handler.h"
 #include "support/error.h"
 
 #include <errno.h>
@@ -64,7 +64,7 @@ static void on_trap(int signal_number, siginfo_t *information, void *context) {
     greg_t *next_instruction = &((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
     uint32_t block;
     if (information->si_code <= 0 || !find_block(*next_instruction - 1, &block)) {
-        watch_stray_trap();
+        crash_handler_stray_trap();
         sigaction(signal_number, &instance.previous_action, NULL);
         raise(signal_number);
         return;

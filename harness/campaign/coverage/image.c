@@ -1,7 +1,7 @@
 #include "harness/campaign/coverage/image.h"
 
 #include "harness/campaign/coverage/x86.h"
-#include "ir/library.h"
+#include "ir/libllvm/library.h"
 #include "support/error.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 // bytes, so an offset means the same in every process.
 #pragma once
 
-#include "ir/objects.h"
+#include "ir/libllvm/objects.h"
 
 #include <stdint.h>
 

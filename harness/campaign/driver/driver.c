@@ -10,9 +10,9 @@
 #include "harness/campaign/reserve.h"
 #include "harness/campaign/summary.h"
 #include "harness/triage/buckets.h"
-#include "ir/library.h"
+#include "ir/libllvm/library.h"
 #include "mutators/mutate.h"
-#include "oracles/family.h"
+#include "oracles/result/family.h"
 #include "support/error.h"
 
 #include <math.h>

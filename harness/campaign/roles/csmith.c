@@ -1,6 +1,6 @@
 #include "harness/campaign/roles/csmith.h"
 
-#include "ir/library.h"
+#include "ir/libllvm/library.h"
 #include "support/child.h"
 #include "support/error.h"
 #include "support/files.h"

@@ -5,8 +5,8 @@
 #include "harness/campaign/roles/csmith.h"
 #include "harness/campaign/roles/roles.h"
 #include "harness/import/import.h"
-#include "ir/source.h"
-#include "oracles/family.h"
+#include "ir/case/source.h"
+#include "oracles/result/family.h"
 #include "support/paths.h"
 
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #include "harness/campaign/reserve.h"
 #include "harness/triage/buckets.h"
 #include "mutators/mutate.h"
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 #include "support/child.h"
 #include "support/error.h"
 

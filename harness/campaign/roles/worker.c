@@ -6,7 +6,7 @@
 #include "harness/campaign/roles/forkserver.h"
 #include "harness/campaign/roles/roles.h"
 #include "harness/campaign/roles/trial.h"
-#include "oracles/check.h"
+#include "oracles/check/check.h"
 #include "support/rng.h"
 
 #include <stdlib.h>

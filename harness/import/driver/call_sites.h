@@ -1,7 +1,7 @@
 // One view of calls, invokes and the calls that statepoints wrap.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 struct call_site {
     LLVMValueRef instruction;

@@ -5,7 +5,7 @@
 #include "harness/import/driver/lists.h"
 #include "harness/import/driver/observe.h"
 #include "harness/import/driver/stubs.h"
-#include "ir/case.h"
+#include "ir/case/case.h"
 #include "ir/instructions.h"
 #include "oracles/interpreter/trace.h"
 

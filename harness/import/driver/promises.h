@@ -2,7 +2,7 @@
 // keep these promises; the interpreter has the last word on whether they did.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 
 // Of one parameter or result.
 struct promises {

@@ -1,7 +1,7 @@
 // What the parts of driver synthesis share while they work on one function.
 #pragma once
 
-#include "ir/llvm.h"
+#include "ir/libllvm/llvm.h"
 #include "oracles/interpreter/interpreter.h"
 
 // Every name that a driver adds starts with this.

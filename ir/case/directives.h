@@ -1,0 +1,19 @@
+// Edits the "; KEY: value" comment lines of a case's text.
+#pragma once
+
+#include "ir/case/source.h"
+
+// The text without the comment lines whose key, in lower case, matches the regular expression
+// `keys`.
+GBytes *without_directives(GBytes *source, const char *keys);
+
+// The same, with `lines` at the top.
+GBytes *replace_directives(GBytes *source, const char *keys, const char *lines);
+
+GBytes *with_config(GBytes *source, const struct config *config);
+
+// The bytes as a C string.
+char *source_text(GBytes *source);
+
+// Free text made fit for one comment line: control characters become spaces.
+char *one_line(const char *text);

@@ -1,0 +1,218 @@
+#include "oracles/check/check.h"
+
+#include "ir/case/case.h"
+#include "oracles/check/crash_handler.h"
+#include "oracles/check/judge.h"
+#include "oracles/check/options.h"
+#include "oracles/check/sandbox.h"
+#include "oracles/check/warm.h"
+#include "oracles/native/symbols.h"
+#include "oracles/x86/processor.h"
+#include "support/child.h"
+#include "support/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { COMPILE_MILLISECONDS = 10000, RUN_MILLISECONDS = 500, DIAGNOSTICS_LIMIT = 1 << 20 };
+
+static const char empty_program[] = "define i32 @main() {\n  ret i32 0\n}\n";
+
+struct check_options check_defaults(void) {
+    return (struct check_options){
+        .limits = GENEROUS_LIMITS,
+        .compile_ms = COMPILE_MILLISECONDS,
+        .run_ms = RUN_MILLISECONDS,
+        .last_stage = STAGE_RUN,
+        .bisect_limit = -1,
+        .garbage = 0xa5,
+    };
+}
+
+// All that the sandbox would keep a child from doing for itself.
+static void prepare(void) {
+    sandbox_prepare();
+    crash_handler_prepare();
+    runtime_prepare();
+    processor_prepare();
+}
+
+void check_warm_up(void) {
+    static bool warm;
+    if (warm)
+        return;
+    warm = true;
+    prepare();
+    llvm_option_names();
+    warm_llvm();
+    warm_library_pages();
+    warm_fill_holes();
+}
+
+static _Noreturn void be_child(const struct job *job, pid_t parent, int report, int diagnostics) {
+    die_with_parent();
+    // Either file may have one of the numbers that it is about to be moved to.
+    report = fcntl(report, F_DUPFD, REPORT_FD + 1);
+    if (getppid() != parent || dup2(diagnostics, STDOUT_FILENO) < 0 ||
+        dup2(diagnostics, STDERR_FILENO) < 0 || dup2(report, REPORT_FD) < 0)
+        _exit(EXIT_FAILURE);
+    warm_heap();
+    run_stages(job);
+}
+
+// Of a long text, the end: that is where a crash or a bisection leaves its last words.
+static char *read_text(int file, off_t start, off_t end) {
+    start = MAX(start, end - DIAGNOSTICS_LIMIT);
+    char *text = g_malloc(MAX(end - start, 0) + 1);
+    const ssize_t size = end > start ? pread(file, text, end - start, start) : 0;
+    for (ssize_t i = 0; i < size; i++)
+        text[i] = text[i] ? text[i] : ' ';
+    text[MAX(size, 0)] = '\0';
+    return text;
+}
+
+static uint64_t microseconds_of(struct timeval time) {
+    return time.tv_sec * G_USEC_PER_SEC + time.tv_usec;
+}
+
+static bool run_child(const struct job *job, int report, int diagnostics, check_result *result) {
+    const pid_t parent = getpid();
+    const pid_t child = fork();
+    if (child < 0)
+        return false;
+    if (child == 0)
+        be_child(job, parent, report, diagnostics);
+    struct remains remains = {0};
+    struct rusage usage;
+    while (wait4(child, &remains.wait_status, 0, &usage) < 0) {
+        if (errno != EINTR)
+            return false;
+    }
+    remains.microseconds = microseconds_of(usage.ru_utime) + microseconds_of(usage.ru_stime);
+    remains.peak_memory = (uint64_t)usage.ru_maxrss << 10;
+    remains.report = child_report_read(report);
+
+    const off_t end = lseek(diagnostics, 0, SEEK_END);
+    struct crash crash;
+    const off_t passes_at = child_report_crash(&remains.report, &crash) ? crash.passes_at : end;
+    g_autofree char *running_passes = read_text(diagnostics, passes_at, end);
+    remains.running_passes = running_passes;
+    g_free(result->diagnostics);
+    result->diagnostics = read_text(diagnostics, 0, passes_at);
+    judge(job, &remains, result);
+    g_free(remains.report.file);
+    return true;
+}
+
+static void run_job(struct job *job, check_result *result) {
+    prepare();
+    if (*job->config->flags)
+        llvm_option_names();
+    const int report = memfd_create("report", MFD_CLOEXEC);
+    const int diagnostics = memfd_create("diagnostics", MFD_CLOEXEC);
+    job->capture = mmap(NULL, sizeof *job->capture, PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (report < 0 || diagnostics < 0 || job->capture == MAP_FAILED ||
+        !run_child(job, report, diagnostics, result)) {
+        result->verdict = VERDICT_TOO_LONG;
+        result->reason = g_strconcat("cannot run a process: ", g_strerror(errno), NULL);
+    }
+    if (job->capture != MAP_FAILED)
+        munmap(job->capture, sizeof *job->capture);
+    close(report);
+    close(diagnostics);
+}
+
+static struct behaviour empty_behaviour(void) {
+    return (struct behaviour){.output = g_string_new(NULL),
+                              .deopt = g_array_new(false, false, sizeof(struct deopt_value))};
+}
+
+check_result *check_result_new(enum verdict verdict, const char *reason) {
+    check_result *result = g_new0(check_result, 1);
+    result->expected = empty_behaviour();
+    result->actual = empty_behaviour();
+    result->stack = g_ptr_array_new_with_free_func(g_free);
+    result->optimized_verdict = VERDICT_UNSUPPORTED;
+    result->verdict = verdict;
+    result->reason = g_strdup(reason);
+    result->config = config_default();
+    result->diagnostics = g_strdup("");
+    return result;
+}
+
+static check_result *check_once(const char *name, GBytes *source,
+                                const struct check_options *options) {
+    struct case_header header;
+    g_autoptr(GError) error = NULL;
+    if (!source_header(name, source, &header, &error))
+        return check_result_new(VERDICT_INVALID_INPUT, error->message);
+    check_result *result = check_result_new(VERDICT_AGREE, NULL);
+    result->config = options->config ? *options->config : header.config;
+    struct job job = {name,    source, &result->config, header.expectation, header.rule,
+                      options, NULL};
+    run_job(&job, result);
+    return result;
+}
+
+static check_result *check_empty_program(const struct config *config, enum stage last_stage) {
+    g_autoptr(GBytes) source = g_bytes_new_static(empty_program, strlen(empty_program));
+    struct check_options options = check_defaults();
+    options.config = config;
+    options.last_stage = last_stage;
+    return check_once("configuration", source, &options);
+}
+
+// As machine passes do in an IR pipeline. A reducer asks about one configuration again and again.
+static bool crashes_on_anything(const struct config *config) {
+    static char *asked;
+    static bool answer;
+    g_autofree char *text = config_format(config);
+    if (g_strcmp0(asked, text) != 0) {
+        g_autoptr(check_result) result = check_empty_program(config, STAGE_CODEGEN);
+        answer = result->verdict == VERDICT_COMPILER_CRASH;
+        g_free(asked);
+        asked = g_steal_pointer(&text);
+    }
+    return answer;
+}
+
+check_result *check_source(const char *name, GBytes *source, const struct check_options *options) {
+    check_result *result = check_once(name, source, options);
+    if (result->verdict == VERDICT_COMPILER_CRASH && crashes_on_anything(&result->config)) {
+        result->verdict = VERDICT_UNSUPPORTED;
+        g_free(result->reason);
+        result->reason = g_strdup("LLVM crashes on even an empty program under this configuration");
+    }
+    return result;
+}
+
+static void clear_behaviour(struct behaviour *behaviour) {
+    if (behaviour->output)
+        g_string_free(behaviour->output, true);
+    g_clear_pointer(&behaviour->deopt, g_array_unref);
+}
+
+void check_result_free(check_result *result) {
+    if (!result)
+        return;
+    clear_behaviour(&result->expected);
+    clear_behaviour(&result->actual);
+    g_free(result->reason);
+    g_free(result->message);
+    g_free(result->pass);
+    g_free(result->diagnostics);
+    g_clear_pointer(&result->stack, g_ptr_array_unref);
+    g_clear_pointer(&result->optimized, g_bytes_unref);
+    g_clear_pointer(&result->object, g_bytes_unref);
+    g_free(result);
+}
+
+bool check_config(const struct config *config, GError **error) {
+    g_autoptr(check_result) result = check_empty_program(config, STAGE_OPTIMIZE);
+    return result->verdict != VERDICT_INVALID_INPUT || fail_with(error, "%s", result->reason);
+}

@@ -1,0 +1,15 @@
+// The parent's part of a check: the verdict, from what the child left and from how it ended.
+#pragma once
+
+#include "oracles/check/child_report.h"
+#include "oracles/check/stages.h"
+
+struct remains {
+    struct child_report report;
+    int wait_status;
+    uint64_t microseconds, peak_memory;
+    const char *running_passes; // What LLVM printed about them after a crash.
+};
+
+// `result` already has its configuration and diagnostics, and empty behaviours.
+void judge(const struct job *job, const struct remains *remains, check_result *result);

@@ -1,0 +1,29 @@
+// The LLVM options and passes that a configuration may name.
+#pragma once
+
+#include "ir/case/config.h"
+#include "ir/case/pipeline.h"
+
+enum option_status {
+    OPTION_USABLE,  // The loaded LLVM knows it, or it is one of llc's that diverge maps.
+    OPTION_REFUSED, // It exists, but a case that uses it is `unsupported`.
+    OPTION_UNKNOWN, // A usage error.
+};
+
+// Judges one "-name" or "-name=value" by its name; the value is checked when a case is compiled.
+// Sets *why, if given, to a static explanation of a refusal.
+enum option_status option_status(const char *flag, const char **why);
+
+// The sorted names, without dashes, of the options that the loaded libLLVM registers.
+const GPtrArray *llvm_option_names(void);
+
+// Why a pipeline cannot be judged, because it names a pass that changes behaviour by design, exists
+// for LLVM's own tests or needs prepared input; else NULL. The caller frees it.
+char *pipeline_refusal(const char *passes);
+
+// The same for one pass, as static text to follow its name.
+const char *pass_refusal(const struct pipeline_element *pass);
+
+// The configuration as diverge hands it to LLVM, and as stock tools need it to do the same:
+// GlobalISel falls back where it cannot select, and instcombine does not insist on a fixpoint.
+struct config config_as_run(const struct config *config);

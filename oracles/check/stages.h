@@ -1,0 +1,17 @@
+// The child of a check: takes a case through every stage, and tells the report how it goes.
+#pragma once
+
+#include "oracles/check/check.h"
+#include "oracles/native/execute.h"
+
+struct job {
+    const char *name;
+    GBytes *source;
+    const struct config *config;
+    enum verifier_expectation expectation;
+    const char *rule;
+    const struct check_options *options;
+    struct capture *capture;
+};
+
+_Noreturn void run_stages(const struct job *job);

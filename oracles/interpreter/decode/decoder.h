@@ -1,0 +1,63 @@
+// Turns a function into ops. An instruction that is not modelled becomes an op that says so, and
+// so matters only if it runs.
+#pragma once
+
+#include "oracles/interpreter/machine/machine.h"
+
+struct decoder {
+    struct machine *vm;
+    struct function *function;
+    GArray *ops, *constants, *references;
+    GHashTable *slots, *blocks, *statepoints;
+    GPtrArray *bundles; // Those that were read, to be freed.
+    uint64_t register_cells;
+
+    // Of the instruction in hand.
+    struct block *block;
+    uint32_t origin;
+    const char *unsupported;
+};
+
+// decoder.c
+struct decoder *vm_fresh_decoder(struct machine *vm);
+void decode_refuse(struct decoder *d, const char *what);
+const struct type *decode_type(struct decoder *d, LLVMValueRef value);
+slot decode_register(struct decoder *d, const struct type *type);
+slot decode_slot(struct decoder *d, LLVMValueRef value);
+struct operand decode_operand(struct decoder *d, LLVMValueRef value);
+// An op with the instruction's result and its first `count` operands.
+struct op decode_start(struct decoder *d, LLVMValueRef instruction, unsigned count);
+void decode_emit(struct decoder *d, struct op op);
+// Holds a value to promises, in a copy at `to`.
+void decode_enforce(struct decoder *d, const struct value_promises *promises, struct operand value,
+                    slot to);
+struct destinations *decode_edges(struct decoder *d, LLVMValueRef terminator);
+void decode_trace(struct decoder *d, LLVMValueRef value);
+
+// decode_constants.c
+slot decode_constant(struct decoder *d, LLVMValueRef constant);
+slot decode_number(struct decoder *d, uint64_t number);
+
+static inline cell *constant_cells(const struct decoder *d, slot where) {
+    return (cell *)(d->constants->data + (where - 1));
+}
+
+// decode_instructions.c
+void decode_instruction(struct decoder *d, LLVMValueRef instruction);
+// Completes the op of an instruction or constant expression that only computes a value.
+void decode_computation(struct decoder *d, LLVMValueRef value, struct op *op);
+void decode_integer_shortcut(struct op *op);
+unsigned decode_fast_math(const struct decoder *d, LLVMValueRef instruction);
+// Applies an instruction's fast-math flags after an op that does not heed them itself.
+void decode_flags_of_result(struct decoder *d, LLVMValueRef instruction);
+
+// decode_calls.c
+void decode_call(struct decoder *d, LLVMValueRef call);
+void decode_projection(struct decoder *d, LLVMValueRef projection);
+const char *decode_bundle_tag(struct decoder *d, LLVMOperandBundleRef bundle);
+
+// decode_intrinsics.c
+void decode_intrinsic(struct decoder *d, LLVMValueRef call, struct function *callee);
+
+// library.c
+void decode_external(struct decoder *d);

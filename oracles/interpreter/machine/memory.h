@@ -1,0 +1,179 @@
+// Objects, the grants through which pointers reach them, and their bytes.
+#pragma once
+
+#include "ir/attributes.h"
+#include "oracles/interpreter/machine/promises.h"
+
+enum access {
+    ACCESS_READ = 1 << 0,
+    ACCESS_WRITE = 1 << 1,
+    ACCESS_FREE = 1 << 2,
+    ACCESS_VOLATILE = 1 << 3, // Or atomic.
+    ACCESS_VA_ARG = 1 << 4,
+};
+
+enum byte_state {
+    BYTE_UNWRITTEN,
+    BYTE_FIXED,
+    BYTE_POISON,
+    BYTE_ABSENT, // Past the last variadic argument.
+    // From here on, a byte has a mask of unfixed bits.
+    BYTE_UNDEF,
+    BYTE_PADDED, // The last byte of a value that does not fill it.
+    BYTE_UNFIXED,
+    BYTE_NONZERO,  // The first byte of a 32-bit cell of that kind.
+    BYTE_SELECTOR, // Likewise.
+    BYTE_REST,     // Its other three.
+    BYTE_POINTER,  // Plus 0 to 7: which byte of an address.
+};
+
+// The states of eight bytes, as one word.
+#define FIXED_STATES UINT64_C(0x0101010101010101)
+#define POINTER_STATES (FIXED_STATES * BYTE_POINTER + UINT64_C(0x0706050403020100))
+
+enum object_kind {
+    OBJECT_STACK,
+    OBJECT_VARARGS,
+    OBJECT_GLOBAL,
+    OBJECT_EXTERNAL, // A declared variable, of unknown size.
+    OBJECT_FUNCTION,
+    OBJECT_BLOCK,
+    OBJECT_MALLOC,
+    OBJECT_NEW,
+    OBJECT_NEW_ARRAY,
+    OBJECT_THROWN,
+    OBJECT_UNWIND_HEADER,
+    OBJECT_COLLECTED,
+    OBJECT_ARGV,
+    OBJECT_OPAQUE,
+};
+
+// Why an access to an object needs a closer look.
+enum obstacle {
+    OBSTACLE_NO_DATA = 1 << 0,
+    OBSTACLE_UNLOADED = 1 << 1,  // A global whose initializer has not been written yet.
+    OBSTACLE_DEAD = 1 << 2,      // Outside its lifetime markers.
+    OBSTACLE_HIDDEN = 1 << 3,    // Its frame is making a tail call.
+    OBSTACLE_WATCHED = 1 << 4,   // A loan records its accesses.
+    OBSTACLE_UNCERTAIN = 1 << 5, // Variadic arguments whose layout only va_arg hides.
+    OBSTACLE_CONSTANT = 1 << 6,
+    OBSTACLE_PRISTINE = 1 << 7,  // A global or a byval copy that has never been written.
+    OBSTACLE_INVARIANT = 1 << 8, // Some part is promised never to change.
+
+    READ_OBSTACLES = OBSTACLE_CONSTANT - 1,
+};
+
+// A pointer's provenance. Each object has one of its own, and a call that makes promises about a
+// pointer argument gets a loan: a grant that derives from the argument's.
+struct grant {
+    uint32_t tag;
+    uint32_t birth; // When it was made, on the clock that frames are entered by.
+    uint8_t denied; // enum access
+    bool is_expired;
+    bool hides_address;  // It, or a grant that it derives from, may not have its address captured.
+    uint32_t shallowest; // The depth of the oldest frame whose memory has held it; 0 off the stack.
+    struct object *object;
+    struct grant *parent;
+};
+
+struct loan {
+    struct grant grant;
+    unsigned terms; // enum loan_term
+    unsigned lost;  // Once expired: the accesses that captures(...) denies.
+    uint32_t depth;
+    uint64_t call; // Which call it was last lent to.
+    struct loan *next_in_frame, *next_in_object, *next_watcher;
+    int64_t origin; // The offset that the argument pointed to.
+    const struct byte_ranges *initializes;
+    uint64_t log_start, log_size; // The window of the object that `log` covers.
+    uint8_t *log;
+};
+
+struct object {
+    struct grant grant;
+    uint64_t size;
+    uint16_t obstacles;
+    uint8_t kind;
+    bool has_markers, is_mergeable, is_reached;
+    uint32_t depth; // Of the frame that owns it; 0 off the stack.
+    uint64_t alignment;
+    uint64_t invariant_from, invariant_to; // The bytes that OBSTACLE_INVARIANT is about.
+    uint8_t *data, *states, *masks;
+    uint32_t *tags, *origins; // One for each eight bytes.
+    struct object *next;      // In its frame.
+    struct loan *loans, *watchers;
+    union {
+        LLVMValueRef llvm; // Of a global or a block address.
+        struct exception *exception;
+        uint64_t number; // Of a collected object or a saved stack position.
+    };
+    struct function *function;
+};
+
+struct place {
+    struct object *object;
+    uint64_t offset;
+    bool reads_poison; // A promise says that these bytes are not read.
+};
+
+// objects.c
+void vm_init_memory(struct machine *vm);
+void vm_free_memory(struct machine *vm);
+struct object *vm_new_object(struct machine *vm, enum object_kind kind, uint64_t size,
+                             uint64_t alignment);
+struct object *vm_new_stack_object(struct machine *vm, uint64_t size, uint64_t alignment);
+void vm_give_storage(struct machine *vm, struct object *object);
+void vm_free_object(struct machine *vm, struct object *object);
+void vm_issue_tag(struct machine *vm, struct grant *grant);
+void vm_retire_tag(struct machine *vm, uint32_t tag);
+
+// A naked function, whose size and entry points only its assembly knows.
+static inline bool is_assembly(const struct object *object) {
+    return object->kind == OBJECT_FUNCTION && ir_attribute(object->llvm, FUNCTION_INDEX, "naked");
+}
+
+static inline cell pointer_to(const struct object *object, uint64_t offset) {
+    return (cell){offset, -object->alignment, object->grant.tag, CELL_ADDRESS};
+}
+
+// globals.c
+struct function *vm_function(struct machine *vm, LLVMValueRef llvm);
+struct object *vm_block_address(struct machine *vm, LLVMValueRef address);
+struct object *vm_global(struct machine *vm, LLVMValueRef global);
+void vm_load_initializer(struct machine *vm, struct object *object);
+
+// access.c: stops the run unless the access, a set of enum access, is defined.
+struct place vm_access(struct machine *vm, const cell *pointer, uint64_t size, uint64_t alignment,
+                       unsigned access);
+void vm_load(struct machine *vm, const cell *pointer, const struct type *type, uint64_t alignment,
+             cell *out);
+void vm_store(struct machine *vm, const cell *pointer, const struct type *type, uint64_t alignment,
+              const cell *value);
+bool vm_is_dereferenceable(struct machine *vm, const cell *pointer, uint64_t size);
+// The accesses that promises deny to a grant just now.
+unsigned vm_denied(const struct machine *vm, const struct grant *grant);
+
+// bytes.c
+void vm_read(struct machine *vm, struct place from, const struct type *type, cell *out);
+void vm_write(struct machine *vm, struct place to, const struct type *type, const cell *value);
+void vm_copy_bytes(struct machine *vm, struct place to, struct place from, uint64_t size);
+void vm_set_bytes(struct machine *vm, struct place to, uint64_t size, const cell *byte);
+void vm_write_text(struct place to, const char *text, uint64_t size);
+void vm_mark_bytes(struct machine *vm, struct place to, uint64_t size, enum byte_state state);
+
+// loans.c
+void vm_lend(struct machine *vm, cell *pointer, unsigned terms,
+             const struct byte_ranges *initializes);
+// Leaves a pointer what a call would that returns it under these LOAN_RETURNS_ terms.
+void vm_pass_through(struct machine *vm, cell *pointer, unsigned terms);
+// Ends the loans of the top frame. `result` is NULL where it unwinds.
+void vm_end_loans(struct machine *vm, cell *result, uint64_t cells);
+void vm_free_loans(struct machine *vm, struct object *object);
+// Records an access to a watched object. Returns whether a read gives poison.
+bool vm_watch(struct machine *vm, const struct grant *through, uint64_t offset, uint64_t size,
+              unsigned access);
+
+// captures.c: stops the run if comparing or subtracting shows an address that captures(...) hides.
+void vm_check_relating(struct machine *vm, const cell *left, const cell *right);
+// What ptrtoint shows of a pointer: if its address is hidden, not even the low bits.
+cell vm_visible_address(const struct machine *vm, cell pointer);

@@ -1,0 +1,130 @@
+// What attributes and metadata promise about values and calls.
+#pragma once
+
+#include "oracles/interpreter/machine/types.h"
+
+enum value_promise {
+    PROMISE_NOUNDEF = 1 << 0,
+    PROMISE_NONNULL = 1 << 1,
+    PROMISE_ALIGN = 1 << 2,
+    PROMISE_DEREFERENCEABLE = 1 << 3,
+    PROMISE_DEREFERENCEABLE_OR_NULL = 1 << 4,
+    PROMISE_RANGE = 1 << 5,
+    PROMISE_NOFPCLASS = 1 << 6,
+    PROMISE_WRITABLE = 1 << 7,
+    PROMISE_RETURNED = 1 << 8,
+};
+
+// What a call promises to do with a pointer that it is lent.
+enum loan_term {
+    LOAN_NO_READ = 1 << 0, // These three equal enum access.
+    LOAN_NO_WRITE = 1 << 1,
+    LOAN_NO_FREE = 1 << 2,
+    LOAN_NOALIAS = 1 << 3,
+    LOAN_WRITEONLY = 1 << 4,
+    LOAN_INITIALIZES = 1 << 5,
+    LOAN_DEAD_ON_UNWIND = 1 << 6,
+    LOAN_DEAD_ON_RETURN = 1 << 7,
+    LOAN_KEEPS_NO_READ = 1 << 8, // What copies that outlive the call may not do.
+    LOAN_KEEPS_NO_WRITE = 1 << 9,
+    LOAN_RETURNS_NO_READ = 1 << 10, // Likewise for the copy that it returns.
+    LOAN_RETURNS_NO_WRITE = 1 << 11,
+    LOAN_NO_ADDRESS = 1 << 12,
+    LOAN_RETURNS_NO_ADDRESS = 1 << 13,
+
+    LOAN_RETURNS_NOTHING = LOAN_RETURNS_NO_READ | LOAN_RETURNS_NO_WRITE | LOAN_RETURNS_NO_ADDRESS,
+    LOAN_KEEPS_NOTHING = LOAN_KEEPS_NO_READ | LOAN_KEEPS_NO_WRITE | LOAN_NO_ADDRESS,
+
+    // These need a record of every byte that is accessed.
+    LOAN_WATCHED = LOAN_NOALIAS | LOAN_WRITEONLY | LOAN_INITIALIZES | LOAN_DEAD_ON_UNWIND |
+                   LOAN_DEAD_ON_RETURN,
+};
+
+// Attributes on which a call and its callee must agree.
+enum abi_attribute {
+    ABI_BYVAL = 1 << 0,
+    ABI_SRET = 1 << 1,
+    ABI_INREG = 1 << 2,
+    ABI_ZEROEXT = 1 << 3,
+    ABI_SIGNEXT = 1 << 4,
+    ABI_NEST = 1 << 5,
+    ABI_SWIFTSELF = 1 << 6,
+    ABI_SWIFTASYNC = 1 << 7,
+    ABI_SWIFTERROR = 1 << 8,
+    ABI_BYREF = 1 << 9,
+
+    ABI_EXTENSIONS = ABI_ZEROEXT | ABI_SIGNEXT,
+};
+
+enum call_promise {
+    CALL_NORETURN = 1 << 0,
+    CALL_NOUNWIND = 1 << 1,
+    CALL_NORECURSE = 1 << 2,
+    CALL_NOFREE = 1 << 3,
+    CALL_WILLRETURN = 1 << 4,
+    CALL_GC_LEAF = 1 << 5,
+    CALL_NOINLINE = 1 << 6,
+    CALL_ALLOCATOR = 1 << 7,
+    CALL_NOBUILTIN = 1 << 8,
+    CALL_NO_TAIL_CALLS = 1 << 9,
+    CALL_FLUSHES_DENORMALS = 1 << 10,
+    CALL_THUNK = 1 << 11,
+    CALL_SAVES_NO_REGISTER = 1 << 12,
+    CALL_SAVES_EVERY_REGISTER = 1 << 13,
+    CALL_NOCALLBACK = 1 << 14,
+};
+
+struct byte_ranges {
+    unsigned count;
+    int64_t bounds[]; // Pairs: from, and up to.
+};
+
+struct value_promises {
+    unsigned promises; // enum value_promise
+    unsigned loan;     // enum loan_term
+    unsigned abi;      // enum abi_attribute
+    unsigned excluded_classes;
+    uint64_t alignment, stack_alignment, dereferenceable, dereferenceable_or_null;
+    unsigned range_count;
+    const cell *ranges; // Pairs of lanes: from, and up to.
+    const struct byte_ranges *initializes;
+    const struct type *pointee; // Of byval, sret or byref.
+};
+
+// The bits of allockind.
+enum allocator_kind {
+    ALLOCATOR_ALLOCATES = 1 << 0,
+    ALLOCATOR_REALLOCATES = 1 << 1,
+    ALLOCATOR_FREES = 1 << 2,
+    ALLOCATOR_UNINITIALIZED = 1 << 3,
+    ALLOCATOR_ZEROED = 1 << 4,
+    ALLOCATOR_ALIGNED = 1 << 5,
+};
+
+// allockind, then the parameters that allocsize, allocalign and allocptr name, a bit for each.
+struct allocator_promises {
+    unsigned kind, size, alignment, pointer;
+};
+
+struct call_promises {
+    unsigned promises; // enum call_promise
+    // The accesses that memory(...) denies: through arguments, to the library's own state, and
+    // to all else.
+    unsigned denied_argument, denied_hidden, denied_other;
+    LLVMFastMathFlags fast_math; // That string attributes add to every operation.
+    struct allocator_promises allocator;
+    bool restricts_parameters;
+    struct value_promises result, *parameters;
+    const char *unsupported; // Names a promise that cannot be checked.
+};
+
+// Reads the attributes of a function or a call, with `count` parameters from `first` on.
+void vm_read_attributes(struct machine *vm, LLVMValueRef holder, unsigned first, unsigned count,
+                        struct call_promises *out);
+
+// Reads the metadata of an instruction. Returns whether it has !invariant.load.
+bool vm_read_metadata(struct machine *vm, LLVMValueRef instruction, struct value_promises *out);
+
+// Makes the lanes that break a promise poison, or stops the run where that is undefined.
+void vm_enforce(struct machine *vm, const struct value_promises *promises, const struct type *type,
+                cell *value);

@@ -1,0 +1,79 @@
+// What may be learnt about an address that captures(...) hides. The vectorizer's tests for overlap
+// order and subtract such addresses whatever the attributes say, so that shape is let through.
+// LLVM may still rely on the promise, so such a run is no ground for a finding.
+#include "ir/calls.h"
+#include "ir/constants.h"
+#include "ir/instructions.h"
+#include "oracles/interpreter/machine/machine.h"
+
+enum { OVERLAP_TEST_DEPTH = 256 };
+
+// A loan that hides one of the two addresses from the other, or NULL.
+static const struct grant *loan_between(const struct grant *first, const struct grant *second) {
+    if (!first || !second || !(first->hides_address || second->hides_address))
+        return NULL;
+    // Climbs to the youngest grant that both derive from.
+    while (first != second) {
+        if (!first->parent || (second->parent && second->birth > first->birth)) {
+            const struct grant *other = first;
+            first = second;
+            second = other;
+        }
+        if (!first->parent)
+            return NULL;
+        if (((const struct loan *)first)->terms & LOAN_NO_ADDRESS)
+            return first;
+        first = first->parent;
+    }
+    return NULL;
+}
+
+// Whether an instruction takes a value further than a test for overlap would.
+static bool reveals(LLVMValueRef user) {
+    switch (ir_opcode(user)) {
+    case LLVMICmp: // Vectorized tests end by comparing a mask with zero.
+        return LLVMGetICmpPredicate(user) <= LLVMIntNE &&
+               ir_scalar_bits(ir_scalar_type(LLVMTypeOf(LLVMGetOperand(user, 0)))) == 64;
+    case LLVMCall:
+        return !ir_calls(user, "llvm.vector.reduce");
+    case LLVMInvoke:
+    case LLVMPHI:
+    case LLVMGetElementPtr:
+    case LLVMRet:
+    case LLVMSwitch:
+    case LLVMStore:
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool only_decides_branches(struct machine *vm, LLVMValueRef value, unsigned depth) {
+    FOR_EACH_USE(use, value) {
+        vm_charge(vm, 1);
+        if (!depth || reveals(LLVMGetUser(use)) ||
+            !only_decides_branches(vm, LLVMGetUser(use), depth - 1))
+            return false;
+    }
+    return true;
+}
+
+void vm_check_relating(struct machine *vm, const cell *left, const cell *right) {
+    const struct grant *loan = loan_between(vm_grant(vm, left), vm_grant(vm, right));
+    if (!loan)
+        return;
+    LLVMValueRef running = vm->instructions->pdata[vm->op->origin];
+    if (loan->is_expired || !running || reveals(running) ||
+        !only_decides_branches(vm, running, OVERLAP_TEST_DEPTH))
+        vm_undefined(vm, "it compares or subtracts an address that a call promised not to capture");
+    vm->result->doubt = "the program branches on an address that a call promised not to capture";
+}
+
+cell vm_visible_address(const struct machine *vm, cell pointer) {
+    const struct grant *grant = vm_grant(vm, &pointer);
+    if (grant && grant->hides_address)
+        pointer.unfixed = UINT64_MAX;
+    return pointer;
+}

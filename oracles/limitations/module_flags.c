@@ -1,5 +1,6 @@
 #include "oracles/limitations/module_flags.h"
 
+#include "ir/modules.h"
 #include "oracles/limitations/limitations.h"
 #include "oracles/limitations/search.h"
 
@@ -44,17 +45,12 @@ static bool is_size_of_wchar(LLVMModuleRef module, LLVMMetadataRef value) {
 }
 
 const char *module_flag_limitation(LLVMModuleRef module) {
-    const char *found = NULL;
-    size_t count, length;
-    LLVMModuleFlagEntry *flags = LLVMCopyModuleFlagsMetadata(module, &count);
-    for (unsigned i = 0; !found && i < count; i++) {
-        const char *key = LLVMModuleFlagEntriesGetKey(flags, i, &length);
-        g_autofree char *name = g_strndup(length ? key : "", length);
-        if (g_str_equal(name, "wchar_size")
-                ? !is_size_of_wchar(module, LLVMModuleFlagEntriesGetMetadata(flags, i))
-                : !g_strv_contains(harmless_flags, name))
-            found = limitation_format("the module flag \"%s\" is not known to be harmless", name);
+    g_auto(GStrv) names = module_flag_names(module);
+    for (char **name = names; *name; name++) {
+        if (g_str_equal(*name, "wchar_size")
+                ? !is_size_of_wchar(module, LLVMGetModuleFlag(module, *name, strlen(*name)))
+                : !g_strv_contains(harmless_flags, *name))
+            return limitation_format("the module flag \"%s\" is not known to be harmless", *name);
     }
-    LLVMDisposeModuleFlagsMetadata(flags);
-    return found;
+    return NULL;
 }

@@ -1,19 +1,14 @@
 // What the optimizer's passes do not expect.
 #include "oracles/limitations/limitations.h"
 
-#include <string.h>
+#include "ir/modules.h"
 
 // cg-profile, which ends a whole pipeline, adds its module flag without looking for an earlier one.
 const char *repetition_limitation(LLVMModuleRef module) {
-    static const char profile[] = CALL_PROFILE_FLAG;
-    size_t count, length;
+    g_auto(GStrv) names = module_flag_names(module);
     unsigned profiles = 0;
-    LLVMModuleFlagEntry *flags = LLVMCopyModuleFlagsMetadata(module, &count);
-    for (unsigned i = 0; i < count; i++) {
-        const char *key = LLVMModuleFlagEntriesGetKey(flags, i, &length);
-        profiles += length == strlen(profile) && memcmp(key, profile, length) == 0;
-    }
-    LLVMDisposeModuleFlagsMetadata(flags);
+    for (char **name = names; *name; name++)
+        profiles += g_str_equal(*name, CALL_PROFILE_FLAG);
     return profiles > 1 ? "cg-profile, which ends a whole pipeline, may run only once on a module"
                         : NULL;
 }

@@ -708,7 +708,7 @@ const char WITHOUT_PRECONDITION[] =
     "GetUser GetValueName2 GetVersion InstallFatalErrorHandler IsStringAttribute IsTypeAttribute "
     "LinkModules2 MDNodeInContext2 MDStringInContext2 MetadataAsValue "
     "MetadataReplaceAllUsesWith ModuleCreateWithNameInContext ModuleFlagEntriesGetKey "
-    "ModuleFlagEntriesGetMetadata GetComdatSelectionKind GetNamedMetadataNumOperands "
+    "GetComdatSelectionKind GetNamedMetadataNumOperands "
     "GetNamedMetadataOperands "
     "ParseCommandLineOptions ParseIRInContext PointerSize PointerSizeForAS PositionBuilderAtEnd "
     "PrintModuleToString PrintTypeToString PrintValueToString RunPasses SetCurrentDebugLocation2 "

@@ -268,6 +268,10 @@ static const char *hazardous_global(LLVMValueRef global) {
     if (comdat && LLVMGetComdatSelectionKind(comdat) != LLVMAnyComdatSelectionKind &&
         LLVMGetComdatSelectionKind(comdat) != LLVMNoDeduplicateComdatSelectionKind)
         return "the module has a comdat of a kind that ELF lacks";
+    LLVMValueRef data = LLVMIsAGlobalVariable(global) ? LLVMGetInitializer(global) : NULL;
+    if (data && LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(global)),
+                                  LLVMTypeOf(data)) > INT32_MAX)
+        return "a variable is larger than the 2 GiB of the psABI's small code model";
     FOR_EACH_USE(use, global) {
         if (LLVMIsAConstantPtrAuth(LLVMGetUser(use)))
             return "the module has a ptrauth constant, which is for another target";

@@ -352,6 +352,8 @@ static bool is_oversized(const char *text) {
 }
 
 TEST(gigabytes_of_data_may_take_their_time) {
+    g_autoptr(ir_case) parsed = parse_valid("@g = constant [3000000000 x i8] zeroinitializer");
+    assert_non_null(codegen_hazard(parsed->module));
     assert_true(is_oversized("@g = constant [2000000000 x i8] zeroinitializer"));
     assert_false(is_oversized("@g = global [2000000000 x i8] zeroinitializer"));
     assert_false(is_oversized("@g = constant [2000000 x i8] zeroinitializer"));

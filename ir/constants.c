@@ -153,3 +153,15 @@ LLVMValueRef ir_string_global(LLVMModuleRef module, const char *name, const char
     LLVMSetLinkage(global, LLVMPrivateLinkage);
     return global;
 }
+
+bool ir_is_vector(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+}
+
+unsigned ir_lane_count(LLVMTypeRef type) {
+    return ir_is_vector(type) ? LLVMGetVectorSize(type) : 1;
+}
+
+unsigned ir_lane_bits(LLVMTypeRef type) {
+    return ir_scalar_bits(ir_scalar_type(type));
+}

@@ -11,6 +11,10 @@ bool ir_is_aggregate(LLVMTypeRef type); // A struct or an array.
 // A fixed vector's element type, or the type itself.
 LLVMTypeRef ir_scalar_type(LLVMTypeRef type);
 
+bool ir_is_vector(LLVMTypeRef type);      // A fixed vector.
+unsigned ir_lane_count(LLVMTypeRef type); // 1 for a scalar.
+unsigned ir_lane_bits(LLVMTypeRef type);  // ir_scalar_bits of one lane.
+
 // The number of lanes, elements or fields of a fixed vector, array or struct; 0 for any other type.
 uint64_t ir_element_count(LLVMTypeRef type);
 LLVMTypeRef ir_element_type(LLVMTypeRef type, unsigned index);

@@ -4,7 +4,7 @@
 
 #include "harness/campaign/measurement.h"
 #include "harness/campaign/tally.h"
-#include "mutators/preferences.h"
+#include "mutators/core/preferences.h"
 
 #include <limits.h>
 

@@ -1,6 +1,6 @@
 #include "harness/campaign/tally.h"
 
-#include "mutators/mutate.h"
+#include "mutators/engine/mutate.h"
 #include "support/child.h"
 
 #include <math.h>

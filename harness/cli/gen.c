@@ -1,5 +1,5 @@
 #include "harness/cli/cli.h"
-#include "mutators/mutate.h"
+#include "mutators/engine/mutate.h"
 #include "support/files.h"
 
 #include <inttypes.h>

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "harness/import/driver/call_sites.h"
+#include "harness/import/driver/driver_context.h"
 #include "harness/import/driver/lists.h"
-#include "harness/import/driver/workshop.h"
 #include "harness/import/names.h"
 #include "ir/attributes.h"
 #include "ir/calls.h"

@@ -1,6 +1,6 @@
 #include "harness/reduce/candidate.h"
 
-#include "harness/reduce/cleanup.h"
+#include "harness/reduce/edit/cleanup.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
 

@@ -2,7 +2,7 @@
 // in any of this, so it is for children only.
 #pragma once
 
-#include "harness/reduce/step.h"
+#include "harness/reduce/steps/step.h"
 #include "harness/reduce/tidy.h"
 
 // What a candidate must be like, whatever LLVM does with it.

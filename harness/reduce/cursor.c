@@ -4,7 +4,7 @@
 static const struct step *const steps[] = {
 #define STEP(id) &step_##id,
 #define THEN_DETAILS NULL,
-#include "harness/reduce/steps.def"
+#include "harness/reduce/steps/steps.def"
 #undef THEN_DETAILS
 #undef STEP
 };

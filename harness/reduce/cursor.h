@@ -2,7 +2,7 @@
 // number of workers can look ahead in it and still reach the same result.
 #pragma once
 
-#include "harness/reduce/step.h"
+#include "harness/reduce/steps/step.h"
 
 struct cursor {
     unsigned step;

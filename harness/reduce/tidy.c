@@ -1,6 +1,6 @@
 #include "harness/reduce/tidy.h"
 
-#include "harness/reduce/cleanup.h"
+#include "harness/reduce/edit/cleanup.h"
 #include "ir/attributes.h"
 #include "ir/calls.h"
 #include "ir/instructions.h"

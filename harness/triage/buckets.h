@@ -47,5 +47,5 @@ bool buckets_name_builds(const char *folder, struct found_on assumed, const char
                          GError **error);
 
 // The feature combinations that keep feeding known buckets on the loaded LLVM: struct avoidance
-// (mutators/mutate.h), freed with the array. It reads one small file.
+// (ir/case/features.h), freed with the array. It reads one small file.
 GArray *buckets_avoidances(const char *folder);

@@ -3,7 +3,7 @@
 #include "harness/triage/passes.h"
 #include "ir/case/case.h"
 #include "ir/case/directives.h"
-#include "mutators/features.h"
+#include "ir/case/features.h"
 #include "oracles/check/assertion.h"
 #include "oracles/check/signature.h"
 #include "support/words.h"

@@ -5,7 +5,7 @@
 #include "harness/triage/identity.h"
 #include "harness/triage/store.h"
 #include "ir/case/directives.h"
-#include "mutators/mutate.h"
+#include "ir/case/features.h"
 
 #include <math.h>
 #include <string.h>

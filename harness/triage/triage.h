@@ -21,7 +21,7 @@ typedef struct finding {
     unsigned original_instructions, instructions;
     unsigned candidates; // That the reducer made.
 
-    GStrv features;          // Of `source`: see mutators/features.h.
+    GStrv features;          // Of `source`: see ir/case/features.h.
     GStrv key_features;      // Those that tell this bug from others.
     char id[BUCKET_ID_SIZE]; // Of the bucket that a campaign would put it in.
     char *title;             // "wrong code: tailcc musttail call, x86 isel"

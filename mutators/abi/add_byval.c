@@ -1,8 +1,8 @@
 // Adds byval parameters. The callee reads its copy and scribbles on it, which the caller's must
 // survive.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/group.h"
-#include "mutators/calls/settle.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/calls/group.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 struct copies {
     const group *members;

@@ -1,6 +1,6 @@
 // Calls a new function with a random signature and convention.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/settle.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
     LLVMValueRef call = add_random_call(m, site, random_payload_count(m));

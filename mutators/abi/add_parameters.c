@@ -1,8 +1,8 @@
 // Adds parameters anywhere in a signature, which pushes the others into later registers or onto
 // the stack.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/group.h"
-#include "mutators/calls/settle.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/calls/group.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 // A musttail caller has just got the same parameters, and may hand them on in any order.
 static LLVMValueRef own_parameter(mutation *m, LLVMValueRef site, const struct parameter_edit *edit,

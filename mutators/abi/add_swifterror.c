@@ -1,7 +1,7 @@
 // Gives a callee Swift's convention and its error register, which it sets and its callers read.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/settle.h"
-#include "mutators/vararg/lists.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
+#include "mutators/toolkit/vararg/lists.h"
 
 static bool applies(mutation *m, LLVMValueRef site) {
     return is_own_site(site) && !LLVMIsFunctionVarArg(site_type(site)) &&

@@ -1,8 +1,8 @@
 // Sends a call through a function that only passes it on, with a tail or musttail call. A variadic
 // one forwards its list unnamed.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/conventions.h"
-#include "mutators/calls/settle.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/calls/conventions.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     return is_own_site(site) && LLVMIsAFunction(site_target(site)) &&

@@ -1,6 +1,6 @@
 // Lets the inliner merge a callee, with its pads, statepoints, lists and copies, into its callers.
-#include "mutators/calls/settle.h"
-#include "mutators/calls/site.h"
+#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     LLVMValueRef callee = is_own_site(site) ? LLVMIsAFunction(site_target(site)) : NULL;

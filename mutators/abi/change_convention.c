@@ -1,8 +1,8 @@
 // Gives any callee another calling convention.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/conventions.h"
-#include "mutators/calls/settle.h"
-#include "mutators/vararg/lists.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/calls/conventions.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
+#include "mutators/toolkit/vararg/lists.h"
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
     g_autoptr(group) members = group_called_by(site, SHARE_EVERYTHING);

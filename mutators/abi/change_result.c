@@ -1,7 +1,7 @@
 // Returns more than before, or returns through memory.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/group.h"
-#include "mutators/calls/settle.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/calls/group.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 enum { MAX_FIELDS = 6 };
 

@@ -1,8 +1,8 @@
 // Checks a call's target with llvm.type.test, as control-flow integrity does. lowertypetests then
 // sends the call through a jump table.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/group.h"
-#include "mutators/calls/settle.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/calls/group.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool applies(mutation *m, LLVMValueRef site) {
     return is_own_site(site) && swarm_allows(m, "llvm.type.test", 15);

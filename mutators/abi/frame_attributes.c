@@ -1,6 +1,6 @@
 // Sets a function attribute that changes the prologue, the epilogue or the saved registers.
-#include "mutators/calls/group.h"
-#include "mutators/calls/settle.h"
+#include "mutators/toolkit/calls/group.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static const struct frame_attribute {
     const char *name;
@@ -30,7 +30,8 @@ static const struct frame_attribute {
 };
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
-    return (is_own_site(site) || LLVMIsAReturnInst(site)) && !is_scaffolding(ir_function_of(site));
+    return (is_own_site(site) || LLVMIsAReturnInst(site)) &&
+           !is_checksum_function(ir_function_of(site));
 }
 
 static LLVMAttributeRef create(mutation *m, const struct frame_attribute *attribute) {

@@ -1,8 +1,8 @@
 // Puts objects in the frame around a call: over-aligned, large or of a size known only at run time.
 // These decide which registers address the frame.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/settle.h"
-#include "mutators/eh/pads.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/eh/pads.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static LLVMValueRef fixed_object(mutation *m, bool aligned) {
     const unsigned words = rng_percent(m->rng, 20) ? rng_between(m->rng, 16, 1200) : 1;

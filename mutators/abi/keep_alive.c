@@ -1,8 +1,8 @@
 // Keeps values alive across a call, on both of its edges, so that callee-saved registers and spill
 // slots hold something that shows.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/settle.h"
-#include "mutators/eh/pads.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/eh/pads.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
     LLVMTypeRef types[MAX_PAYLOADS];

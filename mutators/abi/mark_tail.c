@@ -1,7 +1,7 @@
 // Changes the tail marker of any call, also of a library call that ends its function.
 #include "ir/statepoints.h"
-#include "mutators/calls/settle.h"
-#include "mutators/calls/site.h"
+#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool ends_function(LLVMValueRef call) {
     LLVMValueRef ret = LLVMIsAReturnInst(LLVMGetNextInstruction(call));

@@ -1,8 +1,8 @@
 // Moves a run of instructions into a function of their own. What they use becomes its parameters,
 // and what is used later its result.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/conventions.h"
-#include "mutators/calls/settle.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/calls/conventions.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 enum { MAX_LENGTH = 10 };
 

@@ -1,12 +1,12 @@
 // Adds attributes that change how a parameter or a result travels: extensions, inreg, and the
 // registers that are set aside for a context.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/conventions.h"
-#include "mutators/calls/group.h"
-#include "mutators/calls/settle.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/calls/conventions.h"
+#include "mutators/toolkit/calls/group.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static const char *extension_for(mutation *m, LLVMTypeRef type) {
-    if (!is_integer(type) || lane_bits(type) >= 64)
+    if (!is_integer(type) || ir_lane_bits(type) >= 64)
         return NULL;
     return rng_percent(m->rng, 50) ? "signext" : "zeroext";
 }

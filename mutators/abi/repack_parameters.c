@@ -1,9 +1,9 @@
 // Passes neighbouring parameters as one: a first-class aggregate, a byval record, or a pointer to
 // a record, which argument promotion takes apart again.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/conventions.h"
-#include "mutators/calls/group.h"
-#include "mutators/calls/settle.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/calls/conventions.h"
+#include "mutators/toolkit/calls/group.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 enum packing { AS_AGGREGATE, AS_BYVAL, AS_POINTER };
 

@@ -1,7 +1,7 @@
 // Makes a call's target or one of its arguments arrive by a longer way: through memory, a table,
 // an aggregate, a select or a phi. For the target, that makes the call indirect.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/settle.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 enum { MAX_ENTRIES = 4 };
 

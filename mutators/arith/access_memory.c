@@ -1,10 +1,10 @@
 // A short run of accesses to one small buffer, so that they overlap or adjoin: plain, volatile,
 // atomic and masked ones, and the memory intrinsics.
-#include "mutators/arith/buffers.h"
-#include "mutators/arith/expression.h"
-#include "mutators/arith/operations.h"
-#include "mutators/memory/masked.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/buffers.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/memory/masked.h"
+#include "mutators/toolkit/toolkit.h"
 
 struct run {
     struct buffer buffer;
@@ -45,7 +45,7 @@ static struct address next_address(mutation *m, struct run *run, unsigned size, 
         LLVMTypeRef type = nearby_integer_type(m);
         LLVMValueRef index = variable_value(m, type);
         index =
-            LLVMBuildAnd(m->builder, index, int_constant(type, lane_bits(type) > 2 ? 3 : 1), "");
+            LLVMBuildAnd(m->builder, index, int_constant(type, ir_lane_bits(type) > 2 ? 3 : 1), "");
         pointer = element_address(m, int_type(m, stride * 8), pointer, index);
         alignment = MIN(alignment, stride);
     }
@@ -188,7 +188,7 @@ static void masked_operation(mutation *m, struct run *run) {
     };
     LLVMTypeRef lane = storable_lane_type(m);
     unsigned lanes = 2U << rng_below(m->rng, 3);
-    while (lanes * lane_bits(lane) > run->buffer.size * 8)
+    while (lanes * ir_lane_bits(lane) > run->buffer.size * 8)
         lanes /= 2;
     LLVMTypeRef type = LLVMVectorType(lane, lanes);
     unsigned kind = rng_percent(m->rng, 50) ? 0 : rng_between(m->rng, 1, 2);

@@ -1,6 +1,6 @@
 // Computes something new from the live values.
-#include "mutators/arith/expression.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/toolkit.h"
 
 static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     LLVMTypeRef type = nearby_type(m);

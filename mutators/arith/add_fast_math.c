@@ -1,7 +1,7 @@
 // Arithmetic under fast-math flags. Its result is open, so it is stored and never read: it shows
 // crashes, and flags that leak into the exact code with which it shares operations.
-#include "mutators/arith/operations.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { FIRST_VALUES = 3, MOST_STEPS = 8 };
 
@@ -30,7 +30,7 @@ static LLVMValueRef next_step(mutation *m, const struct pool *pool) {
         operands[i] = from_pool(m, pool);
     LLVMTypeRef type = LLVMTypeOf(operands[0]);
     const unsigned roll = rng_below(m->rng, 100);
-    if (roll < 12 && (lane_bits(type) == 32 || lane_bits(type) == 64))
+    if (roll < 12 && (ir_lane_bits(type) == 32 || ir_lane_bits(type) == 64))
         return transcendental(m, operands);
     if (roll < 24) {
         LLVMValueRef test = build_unguarded(m, random_operation(m, FLOAT_COMPARES, type), operands);
@@ -87,7 +87,7 @@ static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
         LLVMValueRef result = results[i];
         if (i > 0 && rng_percent(m->rng, 50))
             continue;
-        if (is_vector(LLVMTypeOf(result)) && rng_percent(m->rng, 30))
+        if (ir_is_vector(LLVMTypeOf(result)) && rng_percent(m->rng, 30))
             result = loosened(m, reduced(m, result), flags);
         LLVMBuildStore(m->builder, result,
                        new_global(m, "unread", LLVMConstNull(LLVMTypeOf(result))));

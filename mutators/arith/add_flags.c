@@ -1,6 +1,6 @@
 // Sets flags that held throughout the run, and some that did not on values that only selects use.
-#include "mutators/arith/operations.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 static bool only_feeds_select_arms(LLVMValueRef value) {
     FOR_EACH_USE(use, value) {
@@ -35,7 +35,7 @@ static bool add_poison_flag(mutation *m, LLVMValueRef call) {
     if (!operation || !operation->takes_poison_flag || !LLVMIsNull(LLVMGetOperand(call, 1)))
         return false;
     const struct value_facts *facts = facts_of(m, LLVMGetOperand(call, 0));
-    unsigned bits = lane_bits(LLVMTypeOf(call));
+    unsigned bits = ir_lane_bits(LLVMTypeOf(call));
     bool holds = facts && bits <= 64 &&
                  (ir_calls(call, "llvm.abs") ? facts->signed_min > INT64_MIN >> (64 - bits)
                                              : facts->unsigned_min > 0);

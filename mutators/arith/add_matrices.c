@@ -1,9 +1,9 @@
 // Expressions of integer matrices, from memory and back to it. Lowering gives their shapes to the
 // plain instructions around them, and fuses products with their loads and stores.
 #include "ir/libllvm/capabilities.h"
-#include "mutators/arith/buffers.h"
-#include "mutators/arith/operations.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/buffers.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { MOST_SIDE = 5, MOST_GAP = 2, MOST_OFFSET = 4 };
 
@@ -41,7 +41,7 @@ static LLVMValueRef load_or_store(mutation *m, const struct scene *scene, struct
                                   LLVMValueRef value) {
     LLVMTypeRef overloads[] = {type_of(scene, shape), int_type(m, 64)};
     LLVMValueRef address = some_address(m, scene);
-    const unsigned alignment = lane_bits(scene->element) / 8;
+    const unsigned alignment = ir_lane_bits(scene->element) / 8;
     if (rng_percent(m->rng, 55))
         return value ? store_number(m, value, address, alignment)
                      : load_number(m, overloads[0], address, alignment);
@@ -111,7 +111,7 @@ static LLVMValueRef matrix(mutation *m, struct scene *scene, struct shape shape,
 static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     struct scene scene = {.element = int_type(m, 8U << rng_below(m->rng, 4))};
     const unsigned elements = MOST_OFFSET + MOST_SIDE * (MOST_SIDE + MOST_GAP);
-    scene.buffer = pick_buffer(m, scene.element, elements * lane_bits(scene.element) / 8);
+    scene.buffer = pick_buffer(m, scene.element, elements * ir_lane_bits(scene.element) / 8);
     struct shape shape = {random_side(m), 0};
     shape.columns = random_side(m);
     const unsigned depth = rng_below(m->rng, 3);

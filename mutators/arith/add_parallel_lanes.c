@@ -1,11 +1,11 @@
 // The same few scalar operations on each of several neighbouring values, perhaps across a branch or
 // around a loop: what the SLP vectorizer and the store merger look for.
-#include "mutators/arith/buffers.h"
-#include "mutators/arith/bundles.h"
-#include "mutators/arith/expression.h"
-#include "mutators/arith/operations.h"
-#include "mutators/phi/loops.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/control_flow/loops.h"
+#include "mutators/toolkit/expressions/buffers.h"
+#include "mutators/toolkit/expressions/bundles.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { MOST_OPERATIONS = 36 };
 
@@ -68,11 +68,11 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     struct forest forest = new_forest(m);
     LLVMTypeRef type =
         rng_percent(m->rng, 75) ? storable_lane_type(m) : ir_scalar_type(nearby_type(m));
-    if (forest.width <= 4 && lane_bits(type) <= 64 && rng_percent(m->rng, 5))
+    if (forest.width <= 4 && ir_lane_bits(type) <= 64 && rng_percent(m->rng, 5))
         type = LLVMVectorType(type, 2U << rng_below(m->rng, 2));
     add_bundle(m, &forest, fresh_bundle(m, &forest, type));
-    if (is_integer(type) && lane_bits(type) < 64 && rng_percent(m->rng, 40)) {
-        LLVMTypeRef promoted = int_type(m, MAX(lane_bits(type) * 2, 32));
+    if (is_integer(type) && ir_lane_bits(type) < 64 && rng_percent(m->rng, 40)) {
+        LLVMTypeRef promoted = int_type(m, MAX(ir_lane_bits(type) * 2, 32));
         add_bundle(m, &forest, convert_bundle(m, &forest, newest_bundle(&forest), promoted));
     }
     unsigned steps = rng_between(m->rng, 1, MIN(MOST_OPERATIONS / forest.width, 8));

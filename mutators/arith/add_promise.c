@@ -1,7 +1,7 @@
 // Tells the optimizer, by an attribute or metadata, what was true of a value throughout the run.
 #include "ir/statepoints.h"
-#include "mutators/memory/effects.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/memory/effects.h"
+#include "mutators/toolkit/toolkit.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -13,13 +13,13 @@ struct range {
 };
 
 static bool is_narrow_integral(LLVMTypeRef type) {
-    return is_integral(type) && lane_bits(type) > 1 && lane_bits(type) <= 64;
+    return is_integral(type) && ir_lane_bits(type) > 1 && ir_lane_bits(type) <= 64;
 }
 
 // False where the values span their whole type.
 static bool draw_range(mutation *m, LLVMValueRef value, struct range *range) {
     const struct value_facts *facts = facts_of(m, value);
-    unsigned bits = lane_bits(LLVMTypeOf(value));
+    unsigned bits = ir_lane_bits(LLVMTypeOf(value));
     uint64_t unsigned_span = facts->unsigned_max - facts->unsigned_min;
     uint64_t signed_span = (uint64_t)facts->signed_max - (uint64_t)facts->signed_min;
     bool is_signed =
@@ -40,7 +40,7 @@ static bool promise_range(mutation *m, LLVMValueRef value, LLVMValueRef holder, 
     if (!draw_range(m, value, &range))
         return false;
     g_autofree char *text = g_strdup_printf("range(i%u %" PRId64 ", %" PRId64 ")",
-                                            lane_bits(LLVMTypeOf(value)), range.low, range.end);
+                                            ir_lane_bits(LLVMTypeOf(value)), range.low, range.end);
     ir_remove_attribute(holder, index, "range");
     ir_attach_attribute(holder, index, ir_attribute_from_text(m->context, text));
     return true;
@@ -120,7 +120,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     if (ir_opcode(site) == LLVMCall && rng_percent(m->rng, 60) && promise_of_arguments(m, site))
         return true;
     if (LLVMIsALoadInst(site) && was_defined(m, site)) {
-        if (!is_aggregate(LLVMTypeOf(site)) && rng_percent(m->rng, 40))
+        if (!ir_is_aggregate(LLVMTypeOf(site)) && rng_percent(m->rng, 40))
             set_metadata(m, site, "noundef", NULL, 0);
         if (LLVMTypeOf(site) == pointer_type(m) && promise_of_loaded_pointer(m, site))
             return true;

@@ -1,10 +1,10 @@
 // Cuts a few vectors up, joins, reinterprets and shuffles the pieces, and computes a little on
 // them. Shuffle combining looks through many such steps at once.
-#include "mutators/arith/buffers.h"
-#include "mutators/arith/expression.h"
-#include "mutators/arith/operations.h"
-#include "mutators/arith/vectors.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/buffers.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/expressions/vectors.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { MOST_STEPS = 10, LEAST_BITS = 64, MOST_BITS = 512 };
 
@@ -39,15 +39,15 @@ static LLVMValueRef companion(mutation *m, const struct pieces *pieces, LLVMType
         return new_source(m, type);
     LLVMValueRef piece = pieces->vectors[rng_below(m->rng, pieces->count)];
     while (total_bits(LLVMTypeOf(piece)) < total_bits(type))
-        piece = slice(m, piece, piece, 0, 2 * lane_count(LLVMTypeOf(piece)));
-    unsigned parts = total_bits(LLVMTypeOf(piece)) / total_bits(type), lanes = lane_count(type);
+        piece = slice(m, piece, piece, 0, 2 * ir_lane_count(LLVMTypeOf(piece)));
+    unsigned parts = total_bits(LLVMTypeOf(piece)) / total_bits(type), lanes = ir_lane_count(type);
     piece = LLVMBuildBitCast(m->builder, piece, LLVMVectorType(ir_scalar_type(type), parts * lanes),
                              "");
     return parts > 1 ? slice(m, piece, NULL, lanes * rng_below(m->rng, parts), lanes) : piece;
 }
 
 static LLVMValueRef permute(mutation *m, LLVMValueRef first, LLVMValueRef second) {
-    unsigned lanes = lane_count(LLVMTypeOf(first));
+    unsigned lanes = ir_lane_count(LLVMTypeOf(first));
     int mask[MAX_LANES];
     random_mask(m, mask, lanes, lanes);
     return build_shuffle(m, first, second, mask, lanes);
@@ -78,21 +78,21 @@ static LLVMValueRef concatenate(mutation *m, const struct pieces *pieces, LLVMVa
         *m->rng = roll % 4 ? replay : *m->rng;
         halves[i] = (roll < 35 ? permute : compute)(m, halves[i], others[i]);
     }
-    return slice(m, halves[swaps], halves[!swaps], 0, 2 * lane_count(type));
+    return slice(m, halves[swaps], halves[!swaps], 0, 2 * ir_lane_count(type));
 }
 
 static LLVMValueRef next_piece(mutation *m, const struct pieces *pieces) {
     LLVMValueRef piece = pieces->vectors[pieces->count - 1];
     LLVMTypeRef type = LLVMTypeOf(piece), lane = int_type(m, 8U << rng_below(m->rng, 4));
-    unsigned roll = rng_below(m->rng, 100), lanes = lane_count(type), bits = total_bits(type);
+    unsigned roll = rng_below(m->rng, 100), lanes = ir_lane_count(type), bits = total_bits(type);
     if (roll < 16 && bits < MOST_BITS && (bits < 256 || roll < 5))
         return concatenate(m, pieces, piece);
     if (roll < 26 && bits > LEAST_BITS && lanes > 2 && (bits > 128 || roll < 19))
         return slice(m, piece, NULL, lanes / 2 * rng_below(m->rng, 2), lanes / 2);
-    if (roll < 42 && bits > lane_bits(lane))
-        return LLVMBuildBitCast(m->builder, piece, LLVMVectorType(lane, bits / lane_bits(lane)),
+    if (roll < 42 && bits > ir_lane_bits(lane))
+        return LLVMBuildBitCast(m->builder, piece, LLVMVectorType(lane, bits / ir_lane_bits(lane)),
                                 "");
-    unsigned new_bits = lanes * lane_bits(lane);
+    unsigned new_bits = lanes * ir_lane_bits(lane);
     if (roll < 52 && new_bits >= LEAST_BITS && new_bits <= MOST_BITS)
         return convert_number(m, piece, LLVMVectorType(lane, lanes));
     if (roll >= 95) {

@@ -1,5 +1,5 @@
 // Prints a value that is already in use: many rewrites are right only for a value with one user.
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/toolkit.h"
 
 static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     LLVMValueRef value = pick_live(m, is_plain_data);

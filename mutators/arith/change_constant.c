@@ -1,6 +1,6 @@
 // Moves a constant operand a little, to a boundary, or next to a value that the run saw.
-#include "mutators/arith/operations.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 static bool is_candidate(LLVMValueRef site, unsigned index) {
     LLVMValueRef operand = LLVMGetOperand(site, index);
@@ -25,8 +25,8 @@ static LLVMValueRef other_constant(mutation *m, LLVMValueRef site, unsigned inde
         return LLVMBuildAdd(m->builder, old, random_constant_within(m, type, -2, 2), "");
     if (roll < 45 && LLVMTypeOf(first) == type)
         return constant_near(m, first);
-    if (roll < 65 && is_vector(type)) {
-        LLVMValueRef lane = int_constant(int_type(m, 32), rng_below(m->rng, lane_count(type)));
+    if (roll < 65 && ir_is_vector(type)) {
+        LLVMValueRef lane = int_constant(int_type(m, 32), rng_below(m->rng, ir_lane_count(type)));
         return LLVMBuildInsertElement(m->builder, old, random_constant(m, ir_scalar_type(type)),
                                       lane, "");
     }
@@ -48,7 +48,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         if ((int)index == LLVMGetNumOperands(site) - 1)
             constant =
                 int_constant(LLVMTypeOf(old),
-                             rng_below(m->rng, lane_count(LLVMTypeOf(LLVMGetOperand(site, 0)))));
+                             rng_below(m->rng, ir_lane_count(LLVMTypeOf(LLVMGetOperand(site, 0)))));
     }
     LLVMSetOperand(site, index, constant);
     return constant != old;

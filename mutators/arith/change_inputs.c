@@ -1,7 +1,7 @@
 // Redraws some of the data that the program reads, near the constants that the site works with: a
 // wrong bound shows only when an input lands on it.
-#include "mutators/skeleton.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/skeleton.h"
+#include "mutators/toolkit/toolkit.h"
 
 static bool is_data(LLVMValueRef global) {
     return LLVMGetInitializer(global) && !LLVMIsGlobalConstant(global) &&
@@ -10,7 +10,7 @@ static bool is_data(LLVMValueRef global) {
 
 static LLVMValueRef redraw(mutation *m, LLVMValueRef constant, unsigned percent) {
     LLVMTypeRef type = LLVMTypeOf(constant);
-    if (!is_aggregate(type))
+    if (!ir_is_aggregate(type))
         return rng_percent(m->rng, percent) ? random_constant(m, type) : constant;
     unsigned count = ir_element_count(type);
     g_autofree LLVMValueRef *elements = g_new(LLVMValueRef, count);
@@ -31,7 +31,8 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         if (!is_data(global) || !rng_percent(m->rng, is_table ? 90 : 25))
             continue;
         LLVMValueRef old = LLVMGetInitializer(global);
-        LLVMSetInitializer(global, redraw(m, old, is_aggregate(LLVMTypeOf(old)) ? percent : 100));
+        LLVMSetInitializer(global,
+                           redraw(m, old, ir_is_aggregate(LLVMTypeOf(old)) ? percent : 100));
         changed |= LLVMGetInitializer(global) != old;
     }
     return changed;

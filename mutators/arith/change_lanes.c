@@ -1,13 +1,13 @@
 // Does a scalar expression in one lane of vectors, or a vector expression lane by lane.
-#include "mutators/arith/operations.h"
-#include "mutators/arith/trees.h"
-#include "mutators/arith/vectors.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/expressions/trees.h"
+#include "mutators/toolkit/expressions/vectors.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { MOST_SCALARS = 32, MOST_SPLIT_LANES = 8 };
 
 static bool fits_a_lane(LLVMValueRef value) {
-    return lane_bits(LLVMTypeOf(value)) <= 64;
+    return ir_lane_bits(LLVMTypeOf(value)) <= 64;
 }
 
 static unsigned arity_within_lanes(LLVMValueRef value) {
@@ -63,7 +63,7 @@ static LLVMValueRef widen(mutation *m, struct widening *work, LLVMValueRef value
 
 static LLVMValueRef in_a_lane(mutation *m, LLVMValueRef site) {
     LLVMTypeRef shape = random_vector_of(m, LLVMTypeOf(LLVMGetOperand(site, 0)));
-    struct widening work = {MIN(lane_count(shape), 16), rng_between(m->rng, 1, 6), false};
+    struct widening work = {MIN(ir_lane_count(shape), 16), rng_between(m->rng, 1, 6), false};
     work.only_one_counts = rng_percent(m->rng, 40);
     unsigned lane = rng_percent(m->rng, 30) ? 0 : rng_below(m->rng, work.lanes);
     LLVMValueRef vector = widen(m, &work, site, lane);
@@ -73,7 +73,7 @@ static LLVMValueRef in_a_lane(mutation *m, LLVMValueRef site) {
 }
 
 static LLVMValueRef lane_of(mutation *m, LLVMValueRef value, unsigned lane, unsigned budget) {
-    if (!is_vector(LLVMTypeOf(value))) // A select's condition.
+    if (!ir_is_vector(LLVMTypeOf(value))) // A select's condition.
         return value;
     unsigned arity = budget > 0 ? lanewise_arity(value) : 0;
     if (arity == 0)
@@ -86,7 +86,7 @@ static LLVMValueRef lane_of(mutation *m, LLVMValueRef value, unsigned lane, unsi
 
 static LLVMValueRef lane_by_lane(mutation *m, LLVMValueRef site) {
     LLVMTypeRef type = LLVMTypeOf(site);
-    unsigned lanes = lane_count(type), budget = rng_between(m->rng, 1, MOST_SCALARS / 2 / lanes);
+    unsigned lanes = ir_lane_count(type), budget = rng_between(m->rng, 1, MOST_SCALARS / 2 / lanes);
     unsigned first = rng_percent(m->rng, 25) ? rng_below(m->rng, lanes) : 0;
     LLVMValueRef vector = LLVMGetPoison(type);
     for (unsigned i = 0; i < lanes; i++) {
@@ -97,12 +97,13 @@ static LLVMValueRef lane_by_lane(mutation *m, LLVMValueRef site) {
 }
 
 static bool applies(mutation *m, LLVMValueRef site) {
-    return arity_within_lanes(site) && lane_count(LLVMTypeOf(site)) <= MOST_SPLIT_LANES &&
+    return arity_within_lanes(site) && ir_lane_count(LLVMTypeOf(site)) <= MOST_SPLIT_LANES &&
            has_room(m, site);
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    LLVMReplaceAllUsesWith(site, (is_vector(LLVMTypeOf(site)) ? lane_by_lane : in_a_lane)(m, site));
+    LLVMReplaceAllUsesWith(site,
+                           (ir_is_vector(LLVMTypeOf(site)) ? lane_by_lane : in_a_lane)(m, site));
     return true;
 }
 

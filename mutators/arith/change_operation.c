@@ -1,6 +1,6 @@
 // Swaps an operation for a relative, an extension for the other kind, or two operands.
-#include "mutators/arith/operations.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 static LLVMOpcode other_signedness(LLVMOpcode opcode) {
     switch (opcode) {

@@ -1,7 +1,7 @@
 // Redraws a shuffle's mask, or one lane of it. A lane that becomes poison stays if nothing reads
 // it.
-#include "mutators/arith/vectors.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/vectors.h"
+#include "mutators/toolkit/toolkit.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     return ir_opcode(site) == LLVMShuffleVector && is_number(LLVMTypeOf(site)) &&
@@ -10,7 +10,7 @@ static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
     LLVMValueRef first = LLVMGetOperand(site, 0), second = LLVMGetOperand(site, 1);
-    unsigned lanes = lane_count(LLVMTypeOf(site)), source = lane_count(LLVMTypeOf(first));
+    unsigned lanes = ir_lane_count(LLVMTypeOf(site)), source = ir_lane_count(LLVMTypeOf(first));
     if (LLVMIsUndef(second))
         second = rng_percent(m->rng, 60) ? first : any_value(m, LLVMTypeOf(first));
     int mask[MAX_LANES];

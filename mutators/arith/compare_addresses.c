@@ -1,9 +1,9 @@
 // Computes two addresses in one buffer, then compares them, subtracts them, or loads from one of
 // them. Only their distance counts, which is fixed wherever the buffer lies.
-#include "mutators/arith/buffers.h"
-#include "mutators/arith/expression.h"
-#include "mutators/arith/operations.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/buffers.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { SIZE = 128, MOST_STEPS = 3 };
 

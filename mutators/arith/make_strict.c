@@ -1,11 +1,11 @@
 // Gives a function strict floating point. In the default environment it computes the same, through
 // lowerings and folds of its own.
 #include "ir/constrained.h"
-#include "mutators/arith/expression.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/toolkit.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
-    return can_insert_before(site) && !is_scaffolding(ir_function_of(site)) &&
+    return can_insert_before(site) && !is_checksum_function(ir_function_of(site)) &&
            !ir_attribute(ir_function_of(site), FUNCTION_INDEX, "strictfp");
 }
 

@@ -1,7 +1,7 @@
 // Gives an instruction another operand: a live value, a constant, or an expression of the old one.
-#include "mutators/arith/expression.h"
-#include "mutators/arith/operations.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     for (int i = 0; i < LLVMGetNumOperands(site); i++) {
@@ -14,7 +14,7 @@ static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
 static LLVMValueRef substitute(mutation *m, LLVMValueRef old) {
     LLVMTypeRef type = LLVMTypeOf(old);
     unsigned roll = rng_below(m->rng, 100);
-    if (lane_bits(type) == 1 && roll < 70)
+    if (ir_lane_bits(type) == 1 && roll < 70)
         return build_test(m, type, 1);
     if (roll < 25 || LLVMIsConstant(old))
         return variable_value(m, type);

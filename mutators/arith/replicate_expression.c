@@ -1,9 +1,9 @@
 // Copies an expression several times with small differences, as unrolling does. The original is the
 // first lane, so the copies share scalars with code that has other users.
-#include "mutators/arith/bundles.h"
-#include "mutators/arith/operations.h"
-#include "mutators/arith/trees.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/bundles.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/expressions/trees.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { MOST_COPIES = 48 };
 
@@ -70,7 +70,7 @@ static struct bundle replicate(mutation *m, struct replication *work, LLVMValueR
 
 static bool applies(mutation *m, LLVMValueRef site) {
     LLVMValueRef root = LLVMGetPreviousInstruction(site);
-    return root && lanewise_arity(root) && !is_vector(LLVMTypeOf(root)) &&
+    return root && lanewise_arity(root) && !ir_is_vector(LLVMTypeOf(root)) &&
            lanewise_arity(LLVMGetOperand(root, 0)) && was_defined(m, root) && has_room(m, site);
 }
 

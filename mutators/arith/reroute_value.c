@@ -1,5 +1,5 @@
 // Sends an operand the long way round: through a field of an aggregate, through memory, or both.
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/toolkit.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     return LLVMGetNumOperands(site) > 0 && !LLVMIsConstant(LLVMGetOperand(site, 0)) &&

@@ -1,7 +1,7 @@
 // Does an operation in another type: wider, narrower, or in one lane of a vector.
-#include "mutators/arith/expression.h"
-#include "mutators/arith/operations.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     return operation_of(site);
@@ -9,7 +9,7 @@ static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
 
 static LLVMValueRef in_a_lane(mutation *m, LLVMValueRef site, const struct operation *operation) {
     LLVMTypeRef type = random_vector_of(m, LLVMTypeOf(LLVMGetOperand(site, 0)));
-    LLVMValueRef lane = int_constant(int_type(m, 64), rng_below(m->rng, lane_count(type)));
+    LLVMValueRef lane = int_constant(int_type(m, 64), rng_below(m->rng, ir_lane_count(type)));
     LLVMValueRef operands[MAX_ARITY] = {0};
     for (unsigned i = 0; i < operation->arity; i++) {
         bool may_be_poison = operation->group != DIVISIONS && rng_percent(m->rng, 50);
@@ -34,7 +34,8 @@ static LLVMValueRef in_another_width(mutation *m, LLVMValueRef site,
 static bool rewrite(mutation *m, LLVMValueRef site) {
     const struct operation *operation = operation_of(site);
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(site, 0));
-    bool fits_a_lane = !is_vector(type) && lane_bits(type) <= 64 && swarm_allows(m, "vector", 45);
+    bool fits_a_lane =
+        !ir_is_vector(type) && ir_lane_bits(type) <= 64 && swarm_allows(m, "vector", 45);
     LLVMValueRef result = fits_a_lane && rng_percent(m->rng, 50)
                               ? in_a_lane(m, site, operation)
                               : in_another_width(m, site, operation);

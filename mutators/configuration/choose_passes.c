@@ -1,5 +1,6 @@
 // Draws the pipeline: none, one pass, a few, or a whole one. Each exposes bugs that the others
 // hide.
+#include "ir/case/features.h"
 #include "ir/case/pipeline.h"
 #include "ir/libllvm/capabilities.h"
 #include "ir/statepoints.h"
@@ -74,10 +75,9 @@ static char *rewriting_first(const char *passes) {
 }
 
 static bool is_allowed(mutation *m, const char *passes) {
-    g_auto(GStrv) names = pipeline_pass_names(passes);
-    for (GStrv name = names; *name; name++) {
-        g_autofree char *feature = g_strconcat("pass:", *name, NULL);
-        if (!swarm_allows(m, feature, 100))
+    g_auto(GStrv) features = pass_features(passes);
+    for (GStrv feature = features; *feature; feature++) {
+        if (!swarm_allows(m, *feature, 100))
             return false;
     }
     return true;

@@ -1,6 +1,6 @@
 // Draws the CPU and its features. Tuning features change which instructions are chosen, but not
 // which exist, so they give other processors' code on any host.
-#include "mutators/mutator.h"
+#include "mutators/core/mutator.h"
 
 enum { DEFENDED_PERCENT = 4 };
 

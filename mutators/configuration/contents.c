@@ -2,7 +2,7 @@
 
 #include "ir/dominators.h"
 #include "ir/statepoints.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { LONG_BLOCK = 16 };
 
@@ -21,7 +21,7 @@ static unsigned instruction_contents(LLVMValueRef instruction) {
     case LLVMInvoke:
         return HAS_BRANCHES | HAS_CALLS;
     case LLVMCall:
-        if (!callee || (!LLVMIsDeclaration(callee) && !is_scaffolding(callee)))
+        if (!callee || (!LLVMIsDeclaration(callee) && !is_checksum_function(callee)))
             return HAS_CALLS;
         if (ir_calls(instruction, "llvm.matrix"))
             return HAS_MATRICES | HAS_VECTORS;
@@ -29,7 +29,7 @@ static unsigned instruction_contents(LLVMValueRef instruction) {
     default:
         break;
     }
-    return is_vector(LLVMTypeOf(instruction)) ? HAS_VECTORS : 0;
+    return ir_is_vector(LLVMTypeOf(instruction)) ? HAS_VECTORS : 0;
 }
 
 static unsigned function_contents(LLVMValueRef function) {
@@ -39,7 +39,7 @@ static unsigned function_contents(LLVMValueRef function) {
         unsigned scalars = 0;
         FOR_EACH_INSTRUCTION(instruction, block) {
             contents |= instruction_contents(instruction);
-            scalars += !is_vector(LLVMTypeOf(instruction));
+            scalars += !ir_is_vector(LLVMTypeOf(instruction));
         }
         contents |= scalars >= LONG_BLOCK ? HAS_LANES : 0;
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);

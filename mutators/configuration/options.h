@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mutators/mutator.h"
+#include "mutators/core/mutator.h"
 
 // Replaces the configuration's LLVM options with some that suit its passes and its module.
 void draw_options(mutation *m);

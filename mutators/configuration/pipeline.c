@@ -87,20 +87,6 @@ char *random_passes(mutation *m, unsigned count) {
     return g_string_free(text, false);
 }
 
-GStrv pipeline_pass_names(const char *text) {
-    GPtrArray *names = g_ptr_array_new();
-    while (*(text += strspn(text, ",() "))) {
-        size_t length = strcspn(text, ",()"), name = strcspn(text, ",()<");
-        bool has_level = length == name + strlen("<O2>") && text[name + 1] == 'O' &&
-                         !g_str_has_prefix(text, "loop-");
-        if (text[length] != '(')
-            g_ptr_array_add(names, g_strndup(text, has_level ? length : name));
-        text += length;
-    }
-    g_ptr_array_add(names, NULL);
-    return (GStrv)g_ptr_array_free(names, false);
-}
-
 static bool suits_gc(const char *text, LLVMModuleRef module) {
     for (size_t i = 0; i < G_N_ELEMENTS(passes); i++) {
         if (passes[i].needs & LACKS_GC && strstr(text, passes[i].text))

@@ -2,13 +2,10 @@
 #pragma once
 
 #include "ir/case/config.h"
-#include "mutators/mutator.h"
+#include "mutators/core/mutator.h"
 
 // `count` passes that suit the module's contents, at module level.
 char *random_passes(mutation *m, unsigned count);
-
-// Without adaptors and parameters, but for a level as in "default<O2>".
-GStrv pipeline_pass_names(const char *passes);
 
 // Brings the pipeline in line with a module that has changed since it was drawn.
 void pipeline_fit(struct config *config, LLVMModuleRef module);

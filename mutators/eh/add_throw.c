@@ -1,7 +1,7 @@
 // Makes any function throw, from any point.
-#include "mutators/calls/settle.h"
-#include "mutators/calls/site.h"
-#include "mutators/eh/exceptions.h"
+#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/eh/exceptions.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool applies(mutation *m, LLVMValueRef site) {
     if (!can_insert_before(site) || !is_own_function(ir_function_of(site)))

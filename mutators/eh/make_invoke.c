@@ -1,6 +1,6 @@
 // Gives any call a landing pad, whether or not it throws.
-#include "mutators/calls/settle.h"
-#include "mutators/eh/pads.h"
+#include "mutators/toolkit/eh/pads.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     return LLVMIsACallInst(site) && is_open_site(site);

@@ -1,6 +1,6 @@
 // Repeats an invoke just before itself, with the same pad, whose phis tell the two apart.
-#include "mutators/calls/settle.h"
-#include "mutators/eh/pads.h"
+#include "mutators/toolkit/eh/pads.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     if (!LLVMIsAInvokeInst(site) || !is_open_site(site) ||

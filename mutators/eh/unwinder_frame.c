@@ -1,7 +1,7 @@
 // Gives a function what the unwinder's own functions have: every callee-saved register spilled,
 // the frame's address taken, and a second way out through llvm.eh.return, which never runs.
-#include "mutators/calls/settle.h"
-#include "mutators/calls/site.h"
+#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool applies(mutation *m, LLVMValueRef site) {
     return can_insert_before(site) && is_own_function(ir_function_of(site)) &&

@@ -1,7 +1,7 @@
 // A constructor that works on globals, which the optimizer may run at compile time.
-#include "mutators/memory/constructors.h"
-#include "mutators/memory/objects.h"
-#include "mutators/memory/statements.h"
+#include "mutators/toolkit/memory/constructors.h"
+#include "mutators/toolkit/memory/objects.h"
+#include "mutators/toolkit/memory/statements.h"
 
 enum { MAX_GLOBALS = 2 };
 

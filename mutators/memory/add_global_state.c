@@ -1,11 +1,11 @@
 // An internal global that one store sets and several places read. It holds a number, the address of
 // another global, or an allocation.
-#include "mutators/arith/operations.h"
-#include "mutators/memory/constructors.h"
-#include "mutators/memory/layouts.h"
-#include "mutators/memory/libc.h"
-#include "mutators/memory/objects.h"
-#include "mutators/memory/statements.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/memory/constructors.h"
+#include "mutators/toolkit/memory/layouts.h"
+#include "mutators/toolkit/memory/libc.h"
+#include "mutators/toolkit/memory/objects.h"
+#include "mutators/toolkit/memory/statements.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // A few new objects and statements on them. Their life may span the code that was there.
 #include "ir/dominators.h"
-#include "mutators/memory/objects.h"
-#include "mutators/memory/statements.h"
+#include "mutators/toolkit/memory/objects.h"
+#include "mutators/toolkit/memory/statements.h"
 
 enum { MAX_OBJECTS = 3, LATER_TRIES = 4 };
 

@@ -1,8 +1,8 @@
 // A load from a constant table at an index that varies. The optimizer can turn a test of it into a
 // test of the index, and see through tables with a pattern.
-#include "mutators/arith/buffers.h"
-#include "mutators/memory/addresses.h"
-#include "mutators/memory/layouts.h"
+#include "mutators/toolkit/expressions/buffers.h"
+#include "mutators/toolkit/memory/addresses.h"
+#include "mutators/toolkit/memory/layouts.h"
 
 enum { MAX_ROWS = 128, PALETTE = 3 };
 
@@ -39,7 +39,7 @@ static LLVMValueRef row_address(mutation *m, LLVMValueRef table, LLVMTypeRef row
         index = LLVMBuildSub(m->builder, index, int_constant(type, bias), "");
     // Bits that the scaling shifts out.
     unsigned lowest_lost = 64 - g_bit_nth_lsf(stride, -1);
-    bool wraps = roll >= 80 && lowest_lost < lane_bits(type);
+    bool wraps = roll >= 80 && lowest_lost < ir_lane_bits(type);
     if (wraps) {
         LLVMValueRef noise = variable_value(m, type);
         noise = LLVMBuildShl(m->builder, noise, int_constant(type, lowest_lost), "");
@@ -58,7 +58,7 @@ static unsigned row_count(mutation *m) {
 
 static LLVMValueRef look_up_number(mutation *m) {
     LLVMTypeRef row = type_of_size(m, 1U << rng_below(m->rng, 4));
-    if (is_vector(row) || rng_percent(m->rng, 25))
+    if (ir_is_vector(row) || rng_percent(m->rng, 25))
         row = rng_percent(m->rng, 70) ? random_layout(m) : odd_type(m);
     unsigned count = allocation_size(m, row) > 16 ? rng_between(m->rng, 2, 5) : row_count(m);
     LLVMValueRef palette[PALETTE], rows[MAX_ROWS];
@@ -68,7 +68,7 @@ static LLVMValueRef look_up_number(mutation *m) {
     LLVMValueRef table = new_table(m, rows, count), sample = palette[rng_below(m->rng, 2)];
     LLVMTypeRef type = row;
     unsigned offset = 0;
-    while (is_aggregate(type)) {
+    while (ir_is_aggregate(type)) {
         unsigned field = rng_below(m->rng, ir_element_count(type));
         offset += element_offset(m, type, field);
         sample = ir_constant_element(sample, field);
@@ -112,7 +112,7 @@ static LLVMValueRef look_up_pointer(mutation *m) {
         rows[0] = random_constant(m, type);
         rows[1] = random_constant(m, type);
         LLVMValueRef target = new_table(m, rows, 2);
-        palette[i] = byte_address(m, target, rng_percent(m->rng, 25) ? lane_bits(type) / 8 : 0);
+        palette[i] = byte_address(m, target, rng_percent(m->rng, 25) ? ir_lane_bits(type) / 8 : 0);
     }
     unsigned count = rng_between(m->rng, 2, 8);
     fill_rows(m, palette, rows, count);

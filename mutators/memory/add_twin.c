@@ -1,8 +1,8 @@
 // Copies a function with a small difference or with fewer promises, and calls both, directly or by
 // pointer: work for function merging, specialization and the promotion of indirect calls.
 #include "ir/functions.h"
-#include "mutators/arith/expression.h"
-#include "mutators/memory/scene.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/memory/memory_model.h"
 
 #include <string.h>
 
@@ -25,8 +25,8 @@ static unsigned instruction_count(LLVMValueRef function) {
 
 static bool calls_small_function(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     LLVMValueRef callee = LLVMIsACallInst(site) ? ir_callee(site) : NULL;
-    return callee && !LLVMIsDeclaration(callee) && !is_scaffolding(callee) && !LLVMGetGC(callee) &&
-           !LLVMGetGC(ir_function_of(site)) && !ir_is_musttail(site) &&
+    return callee && !LLVMIsDeclaration(callee) && !is_checksum_function(callee) &&
+           !LLVMGetGC(callee) && !LLVMGetGC(ir_function_of(site)) && !ir_is_musttail(site) &&
            callee != ir_function_of(site) && LLVMGetFunctionCallConv(callee) == LLVMCCallConv &&
            instruction_count(callee) <= MAX_COPIED;
 }

@@ -1,8 +1,8 @@
 // Calls of <string.h> and the printf family, on texts that the optimizer knows wholly, partly or
 // not at all. The texts share a small alphabet, so that searches and comparisons go both ways.
-#include "mutators/memory/addresses.h"
-#include "mutators/memory/libc.h"
-#include "mutators/phi/loops.h"
+#include "mutators/toolkit/control_flow/loops.h"
+#include "mutators/toolkit/memory/addresses.h"
+#include "mutators/toolkit/memory/libc.h"
 
 #include <string.h>
 
@@ -138,7 +138,7 @@ static LLVMValueRef any_text(struct texts *t, bool is_terminated) {
         bool is_array = rng_percent(m->rng, 50);
         text = LLVMBuildInBoundsGEP2(m->builder, is_array ? LLVMArrayType2(element, size) : element,
                                      text, path + !is_array, 1 + is_array, "");
-        size -= LAST_INDEX * lane_bits(element) / 8;
+        size -= LAST_INDEX * ir_lane_bits(element) / 8;
     }
     if (!is_terminated)
         t->room = MIN(t->room, size);

@@ -1,8 +1,8 @@
 // A call of <math.h>, on operands for which its result is exact and so is fixed: special values,
 // small integers and powers of two. The optimizer has cheaper forms for many such calls.
-#include "mutators/memory/libc.h"
-#include "mutators/memory/scene.h"
-#include "mutators/phi/loops.h"
+#include "mutators/toolkit/control_flow/loops.h"
+#include "mutators/toolkit/memory/libc.h"
+#include "mutators/toolkit/memory/memory_model.h"
 
 #include <math.h>
 

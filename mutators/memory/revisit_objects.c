@@ -1,6 +1,6 @@
 // More statements on the objects that earlier rewrites made, wherever those can be reached.
-#include "mutators/memory/objects.h"
-#include "mutators/memory/statements.h"
+#include "mutators/toolkit/memory/objects.h"
+#include "mutators/toolkit/memory/statements.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // A loop over arrays that may overlap: what the loop vectorizer, dependence analysis, strength
 // reduction and idiom recognition work on. The code before the site may become part of its body.
-#include "mutators/arith/operations.h"
-#include "mutators/arith/trees.h"
-#include "mutators/phi/sweep.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/control_flow/array_loop_body.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/expressions/trees.h"
+#include "mutators/toolkit/toolkit.h"
 
 // In the interpreter's steps, over all calls. Wide and interleaved bodies run only in long loops.
 enum { STEP_BUDGET = 12000, STEPS_A_ROUND = 20, LEAST_LENGTH = 10, MOST_ADOPTED = 10 };
@@ -27,7 +27,7 @@ static struct course draw_course(mutation *m, unsigned length, bool is_plain) {
     static const int steps[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, -1, -1, -1, -1, 2, 3};
     LLVMTypeRef type = int_type(m, RNG_PICK(m->rng, widths));
     unsigned roll = rng_below(m->rng, is_plain ? 85 : 100),
-             top = (lane_bits(type) == 8 ? MIN(length, 120) : length) - 1;
+             top = (ir_lane_bits(type) == 8 ? MIN(length, 120) : length) - 1;
     LLVMValueRef low = roll < 65   ? LLVMConstNull(type)
                        : roll < 85 ? random_constant_within(m, type, 1, 3)
                                    : small_number(m, type, 3);
@@ -132,7 +132,7 @@ static LLVMValueRef advance(mutation *m, const struct course *course, const stru
 static GPtrArray *adoptable(mutation *m, LLVMValueRef site) {
     GPtrArray *code = g_ptr_array_new();
     for (LLVMValueRef it = LLVMGetPreviousInstruction(site);
-         it && lanewise_arity(it) && !is_vector(LLVMTypeOf(it)) && code->len < MOST_ADOPTED;
+         it && lanewise_arity(it) && !ir_is_vector(LLVMTypeOf(it)) && code->len < MOST_ADOPTED;
          it = LLVMGetPreviousInstruction(it)) {
         g_ptr_array_add(code, it);
         place_before(m, it);
@@ -162,7 +162,7 @@ static void plan_arrays(mutation *m, struct sweep *sweep, uint64_t entries, bool
     struct array model = {.element = element_type(m)};
     model.is_plain = rng_percent(m->rng, searches ? 90 : 10);
     model.stride = model.is_plain ? 1 : RNG_PICK(m->rng, strides);
-    unsigned cost = STEPS_A_ROUND + ABS(model.stride) * (4 + lane_bits(model.element) / 8);
+    unsigned cost = STEPS_A_ROUND + ABS(model.stride) * (4 + ir_lane_bits(model.element) / 8);
     unsigned length = RNG_PICK(m->rng, lengths);
     length = MIN(MIN(length, 160U / ABS(model.stride)), STEP_BUDGET / cost / MAX(entries, 1));
     sweep->cursor.length = MAX(length, LEAST_LENGTH);

@@ -1,11 +1,11 @@
 // A diamond or a triangle under a tree of conditions. Its arms use what the branch has settled, or
 // do nearly the same thing, which invites hoisting, sinking and speculation.
-#include "mutators/arith/buffers.h"
-#include "mutators/arith/expression.h"
-#include "mutators/arith/operations.h"
-#include "mutators/phi/conditions.h"
-#include "mutators/phi/joins.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/control_flow/conditions.h"
+#include "mutators/toolkit/control_flow/joins.h"
+#include "mutators/toolkit/expressions/buffers.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 struct diamond {
     struct join join;

@@ -1,6 +1,6 @@
 // Tests again, or computes with, what an earlier comparison looked at.
-#include "mutators/phi/conditions.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/control_flow/conditions.h"
+#include "mutators/toolkit/toolkit.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     return LLVMGetPreviousBasicBlock(LLVMGetInstructionParent(site)) && can_insert_before(site);

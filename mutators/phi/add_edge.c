@@ -1,9 +1,9 @@
 // A conditional jump to a block that is already there: a break, a continue, a short cut between
 // arms, or a second way into a loop.
 #include "ir/dominators.h"
-#include "mutators/phi/conditions.h"
-#include "mutators/phi/joins.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/control_flow/conditions.h"
+#include "mutators/toolkit/control_flow/joins.h"
+#include "mutators/toolkit/toolkit.h"
 
 // An edge from below the target's immediate dominator leaves every definition above its uses.
 static bool may_enter(const dominators *tree, LLVMValueRef site, LLVMBasicBlockRef to) {

@@ -1,7 +1,7 @@
 // Puts the rest of a function under a tree of conditions: by an assumption, by a branch to
 // `unreachable`, or by an early return.
-#include "mutators/phi/conditions.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/control_flow/conditions.h"
+#include "mutators/toolkit/toolkit.h"
 
 static void leave_unless(mutation *m, LLVMValueRef site, LLVMValueRef condition, bool returns) {
     LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(ir_function_of(site)));

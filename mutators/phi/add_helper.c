@@ -1,10 +1,10 @@
 // Calls a new internal function, perhaps twice and perhaps a recursive one: work for the inliner,
 // for propagation across calls and for tail-recursion elimination.
-#include "mutators/arith/expression.h"
-#include "mutators/arith/operations.h"
-#include "mutators/phi/conditions.h"
-#include "mutators/phi/loops.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/control_flow/conditions.h"
+#include "mutators/toolkit/control_flow/loops.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { DEPTH, FIRST, SECOND, PARAMETERS };
 

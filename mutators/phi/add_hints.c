@@ -1,6 +1,6 @@
 // Hints that steer the optimizer without changing what a function means: size, vector width, and
 // the processor to tune for, which changes costs and schedules but adds no instruction.
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/toolkit.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     return LLVMIsATerminatorInst(site) &&

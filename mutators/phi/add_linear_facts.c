@@ -1,10 +1,10 @@
 // Comparisons of linear terms: some hold and guard the rest, which ask what follows. Each term's
 // value on the first call is worked out here, so that flags hold and comparisons are close calls.
-#include "mutators/arith/buffers.h"
-#include "mutators/arith/expression.h"
-#include "mutators/arith/operations.h"
-#include "mutators/phi/joins.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/control_flow/joins.h"
+#include "mutators/toolkit/expressions/buffers.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { MOST_TERMS = 16, EXACT_BITS = 192, BUFFER_SIZE = 64 };
 
@@ -73,7 +73,7 @@ static struct term build_term(mutation *m, struct system *system) {
     static const LLVMOpcode others[] = {LLVMLShr, LLVMAShr, LLVMUDiv, LLVMURem, LLVMSRem, LLVMAnd};
     struct term term = pick_term(m, system);
     LLVMTypeRef type = system->type;
-    int most_shift = system->is_small ? 3 : (int)lane_bits(type) - 1;
+    int most_shift = system->is_small ? 3 : (int)ir_lane_bits(type) - 1;
     unsigned roll = rng_below(m->rng, 100);
     if (roll < 35)
         return term;
@@ -88,7 +88,7 @@ static struct term build_term(mutation *m, struct system *system) {
     else if (roll < 91)
         term = extreme(m, term, pick_term(m, system));
     else if (roll < 95)
-        term = cast_term(m, cast_term(m, term, int_type(m, lane_bits(type) / 2), false), type,
+        term = cast_term(m, cast_term(m, term, int_type(m, ir_lane_bits(type) / 2), false), type,
                          roll % 2);
     else
         term = combine(m, RNG_PICK(m->rng, others), term,
@@ -113,7 +113,7 @@ static LLVMValueRef build_comparison(mutation *m, struct system *system, bool ho
     else if (roll < 55)
         right = combine(m, LLVMAdd, right, constant_term(LLVMConstSub(near, right.first)));
     if (rng_percent(m->rng, 15)) {
-        LLVMTypeRef wide = int_type(m, 2 * lane_bits(system->type));
+        LLVMTypeRef wide = int_type(m, 2 * ir_lane_bits(system->type));
         left = cast_term(m, left, wide, rng_percent(m->rng, 50));
         right = cast_term(m, right, wide, rng_percent(m->rng, 50));
     }

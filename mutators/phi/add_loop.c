@@ -1,10 +1,10 @@
 // A loop on scalars: a counter of any width, step and test, which may wrap, and values that it
 // carries along. This is what scalar evolution reasons about.
-#include "mutators/arith/expression.h"
-#include "mutators/arith/operations.h"
-#include "mutators/phi/conditions.h"
-#include "mutators/phi/loops.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/control_flow/conditions.h"
+#include "mutators/toolkit/control_flow/loops.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 // How the counter moves: `counter operation amount`.
 struct progress {
@@ -20,7 +20,7 @@ static LLVMValueRef draw_origin(mutation *m, LLVMTypeRef type) {
     if (roll < 50)
         return random_constant_within(m, type, -12, 12);
     if (roll < 65)
-        return LLVMBuildAdd(m->builder, mask_constant(type, 0, lane_bits(type) - 1),
+        return LLVMBuildAdd(m->builder, mask_constant(type, 0, ir_lane_bits(type) - 1),
                             random_constant_within(m, type, -12, 12), "");
     return roll < 75 ? small_number(m, type, 7) : any_value(m, type);
 }

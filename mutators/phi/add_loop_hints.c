@@ -1,7 +1,7 @@
 // Asks for a transformation of one loop, as a pragma does. The oracle drops a request to vectorize
 // where it would let LLVM reorder floating-point operations.
 #include "ir/dominators.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/toolkit.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Two loops over a grid, for interchange, flattening, unroll-and-jam and the vectorizer's checks.
-#include "mutators/arith/operations.h"
-#include "mutators/phi/sweep.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/control_flow/array_loop_body.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 static LLVMValueRef draw_size(mutation *m, LLVMTypeRef type, int most) {
     LLVMValueRef size = random_constant_within(m, type, most / 2, most);

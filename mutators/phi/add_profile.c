@@ -1,6 +1,6 @@
 // A made-up profile. Passes then treat functions and blocks as hot or cold: they duplicate the one,
 // and shrink, sink or split off the other. A profile need not be true.
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/toolkit.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 // Loops in a row or in a nest whose bounds, guards and inner tests all draw on a few numbers that
 // lie close together, perhaps where the type wraps. So what scalar evolution infers about one from
 // the others is seldom far from false.
-#include "mutators/arith/expression.h"
-#include "mutators/arith/operations.h"
-#include "mutators/phi/loops.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/control_flow/loops.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { MOST_BOUNDS = 12 };
 
@@ -163,7 +163,7 @@ static void build_loop(mutation *m, struct range *range, bool may_nest) {
         rng_percent(m->rng, 50) ? strides[0] : random_constant_within(m, range->type, -3, 3);
     struct join join = {.block = new_block(m), .mark = m->live->len};
     struct loop loop = {.join = &join, .limit = ends[step > 0]};
-    bool may_wrap = lane_bits(range->type) <= 8 && ABS(step) % 2 && may_nest;
+    bool may_wrap = ir_lane_bits(range->type) <= 8 && ABS(step) % 2 && may_nest;
     loop.predicate =
         rng_percent(m->rng, may_wrap ? 20 : 4) ? LLVMIntNE : draw_order(m, range, step > 0);
     loop.tests_first = rng_percent(m->rng, 30);
@@ -198,7 +198,8 @@ static struct range draw_range(mutation *m) {
     struct range range = {.type = int_type(m, RNG_PICK(m->rng, widths))};
     LLVMTypeRef type = range.type;
     unsigned roll = rng_below(m->rng, 100);
-    LLVMValueRef edge = mask_constant(type, 0, roll < 80 ? lane_bits(type) : lane_bits(type) - 1);
+    LLVMValueRef edge =
+        mask_constant(type, 0, roll < 80 ? ir_lane_bits(type) : ir_lane_bits(type) - 1);
     // The edge is at either end of the bounds, or among them.
     static const int offsets[] = {-15, -15, -16, -7, -3, 1};
     range.origin = roll < 55 ? LLVMConstNull(type)

@@ -1,9 +1,9 @@
 // A loop around a switch on a state that the round before chose: what jump threading and constant
 // propagation follow along the back edge.
-#include "mutators/arith/expression.h"
-#include "mutators/arith/operations.h"
-#include "mutators/phi/loops.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/control_flow/loops.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 static LLVMValueRef draw_state(mutation *m, LLVMTypeRef type, unsigned states) {
     LLVMValueRef state = int_constant(type, rng_below(m->rng, states + 1));

@@ -1,9 +1,9 @@
 // A switch that could become a table, a bit test or arithmetic: dense, strided or sparse cases,
 // several edges to one block, and fall-through.
-#include "mutators/arith/expression.h"
-#include "mutators/arith/operations.h"
-#include "mutators/phi/joins.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/control_flow/joins.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { MOST_CASES = 10 };
 enum spacing { DENSE, STRIDED, POWERS, SPARSE };

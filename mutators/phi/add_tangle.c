@@ -1,9 +1,9 @@
 // A few blocks that jump among themselves until their fuel runs out, handing round values in a
 // different order on each edge. Entered in two places, the region is irreducible.
-#include "mutators/arith/expression.h"
-#include "mutators/arith/operations.h"
-#include "mutators/phi/loops.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/control_flow/loops.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/expressions/operations.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { MOST_NODES = 3, MOST_VALUES = 3 };
 

@@ -1,8 +1,8 @@
 // Where edges meet, adds a phi or gives an old one another entry. On a back edge the entry can be
 // the phi itself or a sibling, which makes cycles and swaps.
-#include "mutators/arith/expression.h"
-#include "mutators/phi/joins.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/control_flow/joins.h"
+#include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/toolkit.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     return LLVMIsAPHINode(site) && is_plain_data(LLVMTypeOf(site));

@@ -1,10 +1,10 @@
 // Turns a select into a branch and a phi, so that its idiom meets the passes that work on edges.
-#include "mutators/phi/joins.h"
-#include "mutators/tidy.h"
-#include "mutators/toolkit.h"
+#include "mutators/core/tidy.h"
+#include "mutators/toolkit/control_flow/joins.h"
+#include "mutators/toolkit/toolkit.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
-    return ir_opcode(site) == LLVMSelect && !is_vector(LLVMTypeOf(LLVMGetOperand(site, 0))) &&
+    return ir_opcode(site) == LLVMSelect && !ir_is_vector(LLVMTypeOf(LLVMGetOperand(site, 0))) &&
            is_plain_data(LLVMTypeOf(site));
 }
 

@@ -1,6 +1,6 @@
 #include "mutators/splice/donor.h"
 
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/toolkit.h"
 
 LLVMModuleRef parse_donor(const mutation *m) {
     LLVMModuleRef donor = module_parse(m->context, "donor", m->donor, NULL);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mutators/mutator.h"
+#include "mutators/core/mutator.h"
 
 // The other case as a module in m->context, which the caller disposes of or links. NULL where
 // there is none, or it does not verify.

@@ -1,7 +1,7 @@
 // Brings in a function of another case, with all that it needs, and calls it.
 #include "ir/statepoints.h"
 #include "mutators/splice/donor.h"
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/toolkit.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Collects at any point, which makes a safepoint of every call that leads there.
 #include "ir/statepoints.h"
-#include "mutators/calls/settle.h"
-#include "mutators/statepoint/objects.h"
+#include "mutators/toolkit/calls/gc_objects.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool applies(mutation *m, LLVMValueRef site) {
     return can_insert_before(site) && module_uses_gc(m->module);

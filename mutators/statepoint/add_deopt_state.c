@@ -1,10 +1,10 @@
 // Adds values to a safepoint's "deopt" bundle. The collector reads them from the stack map.
 #include "ir/statepoints.h"
-#include "mutators/calls/payload.h"
-#include "mutators/calls/settle.h"
-#include "mutators/calls/site.h"
-#include "mutators/statepoint/objects.h"
-#include "mutators/statepoint/routes.h"
+#include "mutators/toolkit/calls/gc_objects.h"
+#include "mutators/toolkit/calls/payload.h"
+#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
+#include "mutators/toolkit/gc/routes.h"
 
 static bool applies(mutation *m, LLVMValueRef site) {
     const struct value_facts *facts = is_site(site) ? facts_of(m, site) : NULL;
@@ -19,7 +19,7 @@ static LLVMValueRef deopt_value(mutation *m) {
     if (draw < 22)
         return new_stack_slot(m, int_type(m, 64));
     LLVMTypeRef type = random_scalar_type(m);
-    if (lane_bits(type) > 64)
+    if (ir_lane_bits(type) > 64)
         type = int_type(m, 64);
     if (draw < 26)
         return LLVMGetPoison(type);

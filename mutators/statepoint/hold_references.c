@@ -1,11 +1,11 @@
 // Keeps base and derived pointers alive across a call that collects, and reads through them on
 // both of its edges.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/group.h"
-#include "mutators/calls/settle.h"
-#include "mutators/eh/pads.h"
-#include "mutators/statepoint/objects.h"
-#include "mutators/statepoint/routes.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/calls/gc_objects.h"
+#include "mutators/toolkit/calls/group.h"
+#include "mutators/toolkit/eh/pads.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
+#include "mutators/toolkit/gc/routes.h"
 
 enum { MAX_HELD = 10 };
 
@@ -93,8 +93,8 @@ static void read_through(mutation *m, const struct held *held, unsigned count) {
         pointers[i] = held[i].pointer;
         if (held[i].excess)
             pointers[i] = offset_by(m, pointers[i], -held[i].excess, true);
-        if (is_vector(LLVMTypeOf(pointers[i]))) {
-            const unsigned lane = rng_below(m->rng, lane_count(LLVMTypeOf(pointers[i])));
+        if (ir_is_vector(LLVMTypeOf(pointers[i]))) {
+            const unsigned lane = rng_below(m->rng, ir_lane_count(LLVMTypeOf(pointers[i])));
             LLVMValueRef index = opaque_constant(m, int_constant(int_type(m, 32), lane));
             pointers[i] = LLVMBuildExtractElement(m->builder, pointers[i], index, "");
         }

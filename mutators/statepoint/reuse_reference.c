@@ -1,9 +1,9 @@
 // Reads or writes through an earlier reference, which stretches its life over whatever loops,
 // statepoints and pads lie between.
-#include "mutators/calls/payload.h"
-#include "mutators/calls/settle.h"
-#include "mutators/calls/site.h"
-#include "mutators/statepoint/objects.h"
+#include "mutators/toolkit/calls/gc_objects.h"
+#include "mutators/toolkit/calls/payload.h"
+#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     return LLVMGetGC(ir_function_of(site)) && can_insert_before(site);

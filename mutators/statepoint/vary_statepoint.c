@@ -1,13 +1,13 @@
 // Varies what a statepoint says without changing what it does: its id, a GC transition, and
 // "gc-live" operands that need no relocation or are there already.
 #include "ir/statepoints.h"
-#include "mutators/calls/payload.h"
-#include "mutators/calls/settle.h"
-#include "mutators/calls/site.h"
-#include "mutators/eh/pads.h"
-#include "mutators/statepoint/bases.h"
-#include "mutators/statepoint/objects.h"
-#include "mutators/statepoint/routes.h"
+#include "mutators/toolkit/calls/gc_objects.h"
+#include "mutators/toolkit/calls/payload.h"
+#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/eh/pads.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
+#include "mutators/toolkit/gc/bases.h"
+#include "mutators/toolkit/gc/routes.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     return ir_is_statepoint(site);

@@ -1,8 +1,8 @@
 // Sends any call through a statepoint, whether or not it collects.
 #include "ir/statepoints.h"
-#include "mutators/calls/settle.h"
-#include "mutators/calls/site.h"
-#include "mutators/statepoint/routes.h"
+#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
+#include "mutators/toolkit/gc/routes.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     return is_own_site(site) && !ir_is_statepoint(site) && !ir_is_musttail(site);

@@ -1,26 +1,26 @@
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/toolkit.h"
 
 #include <math.h>
 
 enum { WORDS = MAX_LANE_BITS / 64 };
 
 LLVMValueRef int_constant(LLVMTypeRef type, int64_t value) {
-    unsigned bits = lane_bits(type);
+    unsigned bits = ir_lane_bits(type);
     uint64_t word = bits < 64 ? (uint64_t)value & ((UINT64_C(1) << bits) - 1) : (uint64_t)value;
     return ir_constant_splat(type, LLVMConstInt(ir_scalar_type(type), word, bits > 64));
 }
 
 LLVMValueRef mask_constant(LLVMTypeRef type, unsigned low, unsigned high) {
     uint64_t words[WORDS] = {0};
-    for (unsigned bit = low; bit < MIN(high, lane_bits(type)); bit++)
+    for (unsigned bit = low; bit < MIN(high, ir_lane_bits(type)); bit++)
         words[bit / 64] |= UINT64_C(1) << bit % 64;
     return ir_constant_splat(type, ir_constant_from_bits(ir_scalar_type(type), words));
 }
 
 bool read_constant(LLVMValueRef value, int64_t *result) {
-    if (LLVMIsConstant(value) && is_vector(LLVMTypeOf(value)))
+    if (LLVMIsConstant(value) && ir_is_vector(LLVMTypeOf(value)))
         value = ir_constant_element(value, 0);
-    if (!value || !LLVMIsAConstantInt(value) || lane_bits(LLVMTypeOf(value)) > 64)
+    if (!value || !LLVMIsAConstantInt(value) || ir_lane_bits(LLVMTypeOf(value)) > 64)
         return false;
     *result = LLVMConstIntGetSExtValue(value);
     return true;
@@ -56,14 +56,14 @@ static LLVMValueRef random_bits(mutation *m, LLVMTypeRef type, bool repeat_a_byt
     uint64_t words[WORDS], repeated = rng_below(m->rng, 256) * UINT64_C(0x0101010101010101);
     for (unsigned i = 0; i < WORDS; i++)
         words[i] = repeat_a_byte ? repeated : rng_next(m->rng);
-    unsigned bits = lane_bits(type);
+    unsigned bits = ir_lane_bits(type);
     if (bits % 64)
         words[bits / 64] &= (UINT64_C(1) << bits % 64) - 1;
     return ir_constant_from_bits(type, words);
 }
 
 static LLVMValueRef boundary_integer(mutation *m, LLVMTypeRef type) {
-    unsigned bits = lane_bits(type), bit = random_bit(m, bits);
+    unsigned bits = ir_lane_bits(type), bit = random_bit(m, bits);
     switch (rng_below(m->rng, 8)) {
     case 0:
     case 1:
@@ -83,7 +83,7 @@ static LLVMValueRef boundary_integer(mutation *m, LLVMTypeRef type) {
 }
 
 static LLVMValueRef random_integer(mutation *m, LLVMTypeRef type) {
-    unsigned bits = lane_bits(type), roll = rng_below(m->rng, 100);
+    unsigned bits = ir_lane_bits(type), roll = rng_below(m->rng, 100);
     if (roll < 15 || bits > MAX_LANE_BITS)
         return int_constant(type, (int)rng_below(m->rng, 3) - 1);
     if (roll < 35 && m->constants->len > 0)
@@ -132,13 +132,13 @@ static unsigned draw_variety(mutation *m) {
 }
 
 static LLVMValueRef random_elements(mutation *m, LLVMTypeRef type) {
-    unsigned count = ir_element_count(type), variety = is_vector(type) ? draw_variety(m) : 100;
+    unsigned count = ir_element_count(type), variety = ir_is_vector(type) ? draw_variety(m) : 100;
     g_autofree LLVMValueRef *elements = g_new(LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++) {
         bool differs = i == 0 || rng_percent(m->rng, variety);
         elements[i] = differs ? random_constant(m, ir_element_type(type, i)) : elements[0];
     }
-    if (is_vector(type))
+    if (ir_is_vector(type))
         return LLVMConstVector(elements, count);
     if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
         return LLVMConstArray2(LLVMGetElementType(type), elements, count);
@@ -161,7 +161,7 @@ LLVMValueRef random_constant(mutation *m, LLVMTypeRef type) {
 LLVMValueRef random_constant_within(mutation *m, LLVMTypeRef type, int low, int high) {
     LLVMValueRef lanes[MAX_LANES];
     unsigned variety = draw_variety(m);
-    for (unsigned i = 0; i < lane_count(type); i++) {
+    for (unsigned i = 0; i < ir_lane_count(type); i++) {
         const int choices[] = {low, high, MIN(low + 1, high), low + (high - low + 1) / 2};
         int value = rng_percent(m->rng, 35) ? RNG_PICK(m->rng, choices)
                                             : low + (int)rng_below(m->rng, high - low + 1);
@@ -169,7 +169,7 @@ LLVMValueRef random_constant_within(mutation *m, LLVMTypeRef type, int low, int 
         lanes[i] = differs ? int_constant(ir_scalar_type(type), value) : lanes[0];
     }
     remember(m, lanes[0]);
-    return is_vector(type) ? LLVMConstVector(lanes, lane_count(type)) : lanes[0];
+    return ir_is_vector(type) ? LLVMConstVector(lanes, ir_lane_count(type)) : lanes[0];
 }
 
 LLVMValueRef constant_near(mutation *m, LLVMValueRef value) {
@@ -177,7 +177,7 @@ LLVMValueRef constant_near(mutation *m, LLVMValueRef value) {
     LLVMValueRef first = first_value(m, value);
     if (!first || !was_defined(m, value))
         return random_constant(m, type);
-    if (!is_integral(type) || lane_bits(type) > 64 || rng_percent(m->rng, 40))
+    if (!is_integral(type) || ir_lane_bits(type) > 64 || rng_percent(m->rng, 40))
         return first;
     const struct value_facts *facts = facts_of(m, value);
     const uint64_t ends[] = {facts->unsigned_min, facts->unsigned_max, facts->signed_min,

@@ -1,7 +1,7 @@
 // Constants of any type.
 #pragma once
 
-#include "mutators/mutator.h"
+#include "mutators/core/mutator.h"
 
 // Sign-extended or truncated, and splat over a vector.
 LLVMValueRef int_constant(LLVMTypeRef type, int64_t value);

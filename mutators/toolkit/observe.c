@@ -1,4 +1,4 @@
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { WORDS_PER_LINE = 4, MAX_OBSERVED_ELEMENTS = 64, FEED_DISTANCE = 20 };
 
@@ -87,7 +87,7 @@ void observe_memory(mutation *m, LLVMValueRef pointer, unsigned words) {
 
 static void add_integer_words(mutation *m, LLVMValueRef value, GPtrArray *words) {
     LLVMTypeRef type = LLVMTypeOf(value), i64 = int_type(m, 64);
-    for (unsigned low = 0; low < lane_bits(type); low += 64) {
+    for (unsigned low = 0; low < ir_lane_bits(type); low += 64) {
         LLVMValueRef part =
             low ? LLVMBuildLShr(m->builder, value, int_constant(type, low), "") : value;
         g_ptr_array_add(words, LLVMBuildIntCast2(m->builder, part, i64, false, ""));
@@ -114,15 +114,15 @@ static void add_vector_words(mutation *m, LLVMValueRef value, GPtrArray *words) 
 
 static void add_words(mutation *m, LLVMValueRef value, GPtrArray *words) {
     LLVMTypeRef type = LLVMTypeOf(value);
-    if (is_aggregate(type)) {
+    if (ir_is_aggregate(type)) {
         for (unsigned i = 0; i < MIN(ir_element_count(type), MAX_OBSERVED_ELEMENTS); i++)
             add_words(m, LLVMBuildExtractValue(m->builder, value, i, ""), words);
     } else if (LLVMGetTypeKind(ir_scalar_type(type)) == LLVMPointerTypeKind) {
         add_words(m, LLVMBuildIsNull(m->builder, value, ""), words);
     } else if (is_floating(type)) {
-        LLVMTypeRef bits = shaped_like(type, int_type(m, lane_bits(type)));
+        LLVMTypeRef bits = shaped_like(type, int_type(m, ir_lane_bits(type)));
         add_words(m, LLVMBuildBitCast(m->builder, without_nans(m, value), bits, ""), words);
-    } else if (is_vector(type)) {
+    } else if (ir_is_vector(type)) {
         add_vector_words(m, value, words);
     } else if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind) {
         add_integer_words(m, value, words);
@@ -154,8 +154,9 @@ static void feed(mutation *m, LLVMValueRef value, LLVMValueRef user, unsigned in
 }
 
 static bool keeps_every_bit(LLVMTypeRef from, LLVMTypeRef to) {
-    return from == to || (is_integral(from) && is_integral(to) &&
-                          lane_count(from) == lane_count(to) && lane_bits(from) <= lane_bits(to));
+    return from == to ||
+           (is_integral(from) && is_integral(to) && ir_lane_count(from) == ir_lane_count(to) &&
+            ir_lane_bits(from) <= ir_lane_bits(to));
 }
 
 // A call to printf keeps a loop from being vectorized or deleted, so there any operand will do.

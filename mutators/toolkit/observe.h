@@ -2,7 +2,7 @@
 // never unwinds or collects, and is safe in `gc` functions of either route.
 #pragma once
 
-#include "mutators/mutator.h"
+#include "mutators/core/mutator.h"
 
 // Prints a defined value of any type at the place. All NaNs print alike, and a pointer prints only
 // whether it is null.

@@ -1,11 +1,11 @@
-#include "mutators/tidy.h"
-#include "mutators/toolkit.h"
+#include "mutators/core/tidy.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { SEARCH_LIMIT = 24 };
 
 static bool is_replaceable_argument(LLVMValueRef call, unsigned index) {
     LLVMValueRef callee = ir_callee(call);
-    if (!callee || index >= LLVMGetNumArgOperands(call) || is_scaffolding(callee))
+    if (!callee || index >= LLVMGetNumArgOperands(call) || is_checksum_function(callee))
         return false;
     if (LLVMGetIntrinsicID(callee))
         return is_pure(call) && !ir_attribute(callee, index + 1, "immarg");

@@ -1,7 +1,7 @@
 // Which operands may take another value.
 #pragma once
 
-#include "mutators/mutator.h"
+#include "mutators/core/mutator.h"
 
 // Whether the operand is a number that need not be a constant, and code can go before its user.
 bool is_replaceable(LLVMValueRef user, unsigned index);

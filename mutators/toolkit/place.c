@@ -1,7 +1,7 @@
 #include "ir/dominators.h"
 #include "ir/statepoints.h"
-#include "mutators/recollection.h"
-#include "mutators/toolkit.h"
+#include "mutators/core/trace_map.h"
+#include "mutators/toolkit/toolkit.h"
 
 #include <string.h>
 
@@ -129,7 +129,7 @@ LLVMValueRef pick_site(mutation *m, LLVMValueRef function,
                        bool (*wanted)(mutation *m, LLVMValueRef site), bool anywhere) {
     struct lottery lottery = {0};
     FOR_EACH_FUNCTION(candidate, m->module) {
-        if (function ? candidate == function : !is_scaffolding(candidate))
+        if (function ? candidate == function : !is_checksum_function(candidate))
             enter_sites(m, &lottery, candidate, wanted, anywhere);
     }
     return lottery.winner;
@@ -204,8 +204,4 @@ LLVMValueRef new_stack_slot(mutation *m, LLVMTypeRef type) {
     LLVMValueRef slot = LLVMBuildAlloca(builder, type, "");
     LLVMDisposeBuilder(builder);
     return slot;
-}
-
-bool is_scaffolding(LLVMValueRef function) {
-    return g_str_has_prefix(ir_name(function), CHECKSUM_NAME);
 }

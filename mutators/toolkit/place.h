@@ -3,7 +3,7 @@
 // those values dominate the new position and none of them is erased.
 #pragma once
 
-#include "mutators/mutator.h"
+#include "mutators/core/mutator.h"
 
 // False among phis, pads and the entry's allocas, between a statepoint and its projections, and
 // between a musttail call and its ret.
@@ -61,8 +61,3 @@ LLVMValueRef new_global(mutation *m, const char *name, LLVMValueRef initializer)
 
 // In the entry block of the current function, uninitialized.
 LLVMValueRef new_stack_slot(mutation *m, LLVMTypeRef type);
-
-#define CHECKSUM_NAME "print.checksum"
-
-// Whether it is one of the toolkit's own helpers, which mutators leave alone.
-bool is_scaffolding(LLVMValueRef function);

@@ -1,4 +1,4 @@
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/toolkit.h"
 
 enum { MAX_VECTOR_BITS = 1024, MAX_PLAIN_ELEMENTS = 64 };
 
@@ -61,7 +61,7 @@ LLVMTypeRef random_vector_of(mutation *m, LLVMTypeRef element) {
 // How vectors of x86_fp80 lie in memory is not settled.
 LLVMTypeRef random_vector_type(mutation *m) {
     LLVMTypeRef element = random_scalar_type(m);
-    if (LLVMGetTypeKind(element) == LLVMX86_FP80TypeKind || lane_bits(element) > 128)
+    if (LLVMGetTypeKind(element) == LLVMX86_FP80TypeKind || ir_lane_bits(element) > 128)
         element = int_type(m, 32);
     return random_vector_of(m, element);
 }
@@ -96,25 +96,16 @@ LLVMTypeRef random_type(mutation *m) {
     return sometimes(m, "aggregate", 40, 25) ? random_aggregate_type(m) : random_number_type(m);
 }
 
-bool is_vector(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-}
-
-bool is_aggregate(LLVMTypeRef type) {
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind;
-}
-
 bool is_integer(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && lane_bits(type) <= MAX_LANE_BITS;
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && ir_lane_bits(type) <= MAX_LANE_BITS;
 }
 
 bool is_integral(LLVMTypeRef type) {
-    return is_integer(ir_scalar_type(type)) && lane_count(type) <= MAX_LANES;
+    return is_integer(ir_scalar_type(type)) && ir_lane_count(type) <= MAX_LANES;
 }
 
 bool is_floating(LLVMTypeRef type) {
-    return ir_is_float(ir_scalar_type(type)) && lane_count(type) <= MAX_LANES;
+    return ir_is_float(ir_scalar_type(type)) && ir_lane_count(type) <= MAX_LANES;
 }
 
 bool is_number(LLVMTypeRef type) {
@@ -122,7 +113,7 @@ bool is_number(LLVMTypeRef type) {
 }
 
 bool is_plain_data(LLVMTypeRef type) {
-    if (!is_aggregate(type))
+    if (!ir_is_aggregate(type))
         return is_number(type);
     uint64_t count = ir_element_count(type);
     if (count == 0 || count > MAX_PLAIN_ELEMENTS)
@@ -135,16 +126,8 @@ bool is_plain_data(LLVMTypeRef type) {
     return true;
 }
 
-unsigned lane_count(LLVMTypeRef type) {
-    return is_vector(type) ? LLVMGetVectorSize(type) : 1;
-}
-
-unsigned lane_bits(LLVMTypeRef type) {
-    return ir_scalar_bits(ir_scalar_type(type));
-}
-
 unsigned total_bits(LLVMTypeRef type) {
-    return lane_count(type) * lane_bits(type);
+    return ir_lane_count(type) * ir_lane_bits(type);
 }
 
 uint64_t allocation_size(const mutation *m, LLVMTypeRef type) {
@@ -152,5 +135,5 @@ uint64_t allocation_size(const mutation *m, LLVMTypeRef type) {
 }
 
 LLVMTypeRef shaped_like(LLVMTypeRef shape, LLVMTypeRef element) {
-    return is_vector(shape) ? LLVMVectorType(element, lane_count(shape)) : element;
+    return ir_is_vector(shape) ? LLVMVectorType(element, ir_lane_count(shape)) : element;
 }

@@ -1,7 +1,8 @@
 // Random types, within what the case's swarm allows. None holds a pointer.
 #pragma once
 
-#include "mutators/mutator.h"
+#include "ir/constants.h"
+#include "mutators/core/mutator.h"
 
 // A wider or longer type does not count as a number here: mutators leave it alone.
 enum { MAX_LANE_BITS = 256, MAX_LANES = 64 };
@@ -22,13 +23,9 @@ LLVMTypeRef random_type(mutation *m);           // Any of the above.
 bool is_integral(LLVMTypeRef type);
 bool is_floating(LLVMTypeRef type);
 bool is_number(LLVMTypeRef type);
-bool is_integer(LLVMTypeRef type); // Scalars only.
-bool is_vector(LLVMTypeRef type);
-bool is_aggregate(LLVMTypeRef type);
+bool is_integer(LLVMTypeRef type);    // Scalars only.
 bool is_plain_data(LLVMTypeRef type); // Numbers, and small aggregates of nothing else.
 
-unsigned lane_count(LLVMTypeRef type); // 1 for a scalar.
-unsigned lane_bits(LLVMTypeRef type);
 unsigned total_bits(LLVMTypeRef type); // Of a number.
 uint64_t allocation_size(const mutation *m, LLVMTypeRef type);
 

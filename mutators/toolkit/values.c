@@ -1,4 +1,4 @@
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/toolkit.h"
 
 #include <string.h>
 
@@ -17,11 +17,11 @@ static bool is_dull(LLVMValueRef value) {
 static bool varies_little(const mutation *m, LLVMValueRef value) {
     const struct value_facts *facts = facts_of(m, value);
     LLVMTypeRef type = LLVMTypeOf(value);
-    if (is_integral(type) && lane_bits(type) == 1)
+    if (is_integral(type) && ir_lane_bits(type) == 1)
         return true;
     if (!facts || facts->count < 2)
         return false;
-    return facts->invariant || (is_integral(type) && lane_bits(type) <= 64 &&
+    return facts->invariant || (is_integral(type) && ir_lane_bits(type) <= 64 &&
                                 (uint64_t)facts->signed_max - (uint64_t)facts->signed_min <= 1);
 }
 
@@ -82,22 +82,22 @@ static LLVMValueRef reshape(mutation *m, LLVMValueRef value, LLVMTypeRef shape) 
     LLVMTypeRef from = LLVMTypeOf(value), to = shaped_like(shape, ir_scalar_type(from));
     if (from == to)
         return value;
-    unsigned first = rng_below(m->rng, lane_count(from));
+    unsigned first = rng_below(m->rng, ir_lane_count(from));
     LLVMValueRef lane = int_constant(int_type(m, 32), first);
-    if (!is_vector(to))
+    if (!ir_is_vector(to))
         return LLVMBuildExtractElement(m->builder, value, lane, "");
-    if (!is_vector(from)) {
+    if (!ir_is_vector(from)) {
         if (rng_percent(m->rng, 50)) {
-            lane = int_constant(int_type(m, 32), rng_below(m->rng, lane_count(to)));
+            lane = int_constant(int_type(m, 32), rng_below(m->rng, ir_lane_count(to)));
             return LLVMBuildInsertElement(m->builder, random_constant(m, to), value, lane, "");
         }
         value = LLVMBuildInsertElement(m->builder, LLVMGetPoison(to), value, lane, "");
     }
     int mask[MAX_LANES];
-    first -= first % lane_count(to);
-    for (unsigned i = 0; i < lane_count(to); i++)
-        mask[i] = (int)((first + i) % lane_count(from));
-    return build_shuffle(m, value, NULL, mask, lane_count(to));
+    first -= first % ir_lane_count(to);
+    for (unsigned i = 0; i < ir_lane_count(to); i++)
+        mask[i] = (int)((first + i) % ir_lane_count(from));
+    return build_shuffle(m, value, NULL, mask, ir_lane_count(to));
 }
 
 static LLVMValueRef convert_lanes(mutation *m, LLVMValueRef value, LLVMTypeRef to) {
@@ -108,13 +108,13 @@ static LLVMValueRef convert_lanes(mutation *m, LLVMValueRef value, LLVMTypeRef t
     if (is_integral(from))
         return (is_signed ? LLVMBuildSIToFP : LLVMBuildUIToFP)(m->builder, value, to, "");
     if (is_floating(to)) {
-        if (from != to && lane_bits(from) == lane_bits(to)) // As from half to bfloat.
+        if (from != to && ir_lane_bits(from) == ir_lane_bits(to)) // As from half to bfloat.
             value = LLVMBuildFPCast(m->builder, value,
                                     shaped_like(to, LLVMDoubleTypeInContext(m->context)), "");
         return LLVMBuildFPCast(m->builder, value, to, "");
     }
     // LLVM crashes on saturating to more than 128 bits, which would hide the rest of the case.
-    if (lane_bits(to) > 128 && rng_percent(m->rng, 97))
+    if (ir_lane_bits(to) > 128 && rng_percent(m->rng, 97))
         return convert_lanes(m, convert_lanes(m, value, shaped_like(to, int_type(m, 128))), to);
     const char *name = is_signed ? "llvm.fptosi.sat" : "llvm.fptoui.sat";
     LLVMValueRef saturate = ir_intrinsic(m->module, name, (LLVMTypeRef[]){to, from}, 2);
@@ -129,7 +129,7 @@ LLVMValueRef convert_number(mutation *m, LLVMValueRef value, LLVMTypeRef type) {
     bool takes_any_bits = LLVMGetTypeKind(ir_scalar_type(type)) != LLVMX86_FP80TypeKind;
     if (total_bits(from) == total_bits(type) && takes_any_bits && rng_percent(m->rng, 70))
         return LLVMBuildBitCast(m->builder, without_nans(m, value), type, "");
-    if (is_vector(type) && !is_vector(from))
+    if (ir_is_vector(type) && !ir_is_vector(from))
         return reshape(m, convert_lanes(m, value, ir_scalar_type(type)), type);
     return convert_lanes(m, reshape(m, value, type), type);
 }
@@ -147,11 +147,11 @@ LLVMValueRef variable_value(mutation *m, LLVMTypeRef type) {
     LLVMValueRef previous = m->last_picked, value = pick_live_of(m, type);
     if (value && rng_percent(m->rng, value == previous ? 35 : 94))
         return value;
-    if (is_aggregate(type) && rng_percent(m->rng, 60))
+    if (ir_is_aggregate(type) && rng_percent(m->rng, 60))
         return offer(m, variable_aggregate(m, type));
     value = is_number(type) ? pick_live(m, is_number) : NULL;
     // A vector made of one scalar has little to tell its lanes apart.
-    bool is_poor = value && is_vector(type) && !is_vector(LLVMTypeOf(value));
+    bool is_poor = value && ir_is_vector(type) && !ir_is_vector(LLVMTypeOf(value));
     is_poor |= value && LLVMTypeOf(value) == type;
     if (value && rng_percent(m->rng, is_poor ? 40 : 85))
         return offer(m, convert_number(m, value, type));
@@ -174,7 +174,7 @@ LLVMValueRef compare_with_any(mutation *m, LLVMValueRef value) {
 }
 
 static bool is_scalar_number(LLVMTypeRef type) {
-    return is_number(type) && !is_vector(type) && lane_bits(type) > 1;
+    return is_number(type) && !ir_is_vector(type) && ir_lane_bits(type) > 1;
 }
 
 LLVMValueRef any_condition(mutation *m) {

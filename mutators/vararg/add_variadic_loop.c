@@ -1,9 +1,9 @@
 // Adds a function whose loop copies a counted list into the array that ends a large record, and
 // calls it with lists of different lengths.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/conventions.h"
-#include "mutators/calls/settle.h"
-#include "mutators/vararg/lists.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/calls/conventions.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
+#include "mutators/toolkit/vararg/lists.h"
 
 enum { MAX_PATTERN = 3, MAX_ARGUMENTS = 18, ARRAY_FIELD = 2 };
 

@@ -1,7 +1,7 @@
 // Makes any callee variadic, or lengthens its list. Elsewhere it adds a variadic call.
-#include "mutators/calls/callee.h"
-#include "mutators/calls/settle.h"
-#include "mutators/vararg/extend.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
+#include "mutators/toolkit/vararg/extend.h"
 
 static bool make_variadic(mutation *m, LLVMValueRef site) {
     g_autoptr(group) members = group_called_by(site, SHARE_EVERYTHING);

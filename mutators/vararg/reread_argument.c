@@ -1,9 +1,9 @@
 // Takes the argument of a va_arg in another way, or takes it from a copy of the list as well.
-#include "mutators/calls/settle.h"
-#include "mutators/vararg/lists.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
+#include "mutators/toolkit/vararg/lists.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
-    return LLVMIsAVAArgInst(site) && !is_scaffolding(ir_function_of(site)) &&
+    return LLVMIsAVAArgInst(site) && !is_checksum_function(ir_function_of(site)) &&
            can_be_variadic(LLVMTypeOf(site), ir_function_of(site));
 }
 

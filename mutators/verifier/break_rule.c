@@ -1,7 +1,7 @@
 // Makes cases for the verifier oracle: one rule broken on purpose, or the unbroken twin.
 #include "ir/dominators.h"
-#include "mutators/calls/callee.h"
-#include "mutators/calls/settle.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/fixup/fix_up_calls.h"
 #include "mutators/verifier/rules.h"
 
 static const struct verifier_rule *const RULE_LISTS[] = {INTRINSIC_RULES, STATEPOINT_RULES,

@@ -1,7 +1,7 @@
 // LangRef, "'call' Instruction" on musttail, and "Calling Conventions".
-#include "mutators/calls/callee.h"
-#include "mutators/calls/conventions.h"
-#include "mutators/vararg/extend.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/calls/conventions.h"
+#include "mutators/toolkit/vararg/extend.h"
 #include "mutators/verifier/rules.h"
 
 static bool plant_musttail(mutation *m, LLVMValueRef position) {

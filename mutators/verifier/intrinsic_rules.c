@@ -61,7 +61,7 @@ static void redeclare(mutation *m, LLVMValueRef call, LLVMTypeRef result, LLVMTy
 }
 
 static LLVMTypeRef other_type(mutation *m, LLVMTypeRef type) {
-    return shaped_like(type, int_type(m, lane_bits(type) + rng_between(m->rng, 1, 32)));
+    return shaped_like(type, int_type(m, ir_lane_bits(type) + rng_between(m->rng, 1, 32)));
 }
 
 static void miscount_arguments(mutation *m, LLVMValueRef call) {

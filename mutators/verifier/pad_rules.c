@@ -1,6 +1,6 @@
 // LangRef, "'landingpad' Instruction" and "'invoke' Instruction".
-#include "mutators/calls/callee.h"
-#include "mutators/eh/pads.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/eh/pads.h"
 #include "mutators/verifier/rules.h"
 
 bool plant_invoke(mutation *m, LLVMValueRef position) {

@@ -2,7 +2,7 @@
 // module must still print, parse and get past auto-upgrade, so every edit here stays well typed.
 #pragma once
 
-#include "mutators/toolkit.h"
+#include "mutators/toolkit/toolkit.h"
 
 struct verifier_rule {
     const char *name;

@@ -1,8 +1,8 @@
 // LangRef, "Garbage Collection Intrinsics".
 #include "ir/statepoints.h"
-#include "mutators/calls/callee.h"
-#include "mutators/statepoint/objects.h"
-#include "mutators/statepoint/routes.h"
+#include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/calls/gc_objects.h"
+#include "mutators/toolkit/gc/routes.h"
 #include "mutators/verifier/rules.h"
 
 static bool plant_statepoint(mutation *m, LLVMValueRef position) {

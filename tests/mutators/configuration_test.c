@@ -2,7 +2,7 @@
 #include "ir/libllvm/library.h"
 #include "mutators/configuration/contents.h"
 #include "mutators/configuration/pipeline.h"
-#include "mutators/mutate.h"
+#include "mutators/engine/mutate.h"
 #include "oracles/check/check.h"
 #include "oracles/check/options.h"
 #include "tests/support/testing.h"
@@ -74,9 +74,9 @@ TEST(drawn_configurations_are_usable) {
 
 TEST(pass_names_drop_adaptors_and_parameters) {
     g_auto(GStrv) names =
-        pipeline_pass_names("function(sroa<modify-cfg>,loop(indvars),loop-unroll<O3>),default<O2>");
+        pass_features("function(sroa<modify-cfg>,loop(indvars),loop-unroll<O3>),default<O2>");
     g_autofree char *joined = g_strjoinv(" ", names);
-    assert_string_equal(joined, "sroa indvars loop-unroll default<O2>");
+    assert_string_equal(joined, "pass:sroa pass:indvars pass:loop-unroll pass:default<O2>");
 }
 
 TEST(contents_leave_out_what_is_not_optimized) {

@@ -1,5 +1,5 @@
 // Every mutator, however rare, does its work under the checks of tests/support/preconditions.h.
-#include "mutators/mutate.h"
+#include "mutators/engine/mutate.h"
 #include "tests/support/testing.h"
 
 enum { PARENTS = 60, LEAST_KEPT = 3 };

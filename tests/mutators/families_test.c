@@ -1,7 +1,7 @@
 // What the statepoint, eh, vararg and abi mutators make, alone and together.
-#include "mutators/features.h"
-#include "mutators/mutate.h"
-#include "mutators/table.h"
+#include "ir/case/features.h"
+#include "mutators/engine/mutate.h"
+#include "mutators/engine/table.h"
 #include "oracles/interpreter/interpreter.h"
 #include "oracles/limitations/limitations.h"
 #include "support/files.h"

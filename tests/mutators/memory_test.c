@@ -1,5 +1,5 @@
 // The mutators of mutators/memory/.
-#include "mutators/mutate.h"
+#include "mutators/engine/mutate.h"
 #include "tests/support/testing.h"
 
 enum { CASES = 150, FAVOUR = 20 };

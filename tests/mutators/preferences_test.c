@@ -1,6 +1,6 @@
-#include "mutators/mutate.h"
-#include "mutators/optimized.h"
-#include "mutators/preferences.h"
+#include "mutators/core/preferences.h"
+#include "mutators/engine/mutate.h"
+#include "mutators/engine/optimized.h"
 #include "oracles/check/check.h"
 #include "tests/support/testing.h"
 

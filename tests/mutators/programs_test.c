@@ -1,6 +1,6 @@
 // Properties of every generated and mutated program.
-#include "mutators/features.h"
-#include "mutators/mutate.h"
+#include "ir/case/features.h"
+#include "mutators/engine/mutate.h"
 #include "oracles/check/check.h"
 #include "support/files.h"
 #include "tests/support/testing.h"

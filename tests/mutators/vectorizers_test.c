@@ -1,6 +1,6 @@
 // A loop or a tree of lanes that its vectorizer gives up on tests nothing, and no verdict shows
 // that.
-#include "mutators/mutate.h"
+#include "mutators/engine/mutate.h"
 #include "oracles/check/check.h"
 #include "tests/support/testing.h"
 

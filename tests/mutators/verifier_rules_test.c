@@ -1,6 +1,6 @@
 // Every rule that break-rule knows is refused for its own reason, and its twin is accepted.
-#include "mutators/engine.h"
-#include "mutators/mutate.h"
+#include "mutators/engine/engine.h"
+#include "mutators/engine/mutate.h"
 #include "mutators/verifier/rules.h"
 #include "support/child.h"
 #include "support/words.h"

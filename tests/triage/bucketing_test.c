@@ -7,7 +7,7 @@
 #include "harness/triage/triage.h"
 #include "ir/case/directives.h"
 #include "ir/libllvm/library.h"
-#include "mutators/mutate.h"
+#include "mutators/engine/mutate.h"
 #include "support/files.h"
 #include "support/rng.h"
 

@@ -8,7 +8,7 @@
 #include "harness/triage/store.h"
 #include "ir/instructions.h"
 #include "ir/libllvm/library.h"
-#include "mutators/mutate.h"
+#include "mutators/engine/mutate.h"
 #include "support/rng.h"
 
 #include <sys/wait.h>

@@ -11,7 +11,7 @@
 #include "harness/campaign/summary.h"
 #include "harness/triage/buckets.h"
 #include "ir/libllvm/library.h"
-#include "mutators/mutate.h"
+#include "mutators/engine/mutate.h"
 #include "oracles/result/family.h"
 #include "support/error.h"
 

@@ -3,7 +3,7 @@
 #include "harness/campaign/folder.h"
 #include "harness/campaign/reserve.h"
 #include "harness/triage/buckets.h"
-#include "mutators/mutate.h"
+#include "mutators/engine/mutate.h"
 #include "oracles/check/check.h"
 #include "support/child.h"
 #include "support/error.h"

@@ -1,7 +1,7 @@
 // The va_list, which only llvm.va_start can fill.
 #pragma once
 
-#include "harness/import/driver/workshop.h"
+#include "harness/import/driver/driver_context.h"
 
 // Where `list` is a local variable too small for x86-64's va_list, replaces it with a larger one.
 void make_room_for_list(LLVMValueRef list);

@@ -2,7 +2,7 @@
 // interpreter's trace then says which were ever poison, unwritten, or dependent on an address.
 #pragma once
 
-#include "harness/import/driver/workshop.h"
+#include "harness/import/driver/driver_context.h"
 
 typedef struct observer observer;
 

@@ -1,7 +1,7 @@
 // The calls that make a driver's output, built at the builder's position.
 #pragma once
 
-#include "harness/import/driver/workshop.h"
+#include "harness/import/driver/driver_context.h"
 
 void print_line(const workshop *shop, const char *text);
 void print_word(const workshop *shop, const char *label, LLVMValueRef word);

@@ -2,8 +2,8 @@
 // A wrong guess costs an argument set, which the interpreter turns down, and never a false finding.
 #pragma once
 
+#include "harness/import/driver/driver_context.h"
 #include "harness/import/driver/promises.h"
-#include "harness/import/driver/workshop.h"
 
 struct place {
     struct shape *shape; // NULL where nothing is known.

@@ -1,7 +1,7 @@
 // Definitions for what a module only declares.
 #pragma once
 
-#include "harness/import/driver/workshop.h"
+#include "harness/import/driver/driver_context.h"
 
 // Gives each external global contents, and fills shop->inputs and shop->outputs.
 void define_globals(workshop *shop);

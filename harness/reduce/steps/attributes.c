@@ -1,7 +1,7 @@
 // Drops attributes. A site's `detail` is the attribute, and `index` its place on `value`.
 #include "ir/attributes.h"
-#include "harness/reduce/kin.h"
-#include "harness/reduce/step.h"
+#include "harness/reduce/edit/signatures.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
 

@@ -1,5 +1,5 @@
 // Straightens the control flow.
-#include "harness/reduce/step.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/cfg.h"
 #include "ir/dominators.h"
 #include "ir/instructions.h"

@@ -1,9 +1,9 @@
 // Makes constants plain: 0 where that will do, else 1, else something small. A site is an operand
 // of an instruction, or the initializer of a global.
 #include "ir/constants.h"
-#include "harness/reduce/print.h"
-#include "harness/reduce/step.h"
-#include "harness/reduce/type_change.h"
+#include "harness/reduce/edit/print.h"
+#include "harness/reduce/edit/type_change.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/calls.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"

@@ -1,6 +1,6 @@
 // Turns a function's constrained floating-point operations into plain ones, which may not be mixed.
 #include "ir/constrained.h"
-#include "harness/reduce/step.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/attributes.h"
 #include "ir/instructions.h"
 

@@ -1,6 +1,6 @@
 // Changes calling conventions, at both ends of every call. `index` is the new convention.
-#include "harness/reduce/kin.h"
-#include "harness/reduce/step.h"
+#include "harness/reduce/edit/signatures.h"
+#include "harness/reduce/steps/step.h"
 
 static void collect_to(edit *work, unsigned convention, bool (*applies)(unsigned convention)) {
     const GPtrArray *kins = all_kin(work, KIN_BY_RESULT);

@@ -1,5 +1,5 @@
 // Simplifies invokes and landing pads. Their clauses are left to words.c.
-#include "harness/reduce/step.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/calls.h"
 #include "ir/instructions.h"
 

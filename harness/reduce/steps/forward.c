@@ -1,5 +1,5 @@
 // Replaces an instruction with one of the values that it was computed from.
-#include "harness/reduce/step.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/calls.h"
 #include "ir/dominators.h"
 #include "ir/instructions.h"

@@ -1,5 +1,5 @@
 // Inlines functions that have one call.
-#include "harness/reduce/step.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/attributes.h"
 #include "ir/calls.h"
 #include "ir/functions.h"

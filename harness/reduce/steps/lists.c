@@ -1,8 +1,8 @@
 // Drops single entries of the lists that a module keeps for LLVM: constructors, `llvm.used`, module
 // flags and the hints of a loop. Other metadata has a fixed shape, which the verifier may not
 // check.
-#include "harness/reduce/cleanup.h"
-#include "harness/reduce/step.h"
+#include "harness/reduce/edit/cleanup.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/instructions.h"
 
 #include <string.h>

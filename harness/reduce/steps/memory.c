@@ -1,5 +1,5 @@
 // Drops memory that is never read, and makes the rest global.
-#include "harness/reduce/step.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/calls.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"

@@ -1,5 +1,5 @@
 // Drops the code that the interpreter never entered.
-#include "harness/reduce/step.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/cfg.h"
 
 // The successor that a branch or switch always took, or -1.

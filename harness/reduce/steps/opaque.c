@@ -1,7 +1,7 @@
 // Where a constant would be folded and hide the bug, replaces a computation with the same value
 // from somewhere that LLVM cannot see into.
-#include "harness/reduce/kin.h"
-#include "harness/reduce/step.h"
+#include "harness/reduce/edit/signatures.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/cfg.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"

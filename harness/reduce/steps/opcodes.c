@@ -1,6 +1,6 @@
 // Where any operation will do, makes it a plain one: an addition, a test for equality, the first
 // lane of a vector, a store.
-#include "harness/reduce/step.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/calls.h"
 #include "ir/instructions.h"
 

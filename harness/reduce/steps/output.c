@@ -1,6 +1,6 @@
 // Moves the program's output nearer to the fault, and gives it one form.
-#include "harness/reduce/print.h"
-#include "harness/reduce/step.h"
+#include "harness/reduce/edit/print.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/instructions.h"
 
 static void add_if_fixed(edit *work, LLVMValueRef value) {

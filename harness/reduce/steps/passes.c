@@ -1,5 +1,5 @@
 // Lets LLVM simplify the case, one pass at a time.
-#include "harness/reduce/step.h"
+#include "harness/reduce/steps/step.h"
 
 static const char *const passes[] = {
     "function(sroa)",

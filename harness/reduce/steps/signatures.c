@@ -1,7 +1,7 @@
 // Drops results, parameters and variadic arguments. A site's `detail` is a kin (kin.h).
-#include "harness/reduce/kin.h"
-#include "harness/reduce/print.h"
-#include "harness/reduce/step.h"
+#include "harness/reduce/edit/signatures.h"
+#include "harness/reduce/edit/print.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/attributes.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"

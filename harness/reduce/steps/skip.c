@@ -1,8 +1,8 @@
 // Skips a part of the run: starts later with the values that the program had by then, or stops
 // sooner.
-#include "harness/reduce/kin.h"
-#include "harness/reduce/print.h"
-#include "harness/reduce/step.h"
+#include "harness/reduce/edit/print.h"
+#include "harness/reduce/edit/signatures.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/attributes.h"
 #include "ir/cfg.h"
 #include "ir/functions.h"

@@ -1,7 +1,7 @@
 // Simplifies statepoints and operand bundles.
 #include "ir/statepoints.h"
-#include "harness/reduce/kin.h"
-#include "harness/reduce/step.h"
+#include "harness/reduce/edit/signatures.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/attributes.h"
 #include "ir/instructions.h"
 #include "support/words.h"

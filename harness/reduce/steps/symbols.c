@@ -1,6 +1,6 @@
 // Drops whole functions and globals.
-#include "harness/reduce/cleanup.h"
-#include "harness/reduce/step.h"
+#include "harness/reduce/edit/cleanup.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/cfg.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"

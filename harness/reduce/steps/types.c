@@ -1,6 +1,6 @@
 // Makes one type simpler throughout the module. A site's `detail` is the type.
-#include "harness/reduce/retype.h"
-#include "harness/reduce/step.h"
+#include "harness/reduce/edit/retype.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/attributes.h"
 #include "ir/calls.h"
 #include "ir/constants.h"

@@ -1,6 +1,6 @@
 // Replaces instructions with the values that they had, and deletes those that have none.
-#include "harness/reduce/print.h"
-#include "harness/reduce/step.h"
+#include "harness/reduce/edit/print.h"
+#include "harness/reduce/steps/step.h"
 #include "ir/calls.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"

@@ -1,6 +1,6 @@
 // Drops what is a word or a line in the printed module: flags, metadata, linkage, clauses. The C
 // API can remove few of these, and each version of LLVM has others.
-#include "harness/reduce/step.h"
+#include "harness/reduce/steps/step.h"
 
 #include <string.h>
 

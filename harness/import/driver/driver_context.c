@@ -1,0 +1,145 @@
+#include "harness/import/driver/driver_context.h"
+
+#include "harness/import/driver/shapes.h"
+#include "ir/attributes.h"
+#include "ir/calls.h"
+#include "ir/constants.h"
+#include "ir/instructions.h"
+
+enum { CONSTANT_LIMIT = 256 };
+
+static void note_constant(workshop *shop, LLVMValueRef value) {
+    if (!value || !LLVMIsAConstant(value))
+        return;
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) {
+        note_constant(shop, ir_constant_element(value, 0));
+    } else if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMIsAConstantInt(value)) {
+        if (LLVMGetIntTypeWidth(type) <= 64 && shop->integers->len < CONSTANT_LIMIT) {
+            int64_t integer = LLVMConstIntGetSExtValue(value);
+            g_array_append_val(shop->integers, integer);
+        }
+    } else if (ir_is_float(type) && LLVMIsAConstantFP(value) && shop->reals->len < CONSTANT_LIMIT) {
+        LLVMBool inexact;
+        double real = LLVMConstRealGetDouble(value, &inexact);
+        g_array_append_val(shop->reals, real);
+    }
+}
+
+static void note_constants(workshop *shop, LLVMValueRef function) {
+    FOR_EACH_BLOCK(block, function) {
+        FOR_EACH_INSTRUCTION(instruction, block) {
+            LLVMOpcode opcode = ir_opcode(instruction);
+            if (opcode == LLVMSwitch) {
+                for (unsigned i = 1; i < LLVMGetNumSuccessors(instruction); i++)
+                    note_constant(shop, ir_switch_case(instruction, i));
+            } else if (opcode != LLVMAlloca && opcode != LLVMGetElementPtr) {
+                for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+                    note_constant(shop, LLVMGetOperand(instruction, i));
+            }
+        }
+    }
+}
+
+workshop *workshop_new(LLVMValueRef subject) {
+    LLVMModuleRef module = LLVMGetGlobalParent(subject);
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    workshop *shop = g_new(workshop, 1);
+    *shop = (workshop){
+        .module = module,
+        .context = context,
+        .layout = LLVMGetModuleDataLayout(module),
+        .builder = LLVMCreateBuilderInContext(context),
+        .none = LLVMVoidTypeInContext(context),
+        .i8 = LLVMInt8TypeInContext(context),
+        .i32 = LLVMInt32TypeInContext(context),
+        .i64 = LLVMInt64TypeInContext(context),
+        .pointer = LLVMPointerTypeInContext(context, 0),
+        .subject = subject,
+        .integers = g_array_new(false, false, sizeof(int64_t)),
+        .reals = g_array_new(false, false, sizeof(double)),
+        .stubs = g_ptr_array_new(),
+        .inputs = g_ptr_array_new(),
+        .outputs = g_ptr_array_new(),
+    };
+    note_constants(shop, subject);
+    FOR_EACH_FUNCTION(function, module) {
+        if (function != subject)
+            note_constants(shop, function);
+    }
+    return shop;
+}
+
+void workshop_free(workshop *shop) {
+    LLVMDisposeBuilder(shop->builder);
+    shapes_free(shop->shapes);
+    g_array_unref(shop->integers);
+    g_array_unref(shop->reals);
+    g_ptr_array_unref(shop->stubs);
+    g_ptr_array_unref(shop->inputs);
+    g_ptr_array_unref(shop->outputs);
+    g_free(shop);
+}
+
+LLVMValueRef word_constant(const workshop *shop, uint64_t value) {
+    return LLVMConstInt(shop->i64, value, false);
+}
+
+LLVMValueRef add_driver_global(const workshop *shop, const char *name, LLVMValueRef initializer) {
+    g_autofree char *prefixed = g_strconcat(DRIVER_PREFIX, name, NULL);
+    LLVMValueRef global = LLVMAddGlobal(shop->module, LLVMTypeOf(initializer), prefixed);
+    LLVMSetInitializer(global, initializer);
+    // No access goes through the GOT, so that a fault there is not laid at every function's door.
+    LLVMSetVisibility(global, LLVMHiddenVisibility);
+    return global;
+}
+
+LLVMValueRef call_runtime(const workshop *shop, const char *name, LLVMTypeRef result,
+                          LLVMValueRef *arguments, unsigned count) {
+    LLVMTypeRef parameters[4];
+    g_assert(count <= G_N_ELEMENTS(parameters));
+    for (unsigned i = 0; i < count; i++)
+        parameters[i] = LLVMTypeOf(arguments[i]);
+    LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
+    return LLVMBuildCall2(shop->builder, type, ir_declare(shop->module, name, type), arguments,
+                          count, "");
+}
+
+LLVMValueRef build_offset(const workshop *shop, LLVMValueRef base, uint64_t offset) {
+    LLVMValueRef index = word_constant(shop, offset);
+    return offset ? LLVMBuildGEP2(shop->builder, shop->i8, base, &index, 1, "") : base;
+}
+
+LLVMValueRef build_heap_copy(const workshop *shop, LLVMValueRef global, LLVMTypeRef type,
+                             const char *allocator) {
+    LLVMValueRef size = word_constant(shop, global_size(shop, global));
+    if (!allocator)
+        allocator = "malloc";
+    LLVMValueRef object =
+        call_runtime(shop, is_reference(type) ? "dv_gc_alloc" : allocator, type, &size, 1);
+    if (is_reference(type))
+        ir_add_string_attribute(ir_callee(object), FUNCTION_INDEX, "gc-leaf-function", "");
+    LLVMBuildMemCpy(shop->builder, object, 1, global, 1, size);
+    return object;
+}
+
+LLVMValueRef runtime_personality(LLVMModuleRef module) {
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(LLVMGetModuleContext(module));
+    return ir_declare(module, "__gxx_personality_v0", LLVMFunctionType(i32, NULL, 0, true));
+}
+
+bool is_pointer(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+}
+
+bool is_reference(LLVMTypeRef type) {
+    return is_pointer(type) && LLVMGetPointerAddressSpace(type) == 1;
+}
+
+uint64_t global_size(const workshop *shop, LLVMValueRef global) {
+    return ir_fixed_size(shop->layout, LLVMGlobalGetValueType(global));
+}
+
+execution *workshop_run(const workshop *shop) {
+    return interpret(shop->module, &(struct run_options){.limits = shop->limits, .trace = true});
+}

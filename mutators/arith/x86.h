@@ -1,7 +1,0 @@
-// Expressions around the x86 intrinsics of oracles/x86/intrinsics.def.
-#pragma once
-
-#include "mutators/mutator.h"
-
-// NULL in the cases that do without them.
-LLVMValueRef build_x86_expression(mutation *m, LLVMTypeRef type, unsigned depth);

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "mutators/mutator.h"
-
-#define INPUTS_NAME "inputs"
-
-// Fills an empty module with a small kernel, and a main that calls it on each row of the global
-// INPUTS_NAME and prints the results.
-void build_skeleton(mutation *m);

@@ -1,0 +1,29 @@
+// Landing pads for any site. Those that take a site replace it, and return the invoke.
+#pragma once
+
+#include "mutators/toolkit/calls/payload.h"
+#include "mutators/toolkit/calls/site.h"
+
+// Catches whatever an open call throws, and goes on after it with a payload for its result. NULL
+// where there is no such payload.
+LLVMValueRef catch_at(mutation *m, LLVMValueRef site);
+
+// Runs code as an exception passes: a cleanup, or a handler for some types, or one that rethrows.
+// In a function with token pads, which cannot resume, it catches instead.
+LLVMValueRef intercept_at(mutation *m, LLVMValueRef site);
+
+// Whether the invoke's pad stops every exception.
+bool catches_everything(LLVMValueRef invoke);
+
+// Whether code at the start of the pad runs for every exception that passes. In any other pad it
+// would run more often after inlining.
+bool is_always_entered(LLVMBasicBlockRef pad);
+
+LLVMValueRef pad_start(LLVMBasicBlockRef pad);
+
+// The pad_start of an invoke's pad, if it is always entered and no other invoke shares it.
+LLVMValueRef own_pad_start(LLVMValueRef site);
+
+// Observes payloads in the invoke's pad, through phis where it is shared or `as_phis`.
+void observe_in_pad(mutation *m, LLVMValueRef invoke, const LLVMValueRef *values, unsigned count,
+                    bool as_phis);

@@ -1,0 +1,82 @@
+// A scene is a few small objects, pointers into them, and what is known of their bytes while
+// statements on them are built. All that the statements read ends in one sum.
+#pragma once
+
+#include "mutators/toolkit/toolkit.h"
+
+// Names the pointers to memory that holds only numbers, so that later rewrites can find them.
+#define OBJECT_NAME "object"
+
+enum { MAX_OBJECT_SIZE = 160, MAX_VIEWS = 8, LAST_INDEX = 3 };
+
+// The bytes behind one pointer.
+struct view {
+    LLVMValueRef start;
+    LLVMValueRef holder; // A global that holds `start`, or NULL.
+    LLVMTypeRef layout;  // Or NULL.
+    unsigned size, alignment;
+    unsigned objects; // A bit for each object that it may lie in.
+    bool is_constant;
+    bool is_fresh; // A new object, in which `written` misses nothing.
+    unsigned last_offset, last_size;
+    bool written[MAX_OBJECT_SIZE];
+};
+
+struct scene {
+    mutation *m;
+    struct view views[MAX_VIEWS];
+    unsigned count;
+    unsigned focus; // The view that was accessed last.
+    unsigned objects_made;
+    LLVMTypeRef layout;  // That most objects share.
+    LLVMValueRef index;  // From 0 to LAST_INDEX, or NULL until it is needed.
+    LLVMValueRef sum;    // An i64, or NULL.
+    uint64_t repertoire; // A bit for each kind of statement that it may use.
+    int budget;          // Statements left.
+    unsigned depth;
+    bool is_wild; // The code never runs, so it need not keep to bounds or alignments.
+};
+
+// The bytes of one access. Where the address varies, `offset` is the lowest that it takes.
+struct span {
+    struct view *view;
+    LLVMValueRef pointer;
+    unsigned offset, size, alignment;
+    bool varies;
+};
+
+enum need { READABLE = 1 << 0, WRITABLE = 1 << 1, ALIGNED = 1 << 2 };
+
+struct scene scene_new(mutation *m, unsigned statements);
+
+// An `applies`. Calls and stack objects in a `gc` function are for the statepoint family to add.
+bool suits_scene(mutation *m, LLVMValueRef site);
+
+// Copies the view into the scene; NULL where that is full.
+struct view *add_view(struct scene *s, const struct view *view);
+struct view *pick_view(struct scene *s);
+struct view view_of(const struct span *span);
+
+// What holds of a pointer that is one of the two, whose sizes are equal. Sets all but `start`.
+struct view either_view(const struct view *first, const struct view *second);
+
+// Mostly at or beside the last access to a view. `needs` is a set of enum need.
+bool pick_span(struct scene *s, unsigned size, unsigned needs, struct span *span);
+struct span span_at(struct scene *s, struct view *view, unsigned offset, unsigned size);
+struct span part_of(struct scene *s, const struct span *whole, unsigned offset, unsigned size);
+
+// For a block operation: often that of a whole view.
+unsigned pick_size(struct scene *s);
+
+bool is_written(const struct view *view, unsigned offset, unsigned size);
+void mark_written(const struct span *span);
+
+LLVMValueRef scene_index(struct scene *s);
+LLVMValueRef scene_lane(struct scene *s, LLVMTypeRef vector); // That index, or a constant one.
+
+// Adds a number to the sum.
+void take(struct scene *s, LLVMValueRef value);
+LLVMValueRef scene_sum(const struct scene *s);
+
+// Makes the sum count, and starts another.
+void settle_sum(struct scene *s);

@@ -2,7 +2,7 @@
 
 #include "harness/campaign/folder.h"
 #include "harness/campaign/measurement.h"
-#include "harness/triage/buckets.h"
+#include "harness/triage/store/buckets.h"
 #include "support/error.h"
 
 #include <fcntl.h>

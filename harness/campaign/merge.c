@@ -5,7 +5,7 @@
 #include "harness/campaign/measurement.h"
 #include "harness/campaign/node.h"
 #include "harness/campaign/own_llvm.h"
-#include "harness/triage/buckets.h"
+#include "harness/triage/store/buckets.h"
 
 static bool copy_if_missing(const char *from, const char *to, GError **error) {
     g_autofree char *contents = NULL;

@@ -2,7 +2,7 @@
 
 #include "harness/campaign/coverage/coverage.h"
 #include "harness/campaign/folder.h"
-#include "harness/triage/buckets.h"
+#include "harness/triage/store/buckets.h"
 #include "ir/probe.h"
 #include "support/child.h"
 #include "support/error.h"

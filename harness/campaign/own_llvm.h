@@ -1,7 +1,7 @@
 // The LLVM that a campaign last ran on, as its campaign.json describes it.
 #pragma once
 
-#include "harness/triage/entry.h"
+#include "harness/triage/store/entry.h"
 
 // Loads `choice` as llvm_load does. Where that is NULL and `folder` is a campaign that has run, it
 // loads the campaign's LLVM, or else the installed one of its major version.

@@ -5,7 +5,7 @@
 #include "harness/campaign/measurement.h"
 #include "harness/campaign/node.h"
 #include "harness/campaign/own_llvm.h"
-#include "harness/triage/buckets.h"
+#include "harness/triage/store/buckets.h"
 
 static double ratio(double part, double whole) {
     return whole > 0 ? part / whole : 0;

@@ -17,7 +17,7 @@
 //   mutators [{name, tried, new_coverage, findings}]
 #pragma once
 
-#include "harness/triage/entry.h"
+#include "harness/triage/store/entry.h"
 
 enum summary_depth { SUMMARY_BRIEF, SUMMARY_DETAILED };
 

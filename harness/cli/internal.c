@@ -8,7 +8,7 @@ static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
 } commands[] = {
-    {"work", worker_main},  {"breed", breeder_main},        {"feed", feeder_main},
+    {"work", worker_main},  {"breed", producer_main},       {"feed", seed_loader_main},
     {"sort", triager_main}, {"coverage", command_coverage}, {"cold", command_cold},
 };
 

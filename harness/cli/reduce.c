@@ -1,7 +1,7 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/examine.h"
 #include "harness/import/front_end.h"
-#include "harness/triage/reproducer.h"
+#include "harness/triage/reproducer/reproducer.h"
 #include "ir/case/directives.h"
 #include "oracles/check/explain.h"
 #include "support/error.h"

@@ -3,7 +3,7 @@
 #include "harness/campaign/own_llvm.h"
 #include "harness/cli/cli.h"
 #include "harness/report/known.h"
-#include "harness/triage/buckets.h"
+#include "harness/triage/store/buckets.h"
 #include "ir/libllvm/library.h"
 #include "support/error.h"
 

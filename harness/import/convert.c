@@ -30,7 +30,7 @@ struct conversion {
     bool foreign;
     GPtrArray *functions; // Their names in the input.
     unsigned patience;
-    GHashTable *known_configs; // A configuration's text to that of the part that LLVM takes.
+    GHashTable *known_configs; // Maps a config line to that of the part that LLVM takes.
 };
 
 // An available_externally body only tells the optimizer what the definition elsewhere does.
@@ -61,19 +61,17 @@ static bool fits(const struct conversion *job, GBytes *text) {
            g_bytes_get_size(text) + sizeof(struct config) <= CASE_SIZE_LIMIT;
 }
 
-static void add_case(struct conversion *job, const char *config, GBytes *text, const char *function,
+static void add_case(struct conversion *job, const char *line, GBytes *text, const char *function,
                      bool compile_only) {
-    GString *source = g_string_new(NULL);
-    if (config)
-        g_string_printf(source, "; config: %s\n", config);
+    GString *source = g_string_new(line);
     g_string_append_len(source, g_bytes_get_data(text, NULL), g_bytes_get_size(text));
     result_add_case(job->result, g_string_free_to_bytes(source), function, compile_only);
 }
 
 static void add_whole_module(struct conversion *job, GBytes *text, bool compile_only) {
     for (unsigned i = 0; i < job->configs->len; i++) {
-        g_autofree char *config = config_format(&g_array_index(job->configs, struct config, i));
-        add_case(job, config, text, NULL, compile_only);
+        g_autofree char *line = config_line(&g_array_index(job->configs, struct config, i));
+        add_case(job, line, text, NULL, compile_only);
     }
     if (!job->configs->len)
         add_case(job, NULL, text, NULL, compile_only);
@@ -102,22 +100,22 @@ static struct processor take_processor(LLVMValueRef subject) {
     return processor;
 }
 
-// The text of a configuration on that processor; NULL where there is nothing to say.
+// The `; config:` line for that processor; NULL where there is nothing to say.
 static const char *config_for(struct conversion *job, const struct config *base,
                               const struct processor *processor) {
     const struct config fallback = base ? *base : config_default();
     struct config config = fallback;
-    g_autofree char *plain = config_format(&config);
+    g_autofree char *plain = config_line(&config);
     if (!job->has_own_config) {
         if (*processor->cpu && strcmp(processor->cpu, "x86-64") != 0)
             config_set(&config, "cpu", processor->cpu, NULL);
         add_usable_features(&config, processor->features);
     }
-    g_autofree char *asked = config_format(&config);
+    g_autofree char *asked = config_line(&config);
     if (!g_hash_table_contains(job->known_configs, asked)) {
         if (strcmp(asked, plain) != 0)
             keep_known_parts(&config, &fallback);
-        g_hash_table_insert(job->known_configs, g_strdup(asked), config_format(&config));
+        g_hash_table_insert(job->known_configs, g_strdup(asked), config_line(&config));
     }
     const char *known = g_hash_table_lookup(job->known_configs, asked);
     return base || strcmp(known, plain) != 0 ? known : NULL;

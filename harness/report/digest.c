@@ -1,7 +1,7 @@
 #include "harness/report/digest.h"
 
 #include "harness/report/known.h"
-#include "harness/triage/reproducer.h"
+#include "harness/triage/reproducer/reproducer.h"
 #include "support/error.h"
 #include "support/junit.h"
 

@@ -1,7 +1,7 @@
 // The list of bucket ids that a nightly job expects: one a line, and `#` starts a comment.
 #pragma once
 
-#include "harness/triage/entry.h"
+#include "harness/triage/store/entry.h"
 
 // A set of ids. A line may have a bullet before its id and a title after it. One without an id gets
 // a warning.

@@ -4,7 +4,7 @@
 
 #include "harness/reduce/reduce.h"
 #include "harness/triage/blame.h"
-#include "harness/triage/script.h"
+#include "harness/triage/stock/script.h"
 
 enum { BUCKET_ID_SIZE = 13 }; // Twelve hex digits.
 
@@ -41,8 +41,3 @@ finding *triage_unless_known(const char *name, GBytes *source, const struct redu
 
 void finding_free(finding *found);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(finding, finding_free)
-
-// Writes repro.ll, repro.sh, test.ll and report.md, and the runtime's source where the case needs
-// it. To fill the report's table, it checks the case on every installed LLVM, until interrupted.
-bool finding_write(const finding *found, const char *folder,
-                   const volatile sig_atomic_t *interrupted, GError **error);

@@ -75,8 +75,8 @@ ir_case *case_parse(const char *name, GBytes *source, GError **error) {
 GBytes *case_print(const ir_case *source) {
     GString *text = g_string_new(NULL);
     if (source->header.has_config) {
-        g_autofree char *config = config_format(&source->header.config);
-        g_string_append_printf(text, "; config: %s\n", config);
+        g_autofree char *line = config_line(&source->header.config);
+        g_string_append(text, line);
     }
     if (source->header.expectation != EXPECT_NOTHING)
         g_string_append_printf(text, "; expect-verifier: %s %s\n",

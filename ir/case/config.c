@@ -166,3 +166,8 @@ char *config_format(const struct config *config) {
                            config->cpu, *config->features ? " features=" : "", config->features,
                            *config->flags ? " flags=" : "", config->flags);
 }
+
+char *config_line(const struct config *config) {
+    g_autofree char *settings = config_format(config);
+    return g_strdup_printf("; config: %s\n", settings);
+}

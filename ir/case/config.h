@@ -34,3 +34,6 @@ bool config_parse_more(struct config *config, const char *line, unsigned *given,
 
 // The text that config_parse reads back.
 char *config_format(const struct config *config);
+
+// The whole `; config:` line, with its newline.
+char *config_line(const struct config *config);

@@ -30,8 +30,7 @@ GBytes *without_directives(GBytes *source, const char *keys) {
 }
 
 GBytes *with_config(GBytes *source, const struct config *config) {
-    g_autofree char *settings = config_format(config);
-    g_autofree char *line = g_strdup_printf("; config: %s\n", settings);
+    g_autofree char *line = config_line(config);
     return replace_directives(source, "config", line);
 }
 

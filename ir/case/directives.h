@@ -10,6 +10,7 @@ GBytes *without_directives(GBytes *source, const char *keys);
 // The same, with `lines` at the top.
 GBytes *replace_directives(GBytes *source, const char *keys, const char *lines);
 
+// The text with this configuration on its first line, and no other `; config:` line.
 GBytes *with_config(GBytes *source, const struct config *config);
 
 // The bytes as a C string.

@@ -1,10 +1,10 @@
 // From a failing case to its finding, against faults planted in the code generator's input.
 #include "tests/support/testing.h"
 
-#include "harness/triage/buckets.h"
-#include "harness/triage/entry.h"
 #include "harness/triage/identity.h"
-#include "harness/triage/writeup.h"
+#include "harness/triage/reproducer/bug_report.h"
+#include "harness/triage/store/buckets.h"
+#include "harness/triage/store/entry.h"
 #include "ir/calls.h"
 #include "ir/case/directives.h"
 #include "ir/instructions.h"

@@ -2,8 +2,8 @@
 // behaviour is awkward to write down, and given first that program and then a wrong one.
 #include "tests/support/testing.h"
 
-#include "harness/triage/lit.h"
-#include "harness/triage/script.h"
+#include "harness/triage/reproducer/lit.h"
+#include "harness/triage/stock/script.h"
 #include "ir/libllvm/library.h"
 #include "support/files.h"
 

@@ -2,10 +2,10 @@
 // LLVM's bugs: every function of certain conventions returns 0.
 #include "tests/support/testing.h"
 
-#include "harness/triage/buckets.h"
-#include "harness/triage/entry.h"
-#include "harness/triage/guess.h"
-#include "harness/triage/store.h"
+#include "harness/triage/store/buckets.h"
+#include "harness/triage/store/entry.h"
+#include "harness/triage/store/guess.h"
+#include "harness/triage/store/store.h"
 #include "ir/instructions.h"
 #include "ir/libllvm/library.h"
 #include "mutators/engine/mutate.h"
@@ -160,7 +160,7 @@ TEST(a_bug_of_the_back_end_explains_no_fault_of_the_passes) {
     const char *folder = *state;
     record(folder, "coldcc", "ccc", 1);
     g_autoptr(store) findings = store_open(folder);
-    g_autoptr(GPtrArray) pending = store_shelf(findings, PENDING);
+    g_autoptr(GPtrArray) pending = store_samples(findings, PENDING);
     sample *waiting = pending->pdata[0];
     assert_string_equal(waiting->side, "back end");
     drain(folder, faulty(), true);
@@ -211,7 +211,7 @@ TEST(what_does_not_fail_again_is_kept_as_flaky) {
 // Makes the folder's findings those of another build of the loaded version.
 static void move_to_another_build(const char *folder) {
     g_autoptr(store) findings = store_open_locked(folder, NULL);
-    g_autoptr(GPtrArray) pending = store_shelf(findings, PENDING);
+    g_autoptr(GPtrArray) pending = store_samples(findings, PENDING);
     g_autoptr(GPtrArray) buckets = store_buckets(findings);
     for (unsigned i = 0; i < pending->len; i++) {
         sample *waiting = pending->pdata[i];
@@ -255,7 +255,7 @@ TEST(a_round_that_lost_the_failure_is_undone) {
     const char *folder = *state;
     record(folder, "coldcc", "ccc", 1);
     g_autoptr(store) findings = store_open(folder);
-    g_autoptr(GPtrArray) pending = store_shelf(findings, PENDING);
+    g_autoptr(GPtrArray) pending = store_samples(findings, PENDING);
     sample *waiting = pending->pdata[0];
     g_autoptr(GBytes) found = store_sample_case(findings, PENDING, waiting);
     g_autofree char *text = g_strndup(g_bytes_get_data(found, NULL), g_bytes_get_size(found));

@@ -2,8 +2,8 @@
 // flaky to order.
 #include "tests/support/testing.h"
 
-#include "harness/triage/suite.h"
-#include "harness/triage/verdicts.h"
+#include "harness/regress/suite.h"
+#include "harness/triage/reproducer/verdicts.h"
 #include "ir/case/directives.h"
 
 #include <unistd.h>

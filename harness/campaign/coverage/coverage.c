@@ -1,9 +1,9 @@
 #include "harness/campaign/coverage/coverage.h"
 
-#include "harness/campaign/sharing.h"
 #include "ir/libllvm/library.h"
 #include "oracles/check/crash_handler.h"
 #include "support/error.h"
+#include "support/shared_memory.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -36,8 +36,8 @@ bool afl_find(struct afl_setup *setup, GError **error) {
     if (!setup->program)
         return fail_with(error, "afl-fuzz is not on the PATH: install AFL++ (apt install afl++)");
     g_autofree char *plugin = plugin_path("afl-mutator.so");
-    setup->shared[2] = open(plugin, O_RDONLY | O_CLOEXEC);
-    return setup->shared[2] >= 0 ||
+    setup->descriptors[2] = open(plugin, O_RDONLY | O_CLOEXEC);
+    return setup->descriptors[2] >= 0 ||
            fail_with(error, "cannot open the AFL++ plug-in %s: %s", plugin, g_strerror(errno));
 }
 
@@ -72,11 +72,11 @@ static int by_draw(const void *left, const void *right) {
 }
 
 // The parents in a random order that favours quick ones, and those that reached new blocks.
-static GArray *draw_parents(const struct board *board, struct rng *rng) {
+static GArray *draw_parents(const struct shared_state *shared, struct rng *rng) {
     GArray *tickets = g_array_new(false, false, sizeof(struct ticket));
     for (unsigned i = 0; i < CASE_SLOTS; i++) {
-        const struct measured_case *parent = &board->cases[i].measured;
-        if (!board->cases[i].serial || !parent->is_parent)
+        const struct measured_case *parent = &shared->cases[i].measured;
+        if (!shared->cases[i].serial || !parent->is_parent)
             continue;
         double uniform = (rng_below(rng, G_MAXINT) + 1.0) / G_MAXINT;
         struct ticket ticket = {-log(uniform) / parent_worth(parent), parent->hash};
@@ -94,18 +94,18 @@ static bool place_input(const char *folder, uint64_t hash, const char *input) {
            (g_file_get_contents(path, &text, &size, NULL) && write_file(input, text, size, NULL));
 }
 
-static bool fill_inputs(struct board *board, struct job_state *job, const char *inputs,
+static bool fill_inputs(struct shared_state *shared, struct job_state *job, const char *inputs,
                         struct rng *rng, GError **error) {
     g_autofree char *first = g_build_filename(inputs, "no-parent", NULL);
     remove_tree(inputs);
     if (!write_file(first, NO_PARENT, -1, error))
         return false;
     job->starting_count = 1;
-    g_autoptr(GArray) tickets = draw_parents(board, rng);
+    g_autoptr(GArray) tickets = draw_parents(shared, rng);
     for (unsigned i = 0; i < tickets->len && job->starting_count < STARTING_LIMIT; i++) {
         g_autofree char *input = g_strdup_printf("%s/%u", inputs, i);
         job->starting_count +=
-            place_input(board->folder, g_array_index(tickets, struct ticket, i).hash, input);
+            place_input(shared->folder, g_array_index(tickets, struct ticket, i).hash, input);
     }
     return true;
 }
@@ -127,10 +127,10 @@ static GStrv afl_environment(unsigned job, const char *executable) {
     return g_environ_setenv(environment, JOB_VARIABLE, number, true);
 }
 
-bool afl_start(struct afl_setup *setup, struct board *board, unsigned job, struct service *service,
-               GError **error) {
-    struct job_state *state = &board->job_states[job];
-    g_autofree char *root = g_build_filename(board->folder, "afl", NULL);
+bool afl_start(struct afl_setup *setup, struct shared_state *shared, unsigned job,
+               struct service *service, GError **error) {
+    struct job_state *state = &shared->job_states[job];
+    g_autofree char *root = g_build_filename(shared->folder, "afl", NULL);
     if (*state->instance) {
         g_autofree char *previous = g_build_filename(root, state->instance, NULL);
         remove_tree(previous);
@@ -139,9 +139,9 @@ bool afl_start(struct afl_setup *setup, struct board *board, unsigned job, struc
     g_snprintf(state->instance, sizeof state->instance, "%s%u-%06x", setup->prefix, job,
                g_random_int() >> 8);
     state->answers = state->proposal = 0;
-    state->retired = state->breeding = false;
+    state->retired = state->producing = false;
     g_autofree char *inputs = g_strdup_printf("%s/inputs-%u", setup->scratch, job);
-    if (!make_folder(root, error) || !fill_inputs(board, state, inputs, &setup->rng, error))
+    if (!make_folder(root, error) || !fill_inputs(shared, state, inputs, &setup->rng, error))
         return false;
 
     g_autofree char *executable = own_executable();
@@ -152,7 +152,7 @@ bool afl_start(struct afl_setup *setup, struct board *board, unsigned job, struc
                             state->instance, "-s", seed, "-p", "explore", "-t",
                             TIMEOUT_MILLISECONDS, "--", executable, "internal", "work", NULL);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    return service_start(service, arguments, environment, setup->shared, error);
+    return service_start(service, arguments, environment, setup->descriptors, error);
 }
 
 void afl_release_memory(pid_t pid) {
@@ -167,9 +167,9 @@ void afl_release_memory(pid_t pid) {
     }
 }
 
-void afl_tidy(const struct board *board, unsigned job) {
-    const char *instance = board->job_states[job].instance;
-    g_autofree char *queue = g_build_filename(board->folder, "afl", instance, "queue", NULL);
+void afl_tidy(const struct shared_state *shared, unsigned job) {
+    const char *instance = shared->job_states[job].instance;
+    g_autofree char *queue = g_build_filename(shared->folder, "afl", instance, "queue", NULL);
     if (*instance)
         remove_tree(queue);
 }

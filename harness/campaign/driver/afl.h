@@ -2,15 +2,15 @@
 // elsewhere, so it can be killed at any moment, and every start begins a new folder.
 #pragma once
 
-#include "harness/campaign/board.h"
 #include "harness/campaign/driver/service.h"
+#include "harness/campaign/shared_state.h"
 #include "support/rng.h"
 
 struct afl_setup {
     char *program;
-    int shared[3];   // The board, the armed code and the plug-in.
-    char *scratch;   // The node's folder for files that need not last.
-    char prefix[16]; // Starts the names of this node's instances.
+    int descriptors[3]; // The shared state, the armed code and the plug-in.
+    char *scratch;      // The node's folder for files that need not last.
+    char prefix[16];    // Starts the names of this node's instances.
     struct rng rng;
 };
 
@@ -21,11 +21,11 @@ void afl_setup_clear(struct afl_setup *setup);
 // Removes the instances that this node left last time, or every node's.
 void afl_claim_node(struct afl_setup *setup, const char *folder, const char *node, bool alone);
 
-bool afl_start(struct afl_setup *setup, struct board *board, unsigned job, struct service *service,
-               GError **error);
+bool afl_start(struct afl_setup *setup, struct shared_state *shared, unsigned job,
+               struct service *service, GError **error);
 
 // Removes the System V segments of an afl-fuzz that was killed before its worker took them over.
 void afl_release_memory(pid_t pid);
 
 // Removes the job's copies of queue entries, and keeps afl-fuzz's own statistics.
-void afl_tidy(const struct board *board, unsigned job);
+void afl_tidy(const struct shared_state *shared, unsigned job);

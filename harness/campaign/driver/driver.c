@@ -1,7 +1,7 @@
 #include "harness/campaign/driver/driver.h"
 
-#include "harness/campaign/driver/crew.h"
-#include "harness/campaign/driver/journal.h"
+#include "harness/campaign/driver/checkpoint.h"
+#include "harness/campaign/driver/supervisor.h"
 #include "harness/campaign/driver/view.h"
 #include "harness/campaign/folder.h"
 #include "harness/campaign/node.h"
@@ -9,7 +9,7 @@
 #include "harness/campaign/own_llvm.h"
 #include "harness/campaign/reserve.h"
 #include "harness/campaign/summary.h"
-#include "harness/triage/buckets.h"
+#include "harness/triage/store/buckets.h"
 #include "ir/libllvm/library.h"
 #include "mutators/engine/mutate.h"
 #include "oracles/result/family.h"
@@ -31,9 +31,9 @@ enum { TICK_MILLISECONDS = 100 };
 
 struct driver {
     const struct campaign_options *options;
-    struct board *board;
-    struct crew crew;
-    struct journal journal;
+    struct shared_state *shared;
+    struct supervisor supervisor;
+    struct checkpoint checkpoint;
     struct view view;
     gint64 started_at;
     double budget; // Seconds; 0 for no limit.
@@ -83,9 +83,9 @@ static GHashTable *ids_of(const GPtrArray *buckets) {
 
 static void list_buckets(struct driver *driver) {
     double before = seconds_running(driver);
-    driver->changes_listed = driver->board->finding_changes;
+    driver->changes_listed = driver->shared->finding_changes;
     g_ptr_array_unref(driver->buckets);
-    driver->buckets = buckets_list(driver->board->folder);
+    driver->buckets = buckets_list(driver->shared->folder);
     double now = seconds_running(driver);
     driver->next_listing = now + fmax(1, 100 * (now - before));
 
@@ -99,7 +99,7 @@ static void list_buckets(struct driver *driver) {
 }
 
 static void measure_speed(struct driver *driver, double now) {
-    uint64_t execs = driver->board->tally.counters[COUNTER_EXECS];
+    uint64_t execs = driver->shared->tally.counters[COUNTER_EXECS];
     double interval = now - driver->speed_measured_at;
     double share = fmin(1, interval / fmin(now, SPEED_MEMORY_SECONDS));
     driver->speed += share * ((execs - driver->execs_then) / interval - driver->speed);
@@ -108,26 +108,26 @@ static void measure_speed(struct driver *driver, double now) {
 }
 
 static void relay_notes(struct driver *driver) {
-    for (char *note; (note = crew_take_note(&driver->crew)); g_free(note))
+    for (char *note; (note = supervisor_take_note(&driver->supervisor)); g_free(note))
         view_note(&driver->view, "note: %s", note);
 }
 
 static void show(struct driver *driver, double now) {
     relay_notes(driver);
-    if (now >= driver->next_listing && driver->changes_listed != driver->board->finding_changes)
+    if (now >= driver->next_listing && driver->changes_listed != driver->shared->finding_changes)
         list_buckets(driver);
     if (now < driver->next_view)
         return;
     driver->next_view = now + VIEW_SECONDS;
     measure_speed(driver, now);
-    view_show(&driver->view, &(struct progress){now, driver->budget, driver->speed, driver->board,
+    view_show(&driver->view, &(struct progress){now, driver->budget, driver->speed, driver->shared,
                                                 driver->buckets});
 }
 
-// Not board_charge, which would count the crew's time a second time.
+// Not shared_charge, which would count the supervisor's time a second time.
 static void charge_own_time(struct driver *driver) {
     clock_t used = clock();
-    driver->board->tally.microseconds[CPU_HARNESS] +=
+    driver->shared->tally.microseconds[CPU_HARNESS] +=
         used - driver->charged; // POSIX: microseconds.
     driver->charged = used;
 }
@@ -138,19 +138,19 @@ static bool save_if_due(struct driver *driver, double now, GError **error) {
         return true;
     driver->next_counts = now + CLAMP(now / 60, 1, 5);
     charge_own_time(driver);
-    journal_add_point(&driver->journal, now, driver->buckets->len);
-    if (!journal_save_counts(&driver->journal, now, driver->speed, error))
+    checkpoint_add_point(&driver->checkpoint, now, driver->buckets->len);
+    if (!checkpoint_save_counts(&driver->checkpoint, now, driver->speed, error))
         return false;
     if (now < driver->next_coverage)
         return true;
     driver->next_coverage = now + CLAMP(now / 10, 1, 60);
-    return journal_save_coverage(&driver->journal, error);
+    return checkpoint_save_coverage(&driver->checkpoint, error);
 }
 
-// Ctrl-Z. The crew is outside the terminal's reach, and is quick to start again.
+// Ctrl-Z. The supervisor is outside the terminal's reach, and is quick to start again.
 static void pause_campaign(struct driver *driver) {
     pause_requested = false;
-    crew_stop(&driver->crew);
+    supervisor_stop(&driver->supervisor);
     view_erase(&driver->view);
     gint64 paused_at = g_get_monotonic_time();
     raise(SIGSTOP);
@@ -163,8 +163,8 @@ static bool fuzz(struct driver *driver, GError **error) {
         double now = seconds_running(driver);
         if (driver->options->seconds && now >= driver->budget)
             break;
-        driver->board->closing = driver->options->seconds && now >= closing;
-        if (!crew_tend(&driver->crew, error) || !save_if_due(driver, now, error))
+        driver->shared->closing = driver->options->seconds && now >= closing;
+        if (!supervisor_poll(&driver->supervisor, error) || !save_if_due(driver, now, error))
             return false;
         show(driver, now);
         poll(NULL, 0, TICK_MILLISECONDS);
@@ -174,43 +174,44 @@ static bool fuzz(struct driver *driver, GError **error) {
     return true;
 }
 
-static bool make_board(struct driver *driver, const json_t *description, GError **error) {
+static bool make_shared_state(struct driver *driver, const json_t *description, GError **error) {
     const struct campaign_options *options = driver->options;
-    struct crew *crew = &driver->crew;
-    crew->probes = coverage_prepare(error);
-    if (!crew->probes)
+    struct supervisor *supervisor = &driver->supervisor;
+    supervisor->probes = coverage_prepare(error);
+    if (!supervisor->probes)
         return false;
-    crew->afl.shared[1] = coverage_descriptor(crew->probes);
-    struct board *board = board_new(coverage_block_count(crew->probes), crew->afl.shared, error);
-    if (!board)
+    supervisor->afl.descriptors[1] = coverage_descriptor(supervisor->probes);
+    struct shared_state *shared =
+        shared_new(coverage_block_count(supervisor->probes), supervisor->afl.descriptors, error);
+    if (!shared)
         return false;
-    driver->board = crew->board = board;
+    driver->shared = supervisor->shared = shared;
     g_autofree char *folder = g_canonicalize_filename(options->folder, NULL);
     g_autofree char *library = g_canonicalize_filename(llvm_loaded()->file, NULL);
-    g_strlcpy(board->folder, folder, sizeof board->folder);
-    g_strlcpy(board->library, library, sizeof board->library);
+    g_strlcpy(shared->folder, folder, sizeof shared->folder);
+    g_strlcpy(shared->library, library, sizeof shared->library);
     unsigned own_families = families_from_json(json_object_get(description, "families"));
-    board->families = options->families ? options->families : own_families;
-    if (!board->families)
-        board->families = ALL_FAMILIES;
-    board->jobs = options->jobs;
-    board->triage_percent = options->triage_percent;
-    board->feedback = options->feedback;
+    shared->families = options->families ? options->families : own_families;
+    if (!shared->families)
+        shared->families = ALL_FAMILIES;
+    shared->jobs = options->jobs;
+    shared->triage_percent = options->triage_percent;
+    shared->feedback = options->feedback;
     return true;
 }
 
 static void announce(struct driver *driver, const json_t *description) {
-    const struct board *board = driver->board;
+    const struct shared_state *shared = driver->shared;
     const char *old_build = json_string_value(json_object_get(description, "build"));
     g_autofree char *llvm = llvm_label(llvm_loaded()->version, loaded_private_build());
     g_autoptr(GString) families = g_string_new(NULL);
     for (enum family family = 0; family < FAMILY_COUNT; family++)
-        if (board->families & FAMILY_BIT(family))
+        if (shared->families & FAMILY_BIT(family))
             g_string_append_printf(families, " %s", family_name(family));
     view_note(&driver->view, "%s %s: LLVM %s, %u %s, seed %" G_GUINT64_FORMAT ", families%s",
-              old_build ? "Resuming" : "Starting", driver->options->folder, llvm, board->jobs,
-              board->jobs == 1 ? "job" : "jobs", driver->options->seed, families->str);
-    if (is_another_llvm(description, driver->journal.build))
+              old_build ? "Resuming" : "Starting", driver->options->folder, llvm, shared->jobs,
+              shared->jobs == 1 ? "job" : "jobs", driver->options->seed, families->str);
+    if (is_another_llvm(description, driver->checkpoint.build))
         view_note(&driver->view, "note: this is another LLVM build, so the corpus may be measured "
                                  "anew; the findings are kept");
 }
@@ -218,57 +219,58 @@ static void announce(struct driver *driver, const json_t *description) {
 static bool prepare(struct driver *driver, GError **error) {
     const struct campaign_options *options = driver->options;
     const char *node = options->node ? options->node : DEFAULT_NODE;
-    if (!afl_find(&driver->crew.afl, error))
+    if (!afl_find(&driver->supervisor.afl, error))
         return false;
     g_autoptr(json_t) description = folder_take(options->folder, options->node != NULL, error);
     if (!description || !folder_take_node(options->folder, node, error) ||
-        !make_board(driver, description, error))
+        !make_shared_state(driver, description, error))
         return false;
-    struct board *board = driver->board;
-    afl_claim_node(&driver->crew.afl, board->folder, node, !options->node);
+    struct shared_state *shared = driver->shared;
+    afl_claim_node(&driver->supervisor.afl, shared->folder, node, !options->node);
     if (!options->node)
-        remove_unfinished_writes(board->folder);
+        remove_unfinished_writes(shared->folder);
     if (!reserve_make(options->folder, error) ||
-        !journal_open(&driver->journal, board, driver->crew.probes, node, options->run_id, error) ||
-        !campaign_name_builds(board->folder, description, driver->journal.build, error))
+        !checkpoint_open(&driver->checkpoint, shared, driver->supervisor.probes, node,
+                         options->run_id, error) ||
+        !campaign_name_builds(shared->folder, description, driver->checkpoint.build, error))
         return false;
-    measurements_prune(board->folder);
+    measurements_prune(shared->folder);
 
     // Nodes, and a resumed run, must not repeat the cases that the same seed has made before.
-    driver->execs_then = board->tally.counters[COUNTER_EXECS];
-    board->seed = XXH3_64bits_withSeed(node, strlen(node), options->seed) + driver->execs_then;
-    driver->crew.afl.rng.state = board->seed;
-    driver->crew.seeds = options->seeds;
-    driver->budget = options->seconds ? options->seconds - driver->journal.spent : 0;
-    driver->buckets = buckets_list(board->folder);
+    driver->execs_then = shared->tally.counters[COUNTER_EXECS];
+    shared->seed = XXH3_64bits_withSeed(node, strlen(node), options->seed) + driver->execs_then;
+    driver->supervisor.afl.rng.state = shared->seed;
+    driver->supervisor.seeds = options->seeds;
+    driver->budget = options->seconds ? options->seconds - driver->checkpoint.spent : 0;
+    driver->buckets = buckets_list(shared->folder);
     driver->old_ids = ids_of(driver->buckets);
     driver->announced_ids = ids_of(driver->buckets);
 
     announce(driver, description);
-    describe_loaded_llvm(description, driver->journal.build);
-    json_object_set_new(description, "families", families_to_json(board->families));
-    return folder_set_description(board->folder, description, error);
+    describe_loaded_llvm(description, driver->checkpoint.build);
+    json_object_set_new(description, "families", families_to_json(shared->families));
+    return folder_set_description(shared->folder, description, error);
 }
 
 // Space is freed first, in case a full disk is why the campaign ends.
 static bool wind_up(struct driver *driver, GError **error) {
     double now = seconds_running(driver);
-    crew_stop(&driver->crew);
+    supervisor_stop(&driver->supervisor);
     relay_notes(driver);
-    crew_dismiss(&driver->crew);
-    reserve_release(driver->board->folder);
+    supervisor_clear(&driver->supervisor);
+    reserve_release(driver->shared->folder);
     if (!driver->options->node)
-        remove_unfinished_writes(driver->board->folder);
+        remove_unfinished_writes(driver->shared->folder);
     list_buckets(driver);
     view_erase(&driver->view);
-    journal_add_point(&driver->journal, now, driver->buckets->len);
-    return journal_save_counts(&driver->journal, now, 0, error) &&
-           journal_save_coverage(&driver->journal, error);
+    checkpoint_add_point(&driver->checkpoint, now, driver->buckets->len);
+    return checkpoint_save_counts(&driver->checkpoint, now, 0, error) &&
+           checkpoint_save_coverage(&driver->checkpoint, error);
 }
 
 static unsigned report(struct driver *driver) {
     g_autoptr(campaign_state) summary =
-        campaign_summary(driver->board->folder, SUMMARY_BRIEF, NULL);
+        campaign_summary(driver->shared->folder, SUMMARY_BRIEF, NULL);
     if (summary) {
         json_object_set_new(summary->json, "running", json_false());
         view_note(&driver->view, "%s", "");
@@ -290,7 +292,7 @@ bool campaign_run(const struct campaign_options *options, unsigned *new_buckets,
     catch_signals();
     bool fine = prepare(driver, error);
     if (fine) {
-        crew_gather(&driver->crew);
+        supervisor_init(&driver->supervisor);
         fine = fuzz(driver, error);
         fine = wind_up(driver, fine ? error : NULL) && fine;
         *new_buckets = report(driver);
@@ -299,7 +301,7 @@ bool campaign_run(const struct campaign_options *options, unsigned *new_buckets,
     g_clear_pointer(&driver->buckets, g_ptr_array_unref);
     g_clear_pointer(&driver->old_ids, g_hash_table_unref);
     g_clear_pointer(&driver->announced_ids, g_hash_table_unref);
-    journal_clear(&driver->journal);
-    afl_setup_clear(&driver->crew.afl);
+    checkpoint_clear(&driver->checkpoint);
+    afl_setup_clear(&driver->supervisor.afl);
     return fine;
 }

@@ -1,6 +1,6 @@
 #include "harness/campaign/driver/service.h"
 
-#include "harness/campaign/board.h"
+#include "harness/campaign/shared_state.h"
 #include "support/child.h"
 
 #include <fcntl.h>
@@ -20,14 +20,14 @@ static void detach(void *driver) {
     dup2(STDOUT_FILENO, STDERR_FILENO);
 }
 
-bool service_start(struct service *service, GStrv arguments, GStrv environment, const int shared[3],
-                   GError **error) {
-    static const int targets[] = {BOARD_DESCRIPTOR, CODE_DESCRIPTOR, PLUGIN_DESCRIPTOR};
+bool service_start(struct service *service, GStrv arguments, GStrv environment,
+                   const int descriptors[3], GError **error) {
+    static const int targets[] = {STATE_DESCRIPTOR, CODE_DESCRIPTOR, PLUGIN_DESCRIPTOR};
     if (!g_spawn_async_with_pipes_and_fds(
             NULL, (const char *const *)arguments, (const char *const *)environment,
             G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, detach, GINT_TO_POINTER(getpid()),
-            -1, -1, -1, shared, targets, G_N_ELEMENTS(targets), &service->pid, NULL, &service->pipe,
-            NULL, error))
+            -1, -1, -1, descriptors, targets, G_N_ELEMENTS(targets), &service->pid, NULL,
+            &service->pipe, NULL, error))
         return false;
     fcntl(service->pipe, F_SETFL, O_NONBLOCK);
     service->output = service->output ? g_string_truncate(service->output, 0) : g_string_new(NULL);

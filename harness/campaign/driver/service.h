@@ -16,9 +16,9 @@ struct service {
 };
 
 // The child gets a process group of its own, so that Ctrl-C reaches only the driver, and dies with
-// the driver. `shared` are the descriptors that it finds from BOARD_DESCRIPTOR on.
-bool service_start(struct service *service, GStrv arguments, GStrv environment, const int shared[3],
-                   GError **error);
+// the driver. `descriptors` are the descriptors that it finds from STATE_DESCRIPTOR on.
+bool service_start(struct service *service, GStrv arguments, GStrv environment,
+                   const int descriptors[3], GError **error);
 
 // Reads what it has printed, without waiting.
 void service_listen(struct service *service);

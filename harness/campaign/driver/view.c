@@ -91,13 +91,13 @@ static void add_buckets(struct view *view, GString *screen, const GPtrArray *buc
 }
 
 static void draw(struct view *view, const struct progress *progress) {
-    const struct board *board = progress->board;
+    const struct shared_state *shared = progress->shared;
     g_autofree char *time = format_duration(progress->seconds);
     g_autofree char *budget = format_duration(progress->budget);
-    g_autofree char *execs = format_count(board->tally.counters[COUNTER_EXECS]);
-    g_autofree char *compared = format_count(board->tally.counters[COUNTER_COMPARED]);
-    g_autofree char *blocks = format_count(board->reached_count);
-    g_autofree char *queue = format_count(board->corpus_count);
+    g_autofree char *execs = format_count(shared->tally.counters[COUNTER_EXECS]);
+    g_autofree char *compared = format_count(shared->tally.counters[COUNTER_COMPARED]);
+    g_autofree char *blocks = format_count(shared->reached_count);
+    g_autofree char *queue = format_count(shared->corpus_count);
     size_t buckets = progress->buckets->len;
 
     g_autoptr(GString) screen = g_string_new(NO_WRAPPING);
@@ -106,7 +106,7 @@ static void draw(struct view *view, const struct progress *progress) {
             progress->budget ? budget : "; Ctrl-C stops");
     add_row(view, screen, DIM, "speed", "%.0f cases a second", progress->speed);
     add_row(view, screen, DIM, "cases", "%s; %s compared, %.1f%% inconclusive", execs, compared,
-            inconclusive_percent(&board->tally));
+            inconclusive_percent(&shared->tally));
     add_row(view, screen, DIM, "coverage", "%s blocks of libLLVM; %s cases in the queue", blocks,
             queue);
     add_row(view, screen, buckets ? BOLD : DIM, "findings", "%zu %s", buckets,
@@ -123,12 +123,12 @@ void view_show(struct view *view, const struct progress *progress) {
     if (progress->seconds < view->next_log)
         return;
     view->next_log = progress->seconds + CLAMP(progress->seconds / 5, 5, 600);
-    const struct board *board = progress->board;
+    const struct shared_state *shared = progress->shared;
     g_autofree char *time = format_duration(progress->seconds);
     view_note(view,
               "[%s] cases %" G_GUINT64_FORMAT " (%.0f/s), inconclusive %.1f%%, blocks %u, "
               "queue %u, buckets %u",
-              time, board->tally.counters[COUNTER_EXECS], progress->speed,
-              inconclusive_percent(&board->tally), board->reached_count, board->corpus_count,
+              time, shared->tally.counters[COUNTER_EXECS], progress->speed,
+              inconclusive_percent(&shared->tally), shared->reached_count, shared->corpus_count,
               progress->buckets->len);
 }

@@ -2,7 +2,7 @@
 // lines anywhere else.
 #pragma once
 
-#include "harness/campaign/board.h"
+#include "harness/campaign/shared_state.h"
 
 struct view {
     bool live, colour;
@@ -13,7 +13,7 @@ struct view {
 struct progress {
     double seconds, budget; // Of this run; the budget is 0 where there is none.
     double speed;           // Cases a second, lately.
-    const struct board *board;
+    const struct shared_state *shared;
     const GPtrArray *buckets; // From buckets_list.
 };
 

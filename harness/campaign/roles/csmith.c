@@ -1,5 +1,6 @@
 #include "harness/campaign/roles/csmith.h"
 
+#include "ir/case/directives.h"
 #include "ir/libllvm/library.h"
 #include "support/child.h"
 #include "support/error.h"
@@ -103,7 +104,8 @@ GBytes *csmith_generate(const csmith *tools, const char *scratch, struct rng *rn
     g_autofree char *text = run_tool(scratch, tools->clang, options, tools->headers, error);
     if (!text)
         return NULL;
-    char *program = g_strdup_printf("; config: passes=default<O%u> codegen=O2\n%s",
-                                    1 + rng_below(rng, 3), text);
-    return g_bytes_new_take(program, strlen(program));
+    struct config config = config_default();
+    g_snprintf(config.passes, sizeof config.passes, "default<O%u>", 1 + rng_below(rng, 3));
+    g_autoptr(GBytes) program = g_bytes_new_static(text, strlen(text));
+    return with_config(program, &config);
 }

@@ -5,10 +5,10 @@
 int worker_main(int argc, char **argv);
 
 // The plug-in's helper: makes the next case.
-int breeder_main(int argc, char **argv);
+int producer_main(int argc, char **argv);
 
 // Brings in seeds (its arguments are the user's), unmeasured corpus files and csmith programs.
-int feeder_main(int argc, char **argv);
+int seed_loader_main(int argc, char **argv);
 
 // Reduces and buckets findings, within its share of the CPU.
 int triager_main(int argc, char **argv);

@@ -1,7 +1,7 @@
-#include "harness/campaign/board.h"
 #include "harness/campaign/roles/roles.h"
+#include "harness/campaign/shared_state.h"
 #include "harness/reduce/reduce.h"
-#include "harness/triage/buckets.h"
+#include "harness/triage/store/buckets.h"
 
 enum {
     CREDIT_SECONDS = 10, // So that the first findings do not wait.
@@ -10,42 +10,42 @@ enum {
     IDLE_RESTS = 20, // Other nodes' findings come unannounced.
 };
 
-static void charge(G_GNUC_UNUSED const struct reduce_progress *progress, void *board) {
-    board_charge(board, CPU_TRIAGE);
+static void charge(G_GNUC_UNUSED const struct reduce_progress *progress, void *shared) {
+    shared_charge(shared, CPU_TRIAGE);
 }
 
-static void wait_for_findings(struct board *board, uint64_t seen) {
+static void wait_for_findings(struct shared_state *shared, uint64_t seen) {
     unsigned rests = 0;
     do
         g_usleep(REST_MICROSECONDS);
-    while (board->finding_changes == seen && ++rests < IDLE_RESTS);
+    while (shared->finding_changes == seen && ++rests < IDLE_RESTS);
 }
 
 int triager_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
-    struct board *board = board_join();
+    struct shared_state *shared = shared_join();
     check_warm_up();
     struct reduce_options options = reduce_defaults();
     options.cpu_seconds = STEP_SECONDS;
     options.on_progress = charge;
-    options.context = board;
+    options.context = shared;
 
     for (;;) {
-        board_charge(board, CPU_TRIAGE);
+        shared_charge(shared, CPU_TRIAGE);
         // Near the end, what looks new is worth more than further fuzzing.
-        bool closing = board->closing;
+        bool closing = shared->closing;
         if (!closing &&
-            !board_within_share(board, CPU_TRIAGE, board->triage_percent, CREDIT_SECONDS)) {
+            !shared_within_share(shared, CPU_TRIAGE, shared->triage_percent, CREDIT_SECONDS)) {
             g_usleep(REST_MICROSECONDS);
             continue;
         }
-        uint64_t seen = board->finding_changes;
+        uint64_t seen = shared->finding_changes;
         g_autoptr(GError) error = NULL;
-        enum triage_step step = buckets_triage_next(board->folder, &options, closing, &error);
+        enum triage_step step = buckets_triage_next(shared->folder, &options, closing, &error);
         if (step == TRIAGE_FAILED)
-            board_fail(board, error);
+            shared_fail(shared, error);
         if (step == TRIAGE_WORKED)
-            board->finding_changes++;
+            shared->finding_changes++;
         else
-            wait_for_findings(board, seen);
+            wait_for_findings(shared, seen);
     }
 }

@@ -2,8 +2,9 @@
 
 #include "harness/campaign/folder.h"
 #include "harness/campaign/reserve.h"
-#include "harness/triage/buckets.h"
-#include "mutators/engine/mutate.h"
+#include "harness/triage/store/buckets.h"
+#include "ir/case/directives.h"
+#include "mutators/mutate.h"
 #include "oracles/check/check.h"
 #include "support/child.h"
 #include "support/error.h"
@@ -11,7 +12,6 @@
 #include <string.h>
 
 #define MACHINE_VERIFIER "-verify-machineinstrs"
-#define CONFIG_LINE "; config: "
 
 enum {
     MACHINE_VERIFIED_ONE_IN = 24, // It makes code generation several times slower.
@@ -34,29 +34,16 @@ static bool is_chosen(enum origin origin) {
     return origin == ORIGIN_SEED || is_replay(origin);
 }
 
-static bool starts_with_config(GBytes *source) {
-    size_t size;
-    const char *text = g_bytes_get_data(source, &size);
-    return g_strstr_len(text, MIN(size, strlen(CONFIG_LINE)), CONFIG_LINE) &&
-           memchr(text, '\n', size);
-}
-
 // The option goes in the case's own text, so that a finding reproduces from its file alone.
 static GBytes *with_machine_verifier(GBytes *source) {
     struct case_header header;
-    if (!source_header("case", source, &header, NULL) || !starts_with_config(source) ||
-        strstr(header.config.flags, MACHINE_VERIFIER))
+    if (!source_header("case", source, &header, NULL) || !header.has_config ||
+        source_is_bitcode(source) || strstr(header.config.flags, MACHINE_VERIFIER))
         return g_bytes_ref(source);
     g_autofree char *flags = g_strjoin(" ", header.config.flags, MACHINE_VERIFIER, NULL);
     if (!config_set(&header.config, "flags", g_strstrip(flags), NULL))
         return g_bytes_ref(source);
-    g_autofree char *line = config_format(&header.config);
-    const char *text = g_bytes_get_data(source, NULL);
-    const char *rest = memchr(text, '\n', g_bytes_get_size(source));
-    GString *changed = g_string_new(CONFIG_LINE);
-    g_string_append(changed, line);
-    g_string_append_len(changed, rest, text + g_bytes_get_size(source) - rest);
-    return g_string_free_to_bytes(changed);
+    return with_config(source, &header.config);
 }
 
 static uint64_t microseconds_of(const check_result *result) {
@@ -97,9 +84,10 @@ static void write_record(void *context, GString *complaint) {
 
 // In a child, because it parses the case: that can crash, and would leave holes in the heap that
 // slow every later fork.
-static void record_finding(struct board *board, GBytes *source, const check_result *result) {
+static void record_finding(struct shared_state *shared, GBytes *source,
+                           const check_result *result) {
     on_loaded_llvm(); // It hashes the library once, here and not in every child.
-    struct record record = {board->folder, source, *result};
+    struct record record = {shared->folder, source, *result};
     struct child_result child = child_run(write_record, &record, RECORD_SECONDS);
     if (!child.finished) {
         child_result_clear(&child);
@@ -109,33 +97,33 @@ static void record_finding(struct board *board, GBytes *source, const check_resu
     if (!child.finished || child.reply->len > 0) {
         g_autoptr(GError) error = NULL;
         fail_with(&error, "%s", child.finished ? child.reply->str : "recording a finding crashed");
-        board_fail(board, error);
+        shared_fail(shared, error);
     }
     child_result_clear(&child);
-    board->finding_changes++;
+    shared->finding_changes++;
 }
 
-static void save_in_corpus(struct board *board, GBytes *source, uint64_t hash) {
-    g_autofree char *path = corpus_path(board->folder, hash);
+static void save_in_corpus(struct shared_state *shared, GBytes *source, uint64_t hash) {
+    g_autofree char *path = corpus_path(shared->folder, hash);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return;
     g_autoptr(GError) error = NULL;
     size_t size;
     const char *text = g_bytes_get_data(source, &size);
     if (!write_file(path, text, size, &error)) {
-        reserve_release(board->folder);
+        reserve_release(shared->folder);
         write_file(path, text, size, NULL);
-        board_fail(board, error);
+        shared_fail(shared, error);
     }
 }
 
 // The blocks that the last check was the first to reach, or that no parent reaches yet.
-static GArray *take_new_blocks(struct board *board, coverage *probes) {
+static GArray *take_new_blocks(struct shared_state *shared, coverage *probes) {
     GArray *blocks = coverage_take(probes);
     for (unsigned i = blocks->len; i-- > 0;) {
         uint32_t block = g_array_index(blocks, uint32_t, i);
-        board_reach(board, block);
-        if (board_is_claimed(board, block))
+        shared_reach(shared, block);
+        if (shared_is_claimed(shared, block))
             g_array_remove_index_fast(blocks, i);
     }
     return blocks;
@@ -168,7 +156,8 @@ static void credit_mutators(struct tally *tally, GBytes *source, unsigned new_bl
     }
 }
 
-// Returns how novel the case is, as struct measured_case has it.
+// Returns the novelty of struct measured_case. It needs a mean of plain blocks per case; that of
+// the preferences is of a compressed reward per microsecond.
 static unsigned credit_job(struct job_state *job, unsigned new_blocks, unsigned milliseconds) {
     preferences_credit(&job->preferences, new_blocks,
                        job->making_microseconds +
@@ -191,22 +180,22 @@ static void charge_stages(struct tally *tally, const check_result *result) {
 
 // To call a compilation a hang takes as long as a thousand other cases. So after a slow case, slow
 // ones are cut short for a while, and are no findings.
-static check_result *check_in_time(struct board *board, GBytes *source,
+static check_result *check_in_time(struct shared_state *shared, GBytes *source,
                                    struct check_options options, enum origin origin) {
-    uint64_t now = tally_cpu_microseconds(&board->tally);
-    bool patient = is_chosen(origin) || now >= board->impatient_until;
+    uint64_t now = tally_cpu_microseconds(&shared->tally);
+    bool patient = is_chosen(origin) || now >= shared->impatient_until;
     if (!patient)
         options.compile_ms = IMPATIENT_MILLISECONDS;
     check_result *result = check_source("case", source, &options);
     uint64_t spent = microseconds_of(result);
     if (patient && spent > IMPATIENT_MILLISECONDS * UINT64_C(1000))
-        board->impatient_until = now + spent * IMPATIENCE_FACTOR;
+        shared->impatient_until = now + spent * IMPATIENCE_FACTOR;
     if (!patient && result->verdict == VERDICT_COMPILER_HANG)
         result->verdict = VERDICT_TOO_LONG;
     return result;
 }
 
-static check_result *check_and_record(struct board *board, GBytes *source, uint64_t hash,
+static check_result *check_and_record(struct shared_state *shared, GBytes *source, uint64_t hash,
                                       enum origin origin) {
     struct check_options options = check_defaults();
     if (origin == ORIGIN_SEED)
@@ -215,44 +204,45 @@ static check_result *check_and_record(struct board *board, GBytes *source, uint6
         options.limits = CAMPAIGN_LIMITS;
     bool sampled = !is_chosen(origin) && (hash >> 32) % MACHINE_VERIFIED_ONE_IN == 0;
     g_autoptr(GBytes) checked = sampled ? with_machine_verifier(source) : g_bytes_ref(source);
-    check_result *result = check_in_time(board, checked, options, origin);
+    check_result *result = check_in_time(shared, checked, options, origin);
     if (verdict_is_finding(result->verdict))
-        record_finding(board, checked, result);
+        record_finding(shared, checked, result);
     return result;
 }
 
-void try_case(struct board *board, coverage *probes, GBytes *source, uint64_t hash,
+void try_case(struct shared_state *shared, coverage *probes, GBytes *source, uint64_t hash,
               enum origin origin) {
-    g_autoptr(check_result) result = check_and_record(board, source, hash, origin);
-    g_autoptr(GArray) blocks = take_new_blocks(board, probes);
+    g_autoptr(check_result) result = check_and_record(shared, source, hash, origin);
+    g_autoptr(GArray) blocks = take_new_blocks(shared, probes);
     unsigned milliseconds = milliseconds_of(result, blocks);
     bool fit = would_make_a_parent(result, milliseconds, origin);
-    bool wanted = is_chosen(origin) || (board->feedback && blocks->len > 0);
-    bool kept = fit && wanted && !board_corpus_is_full(board);
+    bool wanted = is_chosen(origin) || (shared->feedback && blocks->len > 0);
+    bool kept = fit && wanted && !shared_corpus_is_full(shared);
 
     // The file comes first: saved coverage must never claim a block for a case that was lost.
     if (kept) {
-        save_in_corpus(board, source, hash);
+        save_in_corpus(shared, source, hash);
         for (unsigned i = 0; i < blocks->len; i++)
-            board_claim(board, g_array_index(blocks, uint32_t, i));
-    } else if (board->feedback && !fit) {
+            shared_claim(shared, g_array_index(blocks, uint32_t, i));
+    } else if (shared->feedback && !fit) {
         coverage_rearm(probes, blocks);
     }
     unsigned credit = fit ? MIN(blocks->len, MOST_BLOCKS_CREDITED) : 0;
     unsigned novelty = is_chosen(origin) ? ORDINARY_NOVELTY
-                                         : credit_job(board_own_job(board), credit, milliseconds);
-    board_own_job(board)->last_was_kept = kept && !is_chosen(origin);
+                                         : credit_job(shared_own_job(shared), credit, milliseconds);
+    shared_own_job(shared)->last_was_kept = kept && !is_chosen(origin);
     if (kept || is_chosen(origin))
-        board_add_case(board, (struct measured_case){
-                                  .hash = hash,
-                                  .size = kept || is_replay(origin) ? g_bytes_get_size(source) : 0,
-                                  .novelty = novelty,
-                                  .milliseconds = MIN(milliseconds, UINT8_MAX),
-                                  .is_parent = kept,
-                              });
+        shared_add_case(shared,
+                        (struct measured_case){
+                            .hash = hash,
+                            .size = kept || is_replay(origin) ? g_bytes_get_size(source) : 0,
+                            .novelty = novelty,
+                            .milliseconds = MIN(milliseconds, UINT8_MAX),
+                            .is_parent = kept,
+                        });
 
-    count_case(&board->tally, result, origin);
+    count_case(&shared->tally, result, origin);
     if (origin == ORIGIN_MUTANT)
-        credit_mutators(&board->tally, source, credit, verdict_is_finding(result->verdict));
-    charge_stages(&board->tally, result);
+        credit_mutators(&shared->tally, source, credit, verdict_is_finding(result->verdict));
+    charge_stages(&shared->tally, result);
 }

@@ -22,7 +22,7 @@ enum {
 G_STATIC_ASSERT(GAUGE_BYTES + QUEUE_LIMIT <= AFL_MAP_SIZE);
 
 struct worker {
-    struct board *board;
+    struct shared_state *shared;
     struct job_state *job;
     coverage *probes;
     struct forkserver server;
@@ -45,7 +45,7 @@ static bool earns_a_place(const struct worker *worker, const struct measured_cas
 }
 
 static void handle(struct worker *worker, GBytes *source, uint64_t hash) {
-    struct board *board = worker->board;
+    struct shared_state *shared = worker->shared;
     bool proposed = atomic_exchange(&worker->job->proposal, 0) == hash;
     worker->job->answers += proposed;
     if (g_hash_table_contains(worker->queue, GSIZE_TO_POINTER(hash)))
@@ -54,11 +54,12 @@ static void handle(struct worker *worker, GBytes *source, uint64_t hash) {
         enqueue(worker, hash);
         return;
     }
-    if (!board_find_case(board, hash) && !board_seen_recently(board, hash))
-        try_case(board, worker->probes, source, hash, proposed ? worker->job->origin : ORIGIN_SYNC);
+    if (!shared_find_case(shared, hash) && !shared_seen_recently(shared, hash))
+        try_case(shared, worker->probes, source, hash,
+                 proposed ? worker->job->origin : ORIGIN_SYNC);
     // Older parents are other instances' starting inputs: to take them all would overfill the
     // queue.
-    const struct case_slot *known = board_find_case(board, hash);
+    const struct case_slot *known = shared_find_case(shared, hash);
     if (known && known->measured.is_parent && known->serial >= worker->first_serial &&
         earns_a_place(worker, &known->measured))
         enqueue(worker, hash);
@@ -66,7 +67,7 @@ static void handle(struct worker *worker, GBytes *source, uint64_t hash) {
 
 static void fill_map(struct worker *worker, uint64_t hash) {
     unsigned byte = GPOINTER_TO_UINT(g_hash_table_lookup(worker->queue, GSIZE_TO_POINTER(hash)));
-    const struct case_slot *known = byte ? board_find_case(worker->board, hash) : NULL;
+    const struct case_slot *known = byte ? shared_find_case(worker->shared, hash) : NULL;
     memset(worker->server.map, 1, known ? g_bit_storage(known->measured.novelty) : 1);
     worker->server.map[byte] = 1;
 }
@@ -80,25 +81,25 @@ static bool should_retire(const struct worker *worker) {
 // A secondary instance syncs only from those with this mark. Marking all of them leaves no main
 // instance whose death would stop the syncing.
 static void offer_queue_to_all(const struct worker *worker) {
-    g_autofree char *mark =
-        g_build_filename(worker->board->folder, "afl", worker->job->instance, "is_main_node", NULL);
+    g_autofree char *mark = g_build_filename(worker->shared->folder, "afl", worker->job->instance,
+                                             "is_main_node", NULL);
     g_autoptr(GError) error = NULL;
     if (!write_file(mark, "", 0, &error))
-        board_fail(worker->board, error);
+        shared_fail(worker->shared, error);
 }
 
 int worker_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
     g_autoptr(GError) error = NULL;
     struct worker worker = {0};
     bool attached = forkserver_attach(&worker.server, &error);
-    worker.board = board_join();
-    worker.job = board_own_job(worker.board);
+    worker.shared = shared_join();
+    worker.job = shared_own_job(worker.shared);
     check_warm_up();
     if (!attached || !(worker.probes = coverage_join(CODE_DESCRIPTOR, &error)))
-        board_fail(worker.board, error);
+        shared_fail(worker.shared, error);
     close(CODE_DESCRIPTOR);
     worker.queue = g_hash_table_new(NULL, NULL);
-    worker.first_serial = worker.board->case_count + 1;
+    worker.first_serial = worker.shared->case_count + 1;
     worker.retirement = g_get_monotonic_time() + LIFETIME_MINUTES * G_TIME_SPAN_MINUTE;
     offer_queue_to_all(&worker);
 

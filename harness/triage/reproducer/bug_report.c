@@ -1,0 +1,251 @@
+#include "harness/triage/reproducer/bug_report.h"
+
+#include "harness/triage/reproducer/version_table.h"
+#include "harness/triage/stock/commands.h"
+#include "ir/case/directives.h"
+#include "ir/libllvm/library.h"
+#include "oracles/check/explain.h"
+
+#include <string.h>
+
+enum { SHOWN_OUTPUT = 2000, SHOWN_FRAMES = 12, SHOWN_NOTE = 160 };
+
+// Text in a paragraph or a table cell, where it must not become markup.
+static void append_inline(GString *report, const char *text, size_t limit) {
+    g_autofree char *line = one_line(text);
+    const char *c = line;
+    for (size_t shown = 0; *c && shown < limit; c = g_utf8_next_char(c), shown++) {
+        if (strchr("\\`*_[]<>|&#~$", *c))
+            g_string_append_c(report, '\\');
+        g_string_append_len(report, c, g_utf8_next_char(c) - c);
+    }
+    if (*c)
+        g_string_append(report, "...");
+}
+
+// A fence is longer than any run of backticks inside it.
+static void append_fenced(GString *report, const char *language, const char *text) {
+    g_autoptr(GString) fence = g_string_new("```");
+    while (strstr(text, fence->str))
+        g_string_append_c(fence, '`');
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_string_append_printf(report, "%s%s\n%s%s%s\n\n", fence->str, language, valid,
+                           g_str_has_suffix(valid, "\n") || !*valid ? "" : "\n", fence->str);
+}
+
+static void append_output(GString *report, const char *bytes, size_t size, size_t skipped) {
+    g_autoptr(GString) text = g_string_new(skipped ? "...\n" : "");
+    for (size_t i = skipped; i < MIN(size, skipped + SHOWN_OUTPUT); i++) {
+        if (g_ascii_isprint(bytes[i]) || bytes[i] == '\n' || bytes[i] == '\t')
+            g_string_append_c(text, bytes[i]);
+        else
+            g_string_append_printf(text, "\\x%02x", (unsigned char)bytes[i]);
+    }
+    if (size > skipped + SHOWN_OUTPUT)
+        g_string_append(text, "\n...");
+    append_fenced(report, "", text->str);
+}
+
+static void append_behaviour(GString *report, const char *label, const struct behaviour *behaviour,
+                             size_t skipped) {
+    g_autofree char *ending = ending_text(behaviour);
+    bool prints = behaviour->output && behaviour->output->len;
+    g_string_append_printf(report, "%s: %s, %s\n\n", label, ending,
+                           prints ? "after printing" : "with no output.");
+    if (prints)
+        append_output(report, behaviour->output->str, behaviour->output->len, skipped);
+    if (behaviour->deopt && behaviour->deopt->len) {
+        g_autofree char *values = deopt_text(behaviour->deopt);
+        g_string_append(report, "and with these deopt values in the stack maps:\n\n");
+        append_output(report, values, strlen(values), 0);
+    }
+}
+
+// How much of two long outputs to leave out, so that what is shown includes their difference.
+static size_t common_start(const GString *one, const GString *other) {
+    size_t same = 0;
+    while (one && other && same < MIN(one->len, other->len) && one->str[same] == other->str[same])
+        same++;
+    return same > SHOWN_OUTPUT / 2 ? same - SHOWN_OUTPUT / 4 : 0;
+}
+
+static void append_symptom(GString *report, const check_result *result) {
+    g_string_append(report, "## What happens\n\n");
+    if (result->verdict == VERDICT_WRONG_CODE) {
+        size_t skipped = common_start(result->expected.output, result->actual.output);
+        append_behaviour(report, "Expected", &result->expected, skipped);
+        append_behaviour(report, "Actual", &result->actual, skipped);
+        g_string_append(report,
+                        "The expected result comes from an interpreter that tracks poison, "
+                        "provenance and unwritten memory. It found this run free of undefined "
+                        "behaviour and of nondeterminism.\n\n");
+        return;
+    }
+    append_inline(report, result->reason, SHOWN_OUTPUT);
+    g_string_append(report, "\n\n");
+    if (result->diagnostics && *result->diagnostics) {
+        // The machine verifier prints the whole function before it says what is wrong.
+        const char *complaint = strstr(result->diagnostics, "*** Bad machine code");
+        append_output(report, result->diagnostics, strlen(result->diagnostics),
+                      complaint ? (size_t)(complaint - result->diagnostics) : 0);
+    }
+    g_autoptr(GString) stack = g_string_new(NULL);
+    for (unsigned i = 0; i < MIN(result->stack->len, SHOWN_FRAMES); i++)
+        g_string_append_printf(stack, "%s\n", (const char *)result->stack->pdata[i]);
+    if (stack->len) {
+        g_string_append(report, "The innermost frames that have names:\n\n");
+        append_fenced(report, "", stack->str);
+    }
+}
+
+static void append_commands(GString *report, const finding *found) {
+    struct stock_commands commands = stock_commands_for(found->source, found->result);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (unsigned i = 0; i < commands.opt->len; i++) {
+        bool last = i + 1 == commands.opt->len && !commands.llc;
+        g_string_append_printf(lines, "opt %s%s%s", (const char *)commands.opt->pdata[i],
+                               i == 0 ? " repro.ll" : "", last ? " -disable-output\n" : " |\n  ");
+    }
+    if (commands.llc)
+        g_string_append_printf(lines, "llc %s%s -o repro.o\n", commands.llc,
+                               commands.opt->len ? "" : " repro.ll");
+    if (commands.link)
+        g_string_append_printf(lines, "cc repro.o %s%s -o repro\n",
+                               commands.needs_runtime ? RUNTIME_FILE " " : "", commands.link);
+    if (commands.deopt_widths) {
+        g_autofree char *widths = shell_word(commands.deopt_widths);
+        g_string_append_printf(lines, "DV_DEOPT=%s ", widths);
+    }
+    if (commands.link)
+        g_string_append(lines, "./repro\n");
+    append_fenced(report, "sh", lines->str);
+    if (commands.needs_runtime)
+        g_string_append(report, "`" RUNTIME_FILE "`, attached, holds a small moving collector that "
+                                "reads the stack maps, and the helpers that libgcc lacks.\n\n");
+    stock_commands_clear(&commands);
+}
+
+static void append_reproducer(GString *report, const finding *found) {
+    g_string_append(report, "## Reproducer\n\n`repro.ll`:\n\n");
+    g_autoptr(GBytes) bare = without_directives(found->source, "config|mutations");
+    g_autofree char *module = source_text(bare);
+    append_fenced(report, "llvm", g_strchug(module));
+    append_commands(report, found);
+    const char *format = found->stock == SCRIPT_BUG_SHOWN
+                             ? "These commands show the bug with %s LLVM %u.\n\n"
+                         : found->stock == SCRIPT_BUG_GONE
+                             ? "**These commands did not show the bug** with %s LLVM %u; it was "
+                               "seen only through libLLVM's C API.\n\n"
+                             : "It was seen through libLLVM's C API. These commands were not "
+                               "tried with %s LLVM %u.\n\n";
+    g_string_append_printf(report, format,
+                           *loaded_private_build() ? "the tools of this build of"
+                                                   : "the stock tools of",
+                           llvm_major());
+    if (found->flaky)
+        g_string_append(report, "It does not fail on every run.\n\n");
+    if (found->ending != REDUCE_FINISHED || found->lost)
+        g_string_append(report, "The reduction was stopped early, so this may not be minimal.\n\n");
+}
+
+static void append_blame(GString *report, const finding *found) {
+    const struct blame *blame = &found->blame;
+    if (blame->stage == BLAME_UNKNOWN && !*blame->pass)
+        return;
+    g_string_append_printf(report, "## Where\n\nIn the %s", blamed_stage_name(blame->stage));
+    if (blame->unoptimized) {
+        g_string_append_printf(report,
+                               ". It fails even with `-opt-bisect-limit=0`, so the fault is in a "
+                               "step that cannot be skipped: `%s`, or else call lowering, register "
+                               "allocation or frame lowering.",
+                               blame->pass);
+    } else if (*blame->pass) {
+        g_string_append_printf(report, ", in `%s`.", blame->pass);
+        if (found->result->verdict == VERDICT_WRONG_CODE)
+            g_string_append(report, " That is the first pass, by `-opt-bisect-limit`, after which "
+                                    "the program is wrong.");
+    } else {
+        g_string_append_c(report, '.');
+    }
+    if (blame->stage == BLAME_BACK_END && found->result->verdict == VERDICT_WRONG_CODE &&
+        found->result->optimized_verdict == VERDICT_AGREE)
+        g_string_append(report, " The IR that enters the code generator is still correct.");
+    g_string_append(report, "\n\n");
+}
+
+static const char *passes_or_fails(const struct version_row *row) {
+    return row->verdict == VERDICT_AGREE ? "passes" : "fails";
+}
+
+// A private build may differ from a release by its patches, so it dates no regression.
+static void append_private_build(GString *report, const struct version_row *own,
+                                 const struct version_row *installed) {
+    g_string_append_printf(report, "It %s on this build of LLVM %d", passes_or_fails(own),
+                           (int)own->major);
+    if (installed && installed->major == own->major) {
+        const bool same = (own->verdict == VERDICT_AGREE) == (installed->verdict == VERDICT_AGREE);
+        g_string_append_printf(report, " and %son the stock LLVM %s", same ? "" : "not ",
+                               installed->llvm);
+    }
+    g_string_append(report, ". ");
+}
+
+static void append_history(GString *report, const GArray *versions) {
+    const struct version_row *last = NULL; // Of the installed ones that could judge it.
+    g_autoptr(GString) releases = g_string_new(NULL);
+    bool has_private = false;
+    for (unsigned i = 0; i < versions->len; i++) {
+        const struct version_row *row = &g_array_index(versions, struct version_row, i);
+        if (!verdict_is_decisive(row->verdict))
+            continue;
+        if (*row->build) {
+            append_private_build(report, row, last);
+            has_private = true;
+            continue;
+        }
+        if (last && verdict_kind(last->verdict) != verdict_kind(row->verdict))
+            g_string_append_printf(releases, "It %s between LLVM %d and %d. ",
+                                   row->verdict == VERDICT_AGREE ? "stopped failing" : "regressed",
+                                   (int)last->major, (int)row->major);
+        last = row;
+    }
+    g_string_append(report, releases->str);
+    if (last)
+        g_string_append_printf(report, "It %s on %sLLVM %d, the newest %son which it was tried. ",
+                               passes_or_fails(last), has_private ? "the stock " : "",
+                               (int)last->major, has_private ? "installed one " : "");
+}
+
+static void append_versions(GString *report, const GArray *versions) {
+    g_string_append(report, "## Versions\n\n| LLVM | Verdict | Note |\n|---|---|---|\n");
+    for (unsigned i = 0; i < versions->len; i++) {
+        const struct version_row *row = &g_array_index(versions, struct version_row, i);
+        g_autofree char *llvm = llvm_label(row->llvm, row->build);
+        g_string_append_printf(report, "| %s | %s%s | ", llvm,
+                               row->broken ? "not checked" : verdict_name(row->verdict),
+                               row->flaky ? " (flaky)" : "");
+        if (row->verdict == VERDICT_INVALID_INPUT && !row->broken)
+            g_string_append(report,
+                            "This version does not parse or accept the IR or its options: ");
+        append_inline(report, row->reason, SHOWN_NOTE);
+        g_string_append(report, " |\n");
+    }
+    g_string_append_c(report, '\n');
+    append_history(report, versions);
+    g_string_append(report, "It was not checked against LLVM's issue tracker.\n");
+}
+
+GBytes *bug_report(const finding *found, const GArray *versions) {
+    g_autofree char *llvm = llvm_label(llvm_loaded()->version, loaded_private_build());
+    GString *report = g_string_new("# ");
+    append_inline(report, found->title, SHOWN_OUTPUT);
+    g_string_append_printf(report,
+                           "\n\n" REPORT_MARK DIVERGE_VERSION
+                           ", found this on LLVM %s for x86-64 Linux. Its bucket is %s.\n\n",
+                           llvm, found->id);
+    append_reproducer(report, found);
+    append_symptom(report, found->result);
+    append_blame(report, found);
+    append_versions(report, versions);
+    return g_string_free_to_bytes(report);
+}

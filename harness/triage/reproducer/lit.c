@@ -1,0 +1,154 @@
+#include "harness/triage/reproducer/lit.h"
+
+#include "harness/triage/reproducer/version_table.h"
+#include "harness/triage/stock/commands.h"
+#include "ir/case/directives.h"
+#include "ir/libllvm/library.h"
+#include "oracles/check/explain.h"
+
+#include <string.h>
+
+enum { MOST_CHECKED_BYTES = 4000 };
+
+// What lit or FileCheck would take for a directive or a pattern.
+#define DIRECTIVE_PATTERN "[A-Z]{3}[:.]|CHECK"
+
+struct test {
+    GString *runs, *checks;
+    char *prefix; // FileCheck's; one that the module's text does not contain.
+};
+
+// lit reads a lone % as the start of a substitution.
+static void append_arguments(GString *runs, const char *arguments) {
+    g_autoptr(GString) escaped = g_string_new(arguments);
+    g_string_replace(escaped, "%", "%%", 0);
+    g_string_append(runs, escaped->str);
+}
+
+static void append_filecheck(struct test *test) {
+    g_string_append(test->runs, " | FileCheck %s");
+    if (!g_str_equal(test->prefix, "CHECK"))
+        g_string_append_printf(test->runs, " --check-prefix=%s", test->prefix);
+}
+
+static void append_compilation(struct test *test, const struct stock_commands *commands,
+                               const check_result *result) {
+    g_autofree char *limit = result->verdict == VERDICT_COMPILER_HANG
+                                 ? g_strdup_printf("timeout %u ", compile_seconds())
+                                 : g_strdup("");
+    g_string_append(test->runs, "; RUN: ");
+    for (unsigned i = 0; i < commands->opt->len; i++) {
+        bool last = i + 1 == commands->opt->len && !commands->llc;
+        g_string_append_printf(test->runs, "%sopt ", limit);
+        append_arguments(test->runs, commands->opt->pdata[i]);
+        g_string_append_printf(test->runs, "%s%s", i == 0 ? " < %s" : "",
+                               last ? " -disable-output\n" : " \\\n; RUN:   | ");
+    }
+    if (commands->llc) {
+        g_string_append_printf(test->runs, "%sllc ", limit);
+        append_arguments(test->runs, commands->llc);
+        g_string_append_printf(test->runs, "%s -o %%t.o\n", commands->opt->len ? "" : " < %s");
+    }
+}
+
+static void append_rejection(struct test *test) {
+    g_string_append(test->runs, "; RUN: not opt -passes=verify -disable-output < %s 2>&1");
+    append_filecheck(test);
+    g_string_append_c(test->runs, '\n');
+    g_string_append_printf(test->checks, "; %s: error:\n", test->prefix);
+}
+
+static bool can_be_check_lines(const GString *text) {
+    return text->len <= MOST_CHECKED_BYTES && strlen(text->str) == text->len &&
+           !g_regex_match_simple(DIRECTIVE_PATTERN "|[^\\n -~]|\\{\\{|\\[\\[|\\A\\n", text->str,
+                                 G_REGEX_RAW, 0);
+}
+
+// Finishes a RUN line with a check that its output is exactly `expected`, which ends a line.
+static void append_comparison(struct test *test, const GString *expected) {
+    if (!can_be_check_lines(expected)) {
+        g_autofree char *sum = g_compute_checksum_for_data(
+            G_CHECKSUM_SHA256, (const guchar *)expected->str, expected->len);
+        g_string_append(test->runs, " | sha256sum");
+        append_filecheck(test);
+        g_string_append_c(test->runs, '\n');
+        g_string_append_printf(test->checks, "; %s: %s\n", test->prefix, sum);
+        return;
+    }
+    append_filecheck(test);
+    g_string_append(test->runs,
+                    " --match-full-lines --strict-whitespace --implicit-check-not={{.}}\n");
+    g_auto(GStrv) lines = g_strsplit(expected->str, "\n", -1);
+    for (unsigned i = 0; lines[i + 1]; i++) {
+        const char *kind = i == 0 ? "" : *lines[i] ? "-NEXT" : "-EMPTY";
+        g_string_append_printf(test->checks, "; %s%s:%s\n", test->prefix, kind, lines[i]);
+    }
+}
+
+static void append_run(struct test *test, const struct stock_commands *commands,
+                       const check_result *result) {
+    g_string_append_printf(test->runs, "; RUN: cc %%t.o %s%s -o %%t\n",
+                           commands->needs_runtime ? "%S/" RUNTIME_FILE " " : "", commands->link);
+    g_autoptr(GString) expected =
+        g_string_new_len(result->expected.output->str, (gssize)result->expected.output->len);
+    // A failing command fails the test by itself, so the status is printed only if it must differ
+    // from 0 or would be the only thing to check.
+    bool plain = shell_status(&result->expected) == 0 && !commands->deopt_widths && expected->len &&
+                 expected->str[expected->len - 1] == '\n';
+    g_autofree char *program = g_strdup_printf("timeout %u ", 5 * run_seconds(result));
+    if (plain) {
+        g_string_append_printf(test->runs, "; RUN: %s%%t", program);
+    } else if (commands->deopt_widths) {
+        g_autofree char *values = deopt_text(result->expected.deopt);
+        g_autofree char *widths = shell_word(commands->deopt_widths);
+        g_string_append_printf(
+            test->runs,
+            "; RUN: env DV_DEOPT=%s sh -c '%s%%t 2>%%t.err; echo \"exit status $?\"; "
+            "grep ^deopt %%t.err'",
+            widths, program);
+        g_string_append_printf(expected, "exit status %d\n%s", shell_status(&result->expected),
+                               values);
+    } else {
+        g_string_append_printf(test->runs, "; RUN: sh -c '%s%%t; echo \"exit status $?\"'",
+                               program);
+        g_string_append_printf(expected, "exit status %d\n", shell_status(&result->expected));
+    }
+    g_string_append(test->runs, " \\\n; RUN:  ");
+    append_comparison(test, expected);
+}
+
+GBytes *lit_test(GBytes *source, const check_result *result, const char *title) {
+    g_autoptr(GBytes) bare = without_directives(source, "config|expect-verifier|mutations");
+    g_autofree char *module = source_text(bare);
+    g_autofree char *summary = one_line(title);
+    g_autofree char *llvm = llvm_label(llvm_loaded()->version, loaded_private_build());
+    g_autofree char *advice =
+        *loaded_private_build()
+            ? g_strdup_printf("; Run it with the tools of LLVM %s, on which it was found.\n", llvm)
+            : g_strdup("");
+    g_autofree char *body =
+        g_strdup_printf(TEST_MARK "%s\n%s\n%s", summary, advice, g_strchug(module));
+
+    struct test test = {g_string_new(NULL), g_string_new(NULL), g_strdup("CHECK")};
+    for (unsigned i = 1; strstr(body, test.prefix); i++) {
+        g_free(test.prefix);
+        test.prefix = g_strdup_printf("OUTPUT%u", i);
+    }
+    struct stock_commands commands = stock_commands_for(source, result);
+    if (commands.must_reject)
+        append_rejection(&test);
+    else
+        append_compilation(&test, &commands, result);
+    if (commands.link)
+        append_run(&test, &commands, result);
+    stock_commands_clear(&commands);
+
+    // lit finds its keywords anywhere in a line, even in a string constant.
+    if (g_regex_match_simple(DIRECTIVE_PATTERN "|REQUIRES", body, G_REGEX_RAW, 0))
+        g_string_append(test.runs, "; END.\n");
+    g_string_append_printf(test.runs, "\n%s%s%s", test.checks->str, test.checks->len ? "\n" : "",
+                           body);
+    g_string_free(test.checks, true);
+    g_free(test.prefix);
+    return g_string_free_to_bytes(test.runs);
+}

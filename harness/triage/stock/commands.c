@@ -1,0 +1,134 @@
+#include "harness/triage/stock/commands.h"
+
+#include "ir/case/case.h"
+#include "ir/case/directives.h"
+#include "ir/case/pipeline.h"
+#include "oracles/check/explain.h"
+#include "oracles/check/options.h"
+
+#include <string.h>
+
+enum { SIGNAL_STATUS = 128, STEPS_PER_SECOND = 50000000 };
+
+char *shell_word(const char *word) {
+    bool plain = g_regex_match_simple("\\A[-A-Za-z0-9_=+.,/:]+\\z", word, G_REGEX_RAW, 0);
+    return plain ? g_strdup(word) : g_shell_quote(word);
+}
+
+int shell_status(const struct behaviour *behaviour) {
+    return behaviour->status + (behaviour->ending == ENDED_BY_SIGNAL ? SIGNAL_STATUS : 0);
+}
+
+unsigned compile_seconds(void) {
+    return MAX(check_defaults().compile_ms / 1000, 1);
+}
+
+unsigned run_seconds(const check_result *result) {
+    return 2 + (unsigned)(result->steps / STEPS_PER_SECOND);
+}
+
+static void add_option(GString *line, const char *name, const char *value) {
+    g_autofree char *word = shell_word(value);
+    g_string_append_printf(line, "%s%s%s", line->len ? " " : "", name, word);
+}
+
+// Adds -NAME=VALUE unless the case's own options give one, which then wins.
+static void add_default(GString *line, const char *flags, const char *name, const char *value) {
+    g_autofree char *pattern = g_strdup_printf("(^| )-?%s", name);
+    if (*value && !g_regex_match_simple(pattern, flags, G_REGEX_RAW, 0))
+        add_option(line, name, value);
+}
+
+static void add_target(GString *line, const struct config *config) {
+    add_option(line, "-mtriple=", TARGET_TRIPLE);
+    add_default(line, config->flags, "-mcpu=", config->cpu);
+    if (*config->features) // These add up.
+        add_option(line, "-mattr=", config->features);
+    add_default(line, config->flags, "-relocation-model=", "pic");
+}
+
+static void add_flags(GString *line, const char *flags, bool for_opt) {
+    g_auto(GStrv) words = g_strsplit(flags, " ", -1);
+    for (GStrv word = words; *word; word++) {
+        // To opt, a level means a pipeline.
+        if (**word && !(for_opt && g_regex_match_simple("^--?O[0-3]$", *word, G_REGEX_RAW, 0)))
+            add_option(line, "", *word);
+    }
+}
+
+static void add_opt_run(GPtrArray *runs, const char *passes, const check_result *result) {
+    const struct config config = config_as_run(&result->config);
+    GString *line = g_string_new(NULL);
+    add_option(line, "-passes=", passes);
+    add_target(line, &config);
+    add_flags(line, config.flags, true);
+    if (result->verdict == VERDICT_INVALID_OUTPUT && result->stage == STAGE_OPTIMIZE)
+        g_string_append(line, " -verify-each");
+    g_ptr_array_add(runs, g_string_free(line, false));
+}
+
+// opt takes a pipeline's level from its first pass, so the module pass that rewrites statepoints
+// gets a run of its own, as it does in diverge.
+static void add_opt_runs(GPtrArray *runs, const char *pipeline, const check_result *result) {
+    g_autoptr(GPtrArray) tree = pipeline_parse(pipeline);
+    if (!tree) {
+        add_opt_run(runs, pipeline, result);
+        return;
+    }
+    g_auto(GStrv) pieces = pipeline_split_at(tree, REWRITE_STATEPOINTS);
+    for (GStrv piece = pieces; *piece; piece++)
+        add_opt_run(runs, *piece, result);
+}
+
+static char *llc_arguments(const struct config *config, const check_result *result) {
+    GString *line = g_string_new(NULL);
+    g_autofree char *level = g_strdup_printf("%u", config->codegen);
+    add_default(line, config->flags, "-O", level);
+    add_target(line, config);
+    add_flags(line, config->flags, false);
+    if (result->verdict == VERDICT_INVALID_OUTPUT &&
+        !strstr(config->flags, "-verify-machineinstrs"))
+        g_string_append(line, " -verify-machineinstrs");
+    g_string_append(line, " -filetype=obj");
+    return g_string_free(line, false);
+}
+
+static void add_linking(struct stock_commands *commands, const char *text,
+                        const check_result *result) {
+    // Besides the collector, the runtime has the compiler helpers that libgcc lacks.
+    commands->needs_runtime = g_regex_match_simple(
+        "@dv_gc_|\\b(bfloat|half|atomic|atomicrmw|cmpxchg)\\b|mul\\.with\\.overflow\\.\\w*i\\d{3}",
+        text, G_REGEX_RAW, 0);
+    bool needs_cxx = g_regex_match_simple("@(__cxa_|__gxx_|_Z)", text, G_REGEX_RAW, 0);
+    commands->link = g_strconcat("-no-pie", needs_cxx ? " -l:libstdc++.so.6" : "", " -lm", NULL);
+    if (result->expected.deopt && result->expected.deopt->len)
+        commands->deopt_widths = deopt_widths(result->expected.deopt);
+}
+
+struct stock_commands stock_commands_for(GBytes *source, const check_result *result) {
+    struct stock_commands commands = {.opt = g_ptr_array_new_with_free_func(g_free)};
+    if (result->stage < STAGE_OPTIMIZE) {
+        g_autofree char *expectation = source_directive(source, "expect-verifier");
+        commands.must_reject = expectation && g_str_has_prefix(expectation, "reject");
+        g_ptr_array_add(commands.opt, g_strdup("-passes=verify"));
+        return commands;
+    }
+    g_autofree char *text = source_text(source);
+    const struct config config = config_as_run(&result->config);
+    g_autoptr(ir_case) parsed = case_parse("case", source, NULL);
+    g_autofree char *pipeline = parsed ? case_pipeline(parsed->module, &config) : g_strdup("");
+    add_opt_runs(commands.opt, pipeline, result);
+    bool is_run = result->verdict == VERDICT_WRONG_CODE;
+    if (is_run || result->stage >= STAGE_CODEGEN)
+        commands.llc = llc_arguments(&config, result);
+    if (is_run)
+        add_linking(&commands, text, result);
+    return commands;
+}
+
+void stock_commands_clear(struct stock_commands *commands) {
+    g_ptr_array_unref(commands->opt);
+    g_free(commands->llc);
+    g_free(commands->link);
+    g_free(commands->deopt_widths);
+}

@@ -1,0 +1,215 @@
+#include "harness/triage/store/filing.h"
+
+#include "harness/triage/identity.h"
+#include "harness/triage/stock/script.h"
+#include "harness/triage/store/guess.h"
+#include "oracles/check/explain.h"
+
+enum { MOST_GUESSED = 512, MOST_NAMES = 32, KEPT_OUTPUT = 4096 };
+
+static void summarize_run(struct run_summary *run, const struct behaviour *behaviour) {
+    const GString *output = behaviour->output;
+    g_autofree char *start =
+        output ? g_utf8_make_valid(output->str, MIN(output->len, KEPT_OUTPUT)) : NULL;
+    g_autofree char *ending = ending_text(behaviour);
+    set_text(&run->output, start);
+    set_text(&run->ending, ending);
+}
+
+bucket *bucket_for(const finding *found) {
+    bucket *made = bucket_new();
+    describe_case(&made->entry.smallest, found->source, found->result);
+    entry_add_llvm(&made->entry, on_loaded_llvm());
+    set_text(&made->entry.id, found->id);
+    set_text(&made->title, found->title);
+    set_text(&made->pass, found->blame.pass);
+    made->stage = found->blame.stage;
+    made->flaky = found->flaky;
+    made->minimal = found->ending == REDUCE_FINISHED && !found->lost;
+    made->conclusive = signature_is_conclusive(found->result);
+    made->stock = found->stock;
+    names_add_strv(made->key, found->key_features);
+    struct feature_sets sets = feature_sets_of(found->source, found->result);
+    names_add_strv(made->steering, sets.steering);
+    feature_sets_clear(&sets);
+    if (found->result->verdict == VERDICT_WRONG_CODE) {
+        summarize_run(&made->expected, &found->result->expected);
+        summarize_run(&made->actual, &found->result->actual);
+    }
+    return made;
+}
+
+bucket *bucket_for_unreproduced(const sample *waiting) {
+    const struct description *smallest = &waiting->entry.smallest;
+    bucket *made = bucket_new();
+    made->flaky = made->unreproduced = true;
+    description_copy(&made->entry.smallest, smallest);
+
+    g_autofree char *key = g_strconcat("unreproduced|", smallest->signature, NULL);
+    char id[BUCKET_ID_SIZE];
+    id_from_text(id, key);
+    set_text(&made->entry.id, id);
+    g_autofree char *kind = verdict_words(smallest->verdict);
+    g_autofree char *title = g_strconcat(kind, ": did not happen again", NULL);
+    set_text(&made->title, title);
+    return made;
+}
+
+bool is_better_reproducer(const bucket *candidate, const bucket *existing) {
+    if (!existing)
+        return true;
+    if ((candidate->stock == SCRIPT_BUG_SHOWN) != (existing->stock == SCRIPT_BUG_SHOWN))
+        return candidate->stock == SCRIPT_BUG_SHOWN;
+    if (candidate->flaky != existing->flaky)
+        return existing->flaky;
+    return candidate->entry.smallest.instructions < existing->entry.smallest.instructions;
+}
+
+// A sample's id becomes an alias only if users have seen it, and only of one bucket.
+static void absorb(bucket *home, const sample *waiting, const GPtrArray *buckets) {
+    const char *id = waiting->entry.id;
+    // It has been here before: a writer was killed, or another campaign reduced it too.
+    bool counted = names_contain(home->entry.aliases, id);
+    entry_join(&home->entry, &waiting->entry, counted ? JOIN_SAME_FINDINGS : JOIN_OTHER_FINDINGS);
+    if (waiting->listed && !bucket_with_id(buckets, id))
+        entry_add_alias(&home->entry, id);
+    if (waiting->merged) // Merging again must not bring it back.
+        names_add(home->absorbed, id);
+}
+
+static bool score_guess(const store *findings, const GPtrArray *buckets, const sample *waiting,
+                        const bucket *actual, GError **error) {
+    bucket *guessed = bucket_with_id(buckets, waiting->guess);
+    if (!guessed || actual->unreproduced)
+        return true;
+    if (guessed == actual) {
+        guessed->guesses_right++;
+        return true;
+    }
+    guessed->guesses_wrong++;
+    return store_save_bucket(findings, guessed, error);
+}
+
+static void remember_sample(bucket *home, const sample *waiting) {
+    const GPtrArray *telling = waiting->entry.smallest.telling;
+    names_add_all(home->cleared, telling);
+    // A cheap key without a telling feature says nothing of the cause.
+    if (!*waiting->guess && telling->len)
+        names_add_recent(home->names, waiting->name, MOST_NAMES);
+}
+
+// For a sample whose findings a bucket has taken.
+static void forget_findings(sample *waiting) {
+    g_array_set_size(waiting->entry.counts, 0);
+    g_ptr_array_set_size(waiting->entry.aliases, 0);
+}
+
+// The sample as it is now, and its queue: while it was reduced, it may have grown or moved.
+static sample *current_sample(const store *findings, const sample *waiting, const char **queue) {
+    static const char *const queues[] = {PENDING, GUESSED};
+    for (size_t i = 0; i < G_N_ELEMENTS(queues); i++) {
+        g_autoptr(sample) current = store_sample(findings, queues[i], waiting->name, NULL);
+        *queue = queues[i];
+        if (current && entry_answers_to(&current->entry, waiting->entry.id))
+            return g_steal_pointer(&current);
+    }
+    *queue = NULL;
+    sample *counted = sample_copy(waiting); // Whoever took it away has counted it.
+    forget_findings(counted);
+    return counted;
+}
+
+bool file_sample(const store *findings, const sample *waiting, const bucket *made,
+                 GHashTable *files, GError **error) {
+    const char *queue;
+    g_autoptr(sample) current = current_sample(findings, waiting, &queue);
+    g_autoptr(GPtrArray) buckets = store_buckets(findings);
+    bucket *existing = bucket_with_id(buckets, made->entry.id);
+    g_autoptr(bucket) opened = existing ? NULL : bucket_copy(made);
+    bucket *home = existing ? existing : opened;
+    entry_join(&home->entry, &made->entry, JOIN_SAME_FINDINGS);
+
+    if (files && is_better_reproducer(made, existing)) {
+        g_autofree char *folder = store_path(findings, "%s", home->entry.id);
+        if (!write_reproducer_files(folder, files, error))
+            return false;
+        bucket_take_reproducer(home, made);
+    }
+    absorb(home, current, buckets);
+    if (!entry_count(&home->entry))
+        entry_count_one(&home->entry, findings->origin);
+    remember_sample(home, current);
+    if (!score_guess(findings, buckets, current, home, error) ||
+        !store_save_bucket(findings, home, error))
+        return false;
+    if (queue)
+        store_delete_sample(findings, queue, current->name);
+    return settle_store(findings, error);
+}
+
+// The bucket takes the sample's findings, but its case is kept in case the guess is wrong.
+static bool move_to_guessed(const store *findings, sample *waiting, bucket *home,
+                            const GPtrArray *buckets, GError **error) {
+    g_autoptr(GBytes) source = store_sample_case(findings, PENDING, waiting);
+    absorb(home, waiting, buckets);
+    forget_findings(waiting);
+    waiting->listed = false;
+    set_text(&waiting->guess, home->entry.id);
+    if ((source && !store_save_sample(findings, GUESSED, waiting, source, error)) ||
+        !store_save_bucket(findings, home, error))
+        return false;
+    store_delete_sample(findings, PENDING, waiting->name);
+    return true;
+}
+
+static bool settle_pending(const store *findings, const GPtrArray *buckets, GError **error) {
+    g_autoptr(GPtrArray) pending = store_samples(findings, PENDING);
+    // By signature, the sample that is listed.
+    g_autoptr(GHashTable) standing_for = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < pending->len; i++) {
+        sample *waiting = pending->pdata[i];
+        bucket *home = guess_bucket(buckets, waiting);
+        char *signature = waiting->entry.smallest.signature;
+        if (home && !move_to_guessed(findings, waiting, home, buckets, error))
+            return false;
+        if (!home && (waiting->listed || !g_hash_table_contains(standing_for, signature)))
+            g_hash_table_insert(standing_for, signature, waiting);
+    }
+    g_autoptr(GList) standing = g_hash_table_get_values(standing_for);
+    for (const GList *each = standing; each; each = each->next) {
+        sample *waiting = each->data;
+        if (waiting->listed)
+            continue;
+        waiting->listed = true;
+        if (!store_save_sample(findings, PENDING, waiting, NULL, error))
+            return false;
+    }
+    return true;
+}
+
+// The surest guesses go first.
+static void limit_guessed(const store *findings, const GPtrArray *buckets) {
+    g_auto(GStrv) names = store_names(findings, GUESSED);
+    if (g_strv_length(names) <= MOST_GUESSED)
+        return;
+    g_autoptr(GPtrArray) guesses = store_samples(findings, GUESSED);
+    for (unsigned tenths = 0; tenths <= 10; tenths++) {
+        for (unsigned i = guesses->len; i-- > 0 && guesses->len > MOST_GUESSED * 3 / 4;) {
+            const sample *waiting = guesses->pdata[i];
+            const bucket *guessed = bucket_with_id(buckets, waiting->guess);
+            if ((guessed ? guess_uncertainty(guessed, waiting) : 1) * 10 > tenths)
+                continue;
+            store_delete_sample(findings, GUESSED, waiting->name);
+            g_ptr_array_remove_index(guesses, i);
+        }
+    }
+}
+
+bool settle_store(const store *findings, GError **error) {
+    g_autoptr(GPtrArray) buckets = store_buckets(findings);
+    if (!store_refresh_known(findings, buckets, error) || !settle_pending(findings, buckets, error))
+        return false;
+    limit_guessed(findings, buckets);
+    store_remove_leftovers(findings);
+    return true;
+}

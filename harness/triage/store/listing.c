@@ -1,0 +1,65 @@
+// The buckets as users see them.
+#include "harness/triage/store/buckets.h"
+
+#include "harness/triage/identity.h"
+#include "harness/triage/store/store.h"
+
+static char *pending_title(const struct description *smallest) {
+    g_autofree char *kind = verdict_words(smallest->verdict);
+    if (smallest->verdict == VERDICT_WRONG_CODE)
+        return g_strconcat(kind, ": not reduced yet", NULL);
+    return g_strdup_printf("%s: %.100s (not reduced yet)", kind, smallest->reason);
+}
+
+// One bucket stands for all the pending findings of a signature: their cheap keys are too many to
+// read, and say too little of their causes.
+static bucket *list_pending(const GPtrArray *pending, const sample *head,
+                            const GPtrArray *listed_before) {
+    bucket *all = bucket_new();
+    all->pending = true;
+    set_text(&all->entry.id, head->entry.id);
+    const sample *best = head;
+    for (unsigned i = 0; i < pending->len; i++) {
+        const sample *waiting = pending->pdata[i];
+        if (!g_str_equal(waiting->entry.smallest.signature, head->entry.smallest.signature))
+            continue;
+        entry_join(&all->entry, &waiting->entry, JOIN_OTHER_FINDINGS);
+        if (waiting->listed && !bucket_with_id(listed_before, waiting->entry.id))
+            entry_add_alias(&all->entry, waiting->entry.id);
+        if (waiting->entry.smallest.instructions < best->entry.smallest.instructions)
+            best = waiting;
+    }
+    description_copy(&all->entry.smallest, &best->entry.smallest);
+    g_autofree char *title = pending_title(&best->entry.smallest);
+    g_autofree char *path = g_strdup_printf("findings/" PENDING "/%s.ll", best->name);
+    set_text(&all->title, title);
+    set_text(&all->path, path);
+    return all;
+}
+
+GPtrArray *buckets_list(const char *folder) {
+    g_autoptr(store) findings = store_open(folder);
+    // Findings move from the queue to the buckets, so reading in this order misses none.
+    g_autoptr(GPtrArray) pending = store_samples(findings, PENDING);
+    GPtrArray *listed = store_buckets(findings);
+    for (unsigned i = 0; i < listed->len; i++) {
+        bucket *filed = listed->pdata[i];
+        g_autofree char *path = g_strdup_printf("findings/%s/repro.ll", filed->entry.id);
+        set_text(&filed->path, path);
+    }
+    for (unsigned i = 0; i < pending->len; i++) {
+        const sample *waiting = pending->pdata[i];
+        if (waiting->listed && !bucket_with_id(listed, waiting->entry.id))
+            g_ptr_array_add(listed, list_pending(pending, waiting, listed));
+    }
+    return listed;
+}
+
+unsigned buckets_left_to_other_builds(const char *folder) {
+    g_autoptr(store) findings = store_open(folder);
+    g_autoptr(GPtrArray) pending = store_samples(findings, PENDING);
+    unsigned count = 0;
+    for (unsigned i = 0; i < pending->len; i++)
+        count += names_contain(((const sample *)pending->pdata[i])->not_on, on_loaded_llvm().build);
+    return count;
+}

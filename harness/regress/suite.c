@@ -1,6 +1,7 @@
 #include "harness/regress/suite.h"
 
 #include "harness/triage/reproducer/verdicts.h"
+#include "harness/triage/store/store.h"
 #include "harness/triage/suspect.h"
 #include "ir/case/directives.h"
 #include "support/error.h"
@@ -31,7 +32,7 @@ static bool is_reproducer(const char *path) {
         return false;
     if (g_str_equal(name, "test.ll") || g_str_equal(name, "original.ll"))
         return !has_neighbour(folder, "repro.sh");
-    if (g_str_has_suffix(folder, "/" PENDING) || g_str_has_suffix(folder, "/" DOUBTS))
+    if (g_str_has_suffix(folder, "/" PENDING) || g_str_has_suffix(folder, "/" GUESSED))
         return !has_neighbour(folder, "../origin");
     return true;
 }

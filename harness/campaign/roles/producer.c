@@ -2,8 +2,8 @@
 #include "harness/campaign/roles/roles.h"
 #include "harness/campaign/shared_state.h"
 #include "harness/triage/store/buckets.h"
-#include "mutators/mutate.h"
-#include "mutators/optimized.h"
+#include "mutators/engine/mutate.h"
+#include "mutators/engine/optimized.h"
 #include "mutators/plugin/protocol.h"
 #include "support/rng.h"
 

@@ -4,7 +4,7 @@
 #include "harness/campaign/reserve.h"
 #include "harness/triage/store/buckets.h"
 #include "ir/case/directives.h"
-#include "mutators/mutate.h"
+#include "mutators/engine/mutate.h"
 #include "oracles/check/check.h"
 #include "support/child.h"
 #include "support/error.h"

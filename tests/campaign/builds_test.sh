@@ -2,8 +2,7 @@
 # A campaign keeps its own LLVM, and two builds of one version are two LLVMs.
 source tests/campaign/campaigns.sh
 
-stock=$("$DIVERGE" --version | awk '$1 == "LLVM" && $2 == 22 { print $NF }')
-[[ -f $stock ]] || skip "LLVM 22 is not installed"
+stock=$(debian_llvm 22) || skip "LLVM 22 is not installed"
 own="$scratch/own build/libLLVM.so"
 mkdir "${own%/*}"
 cp "$stock" "$own"

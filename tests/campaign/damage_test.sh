@@ -64,6 +64,7 @@ ls "${mine[@]}" >/dev/null || fail "a user's file is gone"
 
 # Without these two capabilities, modes bind root too.
 if ((EUID == 0)); then
+    need setpriv
     diverge=(setpriv '--bounding-set=-dac_override,-dac_read_search' '--inh-caps=-all')
     "${diverge[@]}" true || skip "root cannot give up its right to read everything"
     diverge+=("$DIVERGE")

@@ -65,8 +65,8 @@ expect_text "cases a second" "$scratch/out"
 expect "$moved" ".execs >= $execs and .queue >= $queue and .blocks >= $blocks and
     .families == [\"vararg\"] and any(.findings[]; .verdict == \"verifier-mismatch\")"
 
-other=$("$DIVERGE" --version | awk '$1 == "LLVM" { print $2 }' | head -n -1 | tail -n 1)
-[[ -n $other ]] || skip "resuming on another LLVM needs two installed"
+other=$((major == 19 ? 22 : 19))
+[[ $(debian_llvm $other) ]] || skip "resuming on another LLVM needs two installed"
 start_campaign "$moved" --llvm "$other" --triage 0
 wait_until holds "$moved" "(.llvm | startswith(\"$other.\")) and .replayed > 20 and .blocks > 20000"
 stop_campaign TERM 0

@@ -14,6 +14,7 @@ remember() {
 
 check_folder() {
     local lost file
+    [[ -s $scratch/ids && -s $scratch/corpus ]] || fail "there was nothing to lose"
     lost=$(comm -23 <(sort -u "$scratch/ids") <(query "$folder" '.findings[] | .id, .aliases[]' | sort))
     [[ -z $lost ]] || fail "lost the buckets $lost"
     while read -r file; do
@@ -68,4 +69,5 @@ check_folder
 mapfile -t findings < <(find "$folder/findings" -name '*.ll' ! -name test.ll)
 expect_status 0 "$DIVERGE" internal coverage "$folder/corpus" "${findings[@]}" \
     --config "passes=none codegen=O0"
-jq -e '.verdicts["invalid-input"] == null' "$scratch/out" >/dev/null || fail "a case does not parse"
+jq -e '.verdicts | .agree > 0 and .["invalid-input"] == null' "$scratch/out" >/dev/null ||
+    fail "a case does not parse: $(jq .verdicts "$scratch/out")"

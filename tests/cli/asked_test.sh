@@ -2,6 +2,7 @@
 # `agree` means that what the user asked for ran.
 # shellcheck source=tests/support/testing.sh
 . tests/support/testing.sh
+need opt-22
 
 library='define i32 @f(i32 %x) {
   %y = sub i32 %x, 1
@@ -79,13 +80,14 @@ refused 3 'this machine lacks'
 
 # A line that LLVM fails under is a finding, wherever it stands.
 bug=crashes/abi/attributor-unreachable-after-musttail.ll
-if ! "$DIVERGE" check $bug >/dev/null; then
+# Only opt may say that the bug is gone.
+if [[ $(opt-22 -passes='cgscc(attributor-cgscc)' -disable-output $bug 2>&1) == *"Broken module"* ]]; then
     for first in '; RUN: opt -passes=gvn %s' '; RUN: opt -passes=gvm %s' '; config: passes=gvn'; do
         save "$first" "; RUN: opt -passes='cgscc(attributor-cgscc)' %s" "$(grep -v '^;' $bug)"
-        refused 1 invalid-output
+        refused 1 invalid-output --llvm 22
     done
 else
-    echo "SKIP: this LLVM has fixed $bug"
+    echo "SKIP: this LLVM 22 has fixed $bug"
 fi
 
 # Spellings of the config line. Several add up, unless they contradict each other.

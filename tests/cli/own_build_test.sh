@@ -3,10 +3,8 @@
 source tests/support/testing.sh
 
 stock=/usr/lib/llvm-22
-[[ -f $stock/lib/libLLVMCore.a && -x $stock/bin/ld.lld ]] || skip "needs llvm-22-dev and lld-22"
-for tool in c++ jq objcopy; do
-    command -v "$tool" >/dev/null || skip "needs $tool"
-done
+need "$stock"/bin/{ld.lld,llvm-config} afl-fuzz ar c++ cc jq objcopy
+[[ -f $stock/lib/libLLVMCore.a ]] || skip "llvm-22-dev is not installed"
 export XDG_CACHE_HOME=$scratch/cache
 case=seeds/statepoint/explicit-invoke.ll
 

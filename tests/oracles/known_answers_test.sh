@@ -39,7 +39,7 @@ suitable() {
 
 checked=0
 for version in 19 22; do
-    "$DIVERGE" --version | grep -q "^LLVM $version " || continue
+    [[ $(debian_llvm $version) ]] || continue
     "$DIVERGE" check --llvm $version "${files[@]}" >"$scratch/verdicts" || true
     for file in "${files[@]}"; do
         grep -qxE "$file: ($(suitable "$file" $version))" "$scratch/verdicts" ||

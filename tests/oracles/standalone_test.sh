@@ -2,6 +2,7 @@
 # The runtime that ships beside reproducers works with stock llc and cc alone.
 # shellcheck source=tests/support/testing.sh
 . tests/support/testing.sh
+need cc
 
 llc=$(compgen -c llc- | grep -xE 'llc-(19|2[0-3])' | sort | tail -n 1) || skip "no llc is installed"
 runtime=$(dirname "$DIVERGE")/share/diverge/runtime/diverge_runtime.c

@@ -29,7 +29,7 @@ expect_status 0 "${browser[@]}" --dump-dom "file://$scratch/page.html"
 mv "$scratch/out" "$scratch/dom.html"
 
 dom() { xmllint --html --xpath "$1" "$scratch/dom.html" 2>/dev/null; }
-expect_node() { [[ $(dom "count($1)") != 0 ]] || fail "the page has no $1"; }
+expect_node() { [[ $(dom "count($1) > 0") == true ]] || fail "the page has no $1"; }
 
 [[ $(dom 'count(//script | //img | //link | //*[@src] | //*[@href])') == 0 ]] ||
     fail "the page has a script, or refers to another file"

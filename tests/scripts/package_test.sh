@@ -2,7 +2,7 @@
 # The .deb's contents work for an ordinary user, from another folder, with no checkout in reach.
 source tests/support/testing.sh
 
-need dpkg-deb dpkg-shlibdeps cpack file man jq afl-fuzz
+need dpkg-deb dpkg-shlibdeps cmake cpack file man jq afl-fuzz setpriv
 expect_status 0 cpack --config "$(dirname "$DIVERGE")/CPackConfig.cmake" -B "$scratch/package"
 deb=$(echo "$scratch"/package/*.deb)
 expect_status 0 dpkg-deb --field "$deb" Depends

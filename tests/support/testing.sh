@@ -39,3 +39,9 @@ need() {
         command -v "$tool" >/dev/null || skip "$tool is not installed"
     done
 }
+
+# debian_llvm MAJOR: prints the path of Debian's libLLVM, or fails. A test must not ask diverge
+# what is installed: a broken diverge would then get the test skipped.
+debian_llvm() {
+    compgen -G "/usr/lib/x86_64-linux-gnu/libLLVM.so.$1.[0-9]"
+}

@@ -27,8 +27,15 @@ static GBytes *printing(const char *escaped, const char *ending) {
     return text_bytes(text);
 }
 
+// NULL where there is none. A broken search must not get the tests skipped.
+static char *installed_lit(void) {
+    g_autofree char *debian = g_strdup_printf("/usr/lib/llvm-%u/bin/lit", llvm_major());
+    return g_file_test(debian, G_FILE_TEST_IS_EXECUTABLE) ? g_steal_pointer(&debian)
+                                                          : llvm_companion_tool("lit");
+}
+
 static int run_lit(GBytes *source, const check_result *result) {
-    g_autofree char *lit = llvm_companion_tool("lit");
+    g_autofree char *lit = installed_lit();
     g_autofree char *tools = g_path_get_dirname(lit);
     g_autofree char *folder = g_dir_make_tmp("diverge-lit-XXXXXX", NULL);
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
@@ -49,7 +56,7 @@ static int run_lit(GBytes *source, const check_result *result) {
 
 // Takes over the two programs.
 static void assert_tells_apart(GBytes *right, GBytes *wrong) {
-    g_autofree char *lit = llvm_companion_tool("lit");
+    g_autofree char *lit = installed_lit();
     struct check_options options = check_defaults();
     g_autoptr(check_result) result = check_source("right", right, &options);
     assert_int_equal(result->verdict, VERDICT_AGREE);

@@ -1,4 +1,4 @@
-// Work that LLVM may crash runs in a forked child.
+// Runs a function in a forked child, so that a crash in LLVM does not end the caller.
 #pragma once
 
 #include <glib.h>

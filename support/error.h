@@ -1,3 +1,4 @@
+// Error messages for the user.
 #pragma once
 
 #include <glib.h>

@@ -1,3 +1,4 @@
+// Reads, writes and lists files.
 #pragma once
 
 #include <glib.h>

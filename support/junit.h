@@ -1,4 +1,4 @@
-// One JUnit XML test suite.
+// Writes a JUnit XML test suite.
 #pragma once
 
 #include <glib.h>

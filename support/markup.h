@@ -1,3 +1,4 @@
+// Escapes text for HTML and XML.
 #pragma once
 
 #include <glib.h>

@@ -1,4 +1,4 @@
-// Small sets of strings, in the order of their adding: GPtrArrays that own their elements.
+// Small sets of strings that keep their insertion order: GPtrArrays that own their elements.
 #pragma once
 
 #include <glib.h>

@@ -1,5 +1,5 @@
-// What a campaign's readers pass over because it is damaged or unreadable. It needs no LLVM, and
-// the campaign may be running.
+// Reports the damaged or unreadable files of a campaign folder, which other code silently skips. It
+// needs no LLVM, and the campaign may be running.
 #pragma once
 
 #include <glib.h>

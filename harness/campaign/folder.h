@@ -1,4 +1,4 @@
-// A campaign's folder: its marker, its locks and its corpus. docs/campaigns.md gives the format.
+// A campaign's folder: campaign.json, the locks and the corpus. docs/campaigns.md gives the format.
 #pragma once
 
 #include "support/files.h"

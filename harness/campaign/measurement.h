@@ -1,5 +1,5 @@
-// What one LLVM build made of the corpus, as saved in coverage/BUILD/. It spares a resumed campaign
-// from running every case again.
+// The coverage of the corpus on one LLVM build, and each case's cost, as saved in coverage/BUILD/.
+// With it a resumed campaign need not run every case again.
 #pragma once
 
 #include "harness/campaign/coverage/bitmap.h"
@@ -21,7 +21,7 @@ struct measured_case {
 typedef struct measurement {
     uint32_t block_count;
     uint8_t *reached; // A bit for each block.
-    uint8_t *claimed; // Those that a parent reaches.
+    uint8_t *claimed; // Those that a parent (a corpus case that may be mutated) reaches.
     GArray *cases;    // struct measured_case.
 } measurement;
 

@@ -1,3 +1,4 @@
+// Merges campaign folders, for `diverge merge`.
 #pragma once
 
 #include <glib.h>

@@ -1,5 +1,5 @@
-// One node's counts and history, as saved in nodes/NAME/. A campaign's figures are the sums over
-// its nodes.
+// A node is one `diverge fuzz` that works in a campaign folder; on a cluster there are several.
+// These are its counts and history, as saved in nodes/NAME/. A campaign's figures are their sums.
 #pragma once
 
 #include "harness/campaign/tally.h"

@@ -1,4 +1,4 @@
-// A campaign's state in words.
+// Prints a campaign's state as text, for `diverge status` and at the end of a run.
 #pragma once
 
 #include "harness/campaign/summary.h"

@@ -1,4 +1,4 @@
-// The LLVM that a campaign last ran on, as its campaign.json describes it.
+// Records in campaign.json which LLVM a campaign ran on, so that it resumes on the same one.
 #pragma once
 
 #include "harness/triage/store/entry.h"

@@ -1,5 +1,5 @@
-// The live state that one node's processes share. Any of them may be killed at any moment, so it
-// holds no locks: only counters, flags and tables that are filled by atomic operations.
+// The shared memory of one node's processes (roles/roles.h): settings, counts, coverage and queued
+// seeds. Any process may be killed at any moment, so there are no locks, only atomic operations.
 #pragma once
 
 #include "harness/campaign/measurement.h"
@@ -67,8 +67,8 @@ struct shared_state {
     struct tally tally;
     uint64_t starting_microseconds[CPU_PART_COUNT]; // What earlier runs had used.
     _Atomic uint64_t finding_changes;
-    _Atomic uint64_t impatient_until; // In the campaign's CPU microseconds.
-    _Atomic bool closing;             // The time is nearly up.
+    _Atomic uint64_t short_timeout_until; // In the campaign's CPU microseconds.
+    _Atomic bool closing;                 // The time is nearly up.
     _Atomic bool failing, failed;
     char failure[1024];
     struct job_state job_states[JOB_LIMIT];
@@ -83,7 +83,8 @@ struct shared_state {
 
     uint32_t block_count;
     _Atomic uint32_t reached_count;
-    _Atomic uint8_t bitmaps[]; // Reached, then claimed.
+    _Atomic uint8_t
+        bitmaps[]; // The blocks that any case reached, then those "claimed" by a parent.
 };
 
 struct shared_state *shared_new(uint32_t block_count, int *descriptor, GError **error);

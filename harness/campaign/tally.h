@@ -1,4 +1,5 @@
-// What a campaign counts. Workers add to one tally in shared memory, and it is saved as JSON.
+// A campaign's counters: cases, verdicts, CPU time and each mutator's results. Workers add to them
+// in shared memory, and they are saved as JSON.
 #pragma once
 
 #include "oracles/result/verdict.h"

@@ -126,8 +126,8 @@ static void add_function_cases(struct conversion *job, GBytes *text, unsigned po
     const char *function = job->functions->pdata[position];
     unsigned count = job->configs->len;
     for (unsigned i = 0; i < count; i++) {
-        unsigned hands = MIN(count, job->functions->len);
-        if (job->purpose != IMPORT_TO_SEED || i % hands == position % hands)
+        unsigned groups = MIN(count, job->functions->len);
+        if (job->purpose != IMPORT_TO_SEED || i % groups == position % groups)
             add_case(job,
                      config_for(job, &g_array_index(job->configs, struct config, i), processor),
                      text, function, false);

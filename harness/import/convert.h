@@ -1,4 +1,4 @@
-// The import of one module. LLVM may crash on it, so this runs in a child.
+// Turns one module into cases. LLVM may crash on it, so this runs in a child.
 #pragma once
 
 #include "harness/import/import.h"

@@ -1,4 +1,4 @@
-// Chooses few cases that between them reach every block that any reaches.
+// Corpus minimization as set cover: chooses few cases that reach all the blocks that any case does.
 #pragma once
 
 #include <glib.h>

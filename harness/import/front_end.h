@@ -1,4 +1,4 @@
-// C and C++ come in through clang.
+// Compiles C and C++ inputs to IR with clang.
 #pragma once
 
 #include <glib.h>

@@ -16,7 +16,7 @@ enum import_purpose {
     // Only cases with a defined result and within CASE_SIZE_LIMIT: each function under each
     // configuration.
     IMPORT_TO_KEEP,
-    // For a campaign. The configurations are dealt out over the functions, and a module that the
+    // For a campaign. The configurations are spread over the functions, and a module that the
     // runnable cases do not cover also yields `compile_only` ones. Verifier cases pass through, as
     // do those with both a main and a `; config:` line.
     IMPORT_TO_SEED,

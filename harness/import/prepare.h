@@ -1,4 +1,5 @@
-// Takes out of a module what only a linker, a loader or another runtime could honour.
+// Removes from a module what diverge cannot run, because it needs a linker, a loader or another
+// language's runtime.
 #pragma once
 
 #include "ir/libllvm/llvm.h"

@@ -1,4 +1,5 @@
-// Cuts what a RUN line or a function's attributes ask for down to what a case can be judged under.
+// Keeps those passes, options and CPU features of a RUN line or of a function's attributes with
+// which diverge can compile and judge a case.
 #pragma once
 
 #include "ir/case/config.h"

@@ -1,4 +1,5 @@
-// The regression suite: reproducers that record their own verdicts (verdicts.h).
+// `diverge regress`: checks reproducers again, and compares each verdict with the one recorded in
+// the file (harness/triage/reproducer/verdicts.h).
 #pragma once
 
 #include "harness/reduce/recheck.h"

@@ -1,3 +1,4 @@
+// The table of findings in the HTML report.
 #pragma once
 
 #include "support/files.h"

@@ -1,5 +1,5 @@
-// What a CI system shows of a campaign. `summary` is from campaign_summary, `known` from
-// known_read.
+// A campaign's results in the forms that CI systems show. `summary` is from campaign_summary,
+// `known` from known_read.
 #pragma once
 
 #include "harness/campaign/summary.h"

@@ -1,3 +1,4 @@
+// Helpers that write HTML.
 #pragma once
 
 #include <glib.h>

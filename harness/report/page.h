@@ -1,3 +1,4 @@
+// The HTML report of a campaign.
 #pragma once
 
 #include "harness/campaign/summary.h"

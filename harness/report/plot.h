@@ -1,3 +1,4 @@
+// The plots in the HTML report.
 #pragma once
 
 #include "support/files.h"

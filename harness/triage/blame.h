@@ -1,4 +1,4 @@
-// Finds the part of LLVM that a finding comes from.
+// Finds the pass that causes a finding, by bisecting the pipeline.
 #pragma once
 
 #include "harness/triage/suspect.h"

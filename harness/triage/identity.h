@@ -1,4 +1,5 @@
-// What tells one bug from another: signatures, key features, ids and titles.
+// Decides which findings count as the same bug, and gives that bug an id and a title. A bucket is
+// the set of findings with one id.
 #pragma once
 
 #include "harness/triage/triage.h"

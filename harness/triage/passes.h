@@ -1,4 +1,4 @@
-// Pass names and pipelines, as text.
+// Pass names as opt and llc spell them, and the shorter pipelines that triage tries.
 #pragma once
 
 #include <glib.h>

@@ -4,7 +4,7 @@
 #include "harness/triage/suspect.h"
 
 // Drops options, CPU features and passes, and moves the CPU and the codegen level to llc's
-// plainest. With `same_symptom`, wrong code must also go on behaving as it did: a large case may
+// simplest. With `same_symptom`, wrong code must also go on behaving as it did: a large case may
 // hold a second bug, which another configuration would bring out.
 void simplify_config(struct suspect *suspect, bool same_symptom);
 

@@ -1,4 +1,5 @@
-// A failing case under investigation. It changes only into cases that keep its failure.
+// The failing case that triage is working on. A step tries a changed case or configuration, and
+// keeps it only if it still fails in the same way.
 #pragma once
 
 #include "harness/reduce/reduce.h"

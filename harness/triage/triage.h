@@ -1,5 +1,5 @@
-// From a failing case to a small, explained one: blame, the smallest configuration, reduction, and
-// blame again. LLVM runs only in children, so the caller is safe.
+// Triages one failing case: finds the pass at fault, simplifies the configuration, reduces the IR,
+// and finds the pass again. LLVM runs only in child processes, so it cannot crash the caller.
 #pragma once
 
 #include "harness/reduce/reduce.h"
@@ -28,7 +28,7 @@ typedef struct finding {
 } finding;
 
 // `options` are the reducer's: its jobs, limits on time, interrupt flag and progress callback serve
-// the whole chain, and `best` in the callback is always a failing case with its own config line.
+// every step, and `best` in the callback is always a failing case with its own config line.
 // `check.config`, if set, overrides the case's. `failure` and `confirms` are set here. Never NULL.
 finding *triage(const char *name, GBytes *source, const struct reduce_options *options);
 

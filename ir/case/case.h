@@ -1,4 +1,5 @@
-// A parsed case: a module in a context of its own, and what its comments say.
+// A case is one test program: an IR module, with comments at the top that say how to compile it.
+// This is its parsed form, in an LLVM context of its own.
 #pragma once
 
 #include "ir/case/source.h"

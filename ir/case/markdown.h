@@ -1,4 +1,4 @@
-// IR as it is pasted from a bug report or a chat.
+// Extracts the IR from Markdown, as pasted from a bug report or a chat.
 #pragma once
 
 #include <glib.h>

@@ -1,4 +1,4 @@
-// The bytes of a case, read without LLVM.
+// Reads a case's file and its "; KEY: value" comment lines (directives), without LLVM.
 #pragma once
 
 #include "ir/case/config.h"

@@ -1,5 +1,5 @@
-// Newer LLVMs still read what older ones wrote, but not the reverse. A reproducer in the older
-// spelling can be tried on every version, which is how a regression shows.
+// Rewrites IR in the syntax of older LLVMs. Newer ones still read that, but not the reverse, so a
+// reproducer in the older syntax can be tried on every version.
 #pragma once
 
 #include <glib.h>

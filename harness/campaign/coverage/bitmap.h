@@ -1,4 +1,4 @@
-// A set of blocks, with a bit for each.
+// A set of LLVM's basic blocks, one bit for each.
 #pragma once
 
 #include <stdbool.h>

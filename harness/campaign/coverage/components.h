@@ -1,4 +1,4 @@
-// Names the parts of a stripped libLLVM from the symbols that it exports.
+// Divides a stripped libLLVM into components, such as InstCombine, by the symbols that it exports.
 #pragma once
 
 #include "harness/campaign/coverage/coverage.h"

@@ -1,5 +1,5 @@
-// One afl-fuzz. Its folder under afl/ is only a working copy: the corpus and the findings are saved
-// elsewhere, so it can be killed at any moment, and every start begins a new folder.
+// Starts one afl-fuzz and cleans up after it. Its folder under afl/ is only a working copy: the
+// corpus and the findings are saved elsewhere, so it can be killed at any moment.
 #pragma once
 
 #include "harness/campaign/driver/service.h"

@@ -1,4 +1,5 @@
-// Carries a node's shared state from one run to the next.
+// Saves a node's counts, history and coverage in the campaign folder, and restores them on
+// resuming.
 #pragma once
 
 #include "harness/campaign/coverage/coverage.h"

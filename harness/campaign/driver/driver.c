@@ -253,7 +253,7 @@ static bool prepare(struct driver *driver, GError **error) {
 }
 
 // Space is freed first, in case a full disk is why the campaign ends.
-static bool wind_up(struct driver *driver, GError **error) {
+static bool shut_down(struct driver *driver, GError **error) {
     double now = seconds_running(driver);
     supervisor_stop(&driver->supervisor);
     relay_notes(driver);
@@ -294,7 +294,7 @@ bool campaign_run(const struct campaign_options *options, unsigned *new_buckets,
     if (fine) {
         supervisor_init(&driver->supervisor);
         fine = fuzz(driver, error);
-        fine = wind_up(driver, fine ? error : NULL) && fine;
+        fine = shut_down(driver, fine ? error : NULL) && fine;
         *new_buckets = report(driver);
         g_prefix_error(error, "the campaign cannot go on: ");
     }

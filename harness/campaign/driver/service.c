@@ -35,7 +35,7 @@ bool service_start(struct service *service, GStrv arguments, GStrv environment,
     return true;
 }
 
-void service_listen(struct service *service) {
+void service_read_output(struct service *service) {
     if (!service->pid)
         return;
     char chunk[4096];
@@ -57,7 +57,7 @@ char *service_take_line(struct service *service) {
 }
 
 void service_ended(struct service *service, int wait_status) {
-    service_listen(service);
+    service_read_output(service);
     close(service->pipe);
     service->pid = 0;
     service->wait_status = wait_status;
@@ -69,7 +69,7 @@ bool service_may_retry(struct service *service) {
     return ++service->failures <= FAILURE_LIMIT;
 }
 
-char *service_last_words(const struct service *service) {
+char *service_describe_end(const struct service *service) {
     int status = service->wait_status;
     GString *words = g_string_new(NULL);
     if (WIFSIGNALED(status))

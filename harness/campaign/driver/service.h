@@ -1,4 +1,4 @@
-// A child process that the driver keeps running.
+// One child process of the supervisor: its output, its exit status and when to restart it.
 #pragma once
 
 #include <glib.h>
@@ -16,12 +16,12 @@ struct service {
 };
 
 // The child gets a process group of its own, so that Ctrl-C reaches only the driver, and dies with
-// the driver. `descriptors` are the descriptors that it finds from STATE_DESCRIPTOR on.
+// the driver. It finds `descriptors` at the numbers from STATE_DESCRIPTOR on.
 bool service_start(struct service *service, GStrv arguments, GStrv environment,
                    const int descriptors[3], GError **error);
 
 // Reads what it has printed, without waiting.
-void service_listen(struct service *service);
+void service_read_output(struct service *service);
 
 // The next whole line of `output`, or NULL.
 char *service_take_line(struct service *service);
@@ -32,8 +32,8 @@ void service_ended(struct service *service, int wait_status);
 // Counts a failure and sets `restart_at`, later each time. False once it keeps failing.
 bool service_may_retry(struct service *service);
 
-// How it ended and the last that it said, for an error message.
-char *service_last_words(const struct service *service);
+// How it ended and its last output, for an error message.
+char *service_describe_end(const struct service *service);
 
 void service_signal(const struct service *service, int signal_number);
 void service_clear(struct service *service);

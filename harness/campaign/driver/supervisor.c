@@ -101,7 +101,7 @@ static bool plan_restart(struct supervisor *supervisor, struct process *process,
     if (was_healthy)
         service->failures = 0;
     supervisor->shared->tally.counters[COUNTER_RESTARTS]++;
-    g_autofree char *words = service_last_words(service);
+    g_autofree char *words = service_describe_end(service);
     if (!service_may_retry(service))
         return fail_with(error, "%s keeps failing; the last time it %s", names[process->role],
                          words);
@@ -122,7 +122,7 @@ bool supervisor_poll(struct supervisor *supervisor, GError **error) {
     for (struct process *process = supervisor->processes;
          process < supervisor->processes + supervisor->process_count; process++) {
         struct service *service = &process->service;
-        service_listen(service);
+        service_read_output(service);
         charge_afl(supervisor, process);
         if (!service->pid && !service->done && g_get_monotonic_time() >= service->restart_at &&
             !start(supervisor, process, error))

@@ -1,4 +1,5 @@
-// The processes of one node: an afl-fuzz for each job, the seed loader and the triagers.
+// Starts the processes of one node, and restarts those that die: an afl-fuzz for each job, the seed
+// loader and the triagers.
 #pragma once
 
 #include "harness/campaign/coverage/coverage.h"

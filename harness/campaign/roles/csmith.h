@@ -1,4 +1,4 @@
-// Small programs from csmith, through the clang that matches the loaded LLVM.
+// Generates a small C program with csmith, and compiles it to IR with the loaded LLVM's clang.
 #pragma once
 
 #include "support/rng.h"

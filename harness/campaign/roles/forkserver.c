@@ -36,28 +36,29 @@ bool forkserver_attach(struct forkserver *server, GError **error) {
            fail_with(error, "cannot attach afl-fuzz's System V shared memory");
 }
 
-static bool tell(uint32_t word) {
+static bool send_word(uint32_t word) {
     return write(STATUS_DESCRIPTOR, &word, sizeof word) == sizeof word;
 }
 
-static bool hear(void) {
+static bool receive_word(void) {
     uint32_t word;
     return read(CONTROL_DESCRIPTOR, &word, sizeof word) == sizeof word;
 }
 
-bool forkserver_greet(struct forkserver *server) {
+bool forkserver_handshake(struct forkserver *server) {
     // Children run miscompiled code, which must not be able to write to the map.
     madvise(server->map, AFL_MAP_SIZE, MADV_DONTFORK);
-    return tell(OPTIONS_FOLLOW | OPTION_MAP_SIZE(AFL_MAP_SIZE) | OPTION_SHARED_INPUT) && hear();
+    return send_word(OPTIONS_FOLLOW | OPTION_MAP_SIZE(AFL_MAP_SIZE) | OPTION_SHARED_INPUT) &&
+           receive_word();
 }
 
 GBytes *forkserver_next(struct forkserver *server) {
-    if (!hear() || !tell(getpid()))
+    if (!receive_word() || !send_word(getpid()))
         return NULL;
     return g_bytes_new(server->input->text, server->input->size);
 }
 
 // Findings have a store of their own, so to afl-fuzz every run ends well.
 bool forkserver_finish(void) {
-    return tell(0);
+    return send_word(0);
 }

@@ -15,7 +15,7 @@ struct forkserver {
 
 // Attaches afl-fuzz's shared memory. Do it first thing: until then, a kill would leak the segments.
 bool forkserver_attach(struct forkserver *server, GError **error);
-bool forkserver_greet(struct forkserver *server);
+bool forkserver_handshake(struct forkserver *server);
 
 // Waits for the next input; NULL once afl-fuzz has gone.
 GBytes *forkserver_next(struct forkserver *server);

@@ -1,3 +1,5 @@
+// Makes the next case whenever diverge's plug-in in afl-fuzz asks: a queued seed, a mutant or a new
+// program. It is a process of its own so that a crash in LLVM does not end afl-fuzz.
 #include "harness/campaign/folder.h"
 #include "harness/campaign/roles/roles.h"
 #include "harness/campaign/shared_state.h"

@@ -4,7 +4,7 @@
 // afl-fuzz's target: checks cases, records findings and keeps what reaches new blocks.
 int worker_main(int argc, char **argv);
 
-// The plug-in's helper: makes the next case.
+// Makes the next case, for the plug-in in afl-fuzz.
 int producer_main(int argc, char **argv);
 
 // Brings in seeds (its arguments are the user's), unmeasured corpus files and csmith programs.

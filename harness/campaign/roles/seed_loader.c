@@ -1,5 +1,5 @@
-// What it prints reaches the user as notes. If it is restarted it begins again, and passes over the
-// cases that have been tried.
+// Queues seeds, unmeasured corpus files and csmith programs for the producers. What it prints is
+// shown to the user. After a restart it begins again, and skips the cases that have been tried.
 #include "harness/campaign/folder.h"
 #include "harness/campaign/roles/csmith.h"
 #include "harness/campaign/roles/roles.h"

@@ -17,8 +17,8 @@ enum {
     MACHINE_VERIFIED_ONE_IN = 24, // It makes code generation several times slower.
     SEED_STEPS = 20000000,
     RECORD_SECONDS = 30,
-    IMPATIENT_MILLISECONDS = 600,
-    IMPATIENCE_FACTOR = 30,
+    SHORT_TIMEOUT_MILLISECONDS = 600,
+    SHORT_TIMEOUT_FACTOR = 30,
     MOST_BLOCKS_CREDITED = 500, // The first cases reach what any case would.
     USUAL_YIELD_CASES = 2000,
     TRAP_MICROSECONDS = 3,
@@ -183,14 +183,14 @@ static void charge_stages(struct tally *tally, const check_result *result) {
 static check_result *check_in_time(struct shared_state *shared, GBytes *source,
                                    struct check_options options, enum origin origin) {
     uint64_t now = tally_cpu_microseconds(&shared->tally);
-    bool patient = is_chosen(origin) || now >= shared->impatient_until;
-    if (!patient)
-        options.compile_ms = IMPATIENT_MILLISECONDS;
+    bool full_timeout = is_chosen(origin) || now >= shared->short_timeout_until;
+    if (!full_timeout)
+        options.compile_ms = SHORT_TIMEOUT_MILLISECONDS;
     check_result *result = check_source("case", source, &options);
     uint64_t spent = microseconds_of(result);
-    if (patient && spent > IMPATIENT_MILLISECONDS * UINT64_C(1000))
-        shared->impatient_until = now + spent * IMPATIENCE_FACTOR;
-    if (!patient && result->verdict == VERDICT_COMPILER_HANG)
+    if (full_timeout && spent > SHORT_TIMEOUT_MILLISECONDS * UINT64_C(1000))
+        shared->short_timeout_until = now + spent * SHORT_TIMEOUT_FACTOR;
+    if (!full_timeout && result->verdict == VERDICT_COMPILER_HANG)
         result->verdict = VERDICT_TOO_LONG;
     return result;
 }

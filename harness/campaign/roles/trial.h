@@ -1,4 +1,5 @@
-// One case's way through a campaign: checked, counted, and kept as a finding or a parent.
+// What a worker does with one case: checks it, records any finding, and adds it to the corpus if it
+// reached new blocks of LLVM.
 #pragma once
 
 #include "harness/campaign/coverage/coverage.h"

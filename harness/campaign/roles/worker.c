@@ -1,7 +1,8 @@
-// A breakpoint fires once, so a block is new to one case only, and a map with a byte for each of
-// millions of blocks would just slow afl-fuzz down. Instead each queue entry gets one byte that
-// stands for all the blocks it reached first, and a few more that say how many those were. When
-// afl-fuzz runs an entry again, to calibrate or to sync, it gets the same map without any LLVM.
+// The program that afl-fuzz runs. It checks each case and fills in AFL++'s coverage map. Our
+// breakpoints fire only once, and LLVM has millions of blocks, so the map is not a byte for each
+// block. Instead each queue entry gets one byte that stands for all the blocks that it reached
+// first, and a few more that say how many those were. When afl-fuzz runs an entry again, to
+// calibrate or to sync, it gets the same map without running LLVM.
 #include "harness/campaign/folder.h"
 #include "harness/campaign/roles/forkserver.h"
 #include "harness/campaign/roles/roles.h"
@@ -16,7 +17,7 @@
 enum {
     GAUGE_BYTES = 32,
     QUEUE_LIMIT = 6000, // afl-fuzz's work for each new entry grows with its queue.
-    FREE_PLACES = 100,
+    ALWAYS_ENQUEUED = 100,
     LIFETIME_MINUTES = 30,
 };
 G_STATIC_ASSERT(GAUGE_BYTES + QUEUE_LIMIT <= AFL_MAP_SIZE);
@@ -36,11 +37,11 @@ static void enqueue(struct worker *worker, uint64_t hash) {
     g_hash_table_insert(worker->queue, GSIZE_TO_POINTER(hash), GUINT_TO_POINTER(byte));
 }
 
-// Early on, half of all cases reach a new block. afl-fuzz would spend more on filing those than on
-// giving them turns, so the less worthy wait in the corpus for a later draw.
-static bool earns_a_place(const struct worker *worker, const struct measured_case *parent) {
+// Early on, half of all cases reach a new block. afl-fuzz would spend more time adding those to its
+// queue than mutating them, so the less promising stay only in the corpus until it next starts.
+static bool should_enqueue(const struct worker *worker, const struct measured_case *parent) {
     struct rng rng = {parent->hash};
-    return g_hash_table_size(worker->queue) < FREE_PLACES ||
+    return g_hash_table_size(worker->queue) < ALWAYS_ENQUEUED ||
            rng_fraction(&rng) < parent_worth(parent);
 }
 
@@ -61,7 +62,7 @@ static void handle(struct worker *worker, GBytes *source, uint64_t hash) {
     // queue.
     const struct case_slot *known = shared_find_case(shared, hash);
     if (known && known->measured.is_parent && known->serial >= worker->first_serial &&
-        earns_a_place(worker, &known->measured))
+        should_enqueue(worker, &known->measured))
         enqueue(worker, hash);
 }
 
@@ -103,7 +104,7 @@ int worker_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
     worker.retirement = g_get_monotonic_time() + LIFETIME_MINUTES * G_TIME_SPAN_MINUTE;
     offer_queue_to_all(&worker);
 
-    for (bool heard = forkserver_greet(&worker.server); heard; heard = forkserver_finish()) {
+    for (bool heard = forkserver_handshake(&worker.server); heard; heard = forkserver_finish()) {
         g_autoptr(GBytes) source = forkserver_next(&worker.server);
         if (!source)
             break;

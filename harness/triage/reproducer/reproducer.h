@@ -1,4 +1,4 @@
-// All the files that explain a finding.
+// Writes a finding's reproducer folder: repro.ll, repro.sh, test.ll and report.md.
 #pragma once
 
 #include "harness/triage/triage.h"

@@ -1,4 +1,5 @@
-// How stock opt, llc and cc do what diverge did. Arguments are quoted for a shell, and for lit.
+// The command lines with which LLVM's own ("stock") opt and llc, and cc, repeat a check without
+// diverge. Arguments are quoted for a shell, and for lit.
 #pragma once
 
 #include "oracles/check/check.h"

@@ -1,4 +1,4 @@
-// Finds what the store's readers pass over. The campaign may be running meanwhile.
+// Reports the store's damaged files, which other code skips. The campaign may be running.
 #include "harness/triage/store/buckets.h"
 
 #include "harness/triage/store/store.h"

@@ -1,5 +1,6 @@
-// The entries of the findings store: buckets, and samples that await reduction. entry_json.c reads
-// and writes them. No text or array in them is NULL, and a GPtrArray is a set (support/names.h).
+// The entries of the findings store. A bucket is one bug and its reduced reproducer. A sample is a
+// group of similar findings that are not yet reduced. entry_json.c reads and writes them. No text
+// or array in them is NULL, and a GPtrArray is a set (support/names.h).
 #pragma once
 
 #include "harness/triage/reproducer/version_table.h"

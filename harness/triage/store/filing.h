@@ -1,4 +1,4 @@
-// Moves findings between the queues and the buckets. The store must be locked.
+// Moves samples into buckets, and between the store's two queues. The store must be locked.
 #pragma once
 
 #include "harness/triage/store/store.h"

@@ -15,7 +15,7 @@ static bool may_run_pass(const bucket *filed, const sample *waiting) {
 }
 
 // Wrong code from the passes is no bug of the back end, nor the other way round.
-static bool is_relative(const bucket *filed, const sample *waiting) {
+static bool may_be_same_bug(const bucket *filed, const sample *waiting) {
     return g_str_equal(filed->entry.smallest.signature, waiting->entry.smallest.signature) &&
            !filed->unreproduced &&
            (!*waiting->side || filed->stage == BLAME_UNKNOWN ||
@@ -24,7 +24,7 @@ static bool is_relative(const bucket *filed, const sample *waiting) {
 
 // How exactly the sample meets the bucket's needs; negative if it does not.
 static int fit(const bucket *filed, const sample *waiting) {
-    if (!is_relative(filed, waiting) || !entry_has_llvms_of(&filed->entry, &waiting->entry))
+    if (!may_be_same_bug(filed, waiting) || !entry_has_llvms_of(&filed->entry, &waiting->entry))
         return -1;
     if (filed->conclusive)
         return 0;
@@ -55,7 +55,7 @@ static double novelty_in_passes(const GPtrArray *buckets, const sample *waiting)
     json_int_t most = 0;
     for (unsigned i = 0; i < buckets->len; i++) {
         const bucket *filed = buckets->pdata[i];
-        if (is_relative(filed, waiting) && may_run_pass(filed, waiting))
+        if (may_be_same_bug(filed, waiting) && may_run_pass(filed, waiting))
             most = MAX(most, entry_count(&filed->entry));
     }
     return 0.4 + 0.6 / sqrt(1 + (double)most);
@@ -71,7 +71,7 @@ double guess_novelty(const GPtrArray *buckets, const sample *waiting) {
     unsigned relatives = 0;
     for (unsigned i = 0; i < buckets->len; i++) {
         const bucket *filed = buckets->pdata[i];
-        if (!is_relative(filed, waiting))
+        if (!may_be_same_bug(filed, waiting))
             continue;
         relatives++;
         for (unsigned j = 0; j < telling->len; j++)

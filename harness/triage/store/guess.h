@@ -3,7 +3,7 @@
 
 #include "harness/triage/store/entry.h"
 
-// The bucket whose needs the sample meets most exactly, or NULL. Borrowed from `buckets`, which may
+// The bucket whose features best match the sample's, or NULL. Borrowed from `buckets`, which may
 // be whole entries or the summaries in known.json.
 bucket *guess_bucket(const GPtrArray *buckets, const sample *waiting);
 

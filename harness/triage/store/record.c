@@ -1,4 +1,4 @@
-// What a campaign's worker does with a finding, and what it learns from the buckets.
+// Stores a worker's new finding, and derives from the buckets which features to generate less of.
 #include "harness/triage/store/buckets.h"
 
 #include "harness/triage/identity.h"
@@ -158,9 +158,9 @@ static void avoidance_clear(void *element) {
     g_strfreev((GStrv)((struct avoidance *)element)->features);
 }
 
-// To avoid loops, shifts or one of its options would starve a pass for the sake of one bug in it. A
-// construct or an intrinsic leaves it the rest of its input.
-static bool would_starve_a_pass(const bucket *filed) {
+// Generating fewer loops or shifts, or dropping an option, would leave a pass almost untested
+// because of one bug. Avoiding a rare construct or an intrinsic does not.
+static bool is_too_broad_to_avoid(const bucket *filed) {
     for (unsigned i = 0; filed->stage == BLAME_MIDDLE_END && i < filed->steering->len; i++) {
         const char *feature = filed->steering->pdata[i];
         if (is_setting(feature) || (!g_str_has_prefix(feature, "llvm.") &&
@@ -179,7 +179,7 @@ GArray *buckets_avoidances(const char *folder) {
         const bucket *filed = known->pdata[i];
         const GPtrArray *needs = filed->steering;
         json_int_t count = entry_count(&filed->entry);
-        if (count < COUNT_BEFORE_STEERING || !needs->len || would_starve_a_pass(filed) ||
+        if (count < COUNT_BEFORE_STEERING || !needs->len || is_too_broad_to_avoid(filed) ||
             !names_contain(filed->entry.builds, on_loaded_llvm().build))
             continue;
         GStrv features = g_new0(char *, needs->len + 1);

@@ -12,6 +12,7 @@
 
 #include "harness/triage/store/entry.h"
 
+// The two queues of samples, by the names of their folders.
 #define PENDING "pending"
 #define GUESSED "doubts"
 

@@ -1,4 +1,4 @@
-// Brings an older diverge's entries up to date.
+// Adds the LLVM build to entries that an older diverge wrote without one.
 #include "harness/triage/store/buckets.h"
 
 #include "harness/triage/store/store.h"

@@ -1,6 +1,7 @@
 #include "harness/import/import.h"
 
 #include "harness/cli/cli.h"
+#include "harness/import/pack.h"
 #include "harness/import/tally.h"
 #include "support/files.h"
 
@@ -37,7 +38,11 @@ static bool save_cases(const char *name, const import_result *result, unsigned i
                        unsigned count, void *context) {
     struct importing *importing = context;
     tally_input(importing->counts, name, result);
-    importing->incomplete |= import_was_unreadable(result);
+    // A file that is only too large or badly compressed is of no use, like one that does not parse.
+    importing->incomplete |=
+        import_was_unreadable(result) &&
+        (pack_has_extension(name) || !g_file_test(name, G_FILE_TEST_IS_REGULAR) ||
+         access(name, R_OK) != 0);
     g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < result->cases->len; i++) {
         const struct imported_case *made = result->cases->pdata[i];

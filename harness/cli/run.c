@@ -3,6 +3,7 @@
 #include "ir/case/case.h"
 #include "ir/instructions.h"
 #include "oracles/interpreter/interpreter.h"
+#include "oracles/limitations/limitations.h"
 #include "support/child.h"
 #include "support/error.h"
 
@@ -40,7 +41,13 @@ static ir_case *read_case(const char *path) {
     if (child.reply->len)
         cli_usage_error("%s", child.reply->str);
     child_result_clear(&child);
-    return case_parse(path, source, NULL);
+    ir_case *parsed = case_parse(path, source, NULL);
+    const char *overlooked = text_limitation(parsed->module, source);
+    if (overlooked) {
+        complain("%s: %s: %s", path, verdict_name(VERDICT_UNSUPPORTED), overlooked);
+        exit(EXIT_NO_RESULT);
+    }
+    return parsed;
 }
 
 static void show_instruction(const char *label, LLVMValueRef instruction) {

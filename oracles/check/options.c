@@ -39,7 +39,9 @@ static const struct refusal refused_options[] = {
      "limit-float-precision x86-use-base-pointer disable-cfi-fixup disable-check-noreturn-call "
      "da-disable-delinearization-checks scalar-evolution-finite-loop attributor-manifest-internal "
      "rs4gc-clobber-non-live x86-experimental-unordered-atomic-isel debug-counter "
-     "use-dereferenceable-at-point-semantics disable-auto-upgrade-debug-info",
+     "use-dereferenceable-at-point-semantics disable-auto-upgrade-debug-info "
+     "matrix-default-layout matrix-allow-contract enable-double-float-shrink "
+     "force-target-supports-scalable-vectors",
      "it lets LLVM change what a program means"},
 };
 

@@ -41,7 +41,8 @@ target_compile_definitions(core PUBLIC DIVERGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(core PUBLIC PkgConfig::PLUMBING m ${CMAKE_DL_LIBS})
 
 add_executable(diverge harness/cli/main.c)
-target_link_libraries(diverge PRIVATE core)
+# Whole, so that two functions of one name are an error, and not a silent choice.
+target_link_libraries(diverge PRIVATE -Wl,--whole-archive core -Wl,--no-whole-archive)
 
 # A component that needs more than its sources says so in a component.cmake of its own.
 file(GLOB_RECURSE components CONFIGURE_DEPENDS

@@ -10,10 +10,11 @@
 
 #define INDENT "  "
 
-enum { FILES_WORTH_WARMING_UP = 16 };
+enum { FILES_WORTH_WARMING_UP = 16, MOST_INPUTS = 100000000 };
 
 struct session {
     GPtrArray *paths;
+    char *after;
     GBytes *standard_input;
     GError *input_error;
     struct settings settings;
@@ -21,15 +22,23 @@ struct session {
     unsigned counts[KIND_ERROR + 1];
 };
 
+static GBytes *read_operand(const struct session *session, const char *path, GError **error) {
+    if (strcmp(path, "-") != 0)
+        return read_as_ir(path, error);
+    if (session->input_error)
+        g_propagate_error(error, g_error_copy(session->input_error));
+    return session->standard_input ? g_bytes_ref(session->standard_input) : NULL;
+}
+
 static examination *examine_file(const struct session *session, const char *path) {
-    if (strcmp(path, "-") == 0)
-        return session->standard_input
-                   ? examine(path, session->standard_input, &session->settings)
-                   : examination_ended(VERDICT_INVALID_INPUT, session->input_error->message);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) source = read_as_ir(path, &error);
-    return source ? examine(path, source, &session->settings)
-                  : examination_ended(VERDICT_INVALID_INPUT, error->message);
+    g_autoptr(GBytes) source = read_operand(session, path, &error);
+    g_autoptr(GBytes) after =
+        source && session->after ? read_operand(session, session->after, &error) : NULL;
+    if (error)
+        return examination_ended(VERDICT_INVALID_INPUT, error->message);
+    return after ? examine_after(path, source, session->after, after, &session->settings)
+                 : examine(path, source, &session->settings);
 }
 
 static void append_json(GString *out, const char *path, const examination *examined) {
@@ -102,6 +111,19 @@ static void collect_inputs(struct session *session, GStrv operands) {
     }
 }
 
+static void prepare_after(struct session *session, GStrv operands) {
+    struct config config = config_default();
+    if (operands[1] || g_file_test(operands[0], G_FILE_TEST_IS_DIR))
+        cli_usage_error("--after goes with one file: diverge check BEFORE --after AFTER");
+    if (settings_apply(&session->settings, &config))
+        cli_usage_error("--after compiles nothing, so it takes no passes, CPU or LLVM options");
+    if (!g_str_equal(session->after, "-"))
+        return;
+    if (g_str_equal(operands[0], "-"))
+        cli_usage_error("only one of the two files can be standard input");
+    session->standard_input = source_read("-", &session->input_error);
+}
+
 static enum exit_status summarize(const struct session *session) {
     const unsigned *counts = session->counts;
     if (!session->json && session->paths->len > 1)
@@ -117,9 +139,13 @@ static enum exit_status summarize(const struct session *session) {
 
 int command_check(int argc, char **argv) {
     static struct session session;
-    g_autofree char *jobs = NULL;
+    g_autofree char *jobs = NULL, *inputs = NULL;
     const GOptionEntry options[] = {
         SETTINGS_OPTIONS(session.settings),
+        {"after", 0, 0, G_OPTION_ARG_FILENAME, &session.after,
+         "Compile nothing: check that each function in this file refines its namesake", "FILE"},
+        {"inputs", 0, 0, G_OPTION_ARG_FILENAME, &inputs,
+         "Inputs to try on a file's functions, in the search for a counterexample", "N"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &session.json, "Print one JSON object a file", NULL},
         {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs, "Files at a time (default: every core)",
          "N"},
@@ -134,16 +160,23 @@ int command_check(int argc, char **argv) {
             "It is checked under its '; config:' line and each '; RUN:' line of opt or llc, and\n"
             "options replace the same keys in those. With none of these, it is checked\n"
             "unoptimized and at O1, O2 and O3.\n\n"
+            "What the passes make must also refine what they were given, on searched inputs. A\n"
+            "file with @src and @tgt, and nothing that says how to compile it, is held to that "
+            "alone.\n\n"
             "Exits 0 if all agree, 1 on a finding, 2 on a usage error or invalid input, and 3 if\n"
             "inconclusive.\n\n"
-            "  diverge check case.ll --passes 'sroa,gvn' --codegen O0 --llvm 19",
+            "  diverge check case.ll --passes 'sroa,gvn' --codegen O0 --llvm 19\n"
+            "  opt -passes=instcombine before.ll | diverge check before.ll --after -",
         .options = options,
         .min_operands = 1,
         .max_operands = G_MAXUINT,
     };
     g_auto(GStrv) operands = cli_parse(&line, argc, argv);
     const unsigned parallel = cli_jobs(jobs);
+    session.settings.inputs = inputs ? cli_number("--inputs", inputs, 1, MOST_INPUTS) : 0;
     settings_validate(&session.settings);
+    if (session.after)
+        prepare_after(&session, operands);
 
     session.paths = g_ptr_array_new_with_free_func(g_free);
     cli_refuse_newer_campaigns(operands);

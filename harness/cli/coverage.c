@@ -22,6 +22,7 @@ static void replay(const char *path, const GArray *configs, json_t *verdicts) {
         cli_usage_error("%s", error->message);
     for (unsigned i = 0; i < MAX(configs->len, 1); i++) {
         struct check_options options = check_defaults();
+        options.refines = false;
         options.limits = CAMPAIGN_LIMITS;
         options.config = configs->len ? &g_array_index(configs, struct config, i) : NULL;
         g_autoptr(check_result) result = check_source(path, source, &options);

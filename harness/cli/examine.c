@@ -4,9 +4,11 @@
 #include "harness/import/import.h"
 #include "harness/import/run_lines.h"
 #include "harness/import/usable_config.h"
+#include "ir/case/directives.h"
 #include "oracles/x86/processor.h"
 
-enum { NAMED_FUNCTIONS = 8 }; // Of those that were not compared.
+enum { NAMED_FUNCTIONS = 8 };       // Of those that were not compared.
+enum { INPUTS_FOR_PAIRS = 200000 }; // More than beside a compilation, as nothing else is done.
 
 // The module as written comes first: its verdict stands unless a later row has a finding.
 static const char *const default_matrix[] = {
@@ -36,8 +38,7 @@ static bool ends_the_search(const check_result *result) {
     return verdict_is_finding(result->verdict) || result->verdict == VERDICT_INVALID_INPUT;
 }
 
-static check_result *check_matrix(const char *name, GBytes *source) {
-    struct check_options options = check_defaults();
+static check_result *check_matrix(const char *name, GBytes *source, struct check_options options) {
     g_autoptr(check_result) first = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(default_matrix); i++) {
         struct config config = config_default();
@@ -51,6 +52,9 @@ static check_result *check_matrix(const char *name, GBytes *source) {
             return g_steal_pointer(&result);
         if (!first)
             first = g_steal_pointer(&result);
+        else // Each row searches the same functions.
+            first->refinement =
+                result->refinement.functions ? result->refinement : first->refinement;
         // The other rows can then only crash the compiler, and need not wait for the interpreter.
         if (first->verdict != VERDICT_AGREE && first->verdict != VERDICT_UNSUPPORTED)
             options.limits.steps = 1;
@@ -58,8 +62,8 @@ static check_result *check_matrix(const char *name, GBytes *source) {
     return g_steal_pointer(&first);
 }
 
-static check_result *check_under(const char *name, GBytes *source, const struct config *config) {
-    struct check_options options = check_defaults();
+static check_result *check_under(const char *name, GBytes *source, const struct config *config,
+                                 struct check_options options) {
     options.config = config;
     check_result *result = check_source(name, source, &options);
 
@@ -93,17 +97,25 @@ struct subject {
     GPtrArray
         *uncompared; // "@NAME: why" for each function that some configuration did not compare.
     GHashTable *uncompared_cases;
+    struct refinement_counts refinement;
+    char *as_written_gap; // Why the module as written did not get through its passes.
 };
 
 // `planned` is NULL where nothing is asked for.
 static check_result *check_case(const struct subject *subject, const struct planned_config *planned,
-                                GBytes *source) {
+                                const struct imported_case *imported) {
+    GBytes *source = imported->source;
+    struct check_options options = check_defaults();
+    options.inputs = subject->settings->inputs ? subject->settings->inputs : options.inputs;
+    // A driver's module holds functions that the module as written has already had searched.
+    if (!imported->compile_only && subject->imported->runnable < subject->imported->cases->len)
+        options.inputs = 0;
     // Where the file has no config line, a case's own names the processor of its function.
     struct case_header own;
     const bool has_processor = !subject->header->has_config &&
                                source_header(subject->name, source, &own, NULL) && own.has_config;
     if (!planned && !has_processor)
-        return check_matrix(subject->name, source);
+        return check_matrix(subject->name, source, options);
     struct config config = planned ? planned->config : config_default();
     if (has_processor) {
         if (strcmp(own.config.cpu, config_default().cpu) != 0)
@@ -111,23 +123,52 @@ static check_result *check_case(const struct subject *subject, const struct plan
         add_usable_features(&config, own.config.features);
         settings_apply(subject->settings, &config);
     }
-    return check_under(subject->name, source, &config);
+    return check_under(subject->name, source, &config, options);
+}
+
+static void add_counts(struct refinement_counts *sum, const struct refinement_counts *more) {
+    sum->functions += more->functions;
+    sum->refined += more->refined;
+    sum->exhausted += more->exhausted;
+    sum->inputs += more->inputs;
+}
+
+// The cases without a main. A counterexample there goes first, as it needs no driver.
+static examination *examine_as_written(struct subject *subject,
+                                       const struct planned_config *planned) {
+    const import_result *imported = subject->imported;
+    for (unsigned i = imported->runnable; i < imported->cases->len; i++) {
+        const struct imported_case *next = imported->cases->pdata[i];
+        g_autoptr(check_result) result = check_case(subject, planned, next);
+        const char *function = result->example ? result->example->function : next->function;
+        add_counts(&subject->refinement, &result->refinement);
+        if (ends_the_search(result))
+            return examination_of(g_steal_pointer(&result), next->source, function);
+        if (result->stage < STAGE_CODEGEN && result->reason && !subject->as_written_gap)
+            subject->as_written_gap = g_steal_pointer(&result->reason);
+    }
+    return NULL;
 }
 
 // Under one configuration: the first finding; else what kept main from agreeing; else `agree` if
 // any function agrees; else what kept the first from it.
 static examination *examine_cases(struct subject *subject, const struct planned_config *planned) {
     const import_result *imported = subject->imported;
+    g_autoptr(examination) as_written = examine_as_written(subject, planned);
+    if (as_written && as_written->result->example)
+        return g_steal_pointer(&as_written);
     g_autoptr(examination) best =
         imported->main_skipped ? examination_ended(imported->verdict, imported->detail) : NULL;
     bool settled = imported->main_skipped;
-    for (unsigned i = 0; i < imported->cases->len; i++) {
+    for (unsigned i = 0; i < imported->runnable; i++) {
         const struct imported_case *next = imported->cases->pdata[i];
-        g_autoptr(check_result) result = check_case(subject, planned, next->source);
+        g_autoptr(check_result) result = check_case(subject, planned, next);
+        const counterexample *example = result->example;
+        const bool names_function = example && !g_str_equal(example->function, "main");
+        add_counts(&subject->refinement, &result->refinement);
         if (ends_the_search(result))
-            return examination_of(g_steal_pointer(&result), next->source, next->function);
-        if (next->compile_only)
-            continue;
+            return examination_of(g_steal_pointer(&result), next->source,
+                                  names_function ? example->function : next->function);
         const bool agrees = result->verdict == VERDICT_AGREE;
         if (!agrees && next->function && g_hash_table_add(subject->uncompared_cases, (void *)next))
             g_ptr_array_add(subject->uncompared,
@@ -140,6 +181,8 @@ static examination *examine_cases(struct subject *subject, const struct planned_
         }
         settled |= settles;
     }
+    if (as_written)
+        return g_steal_pointer(&as_written);
     return best ? g_steal_pointer(&best) : examination_ended(imported->verdict, imported->detail);
 }
 
@@ -202,7 +245,7 @@ static examination *examine_verifier_case(const char *name, GBytes *source,
                                           const struct settings *settings) {
     struct config config = header->config;
     const bool has_options = settings_apply(settings, &config);
-    check_result *result = check_under(name, source, &config);
+    check_result *result = check_under(name, source, &config, check_defaults());
     g_autoptr(GPtrArray) requests = run_requests(source);
     if (result->verdict == VERDICT_AGREE && header->expectation == EXPECT_ACCEPT &&
         (has_options || requests->len)) {
@@ -219,6 +262,40 @@ static examination *examine_verifier_case(const char *name, GBytes *source,
     return examined;
 }
 
+static examination *examine_pairs(const char *name, GBytes *source, struct check_options options,
+                                  const struct settings *settings) {
+    options.inputs = settings->inputs ? settings->inputs : INPUTS_FOR_PAIRS;
+    check_result *result = check_source(name, source, &options);
+    examination *examined =
+        examination_of(result, NULL, result->example ? result->example->function : NULL);
+    for (unsigned i = 0; result->left_out && result->left_out[i] && i < NAMED_FUNCTIONS; i++)
+        g_ptr_array_add(examined->notes, g_strconcat("not compared: ", result->left_out[i], NULL));
+    return examined;
+}
+
+examination *examine_after(const char *before_name, GBytes *before, const char *name, GBytes *after,
+                           const struct settings *settings) {
+    struct check_options options = check_defaults();
+    options.last_stage = STAGE_VERIFY;
+    g_autoptr(check_result) read = check_source(before_name, before, &options);
+    if (read->verdict != VERDICT_AGREE)
+        return examination_of(g_steal_pointer(&read), NULL, NULL);
+    options = check_defaults();
+    options.before = before;
+    return examine_pairs(name, after, options, settings);
+}
+
+// LLVM's own tests use these names too, but say how they are to be run.
+static bool holds_src_and_tgt(GBytes *source, const plan *asked) {
+    if (asked->configs->len || source_is_bitcode(source))
+        return false;
+    g_autofree char *text = source_text(source);
+    return g_regex_match_simple(
+        "\\A(?=(?s:.*?)^\\s*define [^@\\n]*@src([\\w.$-]*)\\s*\\()(?s:.*?)^\\s*define "
+        "[^@\\n]*@tgt\\1\\s*\\(",
+        text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
 examination *examine(const char *name, GBytes *source, const struct settings *settings) {
     struct case_header header;
     g_autoptr(GError) error = NULL;
@@ -228,18 +305,30 @@ examination *examine(const char *name, GBytes *source, const struct settings *se
         return examine_verifier_case(name, source, &header, settings);
 
     g_autoptr(plan) asked = plan_for(source, &header, settings);
+    if (holds_src_and_tgt(source, asked)) {
+        struct check_options options = check_defaults();
+        options.compares_src_with_tgt = true;
+        return examine_pairs(name, source, options, settings);
+    }
     g_autoptr(import_result) imported = import_source(name, source, IMPORT_TO_CHECK);
     // The oracle says where the fault is, which the importer cannot always.
     if (!imported->cases->len && imported->verdict == VERDICT_INVALID_INPUT)
-        return examination_of(check_under(name, source, &header.config), source, NULL);
+        return examination_of(check_under(name, source, &header.config, check_defaults()), source,
+                              NULL);
 
     g_autoptr(GPtrArray) uncompared = g_ptr_array_new_with_free_func(g_free);
     add_lines(uncompared, imported->skipped);
     g_autoptr(GHashTable) uncompared_cases = g_hash_table_new(NULL, NULL);
-    struct subject subject = {name, settings, &header, imported, uncompared, uncompared_cases};
+    struct subject subject = {name,       settings,         &header, imported,
+                              uncompared, uncompared_cases, {0},     NULL};
     examination *examined = examine_plan(&subject, asked->configs);
+    examined->result->refinement = subject.refinement;
     add_lines(examined->notes, imported->notes);
     add_lines(examined->notes, asked->notes);
+    if (subject.as_written_gap && examined->result->verdict == VERDICT_AGREE)
+        g_ptr_array_add(examined->notes,
+                        g_strconcat("no inputs were searched: ", subject.as_written_gap, NULL));
+    g_free(subject.as_written_gap);
     note_uncompared(examined, &subject);
     return examined;
 }

@@ -25,13 +25,17 @@ void settings_clear(struct settings *settings);
 
 typedef struct examination {
     check_result *result; // The one that decides; its `config` is the one that it was for.
-    GBytes *source;       // The case that it was for. NULL where nothing could be checked.
+    GBytes *source;       // The case that it was for. NULL where nothing was compiled.
     char *function;       // Of a module without main, the function that this case calls.
     GPtrArray *notes;     // Lines for the user.
 } examination;
 
 // `source` is as from source_read.
 examination *examine(const char *name, GBytes *source, const struct settings *settings);
+
+// Whether each function of `after` refines its namesake in `before`.
+examination *examine_after(const char *before_name, GBytes *before, const char *name, GBytes *after,
+                           const struct settings *settings);
 
 // For a file that got no further than this verdict.
 examination *examination_ended(enum verdict verdict, const char *reason);

@@ -43,7 +43,8 @@ static unsigned batch_end(const struct packing *packing, unsigned batch) {
 }
 
 static GArray *blocks_of(const struct pack_entry *entry, coverage *probes) {
-    const struct check_options options = check_defaults();
+    struct check_options options = check_defaults();
+    options.refines = false;
     check_result_free(check_source(entry->name, entry->source, &options));
     return coverage_take(probes);
 }

@@ -7,6 +7,7 @@
 struct settings {
     char *passes, *codegen, *cpu, *features;
     GStrv flags;
+    unsigned inputs; // For the search for counterexamples; 0 for the default.
 };
 
 // Returns a bit for each enum config_key that they set. Exits with EXIT_USAGE on bad syntax.

@@ -15,6 +15,7 @@ GBytes *optimized_case(GBytes *source) {
     struct check_options options = check_defaults();
     options.limits = CAMPAIGN_LIMITS;
     options.compile_ms = COMPILE_MILLISECONDS;
+    options.inputs = 0;
     options.last_stage = STAGE_OPTIMIZE;
     options.keep_optimized = true;
     g_autoptr(check_result) result = check_source("parent", source, &options);

@@ -18,7 +18,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { COMPILE_MILLISECONDS = 10000, RUN_MILLISECONDS = 500, DIAGNOSTICS_LIMIT = 1 << 20 };
+enum {
+    COMPILE_MILLISECONDS = 10000,
+    RUN_MILLISECONDS = 500,
+    REFINEMENT_INPUTS = 30000,
+    DIAGNOSTICS_LIMIT = 1 << 20
+};
 
 static const char empty_program[] = "define i32 @main() {\n  ret i32 0\n}\n";
 
@@ -27,6 +32,8 @@ struct check_options check_defaults(void) {
         .limits = GENEROUS_LIMITS,
         .compile_ms = COMPILE_MILLISECONDS,
         .run_ms = RUN_MILLISECONDS,
+        .refines = true,
+        .inputs = REFINEMENT_INPUTS,
         .last_stage = STAGE_RUN,
         .bisect_limit = -1,
         .garbage = 0xa5,
@@ -202,6 +209,8 @@ void check_result_free(check_result *result) {
         return;
     clear_behaviour(&result->expected);
     clear_behaviour(&result->actual);
+    counterexample_free(result->example);
+    g_strfreev(result->left_out);
     g_free(result->reason);
     g_free(result->message);
     g_free(result->pass);

@@ -4,6 +4,7 @@
 
 #include "ir/case/source.h"
 #include "oracles/interpreter/interpreter.h"
+#include "oracles/result/counterexample.h"
 
 enum stage { STAGE_PARSE, STAGE_VERIFY, STAGE_INTERPRET, STAGE_OPTIMIZE, STAGE_CODEGEN, STAGE_RUN };
 
@@ -13,6 +14,18 @@ struct check_options {
     struct run_limits limits;
     unsigned compile_ms;
     unsigned run_ms; // What compiled code gets on top of a multiple of the interpreter's time.
+    // Whether what the passes made must refine what they were given, whatever its machine code
+    // does. That is judged on the run of main, and on `inputs` calls of the functions that they
+    // changed.
+    bool refines;
+    unsigned inputs;
+    const char *function; // Call only this one; NULL for all.
+
+    // With either of these nothing is compiled. The case's functions must refine their namesakes in
+    // `before`, which is known to verify; or its @tgt must refine its @src.
+    GBytes *before;
+    bool compares_src_with_tgt;
+
     bool verify_machine_code;
     bool only_if_defined;     // Do not compile a case that has no defined result.
     bool interpret_optimized; // Also interpret what the passes made: fills `optimized_verdict`.
@@ -25,6 +38,8 @@ struct check_options {
     // Called in the child as each stage starts, with the module as it then is (NULL before
     // parsing). Coverage uses it to tell stages apart, and tests to plant faults.
     void (*on_stage)(enum stage stage, LLVMModuleRef module, void *context);
+    // Called in the child with what the passes made, which it may edit, before that is judged.
+    void (*on_optimized)(LLVMModuleRef module, void *context);
     // Called in the child with the ELF object, which it may edit in place, before that is loaded.
     void (*on_object)(uint8_t *bytes, size_t size, void *context);
     void *context;
@@ -37,6 +52,11 @@ typedef struct check_result {
     char *reason;  // One line for people; NULL for `agree`.
     bool compared; // It ran on both sides.
     struct behaviour expected, actual;
+
+    // For wrong code that the interpreter has shown, where the machine code need not.
+    counterexample *example;
+    struct refinement_counts refinement;
+    GStrv left_out; // "@NAME: why" for more functions that were not compared; NULL for none.
 
     // For a crash, a hang or invalid output.
     char *message;     // LLVM's message with names, numbers and addresses taken out; else NULL.
@@ -53,7 +73,7 @@ typedef struct check_result {
     unsigned families; // Whose constructs ran.
     unsigned instructions;
     uint64_t steps;
-    uint64_t stage_microseconds[STAGE_RUN + 1];
+    uint64_t stage_microseconds[STAGE_RUN + 1]; // Judging the passes counts as interpreting.
 } check_result;
 
 struct check_options check_defaults(void);

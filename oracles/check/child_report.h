@@ -22,6 +22,8 @@ enum field {
     FIELD_OPTIMIZED_OUTPUT,
     FIELD_OPTIMIZED_DEOPT,
     FIELD_OBJECT,
+    FIELD_COUNTEREXAMPLE, // As by counterexample_pack.
+    FIELD_LEFT_OUT,       // Lines.
     FIELD_COUNT,
 };
 
@@ -40,7 +42,8 @@ struct progress {
     int status, optimized_status;
     enum verdict optimized_verdict;
     unsigned families, instructions;
-    uint64_t steps;
+    struct refinement_counts refinement;
+    uint64_t steps, refinement_microseconds;
     uint64_t microseconds[STAGE_RUN + 1]; // Of the stages that are over.
 };
 

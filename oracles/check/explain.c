@@ -123,6 +123,30 @@ static void append_behaviours(GString *text, const char *indent, const check_res
     append_row(text, indent, wanted, got);
 }
 
+bool shows_behaviours(const check_result *result) {
+    return result->verdict == VERDICT_WRONG_CODE &&
+           (!result->example || result->example->violation == VIOLATION_OUTPUT);
+}
+
+static void append_counts(GString *text, const char *indent,
+                          const struct refinement_counts *counts) {
+    g_string_append_printf(text, "%srefinement: %" PRIu64 " input%s tried", indent, counts->inputs,
+                           counts->inputs == 1 ? "" : "s");
+    if (counts->functions > 1)
+        g_string_append_printf(text, " on %u functions", counts->functions);
+    if (counts->exhausted == counts->functions)
+        g_string_append(text, ", which is all that there are");
+    else if (counts->exhausted)
+        g_string_append_printf(text, ", which for %u of them is all that there are",
+                               counts->exhausted);
+    else
+        g_string_append(text, ", which is not all that there are");
+    if (counts->refined < counts->functions)
+        g_string_append_printf(text, "; %u could not be compared",
+                               counts->functions - counts->refined);
+    g_string_append_c(text, '\n');
+}
+
 char *explain_result(const check_result *result, const char *indent) {
     GString *text = g_string_new(NULL);
     if (result->reason)
@@ -131,8 +155,14 @@ char *explain_result(const check_result *result, const char *indent) {
         g_autofree char *config = config_format(&result->config);
         g_string_append_printf(text, "%sconfig: %s\n", indent, config);
     }
-    if (result->verdict == VERDICT_WRONG_CODE)
+    g_autofree char *example =
+        result->example ? counterexample_text(result->example, indent) : NULL;
+    if (shows_behaviours(result))
         append_behaviours(text, indent, result);
+    else if (example)
+        g_string_append(text, example);
+    if (result->verdict == VERDICT_AGREE && result->refinement.functions)
+        append_counts(text, indent, &result->refinement);
     if (result->pass)
         g_string_append_printf(text, "%spass: %s\n", indent, result->pass);
     for (unsigned i = 0; i < MIN(result->stack->len, SHOWN_FRAMES); i++)
@@ -158,6 +188,24 @@ static json_t *behaviour_to_json(const struct behaviour *behaviour) {
     return object;
 }
 
+static json_t *lines_to_json(GStrv lines) {
+    json_t *array = json_array();
+    for (; *lines; lines++)
+        json_array_append_new(array, json_text(*lines, -1));
+    return array;
+}
+
+static json_t *example_to_json(const counterexample *example) {
+    json_t *object =
+        json_pack("{s:s, s:o, s:o}", "violation", violation_name(example->violation), "arguments",
+                  lines_to_json(example->arguments), "context", lines_to_json(example->context));
+    set_text(object, "function", example->function);
+    set_text(object, "source", example->source);
+    set_text(object, "target", example->target);
+    set_text(object, "origin", example->origin);
+    return object;
+}
+
 json_t *result_to_json(const check_result *result) {
     json_t *object = json_pack("{s:s, s:s}", "verdict", verdict_name(result->verdict), "stage",
                                stage_name(result->stage));
@@ -172,7 +220,16 @@ json_t *result_to_json(const check_result *result) {
             json_array_append_new(stack, json_text(result->stack->pdata[i], -1));
         json_object_set_new(object, "stack", stack);
     }
-    if (result->verdict == VERDICT_WRONG_CODE) {
+    const struct refinement_counts *counts = &result->refinement;
+    if (counts->functions)
+        json_object_set_new(object, "refinement",
+                            json_pack("{s:i, s:i, s:I, s:b}", "functions", counts->functions,
+                                      "refined", counts->refined, "inputs",
+                                      (json_int_t)counts->inputs, "exhaustive",
+                                      counts->exhausted == counts->functions));
+    if (result->example)
+        json_object_set_new(object, "counterexample", example_to_json(result->example));
+    if (shows_behaviours(result)) {
         json_object_set_new(object, "expected", behaviour_to_json(&result->expected));
         json_object_set_new(object, "actual", behaviour_to_json(&result->actual));
     }

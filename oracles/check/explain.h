@@ -18,3 +18,7 @@ const char *stage_name(enum stage stage);
 // runtime prints deopt_text(values) on standard error if its stack maps are right.
 char *deopt_widths(const GArray *values);
 char *deopt_text(const GArray *values);
+
+// Whether `expected` and `actual` say what is wrong. Where a counterexample does, they mean
+// nothing.
+bool shows_behaviours(const check_result *result);

@@ -40,6 +40,12 @@ static void read_behaviour(const struct child_report *report, enum field output,
                         report->fields[deopt].size / sizeof(struct deopt_value));
 }
 
+static void read_optimized_behaviour(const struct child_report *report, check_result *result) {
+    result->actual.ending = report->progress.optimized_ending;
+    result->actual.status = report->progress.optimized_status;
+    read_behaviour(report, FIELD_OPTIMIZED_OUTPUT, FIELD_OPTIMIZED_DEOPT, &result->actual);
+}
+
 static void read_facts(const struct remains *remains, check_result *result) {
     const struct child_report *report = &remains->report;
     const struct progress *progress = &report->progress;
@@ -59,7 +65,12 @@ static void read_facts(const struct remains *remains, check_result *result) {
         result->stage_microseconds[stage] = progress->microseconds[stage];
         left -= MIN(left, progress->microseconds[stage]);
     }
-    result->stage_microseconds[progress->stage] += left;
+    result->stage_microseconds[STAGE_INTERPRET] += progress->refinement_microseconds;
+    result->stage_microseconds[progress->stage] +=
+        left - MIN(left, progress->refinement_microseconds);
+    result->refinement = progress->refinement;
+    g_autofree char *left_out = child_report_text(report, FIELD_LEFT_OUT);
+    result->left_out = left_out ? g_strsplit(g_strchomp(left_out), "\n", -1) : NULL;
 }
 
 // `message` is NULL where the verifier accepted the module.
@@ -103,9 +114,7 @@ static void judge_decision(const struct job *job, const struct child_report *rep
     } else {
         result->verdict = progress->verdict;
         result->reason = child_report_text(report, FIELD_REASON);
-        result->actual.ending = progress->optimized_ending;
-        result->actual.status = progress->optimized_status;
-        read_behaviour(report, FIELD_OPTIMIZED_OUTPUT, FIELD_OPTIMIZED_DEOPT, &result->actual);
+        read_optimized_behaviour(report, result);
     }
 }
 
@@ -278,6 +287,20 @@ static bool was_stopped(int wait_status) {
     return false;
 }
 
+// A failure of the machine code or of LLVM itself goes first, as stock tools can show that.
+static void judge_violation(const struct child_report *report, check_result *result) {
+    g_autoptr(GBytes) packed = child_report_bytes(report, FIELD_COUNTEREXAMPLE);
+    if (!packed || (verdict_is_finding(result->verdict) && result->stage > STAGE_OPTIMIZE))
+        return;
+    result->example = counterexample_unpack(packed);
+    result->stage = MIN(result->stage, STAGE_OPTIMIZE);
+    g_free(result->reason);
+    conclude(result, VERDICT_WRONG_CODE, "%s", violation_sentence(result->example->violation));
+    g_string_truncate(result->actual.output, 0);
+    g_array_set_size(result->actual.deopt, 0);
+    read_optimized_behaviour(report, result);
+}
+
 void judge(const struct job *job, const struct remains *remains, check_result *result) {
     const struct progress *progress = &remains->report.progress;
     read_facts(remains, result);
@@ -291,4 +314,5 @@ void judge(const struct job *job, const struct remains *remains, check_result *r
     } else {
         judge_death(job, remains, result);
     }
+    judge_violation(&remains->report, result);
 }

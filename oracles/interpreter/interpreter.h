@@ -14,14 +14,24 @@ struct run_limits {
 #define GENEROUS_LIMITS ((struct run_limits){.steps = 200000000, .memory = 256 << 20})
 #define CAMPAIGN_LIMITS ((struct run_limits){.steps = 200000, .memory = 4 << 20})
 
-// What `freeze` makes of an integer that is poison.
-enum frozen_bits { FROZEN_OPEN, FROZEN_ZEROS, FROZEN_ONES };
+// Where LLVM knowingly departs from LangRef. Passes may add poison or undefined behaviour to a run
+// that met one of these, and that is no finding.
+enum liberty {
+    LIBERTY_UNDEF = 1 << 0,          // It takes undef and unwritten memory for poison.
+    LIBERTY_EQUAL_POINTERS = 1 << 1, // It swaps pointers that compare equal, whatever their origin.
+    LIBERTY_LOOSE_FLOATS = 1 << 2,   // Reassociation can overflow where the original did not.
+    LIBERTY_UNREAD_MEMORY = 1 << 3,  // It speculates loads against a promise not to read.
+    LIBERTY_HIDDEN_ADDRESS = 1 << 4, // To take an address that `captures` hides may be undefined.
+};
 
 struct run_options {
     struct run_limits limits;
-    LLVMValueRef entry;      // Like main, or a function that returns void. NULL means main.
-    bool trace;              // Record values for oracles/interpreter/trace.h.
-    enum frozen_bits frozen; // A choice gives one of the program's results, and not the only one.
+    LLVMValueRef entry; // Like main, or a function that returns void. NULL means main.
+    bool trace;         // Record values for oracles/interpreter/trace.h.
+    // Gives `choice` for bits to undef, unwritten memory and frozen poison. The run is then one of
+    // those that the program may have, and need not be the only one.
+    bool chooses;
+    uint64_t choice;
 };
 
 typedef struct execution {
@@ -34,9 +44,15 @@ typedef struct execution {
     uint64_t steps;
     uint64_t stack_bytes; // A generous bound on the native stack that this run needs.
     unsigned collections;
-    unsigned families;   // The families whose construct ran.
-    const char *doubt;   // Why LLVM may give another result than this defined one, else NULL.
-    struct trace *trace; // If asked for; also when the result is not defined.
+    unsigned families;  // The families whose construct ran.
+    const char *doubt;  // Why LLVM may give another result than this defined one, else NULL.
+    unsigned liberties; // enum liberty
+    bool has_chosen;    // The choice mattered.
+    // It took for poison or undefined behaviour what only may be so. That is safe for a reference,
+    // but proves nothing against what passes made.
+    bool has_guessed;
+    bool has_read_unread; // It read what a call promised not to: see LIBERTY_UNREAD_MEMORY.
+    struct trace *trace;  // If asked for; also when the result is not defined.
 } execution;
 
 // Leaves the module unchanged and keeps no state between calls.

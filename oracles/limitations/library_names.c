@@ -4,6 +4,7 @@
 #include "ir/calls.h"
 #include "ir/case/case.h"
 #include "ir/instructions.h"
+#include "oracles/interpreter/interpreter.h"
 #include "oracles/limitations/search.h"
 #include "oracles/native/symbols.h"
 #include "support/words.h"
@@ -63,22 +64,54 @@ static bool mark_library_functions(LLVMModuleRef declarations) {
     return has(known, "nonlazybind");
 }
 
-static const char *builtin_name_limitation(LLVMModuleRef module) {
-    LLVMModuleRef declarations =
-        LLVMModuleCreateWithNameInContext("names", LLVMGetModuleContext(module));
+static GHashTable *answers; // From "NAME TYPE", to whether LLVM knows it.
+
+static char *question_about(LLVMValueRef function) {
+    char *type = LLVMPrintTypeToString(LLVMGlobalGetValueType(function));
+    char *question = g_strconcat(symbol_name(function), " ", type, NULL);
+    LLVMDisposeMessage(type);
+    return question;
+}
+
+// An LLVM that does not tell is taken to know them all.
+void learn_library_names(LLVMModuleRef module) {
+    answers = answers ? answers : g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) asked = g_ptr_array_new();
+    LLVMModuleRef declarations = NULL;
     FOR_EACH_FUNCTION(function, module) {
-        if (!ir_is_defined_elsewhere(function) && !g_str_equal(ir_name(function), "main") &&
-            may_be_builtin(function))
-            LLVMAddFunction(declarations, symbol_name(function), LLVMGlobalGetValueType(function));
+        if (LLVMGetIntrinsicID(function) || g_str_equal(ir_name(function), "main") ||
+            (LLVMIsDeclaration(function) && interpreter_models(ir_name(function))))
+            continue;
+        g_autofree char *question = question_about(function);
+        if (g_hash_table_contains(answers, question))
+            continue;
+        if (!declarations)
+            declarations = LLVMModuleCreateWithNameInContext("names", LLVMGetModuleContext(module));
+        g_ptr_array_add(asked, g_steal_pointer(&question));
+        LLVMAddFunction(declarations, symbol_name(function), LLVMGlobalGetValueType(function));
     }
-    const char *found = NULL;
-    LLVMValueRef last = LLVMGetLastFunction(declarations);
-    if (last && !mark_library_functions(declarations))
-        found = "this LLVM does not tell which names it takes for library functions";
-    for (LLVMValueRef own = last; own && !found; own = LLVMGetPreviousFunction(own))
-        found = has(own, "nonlazybind") ? describe(own) : NULL;
+    if (!declarations)
+        return;
+    const bool tells = mark_library_functions(declarations);
+    LLVMValueRef declaration = LLVMGetFirstFunction(declarations);
+    for (unsigned i = 0; i < asked->len; i++, declaration = LLVMGetNextFunction(declaration))
+        g_hash_table_insert(answers, asked->pdata[i],
+                            GINT_TO_POINTER(!tells || has(declaration, "nonlazybind")));
     LLVMDisposeModule(declarations);
-    return found;
+}
+
+bool is_library_name(LLVMValueRef function) {
+    g_autofree char *question = question_about(function);
+    if (!answers || !g_hash_table_contains(answers, question))
+        learn_library_names(LLVMGetGlobalParent(function));
+    return g_hash_table_lookup(answers, question);
+}
+
+static const char *builtin_name_limitation(LLVMValueRef function) {
+    return !ir_is_defined_elsewhere(function) && !g_str_equal(ir_name(function), "main") &&
+                   may_be_builtin(function) && is_library_name(function)
+               ? describe(function)
+               : NULL;
 }
 
 const char *library_name_limitation(LLVMModuleRef module) {
@@ -93,5 +126,5 @@ const char *library_name_limitation(LLVMModuleRef module) {
     for (LLVMValueRef ifunc = LLVMGetFirstGlobalIFunc(module); ifunc && !found;
          ifunc = LLVMGetNextGlobalIFunc(ifunc))
         found = runtime_name_limitation(ifunc);
-    return found ? found : builtin_name_limitation(module);
+    return found ? found : find_shape(module, builtin_name_limitation, NULL);
 }

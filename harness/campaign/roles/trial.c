@@ -195,9 +195,13 @@ static check_result *check_in_time(struct shared_state *shared, GBytes *source,
     return result;
 }
 
+// For the functions that the passes changed. Either takes a small part of a compilation's time.
+enum { CASE_INPUTS = 48, SEED_INPUTS = 1000 };
+
 static check_result *check_and_record(struct shared_state *shared, GBytes *source, uint64_t hash,
                                       enum origin origin) {
     struct check_options options = check_defaults();
+    options.inputs = origin == ORIGIN_SEED ? SEED_INPUTS : CASE_INPUTS;
     if (origin == ORIGIN_SEED)
         options.limits.steps = SEED_STEPS;
     else

@@ -129,7 +129,7 @@ static void move_objects(struct machine *vm) {
     vm_charge(vm, 2 * vm->collected->len + vm->roots->len);
     for (unsigned i = vm->collected->len; i-- > 0;) {
         struct object *object = vm->collected->pdata[i];
-        if (!object->is_reached) {
+        if (!object->is_reached && !object->input) {
             g_ptr_array_remove_index_fast(vm->collected, i);
             vm_free_object(vm, object);
             continue;

@@ -2,6 +2,7 @@
 #include "ir/instructions.h"
 #include "oracles/interpreter/machine/frames.h"
 #include "oracles/interpreter/machine/library.h"
+#include "oracles/interpreter/machine/outside.h"
 #include "oracles/interpreter/ops/ops.h"
 
 static const struct value_promises no_promises;
@@ -21,7 +22,7 @@ static bool is_passed_alike(const struct value_promises *given, const struct val
 
 static void check_attributes_match(struct machine *vm, const struct call_site *site,
                                    const struct function *callee) {
-    const unsigned ignored = callee->external ? ABI_EXTENSIONS : 0;
+    const unsigned ignored = has_body(callee) ? 0 : ABI_EXTENSIONS;
     for (unsigned i = 0; i < callee->parameter_count; i++) {
         if (!is_passed_alike(&site->promises.parameters[i], &callee->promises.parameters[i],
                              ignored))
@@ -52,11 +53,11 @@ void vm_check_match(struct machine *vm, const struct call_site *site, struct fun
     if (!callee->result->is_modelled)
         vm_unsupported(vm, "the interpreter does not model the type of @%s", ir_name(llvm));
     if (callee->convention != (site ? site->convention : LLVMCCallConv))
-        vm_undefined(vm, "the call's convention is not that of @%s", ir_name(llvm));
+        vm_surely_undefined(vm, "the call's convention is not that of @%s", ir_name(llvm));
     if (site && site->signature != callee->signature) {
         if ((callee->promises.promises | vm->frame->function->promises.promises) & CALL_THUNK)
             vm_unsupported(vm, "the interpreter does not model a \"thunk\" of another type");
-        vm_undefined(vm, "the call's type is not that of @%s", ir_name(llvm));
+        vm_surely_undefined(vm, "the call's type is not that of @%s", ir_name(llvm));
     }
     if (site && site->promises.promises & CALL_ALLOCATOR &&
         !vm_is_such_allocator(callee->external, &site->promises))
@@ -67,7 +68,7 @@ void vm_check_match(struct machine *vm, const struct call_site *site, struct fun
     if (site)
         check_attributes_match(vm, site, callee);
     if (!callee->is_decoded)
-        vm_decode(vm, callee);
+        (callee->stub ? vm_decode_stub : vm_decode)(vm, callee);
 }
 
 static bool is_same_value(struct machine *vm, const cell *first, const cell *second) {
@@ -88,8 +89,10 @@ static bool is_same_value(struct machine *vm, const cell *first, const cell *sec
 static void check_same(struct machine *vm, const struct type *type, const cell *argument,
                        const cell *result) {
     for (uint64_t i = 0; i < type->cells; i++) {
-        if (result[i].kind != CELL_POISON && !is_same_value(vm, &argument[i], &result[i]))
-            vm_undefined(vm, "the result is not the argument that is marked `returned`");
+        if (result[i].kind == CELL_POISON || is_same_value(vm, &argument[i], &result[i]))
+            continue;
+        vm_guess_if(vm, argument[i].kind != CELL_FIXED || result[i].kind != CELL_FIXED);
+        vm_surely_undefined(vm, "the result is not the argument that is marked `returned`");
     }
 }
 
@@ -187,8 +190,10 @@ void vm_restrict(struct machine *vm, const struct call_promises *promises) {
     frame->promises |= promises->promises & (CALL_NORETURN | CALL_NOUNWIND | CALL_NOCALLBACK);
     if (promises->promises & CALL_NORECURSE)
         restrictions->norecurse_depth = vm->depth;
-    if (promises->denied_other & ACCESS_READ)
+    if (promises->denied_other & ACCESS_READ) {
         restrictions->read_floor = frame->birth;
+        vm->result->liberties |= has_body(frame->function) ? LIBERTY_UNREAD_MEMORY : 0;
+    }
     if (promises->denied_other & ACCESS_WRITE)
         restrictions->write_floor = frame->birth;
     if (promises->promises & CALL_NOFREE)

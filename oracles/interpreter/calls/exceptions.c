@@ -4,6 +4,7 @@
 #include "oracles/interpreter/machine/frames.h"
 #include "oracles/interpreter/ops/integers.h"
 #include "oracles/interpreter/ops/ops.h"
+#include "support/words.h"
 
 #include <signal.h>
 
@@ -17,6 +18,7 @@ struct exception {
     cell type, destructor;
     int handlers; // As in the ABI: negative while it is rethrown.
     bool was_thrown, is_in_flight;
+    bool is_foreign; // From outside. It is caught by the type info that `type` points to, if any.
 
     // What the search found.
     uint32_t handler_depth;
@@ -68,6 +70,13 @@ bool vm_compare_selectors(LLVMIntPredicate predicate, const cell *left, const ce
     return true;
 }
 
+// For a function that is called from outside, a personality that LLVM knows nothing of may be
+// C++'s.
+static bool acts_as_cxx(const struct machine *vm, const char *personality) {
+    return g_str_equal(personality, "__gxx_personality_v0") ||
+           (vm->outside && !word_is_among(personality, "_* rust_eh_* ProcessCLRException"));
+}
+
 // The pad of the invoke that a frame waits at; NULL if it waits at a call.
 static const struct pad *pad_of(struct machine *vm, const struct frame *frame) {
     const struct call_site *site = waiting_site(frame);
@@ -75,7 +84,7 @@ static const struct pad *pad_of(struct machine *vm, const struct frame *frame) {
         return NULL;
     LLVMValueRef personality = LLVMGetPersonalityFn(frame->function->llvm);
     if (!LLVMIsAFunction(personality) || !LLVMIsDeclaration(personality) ||
-        !g_str_equal(ir_name(personality), "__gxx_personality_v0"))
+        !acts_as_cxx(vm, ir_name(personality)))
         vm_unsupported(vm, "the interpreter models no personality but __gxx_personality_v0");
     if (!site->unwind->target->pad)
         vm_unsupported(vm, "the interpreter does not model this kind of pad");
@@ -94,7 +103,10 @@ static unsigned match_clauses(struct machine *vm, const struct frame *frame, con
         for (uint64_t k = 0; k < clause->type->cells && !is_listed; k++) {
             if (is_filter && is_null(&types[k]))
                 vm_unsupported(vm, "the interpreter does not model a filter that lists null");
-            is_listed = vm_catches(vm, &types[k], &exception->type, &thrown, &exception->adjusted);
+            is_listed =
+                exception->is_foreign
+                    ? is_null(&types[k]) || types[k].tag == exception->type.tag
+                    : vm_catches(vm, &types[k], &exception->type, &thrown, &exception->adjusted);
         }
         if (is_listed != is_filter)
             return is_filter ? FILTER_INDEX : index_of_type(vm, frame->function, types);
@@ -106,8 +118,13 @@ static unsigned match_clauses(struct machine *vm, const struct frame *frame, con
 static void search(struct machine *vm, struct exception *exception) {
     for (uint32_t depth = vm->depth;;) {
         if (vm->frames[depth].promises & CALL_NOUNWIND)
-            vm_undefined(vm, "an exception leaves a `nounwind` call");
+            vm_surely_undefined(vm, "an exception leaves a `nounwind` call");
         const struct frame *frame = &vm->frames[--depth];
+        if (!depth && vm->outside) { // The caller has a handler.
+            exception->handler_depth = 0;
+            exception->handler_at = frame->at;
+            return;
+        }
         if (vm_waits_in_run(frame))
             vm_end(vm, ENDED_BY_SIGNAL, SIGABRT);
         vm_charge(vm, 8);
@@ -148,8 +165,10 @@ static void start_rehearsal(struct machine *vm) {
 static void unwind(struct machine *vm, struct exception *exception) {
     for (;;) {
         if (vm->frame->promises & CALL_NOUNWIND)
-            vm_undefined(vm, "an exception leaves a `nounwind` call");
+            vm_surely_undefined(vm, "an exception leaves a `nounwind` call");
         vm_unwind_frame(vm);
+        if (!vm->depth)
+            _longjmp(vm->stop, STOP_TO_UNWIND);
         const struct frame *frame = vm->frame;
         const struct pad *pad = pad_of(vm, frame);
         if (vm->depth == exception->handler_depth) {
@@ -200,14 +219,27 @@ void op_resume(struct machine *vm, const struct op *op) {
     unwind(vm, exception);
 }
 
-void op_allocate_exception(struct machine *vm, const struct op *op) {
-    const uint64_t size = vm_fixed(vm, vm_in(vm, op, 0), "the size of an exception");
+static struct exception *new_exception(struct machine *vm, uint64_t size) {
     vm_reserve(vm, sizeof(struct exception));
     struct exception *exception = VM_NEW(vm, struct exception, 1);
     exception->thrown = vm_new_object(vm, OBJECT_THROWN, size, THROWN_ALIGNMENT);
     exception->header = vm_new_object(vm, OBJECT_UNWIND_HEADER, 1, THROWN_ALIGNMENT);
     exception->thrown->exception = exception->header->exception = exception;
-    *vm_out(vm, op) = pointer_to(exception->thrown, 0);
+    return exception;
+}
+
+void op_allocate_exception(struct machine *vm, const struct op *op) {
+    const uint64_t size = vm_fixed(vm, vm_in(vm, op, 0), "the size of an exception");
+    *vm_out(vm, op) = pointer_to(new_exception(vm, size)->thrown, 0);
+}
+
+void vm_throw_from_outside(struct machine *vm, cell type) {
+    struct exception *exception = new_exception(vm, THROWN_ALIGNMENT);
+    vm_set_bytes(vm, (struct place){exception->thrown, 0, false}, THROWN_ALIGNMENT, &(cell){0});
+    exception->is_foreign = true;
+    exception->type = type;
+    exception->adjusted = pointer_to(exception->thrown, 0);
+    raise_exception(vm, exception);
 }
 
 static void free_exception(struct machine *vm, struct exception *exception) {

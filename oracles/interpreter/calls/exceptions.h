@@ -10,6 +10,9 @@ op_handler op_allocate_exception, op_free_exception, op_throw, op_rethrow;
 op_handler op_begin_catch, op_get_exception_ptr, op_call_unexpected;
 op_handler op_end_catch, op_free_caught; // The second runs once the destructor has returned.
 
+// Throws from the running stub. `type` points to a type info, or is null for one that none names.
+void vm_throw_from_outside(struct machine *vm, cell type);
+
 // type_infos.c
 // Whether a handler for `wanted` takes the thrown object. If so, *adjusted is what it receives.
 bool vm_catches(struct machine *vm, const cell *wanted, const cell *thrown_type, const cell *thrown,

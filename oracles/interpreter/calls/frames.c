@@ -2,6 +2,7 @@
 
 #include "ir/instructions.h"
 #include "oracles/interpreter/calls/varargs.h"
+#include "oracles/interpreter/machine/outside.h"
 #include "oracles/interpreter/machine/recording.h"
 
 // For the bound on the native stack: each value may be spilled, and passed on, at its widest.
@@ -14,7 +15,7 @@ struct function *vm_function_at(struct machine *vm, const cell *pointer) {
     if (object && pointer->bits && is_assembly(object))
         vm_unsupported(vm, "it calls into a naked function, such as a jump table");
     if (!object || object->kind != OBJECT_FUNCTION || pointer->bits)
-        vm_undefined(vm, "it calls what is no function");
+        vm_surely_undefined(vm, "it calls what is no function");
     return object->function ? object->function : vm_function(vm, object->llvm);
 }
 
@@ -37,8 +38,11 @@ static void occupy(struct machine *vm, struct function *callee) {
     vm->result->stack_bytes = MAX(vm->result->stack_bytes, frame->stack_bytes);
     vm_reserve(vm, frame_size(callee));
     if (frame->base + callee->register_cells >= vm->stack_capacity) {
+        const uint64_t old = vm->stack_capacity;
         vm->stack_capacity = 2 * (frame->base + callee->register_cells) + 64;
         vm->stack = g_renew(cell, vm->stack, vm->stack_capacity);
+        if (vm->outside) // Which reads registers that may never have been written.
+            memset(vm->stack + old, 0, (vm->stack_capacity - old) * sizeof(cell));
     }
     make_current(vm);
     if (!callee->active++)
@@ -53,7 +57,7 @@ static void vacate(struct machine *vm) {
 
 static void check_recursion(struct machine *vm, const struct function *callee) {
     if (callee->active && callee->promises.promises & CALL_NORECURSE)
-        vm_undefined(vm, "it calls a `norecurse` function that is already running");
+        vm_surely_undefined(vm, "it calls a `norecurse` function that is already running");
     if (callee->active && callee->first_depth < vm->frame->restrictions.norecurse_depth)
         vm_undefined(vm, "a `norecurse` function lies on a cycle of calls through @%s",
                      ir_name(callee->llvm));
@@ -152,9 +156,16 @@ static void hold(struct machine *vm, const struct held_operand *held, unsigned c
                    held[i].source.type->cells);
 }
 
+static struct function *indirect_callee(struct machine *vm, struct call_site *site,
+                                        const struct op *op) {
+    const struct object *object = vm->outside ? vm_object(vm, vm_in(vm, op, 0)) : NULL;
+    return object && object->kind == OBJECT_INPUT ? vm_stub_at(vm, site, vm_in(vm, op, 0))
+                                                  : vm_function_at(vm, vm_in(vm, op, 0));
+}
+
 void op_call(struct machine *vm, const struct op *op) {
     struct call_site *site = op->detail;
-    struct function *callee = site->direct ? site->direct : vm_function_at(vm, vm_in(vm, op, 0));
+    struct function *callee = site->direct ? site->direct : indirect_callee(vm, site, op);
     if (callee != site->checked) {
         vm_check_match(vm, site, callee);
         site->checked = callee;
@@ -170,6 +181,7 @@ void op_call(struct machine *vm, const struct op *op) {
         copy_cells(next, vm_slot(vm, argument->slot), argument->type->cells);
         next += argument->type->cells;
     }
+    vm->last_site = site;
     if (site->replaces_frame) {
         replace_frame(vm, site, callee, arguments);
     } else {
@@ -207,6 +219,19 @@ void vm_call_back(struct machine *vm, struct function *callee, struct callback_a
     start_function(vm, NULL, given.values);
 }
 
+void vm_enter_from_outside(struct machine *vm, struct call_site *site, cell *arguments) {
+    struct function *callee = site->direct;
+    if (!site->checked) {
+        vm_check_match(vm, site, callee);
+        site->checked = callee;
+    }
+    push_frame(vm, NULL, callee);
+    vm_accept_arguments(vm, site, arguments, false);
+    if (callee->reads_varargs)
+        vm_lay_out_varargs(vm, site, arguments);
+    start_function(vm, NULL, arguments);
+}
+
 static void pop_frame(struct machine *vm) {
     struct frame *frame = vm->frame;
     vacate(vm);
@@ -240,7 +265,7 @@ void op_return(struct machine *vm, const struct op *op) {
     const struct call_site *site = frame->site;
     const struct type *type = frame->function->result;
     if (frame->promises & CALL_NORETURN || vm->depth == vm->rehearsal_depth)
-        vm_undefined(vm, "a `noreturn` call returns");
+        vm_surely_undefined(vm, "a `noreturn` call returns");
     cell *result = vm_transit(vm, type->cells);
     copy_cells(result, vm_in(vm, op, 0), type->cells);
     if (frame->returned)

@@ -226,6 +226,12 @@ void vm_run(struct machine *vm, struct function *callee, struct callback_argumen
     run_until_halt(vm);
 }
 
+void vm_run_from_outside(struct machine *vm, struct call_site *site, cell *arguments) {
+    vm->op = wait_then_halt;
+    vm_enter_from_outside(vm, site, arguments);
+    run_until_halt(vm);
+}
+
 bool vm_waits_in_run(const struct frame *frame) {
     return frame->at == wait_then_halt;
 }

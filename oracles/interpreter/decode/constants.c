@@ -67,6 +67,9 @@ static void evaluate(struct decoder *d, LLVMValueRef constant, const struct type
         vm_fill_poison(type, constant_cells(d, where), d->origin);
     } else if (LLVMIsUndef(constant)) {
         vm_fill_unfixed(type, constant_cells(d, where), (struct taint){CELL_UNDEF, d->origin});
+        for (cell *at = constant_cells(d, where), *end = at + type->cells;
+             d->vm->chooses && at < end; at++)
+            *at = fixed_cell(at->unfixed & vm_choose(d->vm));
     } else if (LLVMIsAConstantExpr(constant)) {
         evaluate_expression(d, constant, where);
     } else if (LLVMIsAGlobalAlias(constant)) {

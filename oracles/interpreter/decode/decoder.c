@@ -242,6 +242,7 @@ void vm_decode(struct machine *vm, struct function *function) {
     for (unsigned i = 0; i < block_count; i++)
         function->blocks[i].first = ops + first_ops[i];
     function->block_count = block_count;
+    function->op_count = d->ops->len;
     function->constants = keep(vm, d->constants);
     function->references = keep(vm, d->references);
     function->reference_count = d->references->len;

@@ -4,6 +4,7 @@
 #include "ir/instructions.h"
 #include "oracles/interpreter/decode/decoder.h"
 #include "oracles/interpreter/machine/library.h"
+#include "oracles/interpreter/machine/outside.h"
 #include "support/words.h"
 
 static bool is_rewritten_for_gc(const struct machine *vm, LLVMValueRef function) {
@@ -19,7 +20,7 @@ static const char *obstacle_to_calling(struct machine *vm, const struct function
     if (promises & CALL_ALLOCATOR && !vm_is_such_allocator(function->external, &function->promises))
         return vm_format(vm, "a promise that @%s allocates in this way", ir_name(llvm));
     if (ir_is_defined_elsewhere(llvm))
-        return function->external ? NULL : vm_format(vm, "the function @%s", ir_name(llvm));
+        return !has_body(function) ? NULL : vm_format(vm, "the function @%s", ir_name(llvm));
     if (!(promises & CALL_NOBUILTIN) && vm_find_external(llvm))
         return vm_format(vm, "a definition of the library function @%s", ir_name(llvm));
     if (promises & CALL_FLUSHES_DENORMALS)
@@ -41,6 +42,8 @@ static struct function *new_function(struct machine *vm, LLVMValueRef llvm) {
     vm_read_attributes(vm, llvm, 0, function->parameter_count, &function->promises);
     if (ir_is_defined_elsewhere(llvm))
         function->external = vm_find_external(llvm);
+    if (vm->outside && !function->external && LLVMIsDeclaration(llvm))
+        function->stub = vm->outside->stub_for(vm, llvm);
     if (!function->promises.unsupported)
         function->promises.unsupported = obstacle_to_calling(vm, function);
     return function;
@@ -61,13 +64,18 @@ static struct object *new_variable(struct machine *vm, LLVMValueRef global) {
     const unsigned alignment = LLVMGetAlignment(global);
     if (LLVMIsDeclaration(global) && g_str_equal(ir_name(global), "stdout"))
         return vm_new_stdout(vm);
-    if (ir_is_defined_elsewhere(global) || LLVMIsExternallyInitialized(global) || !type->is_sized ||
-        has_special_section(global))
+    const bool is_plain = type->is_sized && !has_special_section(global);
+    const unsigned input = vm->outside && is_plain ? vm->outside->input_for(vm, global) : 0;
+    if (!is_plain ||
+        (!input && (ir_is_defined_elsewhere(global) || LLVMIsExternallyInitialized(global))))
         return vm_new_object(vm, OBJECT_EXTERNAL, 1, alignment ? alignment : type->alignment);
-    struct object *object =
-        vm_new_object(vm, OBJECT_GLOBAL, type->stride,
-                      alignment ? alignment : LLVMPreferredAlignmentOfGlobal(vm->layout, global));
-    object->obstacles |= OBSTACLE_UNLOADED | OBSTACLE_PRISTINE;
+    struct object *object = vm_new_object(vm, OBJECT_GLOBAL, type->stride,
+                                          alignment ? alignment
+                                          : LLVMIsDeclaration(global)
+                                              ? type->alignment
+                                              : LLVMPreferredAlignmentOfGlobal(vm->layout, global));
+    object->input = input;
+    object->obstacles |= OBSTACLE_UNLOADED | OBSTACLE_PRISTINE | (input ? OBSTACLE_INPUT : 0);
     if (LLVMIsGlobalConstant(global))
         object->obstacles |= OBSTACLE_CONSTANT;
     return object;
@@ -141,10 +149,14 @@ static void write_initializer(struct machine *vm, struct place to, LLVMValueRef 
 
 void vm_load_initializer(struct machine *vm, struct object *object) {
     const struct place start = {object, 0, false};
-    LLVMValueRef initializer = LLVMGetInitializer(object->llvm);
     vm_give_storage(vm, object);
     object->obstacles &= ~OBSTACLE_UNLOADED;
     vm_mark_bytes(vm, start, object->size, BYTE_FIXED);
+    if (object->input) {
+        vm->outside->fill(vm, object);
+        return;
+    }
+    LLVMValueRef initializer = LLVMGetInitializer(object->llvm);
     vm_fresh_decoder(vm);
     write_initializer(vm, start, initializer, vm_type_of(vm, initializer));
 }

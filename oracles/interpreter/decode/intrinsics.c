@@ -174,8 +174,9 @@ static void op_assume_aligned(struct machine *vm, const struct op *op) {
     const uint64_t mask = alignment & (alignment - 1) ? UINT64_MAX : alignment - 1;
     if (pointer->kind == CELL_POISON || pointer->kind == CELL_UNDEF)
         vm_reject(vm, pointer, "an assumption");
+    vm_guess_if(vm, pointer->kind != CELL_FIXED && pointer->kind != CELL_ADDRESS);
     if (((pointer->bits - offset) | pointer->unfixed) & mask)
-        vm_undefined(vm, "a pointer breaks an assumption of `align`");
+        vm_surely_undefined(vm, "a pointer breaks an assumption of `align`");
 }
 
 static void op_assume_separate(struct machine *vm, const struct op *op) {

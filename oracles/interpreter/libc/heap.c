@@ -34,7 +34,7 @@ static struct place block_to_free(struct machine *vm, const struct op *op, unsig
     const cell *pointer = vm_in(vm, op, 0);
     const struct object *object = vm_access(vm, pointer, 0, 1, ACCESS_FREE).object;
     if (object->kind != op->code || pointer->bits)
-        vm_undefined(vm, "it frees what this allocator did not give");
+        vm_surely_undefined(vm, "it frees what this allocator did not give");
     return vm_access(vm, pointer, object->size, 1, access | ACCESS_WRITE | ACCESS_FREE);
 }
 

@@ -179,7 +179,8 @@ execution *interpret(LLVMModuleRef module, const struct run_options *options) {
     result->behaviour.deopt = g_array_new(false, false, sizeof(struct deopt_value));
     struct machine *vm = vm_new(module, options->limits, result);
     const int64_t steps = vm->steps_left;
-    vm->frozen = options->frozen;
+    vm->chooses = options->chooses;
+    vm->choice = options->choice;
     if (options->trace)
         result->trace = vm->trace = trace_new(vm);
     run_program(vm, options->entry ? options->entry : LLVMGetNamedFunction(module, "main"));

@@ -79,6 +79,11 @@ static inline struct taint taint_of(const cell *cells, uint64_t count) {
     return taint;
 }
 
+// Neither one number nor poison.
+static inline bool is_open(const cell *cells, uint64_t count) {
+    return taint_of(cells, count).kind > CELL_POISON;
+}
+
 static inline cell tainted_cell(uint64_t bits, uint64_t unfixed, struct taint taint) {
     if (taint.kind == CELL_POISON)
         return poison_cell(taint.origin);

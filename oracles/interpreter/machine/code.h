@@ -151,6 +151,7 @@ struct call_site {
     struct call_promises promises;
     struct function *direct;  // The callee, if the call names it.
     struct function *checked; // The last callee that was found to match.
+    struct function *stub;    // What it calls through a pointer from outside.
     bool is_tail, is_musttail, replaces_frame, is_statepoint, has_deopt;
     struct edge *unwind; // For an invoke. Its normal edge is a jump that follows the call.
     struct record *record;
@@ -171,6 +172,8 @@ struct function {
     const struct external *external; // For a library function.
     uint32_t number;
     unsigned convention;
+    void *stub;  // For a function that lies outside: see outside.h.
+    cell target; // The pointer that a stub was last called through.
     bool is_decoded, is_variadic, reads_varargs;
     bool follows_references; // It leaves relocation to rewrite-statepoints-for-gc.
     unsigned active;         // How many frames run it.
@@ -182,9 +185,13 @@ struct function {
 
     uint64_t register_cells;
     const cell *constants;
-    unsigned block_count;
+    unsigned block_count, op_count;
     struct block *blocks;
     unsigned reference_count;
     struct reference_slot *references;
     GPtrArray *caught_types; // The type infos that have been given ids.
 };
+
+static inline bool has_body(const struct function *function) {
+    return !function->external && !function->stub;
+}

@@ -20,6 +20,10 @@ void vm_call_back(struct machine *vm, struct function *callee, struct callback_a
 
 // Makes the same call and runs it to its end.
 void vm_run(struct machine *vm, struct function *callee, struct callback_arguments given);
+// Makes the direct call of `site` from outside the module, and runs it to its end. The site is in
+// no function, so only the types of its arguments count.
+void vm_run_from_outside(struct machine *vm, struct call_site *site, cell *arguments);
+void vm_enter_from_outside(struct machine *vm, struct call_site *site, cell *arguments);
 bool vm_waits_in_run(const struct frame *frame);
 
 // Drops the top frame as an exception leaves it.

@@ -4,16 +4,21 @@
 
 enum { CHUNK_SIZE = 16 << 10, FIRST_TRANSIT_CELLS = 64 };
 
-struct machine *vm_new(LLVMModuleRef module, struct run_limits limits, execution *result) {
-    static const struct op no_op;
-    struct machine *vm = g_new0(struct machine, 1);
-    vm->op = &no_op;
-    vm->module = module;
-    vm->context = LLVMGetModuleContext(module);
-    vm->layout = LLVMGetModuleDataLayout(module);
+static const struct op no_op;
+
+static void set_limits(struct machine *vm, struct run_limits limits) {
     vm->limits = limits;
     vm->steps_left = (int64_t)MIN(limits.steps, INT64_MAX / 2);
     vm->memory_left = MIN(limits.memory, UINT64_C(1) << 40);
+}
+
+struct machine *vm_new(LLVMModuleRef module, struct run_limits limits, execution *result) {
+    struct machine *vm = g_new0(struct machine, 1);
+    vm->module = module;
+    vm->context = LLVMGetModuleContext(module);
+    vm->layout = LLVMGetModuleDataLayout(module);
+    vm->op = &no_op;
+    set_limits(vm, limits);
     vm->result = result;
     vm->known = g_hash_table_new(NULL, NULL);
     vm->instructions = g_ptr_array_sized_new(256);
@@ -39,11 +44,32 @@ struct machine *vm_new(LLVMModuleRef module, struct run_limits limits, execution
     return vm;
 }
 
-void vm_free(struct machine *vm) {
-    for (unsigned i = 1; i <= vm->depth; i++) {
-        g_free(vm->frames[i].returned);
-        g_clear_pointer(&vm->frames[i].replaced, g_array_unref);
+static void drop_frames(struct machine *vm) {
+    for (; vm->depth; vm->depth--) {
+        struct frame *frame = &vm->frames[vm->depth];
+        frame->function->active = 0;
+        g_free(frame->returned);
+        g_clear_pointer(&frame->replaced, g_array_unref);
     }
+    vm->frame = vm->frames;
+}
+
+void vm_reset(struct machine *vm, uint64_t steps) {
+    vm->op = &no_op;
+    vm_reset_memory(vm);
+    drop_frames(vm);
+    set_limits(vm, (struct run_limits){steps, vm->limits.memory});
+    vm->ordered_pairs->len = vm->exit_handlers->len = vm->caught->len = vm->collected->len = 0;
+    vm->rehearsal_depth = vm->collections = 0;
+    vm->allocations = 0;
+    vm->is_exiting = false;
+    struct behaviour behaviour = vm->result->behaviour;
+    g_free(vm->result->reason);
+    *vm->result = (execution){.behaviour = {.output = behaviour.output, .deopt = behaviour.deopt}};
+    behaviour.output->len = behaviour.deopt->len = 0;
+}
+
+void vm_free(struct machine *vm) {
     for (unsigned i = 0; i < vm->functions->len; i++) {
         struct function *function = vm->functions->pdata[i];
         g_clear_pointer(&function->caught_types, g_ptr_array_unref);
@@ -51,6 +77,7 @@ void vm_free(struct machine *vm) {
     for (unsigned i = 0; i < SCRATCH_NUMBERS; i++)
         mpz_clear(vm->scratch[i]);
     vm_free_memory(vm);
+    drop_frames(vm);
     vm_free_decoder(vm->decoder);
     g_hash_table_unref(vm->known);
     g_ptr_array_unref(vm->instructions);
@@ -113,7 +140,7 @@ void vm_stop(struct machine *vm, enum verdict verdict, const char *format, ...) 
         va_list arguments;
         va_start(arguments, format);
         result->verdict = verdict;
-        result->reason = g_strdup_vprintf(format, arguments);
+        result->reason = vm->is_quiet ? NULL : g_strdup_vprintf(format, arguments);
         va_end(arguments);
     }
     _longjmp(vm->stop, STOP_FOR_GOOD);
@@ -126,9 +153,9 @@ void vm_reject(struct machine *vm, const cell *value, const char *what) {
     switch (is_doubtful ? CELL_UNFIXED : value->kind) {
     case CELL_POISON:
         if (origin && ir_is_relocate(origin))
-            vm_undefined(vm, "%s depends on a reference that was relocated with a wrong base",
-                         what);
-        vm_undefined(vm, "%s depends on poison", what);
+            vm_surely_undefined(
+                vm, "%s depends on a reference that was relocated with a wrong base", what);
+        vm_surely_undefined(vm, "%s depends on poison", what);
     case CELL_UNDEF:
         vm_stop(vm, VERDICT_NONDETERMINISTIC, "%s depends on undef or unwritten memory", what);
     case CELL_UNFIXED:
@@ -148,7 +175,7 @@ void vm_out_of_steps(struct machine *vm) {
 
 void vm_check_may_end(struct machine *vm) {
     if (vm->frame->restrictions.must_return || vm->rehearsal_depth)
-        vm_undefined(vm, "the program ends inside a call that promised `willreturn`");
+        vm_surely_undefined(vm, "the program ends inside a call that promised `willreturn`");
     // To LLVM, even llvm.trap writes hidden state.
     if (vm->frame->restrictions.denied_hidden & ACCESS_WRITE)
         vm_undefined(vm, "the program ends inside a call whose memory attribute denies effects");

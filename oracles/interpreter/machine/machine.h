@@ -94,7 +94,11 @@ struct machine {
     int exit_status;
 
     struct run_limits limits;
-    enum frozen_bits frozen;
+    bool chooses; // As in struct run_options.
+    uint64_t choice;
+    const struct outside *outside; // NULL for a whole program.
+    const struct call_site *last_site;
+    bool is_quiet; // Runs end without a reason in words.
     execution *result;
     struct trace *trace;
     jmp_buf stop;
@@ -111,10 +115,13 @@ struct exit_handler {
     bool takes_argument;
 };
 
-enum stop_cause { STOP_FOR_GOOD = 1, STOP_TO_EXIT };
+enum stop_cause { STOP_FOR_GOOD = 1, STOP_TO_EXIT, STOP_TO_UNWIND };
 
 struct machine *vm_new(LLVMModuleRef module, struct run_limits limits, execution *result);
 void vm_free(struct machine *vm);
+
+// Makes ready for another run, with the code that has been decoded and fresh globals.
+void vm_reset(struct machine *vm, uint64_t steps);
 
 // decode/decoder.c. A function is decoded at its first call.
 void vm_decode(struct machine *vm, struct function *function);
@@ -128,7 +135,10 @@ const char *vm_format(struct machine *vm, const char *format, ...) G_GNUC_PRINTF
 // End the run without a result, by a long jump: the caller must own nothing.
 _Noreturn void vm_stop(struct machine *vm, enum verdict verdict, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-#define vm_undefined(vm, ...) vm_stop(vm, VERDICT_UNDEFINED, __VA_ARGS__)
+// The first is for what LangRef plainly forbids. The second is for where it is unclear, where LLVM
+// is known to go further, or where the interpreter is stricter than it needs to be.
+#define vm_surely_undefined(vm, ...) vm_stop(vm, VERDICT_UNDEFINED, __VA_ARGS__)
+#define vm_undefined(vm, ...) (vm_guess_if(vm, true), vm_surely_undefined(vm, __VA_ARGS__))
 #define vm_unsupported(vm, ...) vm_stop(vm, VERDICT_UNSUPPORTED, __VA_ARGS__)
 
 // Stops because `what` ("a branch") depends on a value that is not fixed.
@@ -140,6 +150,15 @@ _Noreturn void vm_end(struct machine *vm, enum ending ending, int status);
 // Counts bytes against the memory limit.
 void vm_reserve(struct machine *vm, uint64_t bytes);
 cell *vm_grow_transit(struct machine *vm, uint64_t cells);
+
+static inline void vm_guess_if(const struct machine *vm, bool is_unsure) {
+    vm->result->has_guessed |= is_unsure;
+}
+
+static inline uint64_t vm_choose(const struct machine *vm) {
+    vm->result->has_chosen = true;
+    return vm->choice;
+}
 
 static inline void vm_charge(struct machine *vm, uint64_t steps) {
     if (G_UNLIKELY((vm->steps_left -= (int64_t)steps) < 0))
@@ -190,6 +209,7 @@ static inline struct object *vm_object(const struct machine *vm, const cell *poi
 
 // The taint of a value that the running op leaves open, given that of its operands.
 static inline struct taint vm_unfixed_here(const struct machine *vm, struct taint operands) {
+    vm->result->liberties |= operands.kind == CELL_UNDEF ? LIBERTY_UNDEF : 0;
     taint_add(&operands, CELL_UNFIXED, 0);
     if (!operands.origin)
         operands.origin = vm->op->origin;
@@ -202,5 +222,6 @@ static inline cell vm_poison(const struct machine *vm) {
 
 // For a result that is poison for some choice of the unfixed bits of its operands.
 static inline uint32_t vm_doubtful_origin(const struct machine *vm, struct taint operands) {
+    vm_guess_if(vm, true);
     return vm_unfixed_here(vm, operands).origin | ORIGIN_IS_DOUBTFUL;
 }

@@ -46,6 +46,7 @@ enum object_kind {
     OBJECT_COLLECTED,
     OBJECT_ARGV,
     OBJECT_OPAQUE,
+    OBJECT_INPUT, // Memory that the caller of a function passes in.
 };
 
 // Why an access to an object needs a closer look.
@@ -56,9 +57,10 @@ enum obstacle {
     OBSTACLE_HIDDEN = 1 << 3,    // Its frame is making a tail call.
     OBSTACLE_WATCHED = 1 << 4,   // A loan records its accesses.
     OBSTACLE_UNCERTAIN = 1 << 5, // Variadic arguments whose layout only va_arg hides.
-    OBSTACLE_CONSTANT = 1 << 6,
-    OBSTACLE_PRISTINE = 1 << 7,  // A global or a byval copy that has never been written.
-    OBSTACLE_INVARIANT = 1 << 8, // Some part is promised never to change.
+    OBSTACLE_INPUT = 1 << 6,     // The outside is told of each access.
+    OBSTACLE_CONSTANT = 1 << 7,
+    OBSTACLE_PRISTINE = 1 << 8,  // A global or a byval copy that has never been written.
+    OBSTACLE_INVARIANT = 1 << 9, // Some part is promised never to change.
 
     READ_OBSTACLES = OBSTACLE_CONSTANT - 1,
 };
@@ -94,6 +96,7 @@ struct object {
     uint64_t size;
     uint16_t obstacles;
     uint8_t kind;
+    uint8_t input; // Its number among those that the outside supplies, from 1; else 0.
     bool has_markers, is_mergeable, is_reached;
     uint32_t depth; // Of the frame that owns it; 0 off the stack.
     uint64_t alignment;
@@ -119,6 +122,7 @@ struct place {
 // objects.c
 void vm_init_memory(struct machine *vm);
 void vm_free_memory(struct machine *vm);
+void vm_reset_memory(struct machine *vm); // Frees all but the objects that constants point to.
 struct object *vm_new_object(struct machine *vm, enum object_kind kind, uint64_t size,
                              uint64_t alignment);
 struct object *vm_new_stack_object(struct machine *vm, uint64_t size, uint64_t alignment);

@@ -1,6 +1,7 @@
 // Decides whether an access to memory is defined.
 #include "ir/instructions.h"
 #include "oracles/interpreter/machine/machine.h"
+#include "oracles/interpreter/machine/outside.h"
 
 static const char *verb(unsigned access) {
     return access & ACCESS_FREE ? "frees" : access & ACCESS_WRITE ? "writes" : "reads";
@@ -30,15 +31,15 @@ unsigned vm_denied(const struct machine *vm, const struct grant *grant) {
 
 static const struct grant *find_grant(struct machine *vm, const cell *pointer, unsigned access) {
     if (pointer->kind == CELL_FIXED)
-        vm_undefined(vm, "it %s through %s", verb(access),
-                     pointer->bits ? "a pointer to no object" : "a null pointer");
+        vm_surely_undefined(vm, "it %s through %s", verb(access),
+                            pointer->bits ? "a pointer to no object" : "a null pointer");
     if (pointer->kind != CELL_ADDRESS)
         vm_reject(vm, pointer, "the address of an access");
     const struct grant *grant = vm_grant(vm, pointer);
     if (!grant)
-        vm_undefined(vm, "it %s an object that %s", verb(access),
-                     vm->collections ? "a collection has moved, or that is gone"
-                                     : "has been freed, or whose frame has ended");
+        vm_surely_undefined(vm, "it %s an object that %s", verb(access),
+                            vm->collections ? "a collection has moved, or that is gone"
+                                            : "has been freed, or whose frame has ended");
     return grant;
 }
 
@@ -52,9 +53,9 @@ static void check_data(struct machine *vm, const struct object *object, unsigned
 static void check_write(struct machine *vm, struct place place, uint64_t size) {
     struct object *object = place.object;
     if (object->obstacles & OBSTACLE_CONSTANT)
-        vm_undefined(vm, "it writes a constant");
+        vm_surely_undefined(vm, "it writes a constant");
     if (object->obstacles & OBSTACLE_DEAD)
-        vm_undefined(vm, "it writes a stack slot outside its lifetime");
+        vm_surely_undefined(vm, "it writes a stack slot outside its lifetime");
     if (object->obstacles & OBSTACLE_INVARIANT && place.offset < object->invariant_to &&
         object->invariant_from < place.offset + size)
         vm_undefined(vm, "it writes an object that is promised to be invariant");
@@ -68,7 +69,7 @@ static bool check_obstacles(struct machine *vm, struct place place, uint64_t siz
     if (object->obstacles & OBSTACLE_UNLOADED)
         vm_load_initializer(vm, object);
     if (object->obstacles & OBSTACLE_HIDDEN)
-        vm_undefined(vm, "a tail call %s its caller's stack", verb(access));
+        vm_surely_undefined(vm, "a tail call %s its caller's stack", verb(access));
     if (object->obstacles & OBSTACLE_UNCERTAIN && !(access & ACCESS_VA_ARG))
         vm_unsupported(vm, "it reads variadic arguments whose layout the psABI does not give");
     if (access & ACCESS_WRITE)
@@ -80,11 +81,13 @@ static bool check_promises(struct machine *vm, const struct grant *grant, unsign
     const unsigned denied = vm_denied(vm, grant);
     if (!(denied & access))
         return false;
+    vm->result->has_read_unread |= !(denied & access & ~ACCESS_READ);
     if (lost_by(grant) & access)
-        vm_undefined(vm,
-                     "it %s through a pointer that a call promised not to capture, or that comes "
-                     "from ptrtoaddr",
-                     verb(access));
+        vm_surely_undefined(
+            vm,
+            "it %s through a pointer that a call promised not to capture, or that comes "
+            "from ptrtoaddr",
+            verb(access));
     if (!(denied & access & ~ACCESS_READ)) {
         if (grant->object->obstacles & OBSTACLE_CONSTANT)
             return false;
@@ -92,8 +95,9 @@ static bool check_promises(struct machine *vm, const struct grant *grant, unsign
         if (!(denied & ACCESS_WRITE))
             return true;
     }
-    vm_undefined(vm, "it %s memory against a call's memory, readonly, readnone or nofree attribute",
-                 verb(denied & access));
+    vm_surely_undefined(
+        vm, "it %s memory against a call's memory, readonly, readnone or nofree attribute",
+        verb(denied & access));
 }
 
 struct place vm_access(struct machine *vm, const cell *pointer, uint64_t size, uint64_t alignment,
@@ -102,17 +106,22 @@ struct place vm_access(struct machine *vm, const cell *pointer, uint64_t size, u
     struct object *object = grant->object;
     struct place place = {object, pointer->bits, false};
     check_data(vm, object, access);
+    if (object->input)
+        vm->outside->access(vm, place, size, alignment, access);
     if (place.offset > object->size || size > object->size - place.offset) {
+        // LLVM widens a load as far as its alignment, which cannot reach another page.
+        vm_guess_if(vm, !(access & ACCESS_WRITE) && place.offset < object->size &&
+                            size <= MAX(alignment, 1));
         if (object->kind == OBJECT_VARARGS)
             vm_undefined(vm, "it %s past the last variadic argument", verb(access));
-        vm_undefined(vm,
-                     "it %s %" G_GUINT64_FORMAT " bytes at offset %" G_GINT64_FORMAT
-                     " of an object of %" G_GUINT64_FORMAT,
-                     verb(access), size, (int64_t)place.offset, object->size);
+        vm_surely_undefined(vm,
+                            "it %s %" G_GUINT64_FORMAT " bytes at offset %" G_GINT64_FORMAT
+                            " of an object of %" G_GUINT64_FORMAT,
+                            verb(access), size, (int64_t)place.offset, object->size);
     }
     if ((pointer->bits | pointer->unfixed) & (MAX(alignment, 1) - 1))
-        vm_undefined(vm, "the address is not sure to be aligned to %" G_GUINT64_FORMAT " bytes",
-                     alignment);
+        vm_surely_undefined(
+            vm, "the address is not sure to be aligned to %" G_GUINT64_FORMAT " bytes", alignment);
     if (object->obstacles)
         place.reads_poison = check_obstacles(vm, place, size, access);
     // To LLVM, va_arg accesses the list alone.

@@ -24,6 +24,10 @@ static uint8_t inspect_byte(struct machine *vm, const struct object *object, uin
     case BYTE_FIXED:
         return 0;
     case BYTE_UNWRITTEN:
+        if (vm->chooses) {
+            object->data[offset] = vm_choose(vm) >> offset % 8 * 8;
+            return 0;
+        }
         taint_add(taint, CELL_UNDEF, vm->op->origin);
         return 0xff;
     case BYTE_POISON:
@@ -71,8 +75,8 @@ static cell read_bits(struct machine *vm, struct place from, uint64_t position, 
     struct taint taint = {0};
     uint128 bits = 0, unfixed = 0;
     for (unsigned i = 0; 8 * i < skipped + width; i++) {
-        bits |= (uint128)from.object->data[offset + i] << 8 * i;
         unfixed |= (uint128)inspect_byte(vm, from.object, offset + i, &taint) << 8 * i;
+        bits |= (uint128)from.object->data[offset + i] << 8 * i;
     }
     return tainted_cell((uint64_t)(bits >> skipped) & low_bits(width),
                         (uint64_t)(unfixed >> skipped) & low_bits(width), taint);
@@ -94,6 +98,17 @@ static bool has_padding_of(struct place from, const struct type *type) {
     return true;
 }
 
+// LLVM turns small copies and neighbouring loads into one integer load, though poison in one byte
+// then spreads to the others.
+static void note_widening(struct machine *vm, struct place from, const struct type *type) {
+    const uint8_t *states = from.object->states + from.offset;
+    const uint64_t lane_size = type->bits % 8 ? type->size : type->bits / 8;
+    if (!memchr(states, BYTE_POISON, type->size))
+        return;
+    for (uint64_t i = 0; i < type->size; i++)
+        vm_guess_if(vm, (states[i] == BYTE_POISON) != (states[i - i % lane_size] == BYTE_POISON));
+}
+
 void vm_read(struct machine *vm, struct place from, const struct type *type, cell *out) {
     if (from.reads_poison) {
         vm_fill_poison(type, out, vm->op->origin);
@@ -105,6 +120,8 @@ void vm_read(struct machine *vm, struct place from, const struct type *type, cel
                 out + field.cell);
     }
     const bool is_undef = (uint64_t)type->bits * type->lanes % 8 && !has_padding_of(from, type);
+    if (vm->chooses && type->lanes)
+        note_widening(vm, from, type);
     for (uint64_t lane = 0; lane < type->lanes; lane++, out += type->words) {
         for (unsigned word = 0; word < type->words; word++)
             out[word] = read_bits(vm, from, lane * type->bits + 64 * word, word_bits(type, word));

@@ -73,7 +73,9 @@ void vm_check_relating(struct machine *vm, const cell *left, const cell *right) 
 
 cell vm_visible_address(const struct machine *vm, cell pointer) {
     const struct grant *grant = vm_grant(vm, &pointer);
-    if (grant && grant->hides_address)
+    if (grant && grant->hides_address) {
         pointer.unfixed = UINT64_MAX;
+        vm->result->liberties |= LIBERTY_HIDDEN_ADDRESS;
+    }
     return pointer;
 }

@@ -23,6 +23,8 @@ static bool renew(struct machine *vm, struct loan *loan, unsigned terms) {
 
 static struct loan *new_loan(struct machine *vm, struct grant *parent, unsigned terms) {
     struct object *object = parent->object;
+    if (terms & (LOAN_NO_READ | LOAN_WRITEONLY | LOAN_INITIALIZES) && has_body(vm->frame->function))
+        vm->result->liberties |= LIBERTY_UNREAD_MEMORY;
     vm_reserve(vm, sizeof(struct loan));
     struct loan *loan = g_new(struct loan, 1);
     *loan = (struct loan){
@@ -145,6 +147,7 @@ static bool record(struct machine *vm, struct loan *loan, bool is_own, uint64_t 
         }
         log[i] |= mark;
     }
+    vm->result->has_read_unread |= reads_poison;
     return reads_poison;
 }
 

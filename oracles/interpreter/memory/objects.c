@@ -27,6 +27,43 @@ void vm_free_memory(struct machine *vm) {
     g_free(vm->grants);
 }
 
+static void drop_storage(struct object *object) {
+    if (object->data != (uint8_t *)(object + 1))
+        g_free(object->data);
+    object->data = NULL;
+}
+
+static void reset_global(struct machine *vm, struct object *object) {
+    if (object->loans)
+        vm_free_loans(vm, object);
+    object->loans = object->watchers = NULL;
+    object->grant.shallowest = UINT32_MAX;
+    object->obstacles &= ~(OBSTACLE_WATCHED | OBSTACLE_INVARIANT);
+    if (object->kind == OBJECT_GLOBAL &&
+        (object->input || !(object->obstacles & (OBSTACLE_PRISTINE | OBSTACLE_CONSTANT)))) {
+        drop_storage(object);
+        object->obstacles |= OBSTACLE_UNLOADED | OBSTACLE_PRISTINE;
+    }
+}
+
+static bool outlives_a_run(const struct machine *vm, const struct object *object) {
+    return (object->kind >= OBJECT_GLOBAL && object->kind <= OBJECT_BLOCK) ||
+           object == vm->stream || object == vm->va_offsets;
+}
+
+void vm_reset_memory(struct machine *vm) {
+    for (uint32_t i = 0, left = vm->grant_count; left && i <= vm->grant_mask; i++) {
+        if (vm->grants[i] == &no_grant || vm->grants[i]->parent)
+            continue;
+        left--;
+        struct object *object = vm->grants[i]->object;
+        if (outlives_a_run(vm, object))
+            reset_global(vm, object);
+        else
+            vm_free_object(vm, object);
+    }
+}
+
 // Tags that differ modulo a size also differ modulo its double, so nothing collides.
 static void grow_table(struct machine *vm) {
     const uint32_t mask = 2 * vm->grant_mask + 1;
@@ -70,10 +107,6 @@ static void lay_out_storage(struct object *object, uint8_t *storage) {
     object->origins = object->tags + room / 8;
 }
 
-static bool has_inline_storage(const struct object *object) {
-    return object->data == (uint8_t *)(object + 1);
-}
-
 // Large storage comes zeroed from the kernel, and costs nothing until it is touched.
 void vm_give_storage(struct machine *vm, struct object *object) {
     vm_reserve(vm, object->size);
@@ -91,7 +124,7 @@ static bool has_data(enum object_kind kind) {
 
 struct object *vm_new_object(struct machine *vm, enum object_kind kind, uint64_t size,
                              uint64_t alignment) {
-    const bool needs_storage = has_data(kind) && kind != OBJECT_GLOBAL;
+    const bool needs_storage = has_data(kind) && kind != OBJECT_GLOBAL && kind != OBJECT_INPUT;
     const bool is_inline = needs_storage && size <= SMALL_OBJECT;
     vm_reserve(vm, sizeof(struct object) + (is_inline ? size : 0));
     struct object *object = g_malloc(sizeof *object + (is_inline ? storage_size(size) + 1 : 0));
@@ -128,7 +161,6 @@ void vm_free_object(struct machine *vm, struct object *object) {
         vm_free_loans(vm, object);
     vm_retire_tag(vm, object->grant.tag);
     vm->memory_left += sizeof *object + (object->data ? object->size : 0);
-    if (!has_inline_storage(object))
-        g_free(object->data);
+    drop_storage(object);
     g_free(object);
 }

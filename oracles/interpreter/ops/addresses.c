@@ -228,6 +228,7 @@ bool vm_compare_addresses(struct machine *vm, LLVMIntPredicate predicate, const 
         return false;
     const struct grant *first = vm_grant(vm, left), *second = vm_grant(vm, right);
     if (type->holds_reference && (!first || !second)) {
+        vm_guess_if(vm, true);
         *out = vm_poison(vm); // The optimizer may have relocated either one.
         return true;
     }
@@ -237,6 +238,8 @@ bool vm_compare_addresses(struct machine *vm, LLVMIntPredicate predicate, const 
     const int64_t from = (int64_t)left->bits, to = (int64_t)right->bits;
     if (!is_equality && !(is_whole && offset_is_tame(from) && offset_is_tame(to)))
         return false;
+    if (from == to && first != second)
+        vm->result->liberties |= LIBERTY_EQUAL_POINTERS;
     *out = fixed_cell(predicate_holds(predicate, (from > to) - (from < to)));
     return true;
 }

@@ -63,6 +63,7 @@ void vm_resize(struct machine *vm, const struct type *from, const struct type *t
                unsigned flags, const cell *lane, cell *out) {
     const struct taint taint = vm_unfixed_here(vm, taint_of(lane, from->words));
     if (taint.kind == CELL_POISON || breaks_flags(vm, from, to, flags, lane)) {
+        vm_guess_if(vm, is_open(lane, from->words));
         vm_fill_poison(to, out, taint.kind == CELL_POISON ? taint.origin : vm->op->origin);
         return;
     }

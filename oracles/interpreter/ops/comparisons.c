@@ -60,8 +60,10 @@ void op_icmp(struct machine *vm, const struct op *op) {
     for (unsigned i = 0; i < op->from->lanes; i++, left += type->words, right += type->words) {
         out[i] = vm_compare(vm, op->code, type, left, right);
         if (op->flags & FLAG_SAMESIGN && out[i].kind != CELL_POISON &&
-            (vm_sign(type, left) < 0 || vm_sign(type, left) != vm_sign(type, right)))
+            (vm_sign(type, left) < 0 || vm_sign(type, left) != vm_sign(type, right))) {
+            vm_guess_if(vm, is_open(left, type->words) || is_open(right, type->words));
             out[i] = vm_poison(vm);
+        }
     }
 }
 

@@ -66,11 +66,11 @@ void op_indirect_branch(struct machine *vm, const struct op *op) {
             return;
         }
     }
-    vm_undefined(vm, "an indirectbr goes to none of its destinations");
+    vm_surely_undefined(vm, "an indirectbr goes to none of its destinations");
 }
 
 void op_unreachable(struct machine *vm, G_GNUC_UNUSED const struct op *op) {
-    vm_undefined(vm, "it reaches `unreachable`");
+    vm_surely_undefined(vm, "it reaches `unreachable`");
 }
 
 void op_unsupported(struct machine *vm, const struct op *op) {
@@ -79,7 +79,7 @@ void op_unsupported(struct machine *vm, const struct op *op) {
 
 void op_assume(struct machine *vm, const struct op *op) {
     if (!vm_fixed(vm, vm_in(vm, op, 0), "an assumption"))
-        vm_undefined(vm, "an assumption is false");
+        vm_surely_undefined(vm, "an assumption is false");
 }
 
 void op_signal(struct machine *vm, const struct op *op) {

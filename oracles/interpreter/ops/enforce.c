@@ -41,6 +41,15 @@ static const char *broken_promise(struct machine *vm, const struct value_promise
     return NULL;
 }
 
+// Any object may lie where it has just the alignment that it is sure of.
+static bool surely_breaks(const char *broken, const struct value_promises *promises,
+                          const struct type *type, const cell *lane) {
+    if (type->format)
+        return !(vm_float_classes(type->format, real_of(type, lane)) & ~promises->excluded_classes);
+    return !is_open(lane, type->words) ||
+           (lane->kind == CELL_ADDRESS && g_str_equal(broken, "align"));
+}
+
 enum {
     POISONING = PROMISE_NONNULL | PROMISE_ALIGN | PROMISE_RANGE | PROMISE_NOFPCLASS,
     IMPLYING_NOUNDEF = PROMISE_NOUNDEF | PROMISE_DEREFERENCEABLE | PROMISE_DEREFERENCEABLE_OR_NULL,
@@ -56,9 +65,10 @@ static void poison_broken_lanes(struct machine *vm, const struct value_promises 
         if (value->kind == CELL_POISON)
             continue;
         const char *broken = broken_promise(vm, promises, type->scalar, value);
+        vm_guess_if(vm, broken && !surely_breaks(broken, promises, type->scalar, value));
         if (broken && promises->promises & IMPLYING_NOUNDEF)
-            vm_undefined(vm, "a value that must be well defined breaks its promise of `%s`",
-                         broken);
+            vm_surely_undefined(vm, "a value that must be well defined breaks its promise of `%s`",
+                                broken);
         if (broken)
             vm_fill_poison(type->scalar, value, vm->op->origin);
     }
@@ -72,8 +82,9 @@ static void check_dereferenceable(struct machine *vm, const struct value_promise
     if (promises->promises & PROMISE_WRITABLE && size && object &&
         object->obstacles & (OBSTACLE_CONSTANT | OBSTACLE_INVARIANT))
         vm_undefined(vm, "a pointer to a constant is promised to be `writable`");
+    vm_guess_if(vm, size && pointer->kind != CELL_FIXED && pointer->kind != CELL_ADDRESS);
     if (!vm_is_dereferenceable(vm, pointer, size))
-        vm_undefined(
+        vm_surely_undefined(
             vm, "a pointer is not dereferenceable for the promised %" G_GUINT64_FORMAT " bytes",
             size);
 }

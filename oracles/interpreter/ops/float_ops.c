@@ -45,8 +45,10 @@ static bool breaks_flags(unsigned flags, const struct type *type, const cell *va
 }
 
 void op_argument_flags(struct machine *vm, const struct op *op) {
-    if (breaks_flags(op->flags, op->from, vm_in(vm, op, 0)))
-        vm_fill_poison(op->type, vm_out(vm, op), op->origin);
+    if (!breaks_flags(op->flags, op->from, vm_in(vm, op, 0)))
+        return;
+    vm_guess_if(vm, true); // LangRef does not say that an argument spoils every lane of a result.
+    vm_fill_poison(op->type, vm_out(vm, op), op->origin);
 }
 
 // The bits of an fcmp predicate.
@@ -181,8 +183,10 @@ void op_from_integer(struct machine *vm, const struct op *op) {
         const cell *lane = vm_in(vm, op, 0) + i * from->words;
         cell *out = vm_out(vm, op) + i * to->words;
         struct taint taint = taint_of(lane, from->words);
-        if (op->flags & FLAG_NNEG && vm_sign(from, lane))
+        if (op->flags & FLAG_NNEG && vm_sign(from, lane)) {
+            vm_guess_if(vm, is_open(lane, from->words));
             taint_add(&taint, CELL_POISON, op->origin);
+        }
         if (taint.kind != CELL_FIXED) {
             vm_fill_unfixed(to, out, vm_unfixed_here(vm, taint));
             continue;

@@ -34,6 +34,21 @@ static cell word_operation(struct machine *vm, const struct walk *walk, enum int
     return left;
 }
 
+// Whether a step that is not known to keep its flags breaks them wherever the object lies.
+static bool surely_breaks(struct machine *vm, const struct walk *walk, const cell *before,
+                          const cell *offset) {
+    if (offset->kind != CELL_FIXED || is_open(&walk->total, 1))
+        return false;
+    if (before->kind == CELL_FIXED || walk->total.kind == CELL_POISON)
+        return true;
+    const struct object *object = before->kind == CELL_ADDRESS ? vm_object(vm, before) : NULL;
+    if (!object || object->obstacles & OBSTACLE_NO_DATA)
+        return false;
+    return walk->flags & FLAG_INBOUNDS ||
+           (walk->flags & FLAG_NUW && offset_is_tame((int64_t)offset->bits) &&
+            before->bits <= object->size);
+}
+
 static void take_step(struct machine *vm, struct walk *walk, const struct gep_step *step,
                       const cell *index) {
     const unsigned wrap_flags = (walk->flags & FLAG_NUW) | (walk->flags & FLAG_NUSW ? FLAG_NSW : 0);
@@ -56,8 +71,10 @@ static void take_step(struct machine *vm, struct walk *walk, const struct gep_st
                        cannot_wrap(&before, offset.bits, walk->flags) &&
                        (!(walk->flags & FLAG_INBOUNDS) ||
                         (is_in_bounds(vm, &before) && is_in_bounds(vm, &walk->pointer)));
-    if (!holds)
-        walk->pointer = vm_poison(vm);
+    if (holds)
+        return;
+    vm_guess_if(vm, !surely_breaks(vm, walk, &before, &offset));
+    walk->pointer = vm_poison(vm);
 }
 
 void op_gep(struct machine *vm, const struct op *op) {

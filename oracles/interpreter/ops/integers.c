@@ -81,11 +81,11 @@ static bool saturate(const struct numbers *n, enum integer_code code, bool is_si
 static bool divide(struct machine *vm, const struct numbers *n, enum integer_code code) {
     const bool is_signed = code == INT_SDIV || code == INT_SREM;
     if (!mpz_sgn(n->right))
-        vm_undefined(vm, "it divides by zero");
+        vm_surely_undefined(vm, "it divides by zero");
     mpz_tdiv_qr(n->result, n->spare, is_signed ? n->signed_left : n->left,
                 is_signed ? n->signed_right : n->right);
     if (!vm_number_fits(n->result, n->bits, is_signed))
-        vm_undefined(vm, "a signed division overflows");
+        vm_surely_undefined(vm, "a signed division overflows");
     if (code == INT_UREM || code == INT_SREM)
         mpz_set(n->result, n->spare);
     return !(n->flags & FLAG_EXACT) || !mpz_sgn(n->spare);
@@ -252,7 +252,7 @@ static void check_division(struct machine *vm, const struct integer_operation *o
     for (unsigned i = 0; i < type->words; i++)
         vm_fixed(vm, &operation->right[i], "a divisor");
     if (!may_overflow)
-        vm_undefined(vm, "it divides by zero");
+        vm_surely_undefined(vm, "it divides by zero");
     for (unsigned i = 0; i < type->words; i++)
         vm_fixed(vm, &operation->left[i], "the overflow of a division");
 }

@@ -55,6 +55,8 @@ void vm_bounds(const struct type *type, const cell *lane, bool is_signed, mpz_pt
 
 void vm_either(struct machine *vm, const cell *first, const cell *second, uint64_t cells,
                struct taint choice, cell *out) {
+    vm_guess_if(vm, taint_of(first, cells).kind == CELL_POISON ||
+                        taint_of(second, cells).kind == CELL_POISON);
     for (uint64_t i = 0; i < cells; i++) {
         const cell a = first[i], b = second[i];
         if (a.kind == CELL_ADDRESS && !memcmp(&a, &b, sizeof a)) {
@@ -257,6 +259,7 @@ void vm_unfixed_integer(struct machine *vm, const struct integer_operation *oper
     get_known(type, operation->left, a.left);
     get_known(type, operation->right, a.right);
     if (may_be_poison(&a)) {
+        vm_guess_if(vm, true);
         vm_fill_poison(type, out, vm->op->origin);
         return;
     }

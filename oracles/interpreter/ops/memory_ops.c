@@ -19,7 +19,7 @@ void op_alloca(struct machine *vm, const struct op *op) {
 
 void vm_check_tail_access(struct machine *vm, const struct op *op, const struct object *object) {
     if (op->flags & FLAG_TAIL && object && object->depth == vm->depth)
-        vm_undefined(vm, "a tail call accesses its caller's stack");
+        vm_surely_undefined(vm, "a tail call accesses its caller's stack");
 }
 
 static struct place access_for(struct machine *vm, const struct op *op, const cell *pointer,
@@ -53,6 +53,8 @@ void op_load(struct machine *vm, const struct op *op) {
 }
 
 void op_store(struct machine *vm, const struct op *op) {
+    if (!op->from->size)
+        return;
     vm_write(vm, access_for(vm, op, vm_in(vm, op, 1), op->from->size, op->number, ACCESS_WRITE),
              op->from, vm_in(vm, op, 0));
 }
@@ -74,7 +76,7 @@ static void copy_block(struct machine *vm, const struct op *op, bool may_overlap
     const bool is_allowed = may_overlap || (to.offset == from.offset && !op->type->cells);
     if ((!is_allowed || op->flags & FLAG_NOALIAS) && to.object == from.object &&
         to.offset < from.offset + size && from.offset < to.offset + size)
-        vm_undefined(vm, "the source and the destination of a copy overlap");
+        vm_surely_undefined(vm, "the source and the destination of a copy overlap");
     vm_copy_bytes(vm, to, from, size);
 }
 
@@ -237,7 +239,7 @@ static void access_lanes(struct machine *vm, const struct op *op, bool stores) {
             continue;
         cell pointer = pointers[op->code == LANES_SCATTERED ? i : 0];
         if (pointer.kind == CELL_ADDRESS && (pointer.bits | pointer.unfixed) & (op->number - 1))
-            vm_undefined(vm, "the address of a masked access is not sure to be aligned");
+            vm_surely_undefined(vm, "the address of a masked access is not sure to be aligned");
         if (op->code != LANES_SCATTERED)
             pointer.bits += (op->code == LANES_PACKED ? active++ : i) * type->size;
         access_lane(vm, op, i, &pointer, 1, stores);

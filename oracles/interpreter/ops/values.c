@@ -49,15 +49,13 @@ void op_freeze(struct machine *vm, const struct op *op) {
     const cell *value = vm_in(vm, op, 0);
     cell *out = vm_out(vm, op);
     vm_fill_unfixed(op->type, out, vm_unfixed_here(vm, (struct taint){0}));
-    // Only certain poison is known to be free to take any value.
-    const bool chooses = vm->frozen != FROZEN_OPEN && op->type->kind == TYPE_INTEGER;
     for (uint64_t i = 0; i < op->type->cells; i++) {
         if (value[i].kind == CELL_UNDEF)
             out[i] = (cell){value[i].bits, value[i].unfixed, op->origin, CELL_UNFIXED};
         else if (value[i].kind != CELL_POISON)
             out[i] = value[i];
-        else if (chooses && !(cell_origin(&value[i]) & ORIGIN_IS_DOUBTFUL))
-            out[i] = fixed_cell(vm->frozen == FROZEN_ONES ? out[i].unfixed : 0);
+        else if (vm->chooses)
+            out[i] = fixed_cell(out[i].unfixed & vm_choose(vm));
     }
 }
 
@@ -137,7 +135,7 @@ void op_step_vector(struct machine *vm, const struct op *op) {
         if (vm_number_fits(vm->scratch[0], op->type->bits, false))
             vm_put_number(op->type->scalar, vm->scratch[0], out);
         else // LLVM's versions differ on whether it wraps.
-            vm_fill_poison(op->type->scalar, out, op->origin);
+            vm_fill_poison(op->type->scalar, out, vm_doubtful_origin(vm, (struct taint){0}));
     }
 }
 

@@ -1,0 +1,113 @@
+// Runs a case's passes.
+#include "ir/case/case.h"
+#include "ir/case/pipeline.h"
+#include "ir/modules.h"
+#include "ir/statepoints.h"
+#include "oracles/check/effort.h"
+#include "oracles/check/trial.h"
+#include "oracles/limitations/library_names.h"
+#include "oracles/limitations/limitations.h"
+#include "oracles/x86/intrinsics.h"
+
+void trial_weigh(struct trial *trial) {
+    const struct effort effort = effort_to_compile(trial->module, trial->config.flags);
+    trial->progress.allowances = effort.allowances;
+    trial->progress.oversized = effort.oversized;
+}
+
+static void start_compiler(struct trial *trial) {
+    g_autoptr(GString) own = g_string_new(NULL);
+    if (trial->options->verify_machine_code)
+        g_string_append(own, " -verify-machineinstrs");
+    if (trial->options->bisect_limit >= 0)
+        g_string_append_printf(own, " -opt-bisect-limit=%d", trial->options->bisect_limit);
+    GError *error = NULL;
+    if (!compiler_start(&trial->compiler, &trial->config, own->str, &error))
+        trial_decide(trial, VERDICT_INVALID_INPUT, error->message);
+    trial_give_up_if(trial, trial->compiler.refusal);
+    compiler_adopt(&trial->compiler, trial->module);
+}
+
+void trial_require_support(struct trial *trial) {
+    trial_give_up_if(trial, codegen_limitation(trial->module));
+    const struct compiler *compiler = &trial->compiler;
+    g_autofree char *lacking =
+        x86_lacking_features(trial->module, compiler->cpu, compiler->features->str);
+    if (lacking)
+        trial_give_up_if(trial,
+                         g_strconcat("the module's x86 intrinsics need features=", lacking, NULL));
+}
+
+static void run_passes(struct trial *trial, const char *passes) {
+    const bool rewrites = strcmp(passes, REWRITE_STATEPOINTS) == 0;
+    if (rewrites) {
+        // A reference that the pass cannot track is also why the interpreter may find it stale.
+        const char *limitation = rewrite_limitation(trial->module);
+        if (limitation)
+            trial_decide(trial, VERDICT_UNSUPPORTED, limitation);
+        const char *hazard = trial->passes_ran ? rewrite_hazard(trial->module) : NULL;
+        trial->may_lose_references |= hazard != NULL;
+        trial->doubt = trial->doubt ? trial->doubt : hazard;
+    } else if (module_uses_gc(trial->module) || trial->reference->collections) {
+        const char *hazard = optimizing_hazard(trial->module);
+        trial->may_lose_references |= hazard != NULL;
+        trial->doubt = trial->doubt || !trial->reference->collections ? trial->doubt : hazard;
+    }
+    GError *error = NULL;
+    if (!compiler_run_passes(&trial->compiler, trial->module, passes,
+                             rewrites && trial->options->bisect_limit >= 0, &error))
+        trial_decide(trial, VERDICT_INVALID_INPUT, error->message);
+    trial->passes_ran = true;
+    if (!module_verify(trial->module, &error)) {
+        const char *limitation = repetition_limitation(trial->module);
+        if (limitation)
+            trial_decide(trial, VERDICT_UNSUPPORTED, limitation);
+        child_report_put_text(FIELD_MESSAGE, error->message);
+        child_report_put_text(FIELD_PASS, strpbrk(passes, ",(<") ? NULL : passes);
+        trial_decide(trial, VERDICT_INVALID_OUTPUT, NULL);
+    }
+}
+
+// The pass that rewrites statepoints runs by itself, so that its input can be looked at.
+static void run_pipeline(struct trial *trial) {
+    const char *passes = trial->config.passes;
+    const bool rewrites_last = !strstr(passes, REWRITE_STATEPOINTS) &&
+                               module_uses_gc(trial->module) &&
+                               !module_has_statepoints(trial->module);
+    g_autoptr(GPtrArray) pipeline = pipeline_parse(passes);
+    if (!pipeline) // LLVM words the error.
+        run_passes(trial, passes);
+    g_auto(GStrv) pieces = pipeline ? pipeline_split_at(pipeline, REWRITE_STATEPOINTS) : NULL;
+    for (char **piece = pieces; piece && *piece; piece++)
+        run_passes(trial, *piece);
+    if (rewrites_last)
+        run_passes(trial, REWRITE_STATEPOINTS);
+}
+
+static bool runs_functions_alone(const struct trial *trial) {
+    g_autofree char *passes = case_pipeline(trial->module, &trial->config);
+    return trial->options->refines && trial->options->inputs && *passes && !trial->obstacle &&
+           !trial->overlooked;
+}
+
+void trial_optimize(struct trial *trial) {
+    trial->obstacle = run_limitation(trial->module);
+    const bool keeps_source = runs_functions_alone(trial);
+    if (keeps_source)
+        learn_library_names(trial->module);
+    trial_weigh(trial);
+    trial_enter(trial, STAGE_OPTIMIZE, ACTOR_LLVM);
+    start_compiler(trial);
+    trial_require_support(trial);
+    trial_give_up_if(trial, input_limitation(trial->module));
+    LLVMModuleRef source = keeps_source ? module_clone(trial->module) : NULL;
+    run_pipeline(trial);
+    if (trial->options->on_optimized)
+        trial->options->on_optimized(trial->module, trial->options->context);
+    if (trial->options->keep_optimized) {
+        char *text = LLVMPrintModuleToString(trial->module);
+        child_report_put_text(FIELD_OPTIMIZED, text);
+        LLVMDisposeMessage(text);
+    }
+    trial_judge_passes(trial, source);
+}

@@ -1,0 +1,229 @@
+#include "oracles/refinement/refinement.h"
+
+#include "ir/instructions.h"
+#include "oracles/refinement/describe.h"
+#include "oracles/refinement/search.h"
+
+enum {
+    STEPS_FOR_AN_INPUT = 400, // On average.
+    LEAST_STEPS = 30000,
+    STRETCH_TO_EXHAUST = 5, // So many times the inputs are spent where that covers them all.
+    HOPELESS_INPUTS = 48,   // In a row, of which none could be compared.
+    // A target that takes this many times the source's steps, and a million more, does not end.
+    ENDLESS_FACTOR = 100,
+    ENDLESS_STEPS = 1000000,
+};
+
+const char *doubt_about_violation(const execution *source, const execution *target,
+                                  bool is_by_poison) {
+    if (source->doubt)
+        return source->doubt;
+    if (target->has_guessed)
+        return "the target may have poison or undefined behaviour, but that is not certain";
+    if (source->liberties & LIBERTY_HIDDEN_ADDRESS)
+        return "the source takes an address that it promised not to capture";
+    // A wrong value can come from poison too, by way of a freeze.
+    if (!is_by_poison && !target->has_chosen)
+        return NULL;
+    if (source->liberties & LIBERTY_UNDEF)
+        return "the target has poison where the source uses undef, which LLVM knowingly allows";
+    if (source->liberties & LIBERTY_EQUAL_POINTERS)
+        return "the target may use one of two equal pointers for the other, which LLVM knowingly "
+               "allows";
+    if (source->liberties & LIBERTY_LOOSE_FLOATS)
+        return "the target has poison where fast-math flags let it compute other values";
+    if (source->liberties & LIBERTY_UNREAD_MEMORY && target->has_read_unread)
+        return "the target reads against a promise, which LLVM allows a speculated load";
+    return NULL;
+}
+
+static void run_target(struct pair *pair) {
+    struct side *target = &pair->target;
+    side_run(target, ENDLESS_FACTOR * pair->source.run.steps + ENDLESS_STEPS);
+    if (target->run.verdict == VERDICT_UNDEFINED)
+        pair->difference = (struct difference){.violation = VIOLATION_UNDEFINED};
+    else if (target->run.verdict == VERDICT_TOO_LONG && target->vm->steps_left < 0)
+        pair->difference = (struct difference){.violation = VIOLATION_ENDING};
+    else
+        return;
+    target->run.verdict = VERDICT_WRONG_CODE;
+}
+
+static const char *doubt_about(const struct pair *pair) {
+    return doubt_about_violation(&pair->source.run, &pair->target.run,
+                                 pair->difference.violation <= VIOLATION_POISON);
+}
+
+static bool shows_violation(struct pair *pair, uint64_t steps) {
+    side_run(&pair->source, steps);
+    if (pair->source.run.verdict != VERDICT_AGREE)
+        return false;
+    run_target(pair);
+    return pair->target.run.verdict == VERDICT_WRONG_CODE && !doubt_about(pair);
+}
+
+// Leaves only what the violation needs, the latest lanes going first.
+static void simplify_input(struct pair *pair, uint64_t steps) {
+    enum { MOST_ATTEMPTS = 200 };
+    const enum violation violation = pair->difference.violation;
+    complete_input(&pair->drawing, &pair->input);
+    if (!shows_violation(pair, steps))
+        return;
+    struct input best = input_copy(&pair->input);
+    for (unsigned i = MIN(best.lane_count, MOST_ATTEMPTS); i-- > 0;) {
+        if (!simplify_lane(&pair->space, space_lane(&pair->space, i), &pair->input))
+            continue;
+        if (shows_violation(pair, steps) && pair->difference.violation == violation) {
+            g_free(best.cells);
+            best = input_copy(&pair->input);
+        }
+        input_restore(&pair->input, &best);
+    }
+    g_free(best.cells);
+}
+
+// False where it does not happen again, as when the run itself made the space grow.
+static bool explain_violation(struct search *search, refinement *result) {
+    struct pair *pair = &search->pair;
+    const uint64_t steps = 2 * pair->source.run.steps + search->step_limit;
+    pair->keeps_fields = true;
+    simplify_input(pair, steps);
+    pair->explains = true;
+    pair->target.vm->is_quiet = false;
+    if (shows_violation(pair, steps)) {
+        result->verdict = VERDICT_WRONG_CODE;
+        result->example = describe_counterexample(pair);
+        result->reason = g_strdup(violation_sentence(result->example->violation));
+    }
+    pair->keeps_fields = pair->explains = false;
+    pair->target.vm->is_quiet = true;
+    return result->example;
+}
+
+// Runs a side again, to have in words why it gave no result.
+static char *reason_of(struct search *search, struct side *side) {
+    side->vm->is_quiet = false;
+    search->pair.keeps_fields = true;
+    side_run(side, side->vm->limits.steps);
+    search->pair.keeps_fields = false;
+    side->vm->is_quiet = true;
+    return g_strdup_printf("%s%s", side == &search->pair.target ? "in the target, " : "",
+                           side->run.reason ? side->run.reason : "it has no defined result");
+}
+
+// What has kept inputs from being compared.
+struct gaps {
+    enum verdict source_verdict, target_verdict;
+    char *source_reason, *target_reason;
+    unsigned unmodelled_in_a_row;
+    bool is_partial; // Some input was neither compared nor undefined in the source.
+};
+
+static void note_source_gap(struct search *search, struct gaps *gaps) {
+    const enum verdict verdict = search->pair.source.run.verdict;
+    gaps->is_partial |= verdict != VERDICT_UNDEFINED;
+    gaps->unmodelled_in_a_row += verdict == VERDICT_UNSUPPORTED;
+    if (gaps->source_reason &&
+        (gaps->source_verdict != VERDICT_UNDEFINED || verdict == VERDICT_UNDEFINED))
+        return;
+    g_free(gaps->source_reason);
+    gaps->source_verdict = verdict;
+    gaps->source_reason = reason_of(search, &search->pair.source);
+}
+
+// Returns whether the target was compared, and found to refine the source.
+static bool note_target(struct search *search, struct gaps *gaps) {
+    struct pair *pair = &search->pair;
+    const enum verdict verdict = pair->target.run.verdict;
+    gaps->is_partial |= pair->target.run.has_chosen;
+    if (verdict == VERDICT_AGREE && !pair->is_blurred)
+        return true;
+    gaps->unmodelled_in_a_row += verdict == VERDICT_UNSUPPORTED;
+    if (gaps->target_reason)
+        return false;
+    gaps->target_verdict = verdict == VERDICT_AGREE || verdict == VERDICT_WRONG_CODE
+                               ? VERDICT_NONDETERMINISTIC
+                               : verdict;
+    gaps->target_reason =
+        verdict == VERDICT_AGREE
+            ? g_strdup("the target leaves open, for some input, bits that the source fixes")
+        : verdict == VERDICT_WRONG_CODE ? g_strdup(doubt_about(pair))
+                                        : reason_of(search, &pair->target);
+    return false;
+}
+
+static void conclude(const struct search *search, struct gaps *gaps, refinement *result) {
+    if (gaps->target_reason) {
+        result->verdict = gaps->target_verdict;
+        result->reason = g_steal_pointer(&gaps->target_reason);
+    } else if (!result->compared) {
+        result->verdict = gaps->source_verdict;
+        result->reason =
+            g_strdup_printf("the source has a defined result on none of %u inputs; on one, %s",
+                            search->tried, gaps->source_reason);
+    } else {
+        result->is_exhaustive = search_is_exhausted(search) && !gaps->is_partial;
+    }
+}
+
+static void compare_on_inputs(struct search *search, unsigned inputs, refinement *result) {
+    struct pair *pair = &search->pair;
+    struct gaps gaps = {0};
+    if (search->combinations <= (uint64_t)inputs * STRETCH_TO_EXHAUST)
+        inputs = MAX(inputs, search->combinations * 8 / 7 + 1000 * (inputs > 1000));
+    const uint64_t steps = (uint64_t)inputs * STEPS_FOR_AN_INPUT + LEAST_STEPS;
+    while (search->tried < MAX(inputs, 1) && search->steps < steps &&
+           gaps.unmodelled_in_a_row < HOPELESS_INPUTS &&
+           !(search_is_exhausted(search) &&
+             (!gaps.is_partial || search->tried > 4 * search->combinations + 64))) {
+        const bool is_defined = search_next(search);
+        if (is_defined) {
+            run_target(pair);
+            search->steps += pair->target.run.steps;
+        }
+        if (is_defined && pair->target.run.verdict == VERDICT_WRONG_CODE && !doubt_about(pair)) {
+            if (explain_violation(search, result))
+                break;
+            gaps.is_partial = true;
+            continue;
+        }
+        search_learn(search, is_defined);
+        if (!is_defined) {
+            note_source_gap(search, &gaps);
+        } else if (note_target(search, &gaps)) {
+            result->compared++;
+            gaps.unmodelled_in_a_row = 0;
+        }
+    }
+    result->tried = search->tried;
+    if (!result->reason)
+        conclude(search, &gaps, result);
+    if (result->is_exhaustive)
+        result->tried = search->combinations;
+    g_free(gaps.source_reason);
+    g_free(gaps.target_reason);
+}
+
+refinement *refine_function(LLVMValueRef source, LLVMValueRef target,
+                            const struct refinement_options *options) {
+    refinement *result = g_new0(refinement, 1);
+    struct search search;
+    const char *obstacle;
+    if (search_init(&search, source, target, &obstacle)) {
+        search.pair.may_collect = options->may_collect;
+        compare_on_inputs(&search, options->inputs, result);
+    } else {
+        result->verdict = VERDICT_UNSUPPORTED;
+        result->reason = g_strdup(obstacle);
+    }
+    search_clear(&search);
+    return result;
+}
+
+void refinement_free(refinement *result) {
+    if (!result)
+        return;
+    g_free(result->reason);
+    counterexample_free(result->example);
+    g_free(result);
+}

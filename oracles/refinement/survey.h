@@ -1,0 +1,52 @@
+// What can be read off a function and all that it refers to, before any run.
+#pragma once
+
+#include "oracles/interpreter/machine/machine.h"
+
+enum { MOST_CONSTANTS = 128, TRACKED_PARAMETERS = 16 };
+
+struct constants {
+    unsigned integer_count, real_count;
+    int128 integers[MOST_CONSTANTS];
+    double reals[MOST_CONSTANTS];
+};
+
+// A declared function, or all that is called indirectly. It keeps what the source promises of it
+// anywhere, since LLVM may drop a call's attributes, but may also act on them first.
+struct stub {
+    const char *name; // NULL for the indirect one.
+    unsigned number;
+    unsigned promises; // enum call_promise
+    unsigned denied_argument, denied_hidden, denied_other;
+    unsigned loans[TRACKED_PARAMETERS];
+    struct value_promises result;
+    bool is_speculatable, returns_argument, returns_fresh;
+    unsigned behaviour_cell; // For one that cannot be observed; 0 until it is needed.
+};
+
+struct survey {
+    struct constants constants;
+    GPtrArray *stubs;      // struct stub
+    GPtrArray *type_infos; // The names that landing pads catch.
+    bool must_progress;    // Something says that the source does not loop without effect.
+    const char *obstacle;  // Why the function cannot be run alone, or NULL.
+};
+
+void survey_init(struct survey *survey);
+void survey_clear(struct survey *survey);
+
+// Of a target, only the constants count.
+void survey_function(struct survey *survey, struct machine *vm, LLVMValueRef function,
+                     bool is_source);
+
+// `name` is NULL for the indirect one. NULL where the source's module, which `vm` runs, does not
+// declare the name, or LLVM takes it for a library function.
+struct stub *survey_stub(struct survey *survey, struct machine *vm, const char *name);
+
+// LLVM may merge, drop or repeat the calls of any other.
+static inline bool is_observable(const struct stub *stub) {
+    return !stub->denied_hidden;
+}
+
+// Whether other modules can see or supply the contents of a global.
+bool is_input_global(LLVMValueRef global);

@@ -1,4 +1,4 @@
-// The bits of constants, the same way on every LLVM version.
+// Queries on types, and access to the bits of constants that works on every LLVM version.
 #pragma once
 
 #include "ir/libllvm/llvm.h"

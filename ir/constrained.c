@@ -72,8 +72,8 @@ static const struct form {
 };
 
 // From LLVMRealOEQ on. The two that are constant have no constrained form.
-static const char *const predicates[] = {"oeq", "ogt", "oge", "olt", "ole", "one", "ord",
-                                         "uno", "ueq", "ugt", "uge", "ult", "ule", "une"};
+#define NAME(name, predicate) name,
+static const char *const predicates[] = {FCMP_PREDICATES(NAME)};
 
 bool ir_is_constrained(LLVMValueRef function) {
     return function && g_str_has_prefix(ir_name(function), CONSTRAINED_PREFIX);

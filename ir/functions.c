@@ -160,22 +160,6 @@ void function_delete_body(LLVMValueRef function) {
     LLVMGlobalClearMetadata(function);
 }
 
-GPtrArray *function_call_sites(LLVMValueRef function, bool *escapes) {
-    GPtrArray *calls = g_ptr_array_new();
-    bool other_use = false;
-    FOR_EACH_USE(use, function) {
-        LLVMValueRef user = LLVMGetUser(use);
-        // The callee is a call's last operand.
-        if (ir_is_call(user) && LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1) == use)
-            g_ptr_array_add(calls, user);
-        else
-            other_use = true;
-    }
-    if (escapes)
-        *escapes = other_use;
-    return calls;
-}
-
 // A constant expression outlives its last use, so follow constants to an instruction or a global.
 static bool is_used(LLVMValueRef value, LLVMValueRef owner) {
     FOR_EACH_USE(use, value) {

@@ -20,10 +20,6 @@ LLVMValueRef function_clone(LLVMValueRef function, const char *name);
 // Makes a definition an external declaration.
 void function_delete_body(LLVMValueRef function);
 
-// The calls and invokes that name the function as their callee. Sets *escapes, if given, to
-// whether it has any other use.
-GPtrArray *function_call_sites(LLVMValueRef function, bool *escapes);
-
 // Whether a function or variable has internal or private linkage.
 bool global_is_local(LLVMValueRef global);
 

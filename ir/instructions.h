@@ -56,3 +56,12 @@ void ir_take_name(LLVMValueRef value, LLVMValueRef from);
 LLVMBuilderRef ir_builder_before(LLVMValueRef position);
 LLVMBuilderRef ir_builder_at_end(LLVMBasicBlockRef block);
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(LLVMBuilderRef, LLVMDisposeBuilder, NULL)
+
+// X(name, predicate) for each fcmp predicate that depends on its operands, in LLVM's order.
+#define FCMP_PREDICATES(X)                                                                         \
+    X("oeq", LLVMRealOEQ)                                                                          \
+    X("ogt", LLVMRealOGT)                                                                          \
+    X("oge", LLVMRealOGE) X("olt", LLVMRealOLT) X("ole", LLVMRealOLE) X("one", LLVMRealONE)        \
+        X("ord", LLVMRealORD) X("uno", LLVMRealUNO) X("ueq", LLVMRealUEQ) X("ugt", LLVMRealUGT)    \
+            X("uge", LLVMRealUGE) X("ult", LLVMRealULT) X("ule", LLVMRealULE)                      \
+                X("une", LLVMRealUNE)

@@ -1,4 +1,4 @@
-// What the C API's own functions do for most modules, but not for all.
+// Replacements for functions of LLVM's C API that mishandle some valid modules.
 #pragma once
 
 #include "ir/libllvm/llvm.h"

@@ -1,3 +1,5 @@
+// Loads an LLVM, and checks with the small modules of probes.def that its C API behaves as diverge
+// expects.
 #pragma once
 
 #include "ir/libllvm/library.h"

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "harness/import/driver/call_sites.h"
 #include "harness/import/driver/driver_context.h"
 #include "harness/import/driver/lists.h"
+#include "harness/import/driver/passing.h"
 #include "harness/import/names.h"
 #include "ir/attributes.h"
 #include "ir/calls.h"
@@ -100,33 +100,32 @@ static void clean_function(LLVMValueRef function) {
 }
 
 // A declaration may be called in several ways, as in old C, but a definition may not.
-static void match_declaration(const struct call_site *site) {
-    LLVMValueRef callee = site->callee;
+static void match_declaration(LLVMValueRef site) {
+    LLVMValueRef callee = site_target(site);
     if (!LLVMIsAFunction(callee) || !LLVMIsDeclaration(callee) ||
         g_str_has_prefix(ir_name(callee), "llvm."))
         return;
-    if (LLVMGlobalGetValueType(callee) == site->type &&
-        LLVMGetFunctionCallConv(callee) == LLVMGetInstructionCallConv(site->instruction))
+    if (LLVMGlobalGetValueType(callee) == site_type(site) &&
+        LLVMGetFunctionCallConv(callee) == LLVMGetInstructionCallConv(site))
         return;
     g_autofree char *name = g_strconcat(ir_name(callee), ".as.called", NULL);
-    LLVMSetOperand(site->instruction, site->callee_operand, declare_callee_for(site, name));
+    LLVMSetOperand(site, site_target_operand(site), declare_callee_for(site, name));
 }
 
-static void clean_call(const struct call_site *site) {
-    LLVMValueRef call = site->instruction;
-    if (ir_calls(call, "llvm.threadlocal.address")) {
-        LLVMReplaceAllUsesWith(call, LLVMGetOperand(call, 0));
-        LLVMInstructionEraseFromParent(call);
+static void clean_call(LLVMValueRef site) {
+    if (ir_calls(site, "llvm.threadlocal.address")) {
+        LLVMReplaceAllUsesWith(site, LLVMGetOperand(site, 0));
+        LLVMInstructionEraseFromParent(site);
         return;
     }
-    if (ir_calls(call, "llvm.va_start") || ir_calls(call, "llvm.va_copy"))
-        make_room_for_list(LLVMGetOperand(call, 0));
-    clean_attributes(call);
+    if (ir_calls(site, "llvm.va_start") || ir_calls(site, "llvm.va_copy"))
+        make_room_for_list(LLVMGetOperand(site, 0));
+    clean_attributes(site);
     match_declaration(site);
     // Patch bytes stand in place of the call.
-    if (site->is_statepoint)
-        LLVMSetOperand(call, STATEPOINT_PATCH_BYTES,
-                       LLVMConstNull(LLVMTypeOf(LLVMGetOperand(call, STATEPOINT_PATCH_BYTES))));
+    if (ir_is_statepoint(site))
+        LLVMSetOperand(site, STATEPOINT_PATCH_BYTES,
+                       LLVMConstNull(LLVMTypeOf(LLVMGetOperand(site, STATEPOINT_PATCH_BYTES))));
 }
 
 // glibc's headers give putchar and others a body to inline, but the library has the definition.
@@ -159,8 +158,7 @@ void prepare_module(LLVMModuleRef module) {
     }
     g_autoptr(GPtrArray) instructions = ir_all_instructions(module);
     for (unsigned i = 0; i < instructions->len; i++) {
-        struct call_site site;
-        if (call_site_read(instructions->pdata[i], &site))
-            clean_call(&site);
+        if (ir_is_call(instructions->pdata[i]))
+            clean_call(instructions->pdata[i]);
     }
 }

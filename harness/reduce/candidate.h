@@ -1,5 +1,6 @@
-// Makes a candidate from the best case, and turns away what is not worth compiling. LLVM may crash
-// in any of this, so it is for children only.
+// A candidate is the smallest failing case so far with one reduction step applied. This makes one,
+// and rejects it early if it is invalid or no simpler. LLVM may crash here, so call it only in a
+// child process.
 #pragma once
 
 #include "harness/reduce/steps/step.h"

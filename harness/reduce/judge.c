@@ -85,22 +85,23 @@ static unsigned find_doubts(const struct judge *judge, GBytes *text, unsigned as
     return doubts;
 }
 
-struct inquiry {
+struct doubt_request {
     const struct judge *judge;
     GBytes *text;
     unsigned asked;
     bool strict;
 };
 
-static void inquire(void *argument, GString *reply) {
-    const struct inquiry *inquiry = argument;
-    unsigned doubts = find_doubts(inquiry->judge, inquiry->text, inquiry->asked, inquiry->strict);
+static void reply_with_doubts(void *argument, GString *reply) {
+    const struct doubt_request *doubt_request = argument;
+    unsigned doubts = find_doubts(doubt_request->judge, doubt_request->text, doubt_request->asked,
+                                  doubt_request->strict);
     g_string_append_len(reply, (const char *)&doubts, sizeof doubts);
 }
 
 unsigned judge_doubts(const struct judge *judge, GBytes *text, unsigned asked, bool strict) {
-    struct inquiry inquiry = {judge, text, asked, strict};
-    struct child_result child = child_run(inquire, &inquiry, CONFIRM_CPU_SECONDS);
+    struct doubt_request doubt_request = {judge, text, asked, strict};
+    struct child_result child = child_run(reply_with_doubts, &doubt_request, CONFIRM_CPU_SECONDS);
     unsigned doubts = asked;
     if (child.finished)
         memcpy(&doubts, child.reply->str, sizeof doubts);

@@ -1,5 +1,5 @@
-// Decides whether a candidate still has the failure: quickly during the search, and thoroughly for
-// its result.
+// Tests whether a candidate still fails in the same way: with a quick check during the search, and
+// with slower ones for the final result.
 #pragma once
 
 #include "harness/reduce/candidate.h"

@@ -12,7 +12,7 @@ enum {
 
 struct reducer {
     struct judge judge;
-    search *hunt;
+    search *searcher;
     GArray *history; // struct candidate: the tidied source, and each improvement on it.
     unsigned original_instructions;
     double cpu_at_start;
@@ -59,7 +59,7 @@ static void report(const struct reducer *reducer, const char *step, bool improve
         .step = step,
         .original_instructions = reducer->original_instructions,
         .instructions = best_of(reducer)->size.instructions,
-        .candidates = search_candidates(reducer->hunt),
+        .candidates = search_candidates(reducer->searcher),
         .best = best_of(reducer)->text,
         .improved = improved,
     };
@@ -70,7 +70,7 @@ static void report(const struct reducer *reducer, const char *step, bool improve
 static enum reduce_ending shrink(struct reducer *reducer) {
     struct run_limits *limits = &reducer->judge.rules.limits;
     *limits = reducer->judge.check.limits;
-    search_restart(reducer->hunt, best_of(reducer));
+    search_restart(reducer->searcher, best_of(reducer));
     for (;;) {
         if (is_interrupted(reducer->judge.options))
             return REDUCE_INTERRUPTED;
@@ -80,7 +80,7 @@ static enum reduce_ending shrink(struct reducer *reducer) {
             limits->steps = MIN(limits->steps, 2 * best_of(reducer)->size.steps + SPARE_STEPS);
 
         struct candidate better = {0};
-        enum search_outcome outcome = search_round(reducer->hunt, best_of(reducer), &better);
+        enum search_outcome outcome = search_round(reducer->searcher, best_of(reducer), &better);
         if (is_interrupted(reducer->judge.options)) {
             // Ctrl-C reaches the children too, and may have passed for the failure.
             g_clear_pointer(&better.text, g_bytes_unref);
@@ -90,7 +90,7 @@ static enum reduce_ending shrink(struct reducer *reducer) {
             return REDUCE_FINISHED;
         if (outcome == SEARCH_IMPROVED)
             g_array_append_val(reducer->history, better);
-        report(reducer, cursor_step(&reducer->hunt->cursor)->name, outcome == SEARCH_IMPROVED);
+        report(reducer, cursor_step(&reducer->searcher->cursor)->name, outcome == SEARCH_IMPROVED);
     }
 }
 
@@ -112,17 +112,17 @@ static void step_back(struct reducer *reducer, unsigned doubts) {
 // not raise, goes back and searches again, testing every candidate for it.
 static void shrink_and_confirm(struct reducer *reducer, reduction *done) {
     struct judge *judge = &reducer->judge;
-    unsigned excused = 0, doubts;
+    unsigned waived = 0, doubts;
     do {
         done->ending = shrink(reducer);
-        unsigned asked = EVERY_DOUBT & ~excused & ~judge->forbidden;
+        unsigned asked = EVERY_DOUBT & ~waived & ~judge->forbidden;
         if (done->ending == REDUCE_INTERRUPTED)
             return;
         report(reducer, "confirming", false);
         doubts = judge_doubts(judge, best_of(reducer)->text, asked, false);
         if (doubts)
-            excused |= judge_doubts(judge, version(reducer, 0)->text, doubts, true);
-        doubts &= ~excused;
+            waived |= judge_doubts(judge, version(reducer, 0)->text, doubts, true);
+        doubts &= ~waived;
         if (is_interrupted(judge->options)) {
             done->ending = REDUCE_INTERRUPTED;
             return;
@@ -131,7 +131,7 @@ static void shrink_and_confirm(struct reducer *reducer, reduction *done) {
         if (doubts)
             step_back(reducer, judge->forbidden);
     } while (doubts);
-    done->repeatable = !(excused & DOUBT_REPEAT);
+    done->repeatable = !(waived & DOUBT_REPEAT);
 }
 
 struct preparation {
@@ -244,7 +244,7 @@ reduction *reduce(const char *name, GBytes *source, const struct reduce_options 
     }
     set_rules(judge, source, done->result);
 
-    g_autoptr(search) hunt = reducer.hunt = search_new(judge);
+    g_autoptr(search) searcher = reducer.searcher = search_new(judge);
     g_autoptr(GArray) history = reducer.history =
         g_array_new(false, false, sizeof(struct candidate));
     g_array_set_clear_func(history, clear_candidate);
@@ -263,7 +263,7 @@ reduction *reduce(const char *name, GBytes *source, const struct reduce_options 
         judge->check.compile_ms = judge_compile_ms(judge, best_of(&reducer)->size.instructions);
     done->result = check_source(name, done->best, &judge->check);
     done->instructions = best_of(&reducer)->size.instructions;
-    done->candidates = search_candidates(hunt);
-    done->compiled = search_compiled(hunt);
+    done->candidates = search_candidates(searcher);
+    done->compiled = search_compiled(searcher);
     return done;
 }

@@ -18,9 +18,9 @@ enum {
     WORKER_CPU_SECONDS = 60, // For editing and interpreting; checks have their own limits.
 };
 
-struct board {
+struct shared_state {
     atomic_uint next_ticket;
-    atomic_bool settled; // No later ticket can matter.
+    atomic_bool decided; // No later ticket can matter.
     atomic_uint candidates, compiled;
     struct cursor at_work[MAX_WORKERS];  // With a count of 0 while sites are being collected.
     _Atomic uint64_t known[CACHE_SLOTS]; // Hashes of the cases that were refused or already kept.
@@ -35,7 +35,7 @@ struct finding {
 };
 
 struct round {
-    search *hunt;
+    search *searcher;
     const struct candidate *best;
     gint64 deadline;
     struct finding chosen;
@@ -47,22 +47,22 @@ static uint64_t hash_of(GBytes *text) {
     return XXH3_64bits(g_bytes_get_data(text, NULL), g_bytes_get_size(text)) | 1;
 }
 
-static bool is_known(struct board *board, uint64_t hash) {
+static bool is_known(struct shared_state *shared, uint64_t hash) {
     for (unsigned probe = 0; probe < CACHE_PROBES; probe++) {
-        if (board->known[(hash / 2 + probe) % CACHE_SLOTS] == hash)
+        if (shared->known[(hash / 2 + probe) % CACHE_SLOTS] == hash)
             return true;
     }
     return false;
 }
 
-static void make_known(struct board *board, uint64_t hash) {
+static void make_known(struct shared_state *shared, uint64_t hash) {
     for (unsigned probe = 0; probe < CACHE_PROBES; probe++) {
         uint64_t empty = 0;
-        if (atomic_compare_exchange_strong(&board->known[(hash / 2 + probe) % CACHE_SLOTS], &empty,
+        if (atomic_compare_exchange_strong(&shared->known[(hash / 2 + probe) % CACHE_SLOTS], &empty,
                                            hash))
             return;
     }
-    board->known[hash / 2 % CACHE_SLOTS] = hash;
+    shared->known[hash / 2 % CACHE_SLOTS] = hash;
 }
 
 struct worker {
@@ -77,7 +77,7 @@ struct worker {
 // Says what the worker is about to do; false if that has killed one before.
 static bool announce(struct worker *worker, unsigned first, unsigned count) {
     struct cursor task = {.step = worker->cursor.step, .first = first, .count = count};
-    const GArray *fatal = worker->round->hunt->fatal;
+    const GArray *fatal = worker->round->searcher->fatal;
     for (unsigned i = 0; i < fatal->len; i++) {
         if (memcmp(&g_array_index(fatal, struct cursor, i), &task, sizeof task) == 0)
             return false;
@@ -87,7 +87,7 @@ static bool announce(struct worker *worker, unsigned first, unsigned count) {
 }
 
 static unsigned count_sites(struct worker *worker) {
-    const struct candidate_rules *rules = &worker->round->hunt->judge->rules;
+    const struct candidate_rules *rules = &worker->round->searcher->judge->rules;
     const struct step *step = cursor_step(&worker->cursor);
     if (!step_is_allowed(rules, step) || !announce(worker, 0, 0))
         return 0;
@@ -118,21 +118,21 @@ static bool advance(struct worker *worker, unsigned ticket) {
 }
 
 static struct candidate try_cursor(struct worker *worker) {
-    const search *hunt = worker->round->hunt;
+    const search *searcher = worker->round->searcher;
     const struct cursor *cursor = &worker->cursor;
     if (!announce(worker, cursor->first, cursor->count))
         return (struct candidate){0};
-    hunt->board->candidates++;
-    struct candidate made = candidate_make(&hunt->judge->rules, worker->round->best,
+    searcher->shared->candidates++;
+    struct candidate made = candidate_make(&searcher->judge->rules, worker->round->best,
                                            cursor_step(cursor), cursor->first, cursor->count);
     if (!made.text)
         return made;
     uint64_t hash = hash_of(made.text);
-    if (!is_known(hunt->board, hash)) {
-        hunt->board->compiled++;
-        if (judge_accepts(hunt->judge, &made))
+    if (!is_known(searcher->shared, hash)) {
+        searcher->shared->compiled++;
+        if (judge_accepts(searcher->judge, &made))
             return made;
-        make_known(hunt->board, hash);
+        make_known(searcher->shared, hash);
     }
     g_clear_pointer(&made.text, g_bytes_unref);
     return made;
@@ -140,22 +140,22 @@ static struct candidate try_cursor(struct worker *worker) {
 
 static void work_round(void *context, unsigned job, GString *reply) {
     const struct round *round = context;
-    struct board *board = round->hunt->board;
-    struct worker worker = {round, &board->at_work[job], .cursor = round->hunt->cursor};
+    struct shared_state *shared = round->searcher->shared;
+    struct worker worker = {round, &shared->at_work[job], .cursor = round->searcher->cursor};
     worker.sites = count_sites(&worker);
 
     struct finding finding = {.outcome = SEARCH_PAUSED};
     struct candidate made = {0};
     bool drew = false;
-    while (!board->settled) {
+    while (!shared->decided) {
         drew = true;
-        finding.ticket = board->next_ticket++;
+        finding.ticket = shared->next_ticket++;
         if (!advance(&worker, finding.ticket))
             finding.outcome = SEARCH_EXHAUSTED;
         else if ((made = try_cursor(&worker)).text)
             finding.outcome = SEARCH_IMPROVED;
         if (finding.outcome != SEARCH_PAUSED || g_get_monotonic_time() > round->deadline)
-            board->settled = true;
+            shared->decided = true;
     }
     if (!drew)
         return;
@@ -177,7 +177,7 @@ static bool outranks(const struct finding *finding, const struct finding *other)
 static bool take_reply(void *context, unsigned job, const struct child_result *child) {
     struct round *round = context;
     if (!child->finished) {
-        g_array_append_val(round->hunt->fatal, round->hunt->board->at_work[job]);
+        g_array_append_val(round->searcher->fatal, round->searcher->shared->at_work[job]);
         round->lost_worker = true;
         return false;
     }
@@ -194,59 +194,59 @@ static bool take_reply(void *context, unsigned job, const struct child_result *c
     return true;
 }
 
-enum search_outcome search_round(search *hunt, const struct candidate *best,
+enum search_outcome search_round(search *searcher, const struct candidate *best,
                                  struct candidate *better) {
-    struct round round = {hunt, best, .deadline = g_get_monotonic_time() + ROUND_MICROSECONDS};
-    unsigned workers = CLAMP(hunt->judge->options->jobs, 1, MAX_WORKERS);
-    hunt->board->next_ticket = 0;
-    hunt->board->settled = false;
+    struct round round = {searcher, best, .deadline = g_get_monotonic_time() + ROUND_MICROSECONDS};
+    unsigned workers = CLAMP(searcher->judge->options->jobs, 1, MAX_WORKERS);
+    searcher->shared->next_ticket = 0;
+    searcher->shared->decided = false;
     pool_run(workers, workers, WORKER_CPU_SECONDS, work_round, take_reply, &round);
     g_autoptr(GBytes) text = round.text;
     // The round is played again without the fatal edit; the cache makes that cheap.
     if (round.lost_worker)
         return SEARCH_PAUSED;
 
-    hunt->cursor = round.chosen.cursor;
+    searcher->cursor = round.chosen.cursor;
     if (round.chosen.outcome != SEARCH_IMPROVED) {
-        cursor_after_failure(&hunt->cursor);
+        cursor_after_failure(&searcher->cursor);
         return round.chosen.outcome;
     }
-    cursor_after_success(&hunt->cursor);
-    g_array_set_size(hunt->fatal, 0);
-    make_known(hunt->board, hash_of(text));
+    cursor_after_success(&searcher->cursor);
+    g_array_set_size(searcher->fatal, 0);
+    make_known(searcher->shared, hash_of(text));
     *better = (struct candidate){g_steal_pointer(&text), round.chosen.size};
     return SEARCH_IMPROVED;
 }
 
 search *search_new(const struct judge *judge) {
-    search *hunt = g_new0(search, 1);
-    hunt->judge = judge;
-    hunt->fatal = g_array_new(false, false, sizeof(struct cursor));
-    hunt->board =
-        mmap(NULL, sizeof *hunt->board, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (hunt->board == MAP_FAILED)
+    search *searcher = g_new0(search, 1);
+    searcher->judge = judge;
+    searcher->fatal = g_array_new(false, false, sizeof(struct cursor));
+    searcher->shared = mmap(NULL, sizeof *searcher->shared, PROT_READ | PROT_WRITE,
+                            MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (searcher->shared == MAP_FAILED)
         g_error("out of memory for the reducer");
-    return hunt;
+    return searcher;
 }
 
-void search_free(search *hunt) {
-    munmap(hunt->board, sizeof *hunt->board);
-    g_array_unref(hunt->fatal);
-    g_free(hunt);
+void search_free(search *searcher) {
+    munmap(searcher->shared, sizeof *searcher->shared);
+    g_array_unref(searcher->fatal);
+    g_free(searcher);
 }
 
-void search_restart(search *hunt, const struct candidate *best) {
-    hunt->cursor = cursor_start(best->size.instructions);
-    g_array_set_size(hunt->fatal, 0);
+void search_restart(search *searcher, const struct candidate *best) {
+    searcher->cursor = cursor_start(best->size.instructions);
+    g_array_set_size(searcher->fatal, 0);
     for (unsigned slot = 0; slot < CACHE_SLOTS; slot++)
-        atomic_init(&hunt->board->known[slot], 0);
-    make_known(hunt->board, hash_of(best->text));
+        atomic_init(&searcher->shared->known[slot], 0);
+    make_known(searcher->shared, hash_of(best->text));
 }
 
-unsigned search_candidates(const search *hunt) {
-    return hunt->board->candidates;
+unsigned search_candidates(const search *searcher) {
+    return searcher->shared->candidates;
 }
 
-unsigned search_compiled(const search *hunt) {
-    return hunt->board->compiled;
+unsigned search_compiled(const search *searcher) {
+    return searcher->shared->compiled;
 }

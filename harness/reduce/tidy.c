@@ -2,9 +2,9 @@
 
 #include "harness/reduce/edit/cleanup.h"
 #include "ir/attributes.h"
+#include "ir/call_site.h"
 #include "ir/calls.h"
 #include "ir/instructions.h"
-#include "ir/statepoints.h"
 
 #include <string.h>
 
@@ -103,10 +103,8 @@ GBytes *tidy_print(ir_case *source, enum naming naming) {
 }
 
 static LLVMValueRef address_used(LLVMValueRef instruction) {
-    if (ir_is_statepoint(instruction))
-        return LLVMGetOperand(instruction, STATEPOINT_CALLEE);
     if (ir_is_call(instruction))
-        return LLVMGetCalledValue(instruction);
+        return site_target(instruction);
     if (LLVMIsALoadInst(instruction) || LLVMIsAVAArgInst(instruction))
         return LLVMGetOperand(instruction, 0);
     return LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 1) : NULL;

@@ -1,6 +1,7 @@
 #include "ir/case/features.h"
 
 #include "ir/attributes.h"
+#include "ir/call_site.h"
 #include "ir/calls.h"
 #include "ir/case/pipeline.h"
 #include "ir/cfg.h"
@@ -200,8 +201,7 @@ static void survey_result(struct survey *survey, LLVMTypeRef callee_type) {
 
 static void survey_statepoint(struct survey *survey, LLVMValueRef call) {
     note_construct(survey, true, "statepoint");
-    note_construct(survey, !LLVMIsAFunction(LLVMGetOperand(call, STATEPOINT_CALLEE)),
-                   "indirect-call");
+    note_construct(survey, !LLVMIsAFunction(site_target(call)), "indirect-call");
     survey_result(survey, statepoint_callee_type(call));
     note_construct(survey, ir_opcode(call) == LLVMInvoke, "invoked-statepoint");
     note_construct(survey, LLVMIsFunctionVarArg(statepoint_callee_type(call)), "vararg");

@@ -10,8 +10,7 @@
 // name.
 enum feature_kind {
     // statepoint, invoked-statepoint, relocate, derived-pointer, gc-result, deopt, gc-transition,
-    // gc,
-    // invoke, token-pad, cleanup, catch, filter, resume, vararg, va_arg, musttail, tail,
+    // gc, invoke, token-pad, cleanup, catch, filter, resume, vararg, va_arg, musttail, tail,
     // indirect-call, dynamic-alloca, overaligned-alloca, many-arguments, large-result, inline-asm
     FEATURES_OF_CONSTRUCTS = 1 << 0,
     // Conventions and the attributes that change how values are passed, as IR spells them:

@@ -5,7 +5,7 @@
 #include "mutators/toolkit/fixup/fix_up_calls.h"
 
 struct copies {
-    const group *members;
+    const signature_group *members;
     LLVMTypeRef type;
     unsigned alignment;
 };
@@ -51,7 +51,7 @@ static void receive(mutation *m, const struct parameter_edit *edit,
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    g_autoptr(group) members = group_called_by(site, SHARE_PARAMETERS);
+    g_autoptr(signature_group) members = group_called_by(site, SHARE_PARAMETERS);
     if (!members)
         return false;
     struct copies copies = {members, random_type(m), rng_percent(m->rng, 20) ? 32 : 1};
@@ -66,7 +66,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     group_edit_parameters(m, members, &edit);
     for (unsigned i = 0; i < edit.added; i++)
         group_pass_byval(members, edit.position + i, copies.type, copies.alignment);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator add_byval_mutator = {at_own_site, rewrite};

@@ -9,7 +9,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         LLVMSetInstructionCallConv(call, LLVMFastCallConv);
         LLVMSetFunctionCallConv(site_target(call), LLVMFastCallConv);
     }
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator add_call_mutator = {.rewrite = rewrite};

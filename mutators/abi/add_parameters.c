@@ -9,7 +9,7 @@ static LLVMValueRef own_parameter(mutation *m, LLVMValueRef site, const struct p
                                   LLVMTypeRef type) {
     LLVMValueRef caller = ir_function_of(site);
     const unsigned position = edit->position + rng_below(m->rng, edit->added);
-    if (!g_ptr_array_find(((group *)edit->context)->functions, caller, NULL))
+    if (!g_ptr_array_find(((signature_group *)edit->context)->functions, caller, NULL))
         return NULL;
     LLVMValueRef parameter = LLVMGetParam(caller, position);
     return LLVMTypeOf(parameter) == type ? parameter : NULL;
@@ -35,7 +35,7 @@ static void receive(mutation *m, const struct parameter_edit *edit, LLVMValueRef
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    g_autoptr(group) members = group_called_by(site, SHARE_PARAMETERS);
+    g_autoptr(signature_group) members = group_called_by(site, SHARE_PARAMETERS);
     if (!members)
         return false;
     struct parameter_edit edit = {.pass = pass, .receive = receive, .context = members};
@@ -43,7 +43,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     edit.added = random_payload_count(m);
     random_payload_types(m, edit.types, edit.added);
     group_edit_parameters(m, members, &edit);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator add_parameters_mutator = {at_own_site, rewrite};

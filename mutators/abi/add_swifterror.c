@@ -25,7 +25,8 @@ static LLVMValueRef new_error_slot(mutation *m, LLVMValueRef function) {
 static void pass(mutation *m, const struct parameter_edit *edit, LLVMValueRef site,
                  G_GNUC_UNUSED const LLVMValueRef *removed, LLVMValueRef *added) {
     LLVMValueRef caller = ir_function_of(site);
-    const bool in_group = g_ptr_array_find(((group *)edit->context)->functions, caller, NULL);
+    const bool in_group =
+        g_ptr_array_find(((signature_group *)edit->context)->functions, caller, NULL);
     const int own = in_group ? (int)edit->position : parameter_with(caller, "swifterror");
     if (own >= 0) {
         added[0] = LLVMGetParam(caller, own);
@@ -56,7 +57,7 @@ static void receive(mutation *m, G_GNUC_UNUSED const struct parameter_edit *edit
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    g_autoptr(group) members = group_called_by(site, SHARE_EVERYTHING);
+    g_autoptr(signature_group) members = group_called_by(site, SHARE_EVERYTHING);
     if (!members)
         return false;
     LLVMValueRef leader = group_leader(members);
@@ -75,7 +76,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     edit.position = random_parameter_position(m, leader);
     group_edit_parameters(m, members, &edit);
     group_add_flag(members, edit.position + 1, "swifterror");
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator add_swifterror_mutator = {applies, rewrite};

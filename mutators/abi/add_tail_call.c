@@ -80,7 +80,7 @@ static bool rewrite(mutation *m, LLVMValueRef ret) {
     LLVMSetTailCallKind(call, guaranteed ? LLVMTailCallKindMustTail : LLVMTailCallKindTail);
     if (!is_void(result))
         LLVMSetOperand(ret, 0, call);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator add_tail_call_mutator = {applies, rewrite};

@@ -31,7 +31,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     if (!variadic && !(swarm_allows(m, "musttail", 60) && follows_convention(thunk)))
         LLVMSetTailCallKind(call, LLVMTailCallKindTail);
     LLVMSetOperand(site, site_target_operand(site), thunk);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator add_thunk_mutator = {applies, rewrite};

@@ -1,5 +1,5 @@
 // Lets the inliner merge a callee, with its pads, statepoints, lists and copies, into its callers.
-#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/calls/own_code.h"
 #include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
@@ -14,7 +14,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     ir_remove_attribute(callee, FUNCTION_INDEX, "noinline");
     if (rng_percent(m->rng, 50))
         ir_add_attribute(callee, FUNCTION_INDEX, "alwaysinline", 0);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator allow_inlining_mutator = {applies, rewrite};

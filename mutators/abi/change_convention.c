@@ -5,7 +5,7 @@
 #include "mutators/toolkit/vararg/lists.h"
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    g_autoptr(group) members = group_called_by(site, SHARE_EVERYTHING);
+    g_autoptr(signature_group) members = group_called_by(site, SHARE_EVERYTHING);
     if (!members)
         return false;
     const unsigned convention = random_convention(m, site_type(site));
@@ -18,7 +18,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
             return false;
     }
     group_set_convention(members, convention);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator change_convention_mutator = {at_own_site, rewrite};

@@ -57,15 +57,15 @@ static LLVMTypeRef widened(mutation *m, LLVMTypeRef old) {
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    g_autoptr(group) members = group_called_by(site, SHARE_EVERYTHING);
+    g_autoptr(signature_group) members = group_called_by(site, SHARE_EVERYTHING);
     LLVMTypeRef old = LLVMGetReturnType(site_type(site));
     if (!members || ir_holds_reference(old) || parameter_with(group_leader(members), "sret") >= 0)
         return false;
     if (!is_void(old) && rng_percent(m->rng, 35))
-        return group_return_in_memory(m, members, rng_percent(m->rng, 80)) && settle(m);
+        return group_return_in_memory(m, members, rng_percent(m->rng, 80)) && fix_up_calls(m);
     struct result_edit edit = {.type = widened(m, old), .give = give, .take = take};
     group_edit_result(m, members, &edit);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator change_result_mutator = {at_own_site, rewrite};

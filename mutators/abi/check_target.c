@@ -14,7 +14,7 @@ static LLVMMetadataRef type_id(mutation *m, unsigned number) {
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    g_autoptr(group) members = group_called_by(site, SHARE_PARAMETERS);
+    g_autoptr(signature_group) members = group_called_by(site, SHARE_PARAMETERS);
     if (!members)
         return false;
     LLVMMetadataRef member[] = {LLVMValueAsMetadata(LLVMConstNull(int_type(m, 64))),
@@ -32,7 +32,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         LLVMMetadataAsValue(m->context, rng_percent(m->rng, 75) ? member[1] : type_id(m, 0))};
     observe(m, ir_build_call(m->builder, ir_intrinsic(m->module, "llvm.type.test", NULL, 0),
                              arguments, 2));
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator check_target_mutator = {applies, rewrite};

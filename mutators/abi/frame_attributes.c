@@ -75,13 +75,13 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         return false;
     if (!chosen->callers_must_know) {
         ir_attach_attribute(function, FUNCTION_INDEX, create(m, chosen));
-        return settle(m);
+        return fix_up_calls(m);
     }
-    g_autoptr(group) members = group_of(function, SHARE_EVERYTHING);
+    g_autoptr(signature_group) members = group_of(function, SHARE_EVERYTHING);
     if (!members)
         return false;
     group_add_attribute(members, FUNCTION_INDEX, create(m, chosen));
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator frame_attributes_mutator = {applies, rewrite};

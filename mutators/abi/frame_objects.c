@@ -52,7 +52,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
             call_stack_intrinsic(m, "llvm.stackrestore", saved);
         observe_payloads(m, words, count);
     }
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator frame_objects_mutator = {at_open_site, rewrite};

@@ -18,7 +18,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         place_before(m, after_site(site));
         observe_payloads(m, values, count);
     }
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator keep_alive_mutator = {at_open_site, rewrite};

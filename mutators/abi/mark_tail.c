@@ -1,6 +1,6 @@
 // Changes the tail marker of any call, also of a library call that ends its function.
 #include "ir/statepoints.h"
-#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/calls/own_code.h"
 #include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool ends_function(LLVMValueRef call) {
@@ -27,7 +27,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     if (kind == LLVMGetTailCallKind(site))
         return false;
     LLVMSetTailCallKind(site, kind);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator mark_tail_mutator = {applies, rewrite};

@@ -133,7 +133,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
                                                  : LLVMBuildExtractValue(m->builder, call, i, ""));
     for (unsigned i = body->len; i-- > 0;)
         ir_erase(body->pdata[i]);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator outline_code_mutator = {applies, rewrite};

@@ -29,7 +29,7 @@ static void receive(mutation *m, G_GNUC_UNUSED const struct parameter_edit *edit
     observe_payloads(m, added, 1);
 }
 
-static bool add_context(mutation *m, group *members) {
+static bool add_context(mutation *m, signature_group *members) {
     const char *attribute = RNG_PICK(m->rng, CONTEXTS);
     if (!is_free(group_leader(members), attribute))
         return false;
@@ -41,7 +41,7 @@ static bool add_context(mutation *m, group *members) {
     return true;
 }
 
-static bool mark_parameters(mutation *m, const group *members) {
+static bool mark_parameters(mutation *m, const signature_group *members) {
     LLVMValueRef function = group_leader(members);
     bool changed = false;
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
@@ -57,7 +57,7 @@ static bool mark_parameters(mutation *m, const group *members) {
 }
 
 static bool mark_result(mutation *m, LLVMValueRef function) {
-    g_autoptr(group) members = group_of(function, SHARE_EVERYTHING);
+    g_autoptr(signature_group) members = group_of(function, SHARE_EVERYTHING);
     const char *attribute = extension_for(m, LLVMGetReturnType(LLVMGlobalGetValueType(function)));
     if (!members || !attribute || ir_attribute(function, LLVMAttributeReturnIndex, "signext") ||
         ir_attribute(function, LLVMAttributeReturnIndex, "zeroext"))
@@ -67,13 +67,13 @@ static bool mark_result(mutation *m, LLVMValueRef function) {
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    g_autoptr(group) members = group_called_by(site, SHARE_PARAMETERS);
+    g_autoptr(signature_group) members = group_called_by(site, SHARE_PARAMETERS);
     if (!members)
         return false;
     bool changed = rng_percent(m->rng, 60) && add_context(m, members);
     changed |= mark_parameters(m, members);
     changed |= mark_result(m, group_leader(members));
-    return changed && settle(m);
+    return changed && fix_up_calls(m);
 }
 
 const struct mutator passing_attributes_mutator = {at_own_site, rewrite};

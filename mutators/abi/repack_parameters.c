@@ -46,7 +46,7 @@ static bool can_pack(LLVMValueRef function, unsigned position) {
            !ir_holds_reference(LLVMTypeOf(LLVMGetParam(function, position)));
 }
 
-static struct record random_record(mutation *m, const group *members,
+static struct record random_record(mutation *m, const signature_group *members,
                                    const struct parameter_edit *edit) {
     struct record record = {.packing = rng_below(m->rng, 3)};
     // A tail callee may read its caller's frame only through byval.
@@ -67,7 +67,7 @@ static struct record random_record(mutation *m, const group *members,
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    g_autoptr(group) members = group_called_by(site, SHARE_PARAMETERS);
+    g_autoptr(signature_group) members = group_called_by(site, SHARE_PARAMETERS);
     if (!members)
         return false;
     struct parameter_edit edit = {.added = 1, .pass = pass, .receive = receive};
@@ -85,7 +85,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         group_pass_byval(members, edit.position, record.type, record.alignment);
     if (record.packing != AS_AGGREGATE && rng_percent(m->rng, 60))
         LLVMSetLinkage(group_leader(members), LLVMInternalLinkage);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator repack_parameters_mutator = {at_own_site, rewrite};

@@ -95,7 +95,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     if (!is_pointer_type(LLVMTypeOf(value)) && !is_plain_data(LLVMTypeOf(value)))
         return false;
     LLVMSetOperand(site, operand, reroute(m, site, value));
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator reroute_operand_mutator = {at_own_site, rewrite};

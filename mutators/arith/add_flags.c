@@ -45,14 +45,14 @@ static bool add_poison_flag(mutation *m, LLVMValueRef call) {
     return true;
 }
 
-static bool add_to(mutation *m, LLVMValueRef instruction, bool gambles) {
+static bool add_to(mutation *m, LLVMValueRef instruction, bool speculates) {
     const struct value_facts *facts = facts_of(m, instruction);
     if (LLVMCanValueUseFastMathFlags(instruction))
         return swarm_allows(m, "fast-math", 50) && add_no_nans(m, instruction);
     if (ir_opcode(instruction) == LLVMCall)
         return add_poison_flag(m, instruction);
     unsigned flags = ir_settable_flags(instruction), old = ir_flags(instruction);
-    if (facts && !(gambles && only_feeds_select_arms(instruction)))
+    if (facts && !(speculates && only_feeds_select_arms(instruction)))
         flags &= facts->flags_held;
     if (rng_percent(m->rng, 40))
         flags &= rng_next(m->rng);
@@ -72,11 +72,11 @@ static bool applies(mutation *m, LLVMValueRef site) {
 static bool rewrite(mutation *m, LLVMValueRef site) {
     static const unsigned percents[] = {10, 50, 100, 100};
     unsigned percent = RNG_PICK(m->rng, percents);
-    bool gambles = rng_percent(m->rng, 30), changed = false;
+    bool speculates = rng_percent(m->rng, 30), changed = false;
     FOR_EACH_BLOCK(block, ir_function_of(site)) {
         FOR_EACH_INSTRUCTION(instruction, block) {
             if (instruction == site || rng_percent(m->rng, percent))
-                changed |= add_to(m, instruction, gambles);
+                changed |= add_to(m, instruction, speculates);
         }
     }
     return changed;

@@ -8,7 +8,7 @@
 enum { SIZE = 128, MOST_STEPS = 3 };
 
 // Starts in the middle and takes steps of at most 16 bytes either way.
-static LLVMValueRef wander(mutation *m, LLVMValueRef pointer, unsigned steps) {
+static LLVMValueRef random_offsets(mutation *m, LLVMValueRef pointer, unsigned steps) {
     for (; steps > 0; steps--) {
         unsigned stride = rng_between(m->rng, 1, 4);
         LLVMTypeRef type = int_type(m, 8U << rng_below(m->rng, 4));
@@ -35,9 +35,9 @@ static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
         buffer = hide_buffer(m, buffer);
     LLVMValueRef middle =
         element_address(m, int_type(m, 8), buffer.start, int_constant(int_type(m, 64), SIZE / 2));
-    LLVMValueRef shared = wander(m, middle, rng_below(m->rng, 2));
-    LLVMValueRef first = wander(m, shared, rng_between(m->rng, 1, MOST_STEPS - 1));
-    LLVMValueRef second = wander(m, shared, rng_below(m->rng, MOST_STEPS));
+    LLVMValueRef shared = random_offsets(m, middle, rng_below(m->rng, 2));
+    LLVMValueRef first = random_offsets(m, shared, rng_between(m->rng, 1, MOST_STEPS - 1));
+    LLVMValueRef second = random_offsets(m, shared, rng_below(m->rng, MOST_STEPS));
     LLVMTypeRef type = storable_lane_type(m);
     unsigned roll = rng_below(m->rng, 100);
     if (roll < 30) {

@@ -2,7 +2,7 @@
 // which exist, so they give other processors' code on any host.
 #include "mutators/core/mutator.h"
 
-enum { DEFENDED_PERCENT = 4 };
+enum { HARDENED_PERCENT = 4 };
 
 static const char *const common_cpus[] = {
     "x86-64",    "x86-64",    "x86-64",     "x86-64",    "x86-64",      "x86-64-v2",
@@ -66,7 +66,7 @@ static const char *const features[] = {
 };
 
 // Defences against speculation. They take scratch registers around calls and returns.
-static const char *const defences[] = {
+static const char *const hardening_features[] = {
     "+retpoline-indirect-calls",
     "+retpoline-indirect-branches",
     "+lvi-cfi",
@@ -93,9 +93,9 @@ static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     for (unsigned count = RNG_PICK(m->rng, counts); count > 0; count--)
         g_string_append_printf(list, "%s%s", list->len ? "," : "",
                                LEARNED_PICK(m->learned, m->rng, "feature", features));
-    if (learned_chance(m->learned, m->rng, "defended", DEFENDED_PERCENT))
+    if (learned_chance(m->learned, m->rng, "defended", HARDENED_PERCENT))
         g_string_append_printf(list, "%s%s", list->len ? "," : "",
-                               LEARNED_PICK(m->learned, m->rng, "defence", defences));
+                               LEARNED_PICK(m->learned, m->rng, "defence", hardening_features));
     g_strlcpy(config->features, list->str, sizeof config->features);
     return true;
 }

@@ -1,4 +1,5 @@
-// What a module offers to optimize, so that a configuration spends its time on passes that bite.
+// Finds what a module contains, such as loops or vectors, so that passes and options are chosen
+// only where they have something to work on.
 #pragma once
 
 #include "ir/libllvm/llvm.h"

@@ -1,3 +1,4 @@
+// Chooses the LLVM command-line options of a case from options.def.
 #pragma once
 
 #include "mutators/core/mutator.h"

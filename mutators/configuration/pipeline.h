@@ -1,4 +1,4 @@
-// Pass pipelines as text.
+// Builds random pass pipelines from passes.def.
 #pragma once
 
 #include "ir/case/config.h"

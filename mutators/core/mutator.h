@@ -30,7 +30,7 @@ typedef struct mutation {
     LLVMValueRef
         last_picked; // Only compared: an operation on a value and itself mostly folds away.
 
-    struct recollection *past;
+    struct trace_map *traced;
     const struct swarm *swarm;
 } mutation;
 

@@ -9,15 +9,15 @@
 // Each choice starts with this much reward at the ordinary rate.
 #define PRIOR_REWARD 60.0
 
-// Evidence fades with reward and not with time, because rewards grow rare as a campaign ages.
-#define REWARD_PER_FADING 2000.0
-#define FADING 0.87F
+// Evidence decays with reward and not with time, because rewards grow rare as a campaign ages.
+#define REWARD_PER_DECAY 2000.0
+#define DECAY 0.87F
 
 // The floor is high because blocks are only a hint: the code that lowers statepoints or variadic
 // calls is small and soon covered, yet rich in bugs.
 #define LOWEST_FACTOR 0.4
 #define HIGHEST_FACTOR 5.0
-#define BOLDNESS 1.5
+#define FACTOR_EXPONENT 1.5
 
 // The ordinary rate falls quickly at first, so it is taken over a share of all the cases so far.
 #define RECENT_SHARE 0.3
@@ -100,17 +100,17 @@ static double expected_reward(struct preferences *learned, double reward, double
 void preferences_credit(struct preferences *learned, unsigned new_blocks, uint64_t microseconds) {
     double reward = pow(MIN(new_blocks, MOST_BLOCKS), REWARD_EXPONENT);
     double expected = expected_reward(learned, reward, (double)microseconds + 1);
-    learned->reward_since_fading += reward;
-    bool fades = learned->reward_since_fading >= REWARD_PER_FADING;
-    if (fades)
-        learned->reward_since_fading = 0;
+    learned->reward_since_decay += reward;
+    bool decays = learned->reward_since_decay >= REWARD_PER_DECAY;
+    if (decays)
+        learned->reward_since_decay = 0;
     for (struct choice_record *it = learned->records; it < learned->records + CHOICE_SLOTS; it++) {
-        if (!it->key || !(it->pending || fades))
+        if (!it->key || !(it->pending || decays))
             continue;
-        it->reward = it->reward * (fades ? FADING : 1) + (it->pending ? (float)reward : 0);
-        it->expected = it->expected * (fades ? FADING : 1) + (it->pending ? (float)expected : 0);
+        it->reward = it->reward * (decays ? DECAY : 1) + (it->pending ? (float)reward : 0);
+        it->expected = it->expected * (decays ? DECAY : 1) + (it->pending ? (float)expected : 0);
         it->pending = false;
         double lead = (it->reward + PRIOR_REWARD) / (it->expected + PRIOR_REWARD);
-        it->factor = (float)CLAMP(pow(lead, BOLDNESS), LOWEST_FACTOR, HIGHEST_FACTOR);
+        it->factor = (float)CLAMP(pow(lead, FACTOR_EXPONENT), LOWEST_FACTOR, HIGHEST_FACTOR);
     }
 }

@@ -1,6 +1,6 @@
-// Learns which random choices have lately led to new coverage for their cost, and bends later
-// choices toward them. A choice is known by its name alone. Each function takes NULL for
-// "learn nothing", and the weights then hold as given.
+// Adjusts the weights of random choices during a campaign, toward those that have lately found new
+// coverage cheaply. A choice is identified by its name. Each function accepts NULL, and then uses
+// the weights as given.
 #pragma once
 
 #include "support/rng.h"
@@ -18,7 +18,7 @@ struct choice_record {
 // Plain data that starts as zeros, so that it can outlast a process in shared memory.
 struct preferences {
     double recent_reward, recent_microseconds, cases;
-    double reward_since_fading;
+    double reward_since_decay;
     struct choice_record records[CHOICE_SLOTS];
 };
 

@@ -11,14 +11,14 @@ struct swarm swarm_draw(struct rng *rng, const struct mutate_options *options) {
         unsigned count = g_strv_length((GStrv)avoidance->features);
         if (count == 0 || rng_below(rng, 10000) < avoidance->keep * 10000)
             continue;
-        g_ptr_array_add(swarm.shunned, (void *)avoidance);
+        g_ptr_array_add(swarm.avoided, (void *)avoidance);
         g_ptr_array_add(swarm.banned, (void *)avoidance->features[rng_below(rng, count)]);
     }
     return swarm;
 }
 
 void swarm_clear(struct swarm *swarm) {
-    g_ptr_array_unref(swarm->shunned);
+    g_ptr_array_unref(swarm->avoided);
     g_ptr_array_unref(swarm->banned);
 }
 
@@ -37,18 +37,18 @@ static bool has_all(GStrv present, const char *const *wanted) {
     return true;
 }
 
-bool swarm_shuns_features(const struct swarm *swarm, GStrv present) {
-    for (unsigned i = 0; i < swarm->shunned->len; i++) {
-        const struct avoidance *avoidance = swarm->shunned->pdata[i];
+bool swarm_avoids_features(const struct swarm *swarm, GStrv present) {
+    for (unsigned i = 0; i < swarm->avoided->len; i++) {
+        const struct avoidance *avoidance = swarm->avoided->pdata[i];
         if (has_all(present, avoidance->features))
             return true;
     }
     return false;
 }
 
-bool swarm_shuns(const struct swarm *swarm, LLVMModuleRef module, const struct config *config) {
-    if (swarm->shunned->len == 0)
+bool swarm_avoids(const struct swarm *swarm, LLVMModuleRef module, const struct config *config) {
+    if (swarm->avoided->len == 0)
         return false;
     g_auto(GStrv) present = case_features(module, config, ALL_FEATURES);
-    return swarm_shuns_features(swarm, present);
+    return swarm_avoids_features(swarm, present);
 }

@@ -1,4 +1,5 @@
-// The subset of features that one case draws on, and a campaign's steering.
+// Swarm testing: each case may use only a random subset of the features, its swarm. A campaign also
+// keeps out of it the features that lead to bugs it already has (struct avoidance).
 #pragma once
 
 #include "mutators/core/mutator.h"
@@ -6,13 +7,13 @@
 
 struct swarm {
     uint64_t seed;
-    GPtrArray *shunned; // The avoidances that hold for this case.
+    GPtrArray *avoided; // The avoidances that hold for this case.
     GPtrArray *banned;  // One feature of each.
 };
 
 struct swarm swarm_draw(struct rng *rng, const struct mutate_options *options);
 void swarm_clear(struct swarm *swarm);
 
-// Whether a finished case has a shunned combination all the same, as from its parent.
-bool swarm_shuns(const struct swarm *swarm, LLVMModuleRef module, const struct config *config);
-bool swarm_shuns_features(const struct swarm *swarm, GStrv present);
+// Whether a finished case has an avoided combination all the same, as from its parent.
+bool swarm_avoids(const struct swarm *swarm, LLVMModuleRef module, const struct config *config);
+bool swarm_avoids_features(const struct swarm *swarm, GStrv present);

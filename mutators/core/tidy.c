@@ -45,7 +45,7 @@ static bool is_dead(LLVMValueRef instruction) {
     return LLVMIsAPHINode(instruction) || is_pure(instruction);
 }
 
-static bool sweep(LLVMValueRef function) {
+static bool body(LLVMValueRef function) {
     bool erased = false;
     for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
          block = LLVMGetPreviousBasicBlock(block)) {
@@ -62,7 +62,7 @@ static bool sweep(LLVMValueRef function) {
 
 void tidy_module(LLVMModuleRef module) {
     FOR_EACH_FUNCTION(function, module) {
-        while (sweep(function))
+        while (body(function))
             continue;
     }
     module_remove_unused(module, false);

@@ -1,3 +1,4 @@
+// Dead code removal, which runs after mutation.
 #pragma once
 
 #include "ir/libllvm/llvm.h"

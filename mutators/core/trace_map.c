@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-struct recollection {
+struct trace_map {
     const struct trace *trace;
     GHashTable *originals; // From a value of the copy.
 };
@@ -46,26 +46,26 @@ static void pair_bodies(GHashTable *originals, LLVMValueRef original, LLVMValueR
     }
 }
 
-struct recollection *recollection_new(LLVMModuleRef original, const struct trace *trace,
-                                      LLVMModuleRef copy) {
-    struct recollection *past = g_new(struct recollection, 1);
-    *past = (struct recollection){trace, g_hash_table_new(NULL, NULL)};
+struct trace_map *trace_map_new(LLVMModuleRef original, const struct trace *trace,
+                                LLVMModuleRef copy) {
+    struct trace_map *map = g_new(struct trace_map, 1);
+    *map = (struct trace_map){trace, g_hash_table_new(NULL, NULL)};
     LLVMValueRef old = LLVMGetFirstFunction(original);
     FOR_EACH_FUNCTION(function, copy) {
         if (!LLVMIsDeclaration(function))
-            pair_bodies(past->originals, old, function);
+            pair_bodies(map->originals, old, function);
         old = LLVMGetNextFunction(old);
     }
-    return past;
+    return map;
 }
 
-void recollection_free(struct recollection *past) {
-    g_hash_table_unref(past->originals);
-    g_free(past);
+void trace_map_free(struct trace_map *map) {
+    g_hash_table_unref(map->originals);
+    g_free(map);
 }
 
 static LLVMValueRef original_of(const mutation *m, LLVMValueRef value) {
-    LLVMValueRef original = g_hash_table_lookup(m->past->originals, value);
+    LLVMValueRef original = g_hash_table_lookup(m->traced->originals, value);
     bool same = original && ir_opcode(original) == ir_opcode(value) &&
                 LLVMTypeOf(original) == LLVMTypeOf(value) &&
                 strcmp(ir_name(original), ir_name(value)) == 0;
@@ -73,7 +73,7 @@ static LLVMValueRef original_of(const mutation *m, LLVMValueRef value) {
 }
 
 static LLVMValueRef traced(const mutation *m, LLVMValueRef value) {
-    return m->past->trace ? original_of(m, value) : NULL;
+    return m->traced->trace ? original_of(m, value) : NULL;
 }
 
 bool is_inherited(const mutation *m, LLVMValueRef value) {
@@ -82,19 +82,19 @@ bool is_inherited(const mutation *m, LLVMValueRef value) {
 
 const struct value_facts *facts_of(const mutation *m, LLVMValueRef value) {
     LLVMValueRef original = traced(m, value);
-    return original ? trace_facts(m->past->trace, original) : NULL;
+    return original ? trace_facts(m->traced->trace, original) : NULL;
 }
 
 uint64_t times_entered(const mutation *m, LLVMBasicBlockRef block) {
     LLVMValueRef original = traced(m, LLVMBasicBlockAsValue(block));
-    return original ? trace_block_count(m->past->trace, LLVMValueAsBasicBlock(original)) : 0;
+    return original ? trace_block_count(m->traced->trace, LLVMValueAsBasicBlock(original)) : 0;
 }
 
 uint64_t times_taken(const mutation *m, LLVMValueRef terminator, unsigned successor) {
     LLVMValueRef original = traced(m, terminator);
     if (!original || successor >= LLVMGetNumSuccessors(original))
         return 0;
-    return trace_edge_count(m->past->trace, original, successor);
+    return trace_edge_count(m->traced->trace, original, successor);
 }
 
 bool was_defined(const mutation *m, LLVMValueRef value) {
@@ -106,5 +106,5 @@ LLVMValueRef first_value(const mutation *m, LLVMValueRef value) {
     LLVMValueRef original = traced(m, value);
     if (!original || !is_plain_data(LLVMTypeOf(value)))
         return NULL;
-    return trace_constant(m->past->trace, original);
+    return trace_constant(m->traced->trace, original);
 }

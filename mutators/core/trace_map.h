@@ -1,4 +1,5 @@
-// Mutators edit a copy of the module that ran. This ties the copy to the original's trace.
+// A mutator edits a clone of the module that the interpreter ran. This maps the clone's values and
+// blocks to what the interpreter's trace recorded of the original's.
 #pragma once
 
 #include "mutators/core/mutator.h"
@@ -8,9 +9,9 @@
 void name_everything(LLVMModuleRef module);
 
 // `copy` is a fresh clone of `original`, in which everything has a name. `trace` may be NULL.
-struct recollection *recollection_new(LLVMModuleRef original, const struct trace *trace,
-                                      LLVMModuleRef copy);
-void recollection_free(struct recollection *past);
+struct trace_map *trace_map_new(LLVMModuleRef original, const struct trace *trace,
+                                LLVMModuleRef copy);
+void trace_map_free(struct trace_map *map);
 
 // Whether the value was there before this rewrite.
 bool is_inherited(const mutation *m, LLVMValueRef value);

@@ -1,5 +1,5 @@
 // Makes any function throw, from any point.
-#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/calls/own_code.h"
 #include "mutators/toolkit/eh/exceptions.h"
 #include "mutators/toolkit/fixup/fix_up_calls.h"
 
@@ -11,7 +11,7 @@ static bool applies(mutation *m, LLVMValueRef site) {
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    return throw_before(m, site) && settle(m);
+    return throw_before(m, site) && fix_up_calls(m);
 }
 
 const struct mutator add_throw_mutator = {applies, rewrite};

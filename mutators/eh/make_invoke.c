@@ -7,7 +7,7 @@ static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    return (rng_percent(m->rng, 35) ? catch_at(m, site) : intercept_at(m, site)) && settle(m);
+    return (rng_percent(m->rng, 35) ? catch_at(m, site) : intercept_at(m, site)) && fix_up_calls(m);
 }
 
 const struct mutator make_invoke_mutator = {applies, rewrite};

@@ -31,7 +31,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     for (unsigned i = 0; i < count; i++)
         values[i] = payload_value(m, types[i]);
     observe_in_pad(m, site, values, count, true);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator share_pad_mutator = {applies, rewrite};

@@ -1,6 +1,6 @@
 // Gives a function what the unwinder's own functions have: every callee-saved register spilled,
 // the frame's address taken, and a second way out through llvm.eh.return, which never runs.
-#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/calls/own_code.h"
 #include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool applies(mutation *m, LLVMValueRef site) {
@@ -40,7 +40,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     if (LLVMGetFunctionCallConv(ir_function_of(site)) == LLVMCCallConv &&
         swarm_allows(m, "llvm.eh.return", 25))
         add_handler_exit(m, site);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator unwinder_frame_mutator = {applies, rewrite};

@@ -73,7 +73,7 @@ void engine_clear(struct engine *engine) {
 
 static void open_copy(struct engine *engine, LLVMModuleRef module, const struct trace *trace) {
     engine->m.module = module_clone(module);
-    engine->m.past = recollection_new(module, trace, engine->m.module);
+    engine->m.traced = trace_map_new(module, trace, engine->m.module);
 }
 
 static void close_copy(struct engine *engine) {
@@ -83,7 +83,7 @@ static void close_copy(struct engine *engine) {
     g_ptr_array_set_size(m->live, 0);
     g_array_set_size(m->constants, 0);
     m->last_picked = NULL;
-    g_clear_pointer(&m->past, recollection_free);
+    g_clear_pointer(&m->traced, trace_map_free);
     g_clear_pointer(&m->module, LLVMDisposeModule);
 }
 
@@ -131,7 +131,7 @@ static unsigned idle_instructions(const struct version *version) {
 }
 
 // Code that no longer runs, or whose results collapse into a few values, can be miscompiled unseen.
-static bool is_duller(const struct version *after, const struct version *before) {
+static bool tests_less(const struct version *after, const struct version *before) {
     return distinct_lines(after->run) * 2 < distinct_lines(before->run) ||
            idle_instructions(after) > idle_instructions(before) + IDLE_ALLOWANCE;
 }
@@ -154,7 +154,7 @@ static enum outcome judge_copy(struct engine *engine) {
         struct version after = run_version(m->module, steps);
         bool is_defined = after.run->verdict == VERDICT_AGREE;
         if (!must_be_defined ||
-            (is_defined && (!is_duller(&after, before) || rng_percent(m->rng, 10)))) {
+            (is_defined && (!tests_less(&after, before) || rng_percent(m->rng, 10)))) {
             adopt(engine, after);
             return round == 0 ? KEPT : REPAIRED;
         }
@@ -182,7 +182,7 @@ static enum outcome rewrite_copy(struct engine *engine, const struct mutator_row
     return KEPT;
 }
 
-void engine_aim(struct engine *engine, const char *mutator) {
+void engine_favour_passes(struct engine *engine, const char *mutator) {
     const char *passes = passes_suiting(mutator);
     engine->m.suited = passes ? passes : engine->m.suited;
 }
@@ -200,7 +200,7 @@ static bool record(struct engine *engine, unsigned index, enum outcome outcome) 
     preferences_note(engine->m.learned, mutator_name(index));
     if (!kept)
         return false;
-    engine_aim(engine, mutator_name(index));
+    engine_favour_passes(engine, mutator_name(index));
     g_string_append_printf(engine->applied, "%s%s", engine->applied->len ? "," : "",
                            mutator_name(index));
     return true;
@@ -290,7 +290,7 @@ GBytes *engine_finish(struct engine *engine) {
     LLVMModuleRef module = engine->current.module;
     if (engine->header.expectation != EXPECT_REJECT) {
         pipeline_fit(&engine->header.config, module);
-        if (swarm_shuns(&engine->swarm, module, &engine->header.config))
+        if (swarm_avoids(&engine->swarm, module, &engine->header.config))
             return NULL;
     }
     ir_case finished = {engine->m.context, module, engine->header};

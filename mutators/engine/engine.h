@@ -44,7 +44,7 @@ bool engine_step(struct engine *engine, unsigned families, unsigned traits);
 bool engine_any_step(struct engine *engine);
 
 // Has later pipelines favour the passes that suit what this mutator adds, if any do.
-void engine_aim(struct engine *engine, const char *mutator);
+void engine_favour_passes(struct engine *engine, const char *mutator);
 
 // Draws the whole configuration.
 void engine_configure(struct engine *engine);

@@ -18,7 +18,7 @@ static unsigned pick_family(struct rng *rng, unsigned families) {
 }
 
 // The general families mostly stay among themselves, where the optimizer has the most to do.
-static unsigned pick_company(struct rng *rng, unsigned family, unsigned asked) {
+static unsigned pick_families(struct rng *rng, unsigned family, unsigned asked) {
     unsigned families = family;
     unsigned chance = family & GENERAL_FAMILIES ? 15 : 50;
     for (unsigned i = 0; i < 2; i++) {
@@ -64,7 +64,7 @@ GBytes *generate_case(uint64_t seed, const struct mutate_options *asked) {
         struct engine engine;
         engine_start(&engine, empty, NULL, &rng, &options);
         unsigned family = pick_family(&rng, options.families);
-        engine.m.families = pick_company(&rng, family, options.families);
+        engine.m.families = pick_families(&rng, family, options.families);
         engine_create(&engine, empty->module, build_skeleton);
         if (engine.current.run->verdict == VERDICT_AGREE)
             grow(&engine, family);

@@ -79,7 +79,7 @@ GBytes *mutate_case(mutation_parent *parent, GBytes *donor, uint64_t seed,
         engine_start(&engine, parent->source, &parent->version, &rng, options);
         engine.m.donor = donor;
         engine.m.families = draw_families(&rng, parent, options->families);
-        if (!swarm_shuns_features(&engine.swarm, parent->features))
+        if (!swarm_avoids_features(&engine.swarm, parent->features))
             mutant = try_mutant(&engine, parent->source->header.has_config);
         engine_clear(&engine);
     }
@@ -99,7 +99,7 @@ GBytes *reconfigure_case(GBytes *source, uint64_t seed, const struct mutate_opti
     g_autofree char *line = source_directive(source, MUTATIONS_DIRECTIVE);
     g_auto(GStrv) names = g_strsplit(line ? line : "", ",", -1);
     for (char **name = names; *name; name++)
-        engine_aim(&engine, *name);
+        engine_favour_passes(&engine, *name);
     engine_configure(&engine);
     GBytes *text = engine_finish(&engine);
     engine_clear(&engine);

@@ -28,9 +28,8 @@ GBytes *optimized_case(GBytes *source) {
     if (g_strstr_len(g_bytes_get_data(result->optimized, NULL),
                      (gssize)g_bytes_get_size(result->optimized), CALL_PROFILE_FLAG))
         return NULL;
-    g_autofree char *line = config_format(&header.config);
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "; config: %s\n", line);
+    g_autofree char *line = config_line(&header.config);
+    GString *text = g_string_new(line);
     g_string_append_len(text, g_bytes_get_data(result->optimized, NULL),
                         (gssize)g_bytes_get_size(result->optimized));
     return g_string_free_to_bytes(text);

@@ -1,5 +1,5 @@
-// Mutators write little that looks like a vectorizer's or an unroller's output. A case that has
-// been through its own passes is a parent that does.
+// Turns a case into a new parent by running its own pass pipeline on it. That gives mutators
+// vectorized and unrolled code to work on, which they seldom write themselves.
 #pragma once
 
 #include <glib.h>

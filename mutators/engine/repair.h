@@ -1,3 +1,4 @@
+// Rescues a mutant whose run met poison or undefined behaviour, before the engine discards it.
 #pragma once
 
 #include "mutators/core/mutator.h"

@@ -20,7 +20,7 @@ static bool calls_own_function(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
 }
 
 // Repeats a call of the program with the arguments that it first had.
-static void repeat_call(struct scene *s, LLVMValueRef call) {
+static void repeat_call(struct memory_model *s, LLVMValueRef call) {
     g_autoptr(call_plan) plan = call_plan_read(call);
     plan->tail = LLVMTailCallKindNone;
     g_array_set_size(plan->bundles, 0);
@@ -33,7 +33,7 @@ static void repeat_call(struct scene *s, LLVMValueRef call) {
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    struct scene s = scene_new(m, rng_between(m->rng, 2, 4));
+    struct memory_model s = memory_model_new(m, rng_between(m->rng, 2, 4));
     LLVMValueRef call =
         rng_percent(m->rng, 35) ? pick_site(m, NULL, calls_own_function, false) : NULL;
     add_to_constructors(m, new_procedure(m, "constructor"));
@@ -58,8 +58,8 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     s.index = NULL;
     for (unsigned i = 0; i < MAX_GLOBALS; i++)
         reveal(&s, &s.views[i]);
-    settle_sum(&s);
+    flush_sum(&s);
     return true;
 }
 
-const struct mutator add_constructor_mutator = {suits_scene, rewrite};
+const struct mutator add_constructor_mutator = {suits_memory_model, rewrite};

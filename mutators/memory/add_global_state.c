@@ -56,7 +56,7 @@ static void write_state(mutation *m, const struct state *state) {
                         int_constant(int_type(m, 64), state->target.size), 1);
 }
 
-static void use_value(struct scene *s, const struct state *state, LLVMValueRef value) {
+static void use_value(struct memory_model *s, const struct state *state, LLVMValueRef value) {
     mutation *m = s->m;
     if (state->contents == NUMBER) {
         bool is_plain = !is_number(state->type) || rng_percent(m->rng, 50);
@@ -76,7 +76,7 @@ static void use_value(struct scene *s, const struct state *state, LLVMValueRef v
 
 // With `writes`, the value that was read is used on both sides of a write.
 static void read_state(mutation *m, const struct state *state, bool is_set, bool writes) {
-    struct scene s = scene_new(m, 1);
+    struct memory_model s = memory_model_new(m, 1);
     LLVMValueRef value = load_state(m, state);
     if (state->may_be_null && !is_set) {
         enter_if(m, LLVMBuildIsNotNull(m->builder, value, ""));
@@ -87,10 +87,10 @@ static void read_state(mutation *m, const struct state *state, bool is_set, bool
         write_state(m, state);
         use_value(&s, state, load_state(m, state));
     }
-    settle_sum(&s);
+    flush_sum(&s);
 }
 
-static LLVMValueRef new_target(struct scene *s, struct view *target) {
+static LLVMValueRef new_target(struct memory_model *s, struct view *target) {
     const struct view *view = open_object(s, GLOBAL).view;
     while (view->layout != s->layout) {
         s->count = 0;
@@ -104,7 +104,7 @@ static LLVMValueRef new_target(struct scene *s, struct view *target) {
 
 static struct state new_state(mutation *m) {
     struct state state = {.contents = rng_below(m->rng, ALLOCATION + 1), .type = pointer_type(m)};
-    struct scene s = scene_new(m, 0);
+    struct memory_model s = memory_model_new(m, 0);
     LLVMValueRef first = LLVMConstNull(state.type);
     if (state.contents == NUMBER) {
         state.type = rng_percent(m->rng, 60) ? random_scalar_type(m) : odd_type(m);
@@ -129,7 +129,7 @@ static struct state new_state(mutation *m) {
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    LLVMValueRef elsewhere = pick_site(m, NULL, suits_scene, false);
+    LLVMValueRef elsewhere = pick_site(m, NULL, suits_memory_model, false);
     struct state state = new_state(m);
     bool is_set = false;
     if (rng_percent(m->rng, 50)) {
@@ -159,4 +159,4 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     return true;
 }
 
-const struct mutator add_global_state_mutator = {suits_scene, rewrite};
+const struct mutator add_global_state_mutator = {suits_memory_model, rewrite};

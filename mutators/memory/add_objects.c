@@ -6,7 +6,7 @@
 enum { MAX_OBJECTS = 3, LATER_TRIES = 4 };
 
 // Moves on to a point that runs after `site`, and as often.
-static void move_later(struct scene *s, LLVMValueRef site) {
+static void move_later(struct memory_model *s, LLVMValueRef site) {
     mutation *m = s->m;
     g_autoptr(dominators) tree = dominators_new(ir_function_of(site));
     LLVMBasicBlockRef home = LLVMGetInstructionParent(site);
@@ -16,7 +16,7 @@ static void move_later(struct scene *s, LLVMValueRef site) {
         if (block != home && block_dominates(tree, home, block) &&
             times_entered(m, block) == times_entered(m, home)) {
             // The sum may be fed into code that the move passes.
-            settle_sum(s);
+            flush_sum(s);
             LLVMPositionBuilderBefore(m->builder, point);
             return;
         }
@@ -24,7 +24,7 @@ static void move_later(struct scene *s, LLVMValueRef site) {
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    struct scene s = scene_new(m, rng_between(m->rng, 2, 6));
+    struct memory_model s = memory_model_new(m, rng_between(m->rng, 2, 6));
     struct object objects[MAX_OBJECTS];
     unsigned count = 0;
     for (unsigned wanted = rng_between(m->rng, 1, MAX_OBJECTS);
@@ -41,8 +41,8 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         if (rng_percent(m->rng, 80))
             close_object(&s, &objects[i]);
     }
-    settle_sum(&s);
+    flush_sum(&s);
     return true;
 }
 
-const struct mutator add_objects_mutator = {suits_scene, rewrite};
+const struct mutator add_objects_mutator = {suits_memory_model, rewrite};

@@ -171,4 +171,4 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     return true;
 }
 
-const struct mutator add_twin_mutator = {suits_scene, rewrite};
+const struct mutator add_twin_mutator = {suits_memory_model, rewrite};

@@ -32,15 +32,15 @@ static const struct function {
 };
 
 struct texts {
-    struct scene scene;
-    char theme[MAX_TEXT]; // That each text is a variation of.
+    struct memory_model model;
+    char base_text[MAX_TEXT]; // That each text is a variation of.
     char alphabet[4];
     LLVMValueRef destination;
     unsigned room; // In the smallest block of the call that is being built.
 };
 
 static char letter(struct texts *t) {
-    return rng_percent(t->scene.m->rng, 7) ? '\0' : RNG_PICK(t->scene.m->rng, t->alphabet);
+    return rng_percent(t->model.m->rng, 7) ? '\0' : RNG_PICK(t->model.m->rng, t->alphabet);
 }
 
 static LLVMValueRef constant_global(mutation *m, LLVMValueRef initializer) {
@@ -51,11 +51,11 @@ static LLVMValueRef constant_global(mutation *m, LLVMValueRef initializer) {
 }
 
 static LLVMValueRef random_bytes(struct texts *t, unsigned size, bool is_terminated) {
-    mutation *m = t->scene.m;
+    mutation *m = t->model.m;
     char bytes[MAX_TEXT];
     unsigned changes = rng_percent(m->rng, 60) ? 10 : 70;
     for (unsigned i = 0; i < size; i++) {
-        bytes[i] = t->theme[i];
+        bytes[i] = t->base_text[i];
         if (rng_percent(m->rng, changes))
             bytes[i] = letter(t);
     }
@@ -66,7 +66,7 @@ static LLVMValueRef random_bytes(struct texts *t, unsigned size, bool is_termina
 
 // Alone, or as a field between others.
 static LLVMValueRef constant_text(struct texts *t, unsigned size, bool is_terminated) {
-    mutation *m = t->scene.m;
+    mutation *m = t->model.m;
     LLVMValueRef bytes = random_bytes(t, size, is_terminated);
     if (rng_percent(m->rng, 85))
         return constant_global(m, bytes);
@@ -77,7 +77,7 @@ static LLVMValueRef constant_text(struct texts *t, unsigned size, bool is_termin
 }
 
 static LLVMValueRef character(struct texts *t) {
-    mutation *m = t->scene.m;
+    mutation *m = t->model.m;
     LLVMTypeRef i32 = int_type(m, 32);
     unsigned roll = rng_below(m->rng, 100);
     int64_t beyond = rng_percent(m->rng, 80) ? 0 : 256 * ((int64_t)rng_below(m->rng, 4) - 1);
@@ -95,7 +95,7 @@ static LLVMValueRef character(struct texts *t) {
 
 // A known or an unknown text with one byte that follows the input.
 static LLVMValueRef changing_text(struct texts *t, unsigned size, bool is_terminated) {
-    mutation *m = t->scene.m;
+    mutation *m = t->model.m;
     LLVMValueRef bytes = random_bytes(t, size, is_terminated), text;
     if (rng_percent(m->rng, 65)) {
         text = new_global(m, "text", bytes);
@@ -117,7 +117,7 @@ static unsigned text_size(mutation *m) {
 }
 
 static LLVMValueRef any_text(struct texts *t, bool is_terminated) {
-    mutation *m = t->scene.m;
+    mutation *m = t->model.m;
     unsigned size = text_size(m), roll = rng_below(m->rng, 100);
     LLVMValueRef text = (roll < 35 ? changing_text : constant_text)(t, size, is_terminated);
     if (roll >= 88) {
@@ -132,7 +132,7 @@ static LLVMValueRef any_text(struct texts *t, bool is_terminated) {
         size -= skipped;
     }
     if (size > LAST_INDEX && rng_percent(m->rng, 25)) {
-        LLVMValueRef path[] = {int_constant(int_type(m, 64), 0), scene_index(&t->scene)};
+        LLVMValueRef path[] = {int_constant(int_type(m, 64), 0), model_index(&t->model)};
         LLVMTypeRef element =
             int_type(m, size > 2 * LAST_INDEX && rng_percent(m->rng, 25) ? 16 : 8);
         bool is_array = rng_percent(m->rng, 50);
@@ -162,7 +162,7 @@ static LLVMValueRef any_length(mutation *m) {
 }
 
 static LLVMValueRef destination(struct texts *t) {
-    mutation *m = t->scene.m;
+    mutation *m = t->model.m;
     if (t->destination)
         return t->destination;
     char bytes[DESTINATION_SIZE];
@@ -180,8 +180,8 @@ static LLVMValueRef destination(struct texts *t) {
 static unsigned add_format(struct texts *t, LLVMValueRef *arguments) {
     static const char *const formats[] = {"%s", "%s", "%s\n", "%c", "%c",   "%c\n", "",
                                           "a",  "\n", "ab\n", "%%", "a%%b", "abcde"};
-    const char *format = RNG_PICK(t->scene.m->rng, formats);
-    arguments[0] = ir_string_global(t->scene.m->module, "text", format);
+    const char *format = RNG_PICK(t->model.m->rng, formats);
+    arguments[0] = ir_string_global(t->model.m->module, "text", format);
     if (format[0] != '%' || format[1] == '%')
         return 1;
     arguments[1] = format[1] == 's' ? any_text(t, true) : character(t);
@@ -190,7 +190,7 @@ static unsigned add_format(struct texts *t, LLVMValueRef *arguments) {
 
 static unsigned build_arguments(struct texts *t, const struct function *function,
                                 LLVMValueRef *arguments) {
-    mutation *m = t->scene.m;
+    mutation *m = t->model.m;
     unsigned count = 0;
     t->room = MAX_TEXT + 2;
     for (const char *kind = function->parameters; *kind; kind++) {
@@ -255,7 +255,7 @@ static LLVMValueRef describe(mutation *m, enum result result, LLVMValueRef call)
 }
 
 static void add_call(struct texts *t) {
-    mutation *m = t->scene.m;
+    mutation *m = t->model.m;
     const struct function *function = &RNG_PICK(m->rng, functions);
     LLVMValueRef arguments[MAX_ARGUMENTS];
     unsigned count = build_arguments(t, function, arguments);
@@ -266,25 +266,25 @@ static void add_call(struct texts *t) {
     LLVMValueRef call = formats ? call_formatter(m, function, arguments, count)
                                 : call_libc(m, function->name, type, arguments, count);
     if (!(writes || formats) || rng_percent(m->rng, 55))
-        take(&t->scene, offer(m, describe(m, function->result, call)));
+        take(&t->model, offer(m, describe(m, function->result, call)));
 }
 
 static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     static const char letters[] = "aabbccdez019AZ \t\x01\x1f?@\x7f\x80\xfe\xff";
-    struct texts t = {.scene = {.m = m}};
+    struct texts t = {.model = {.m = m}};
     for (unsigned i = 0; i < sizeof t.alphabet; i++) {
         t.alphabet[i] = letters[rng_below(m->rng, sizeof letters - 1)];
         if (i > 0 && rng_percent(m->rng, 40))
             t.alphabet[i] = (char)(t.alphabet[i - 1] + 1);
     }
     for (unsigned i = 0; i < MAX_TEXT; i++)
-        t.theme[i] = letter(&t);
+        t.base_text[i] = letter(&t);
     for (unsigned calls = rng_between(m->rng, 1, 3); calls > 0; calls--)
         add_call(&t);
     if (t.destination)
         observe_memory(m, t.destination, DESTINATION_SIZE / 8);
-    settle_sum(&t.scene);
+    flush_sum(&t.model);
     return true;
 }
 
-const struct mutator call_library_mutator = {suits_scene, rewrite};
+const struct mutator call_library_mutator = {suits_memory_model, rewrite};

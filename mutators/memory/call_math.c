@@ -91,4 +91,4 @@ static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     return true;
 }
 
-const struct mutator call_math_mutator = {suits_scene, rewrite};
+const struct mutator call_math_mutator = {suits_memory_model, rewrite};

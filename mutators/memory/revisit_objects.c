@@ -37,7 +37,7 @@ static bool view_pointer(const mutation *m, LLVMValueRef pointer, struct view *v
     return true;
 }
 
-static void consider(struct scene *s, struct view *view, unsigned *seen) {
+static void consider(struct memory_model *s, struct view *view, unsigned *seen) {
     bool is_whole = LLVMIsAAllocaInst(view->start) || LLVMIsAGlobalVariable(view->start);
     view->objects = is_whole ? 1U << s->objects_made++ % 32 : UINT_MAX;
     unsigned slot = rng_below(s->m->rng, ++*seen);
@@ -48,7 +48,7 @@ static void consider(struct scene *s, struct view *view, unsigned *seen) {
 }
 
 static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
-    struct scene s = scene_new(m, rng_between(m->rng, 1, 2));
+    struct memory_model s = memory_model_new(m, rng_between(m->rng, 1, 2));
     struct view view;
     unsigned seen = 0;
     for (unsigned i = 0; i < m->live->len; i++) {
@@ -62,7 +62,7 @@ static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     if (s.count == 0)
         return false;
     build_statements(&s, s.budget);
-    settle_sum(&s);
+    flush_sum(&s);
     return true;
 }
 

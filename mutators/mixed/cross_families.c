@@ -3,7 +3,7 @@
 #include "mutators/toolkit/calls/callee.h"
 #include "mutators/toolkit/eh/exceptions.h"
 #include "mutators/toolkit/fixup/fix_up_calls.h"
-#include "mutators/toolkit/gc/routes.h"
+#include "mutators/toolkit/gc/safepoints.h"
 #include "mutators/toolkit/vararg/extend.h"
 
 extern const struct mutator hold_references_mutator;
@@ -22,7 +22,7 @@ static bool wants(mutation *m, enum family family) {
 }
 
 static LLVMValueRef with_list(mutation *m, LLVMValueRef site) {
-    g_autoptr(group) members = group_called_by(site, SHARE_EVERYTHING);
+    g_autoptr(signature_group) members = group_called_by(site, SHARE_EVERYTHING);
     unsigned position;
     if (!members || !g_ptr_array_find(members->sites, site, &position) ||
         !extend_list(m, members, 0, random_payload_count(m)))
@@ -49,7 +49,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     if (wants(m, FAMILY_EH) && !(site = with_throw(m, site_target(site))))
         return false;
     if (!collects || !is_open_site(site))
-        return settle(m);
+        return fix_up_calls(m);
     place_before(m, site);
     return hold_references_mutator.rewrite(m, site);
 }

@@ -90,34 +90,35 @@ static void end_by_counter(mutation *m, struct loop *loop, const struct course *
         loop->limit = convert_number(m, loop->limit, int_type(m, 64));
 }
 
-static void carry_values(mutation *m, struct loop *loop, struct course *course, struct sweep *sweep,
-                         unsigned accumulators) {
+static void carry_values(mutation *m, struct loop *loop, struct course *course,
+                         struct array_loop *body, unsigned accumulators) {
     bool walks = rng_percent(m->rng, 25);
-    if (walks && ABS(course->step) == 1 && !sweep->arrays[1].scale && rng_percent(m->rng, 60))
-        end_by_pointer(m, loop, course, &sweep->arrays[1]);
+    if (walks && ABS(course->step) == 1 && !body->arrays[1].scale && rng_percent(m->rng, 60))
+        end_by_pointer(m, loop, course, &body->arrays[1]);
     else
         end_by_counter(m, loop, course);
     LLVMValueRef start = counter_at(m, course, course->first, 0);
     course->counter = loop_carry(m, loop, start, rng_percent(m->rng, 20));
-    for (struct array *it = sweep->arrays; walks && it < sweep->arrays + ARRAY_COUNT; it++) {
+    for (struct array *it = body->arrays; walks && it < body->arrays + ARRAY_COUNT; it++) {
         if (!it->walker && rng_percent(m->rng, 50))
             carry_walker(m, loop, course, it);
     }
     for (unsigned i = 0; i < accumulators; i++) {
-        LLVMTypeRef type = accumulator_type(m, sweep);
+        LLVMTypeRef type = accumulator_type(m, body);
         start = rng_percent(m->rng, 40) ? random_constant(m, type) : variable_value(m, type);
-        sweep->accumulators[sweep->accumulator_count++] = new_accumulator(m, loop, start);
+        body->accumulators[body->accumulator_count++] = new_accumulator(m, loop, start);
     }
 }
 
 // Returns the position.
-static LLVMValueRef advance(mutation *m, const struct course *course, const struct sweep *sweep) {
+static LLVMValueRef advance(mutation *m, const struct course *course,
+                            const struct array_loop *body) {
     struct carried *counter = course->counter;
     counter->next = add(m, counter->phi, course->step);
     if (!course->bias && rng_percent(m->rng, 70))
         ir_set_flags(counter->next,
                      FLAG_NSW | (course->step > 0 && !course->steps_first ? FLAG_NUW : 0));
-    for (const struct array *it = sweep->arrays; it < sweep->arrays + ARRAY_COUNT; it++) {
+    for (const struct array *it = body->arrays; it < body->arrays + ARRAY_COUNT; it++) {
         LLVMValueRef step = int_constant(int_type(m, 64), (int64_t)it->stride * course->step);
         if (it->walker && it->scale)
             step = LLVMBuildMul(m->builder, it->scale, step, "");
@@ -155,7 +156,7 @@ static LLVMValueRef adopt(mutation *m, const GPtrArray *code, LLVMValueRef eleme
     return result;
 }
 
-static void plan_arrays(mutation *m, struct sweep *sweep, uint64_t entries, bool searches) {
+static void plan_arrays(mutation *m, struct array_loop *body, uint64_t entries, bool searches) {
     static const int strides[] = {1, 1,  1, 1, 1, 1,  1, 1, 1,          1,
                                   1, -1, 2, 2, 2, -2, 3, 4, MOST_STRIDE};
     static const unsigned lengths[] = {12, 20, 24, 40, 40, 40, 72, 72, 140};
@@ -165,8 +166,8 @@ static void plan_arrays(mutation *m, struct sweep *sweep, uint64_t entries, bool
     unsigned cost = STEPS_A_ROUND + ABS(model.stride) * (4 + ir_lane_bits(model.element) / 8);
     unsigned length = RNG_PICK(m->rng, lengths);
     length = MIN(MIN(length, 160U / ABS(model.stride)), STEP_BUDGET / cost / MAX(entries, 1));
-    sweep->cursor.length = MAX(length, LEAST_LENGTH);
-    draw_arrays(m, sweep, model, sweep->cursor.length);
+    body->cursor.length = MAX(length, LEAST_LENGTH);
+    draw_arrays(m, body, model, body->cursor.length);
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
@@ -175,32 +176,32 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     withdraw_all_but_lanes(m);
     struct join join = join_open(m, site);
     bool searches = rng_percent(m->rng, 12), breaks = searches || rng_percent(m->rng, 8);
-    struct sweep sweep = {.writes = rng_percent(m->rng, searches ? 20 : 60)};
-    plan_arrays(m, &sweep, entries, searches);
-    struct course course = draw_course(m, sweep.cursor.length, searches && rng_percent(m->rng, 75));
+    struct array_loop body = {.writes = rng_percent(m->rng, searches ? 20 : 60)};
+    plan_arrays(m, &body, entries, searches);
+    struct course course = draw_course(m, body.cursor.length, searches && rng_percent(m->rng, 75));
     struct loop loop = {.join = &join, .breaks = breaks, .is_tame = true};
     loop.tests_first = code->len == 0 && rng_percent(m->rng, 6);
     loop.tests_next = loop.tests_first || rng_percent(m->rng, 80);
     loop.is_guarded = code->len == 0 && !loop.tests_first && rng_percent(m->rng, 15);
-    unsigned accumulators = searches ? 0 : rng_percent(m->rng, 35) + !sweep.writes;
-    carry_values(m, &loop, &course, &sweep,
+    unsigned accumulators = searches ? 0 : rng_percent(m->rng, 35) + !body.writes;
+    carry_values(m, &loop, &course, &body,
                  accumulators + (accumulators == 1 && rng_percent(m->rng, 15)));
 
     loop_enter(m, &loop);
-    sweep.cursor.position = advance(m, &course, &sweep);
-    begin_body(m, &sweep, &loop);
-    LLVMValueRef value = adopt(m, code, compute_element(m, &sweep));
+    body.cursor.position = advance(m, &course, &body);
+    begin_body(m, &body, &loop);
+    LLVMValueRef value = adopt(m, code, compute_element(m, &body));
     if (breaks && searches) {
-        loop_break_if(m, &loop, test_element(m, &sweep, value));
+        loop_break_if(m, &loop, test_element(m, &body, value));
     } else if (breaks) { // At a position that the vectorizer can work out.
-        LLVMTypeRef type = LLVMTypeOf(sweep.cursor.position);
+        LLVMTypeRef type = LLVMTypeOf(body.cursor.position);
         LLVMValueRef stop =
-            opaque_constant(m, random_constant_within(m, type, 0, (int)sweep.cursor.length));
+            opaque_constant(m, random_constant_within(m, type, 0, (int)body.cursor.length));
         ir_move_before(stop, LLVMGetBasicBlockTerminator(LLVMGetPreviousBasicBlock(loop.header)));
-        loop_break_if(m, &loop, build_binary(m, "eq", sweep.cursor.position, stop));
+        loop_break_if(m, &loop, build_binary(m, "eq", body.cursor.position, stop));
     }
-    if (!searches || sweep.writes)
-        finish_body(m, &sweep, value);
+    if (!searches || body.writes)
+        finish_body(m, &body, value);
     loop_close(m, &loop);
     join_close(m, &join);
 
@@ -209,13 +210,13 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     if (always_runs && rng_percent(m->rng, searches ? 60 : 25))
         consume(m, value);
     if (always_runs && rng_percent(m->rng, searches ? 90 : 5))
-        consume(m, sweep.cursor.position);
-    const struct array *walked = &sweep.arrays[rng_below(m->rng, ARRAY_COUNT)];
+        consume(m, body.cursor.position);
+    const struct array *walked = &body.arrays[rng_below(m->rng, ARRAY_COUNT)];
     if (always_runs && walked->walker) {
         LLVMValueRef end = rng_percent(m->rng, 50) ? walked->walker->phi : walked->walker->next;
         consume(m, LLVMBuildPtrDiff2(m->builder, int_type(m, 8), end, walked->base, ""));
     }
-    observe_sweep(m, &sweep);
+    observe_array_loop(m, &body);
     return true;
 }
 

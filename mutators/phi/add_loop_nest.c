@@ -36,22 +36,22 @@ static void flatten_cursor(mutation *m, struct cursor *cursor, LLVMValueRef widt
 }
 
 // Returns what the inner loop made of `total`, or NULL if there is none.
-static LLVMValueRef build_inner(mutation *m, struct sweep *sweep, struct loop *inner,
+static LLVMValueRef build_inner(mutation *m, struct array_loop *body, struct loop *inner,
                                 LLVMValueRef width, LLVMValueRef total) {
-    LLVMValueRef row = sweep->cursor.row, start = LLVMConstNull(LLVMTypeOf(row)), limit = width;
+    LLVMValueRef row = body->cursor.row, start = LLVMConstNull(LLVMTypeOf(row)), limit = width;
     unsigned shape = rng_below(m->rng, 100);
     if (shape < 20) // A triangle.
         *(shape < 10 ? &start : &limit) = row;
     struct join between = {.block = new_block(m), .mark = m->live->len};
     *inner = counted_loop(m, &between, start, limit, shape < 20);
     if (total)
-        sweep->accumulators[sweep->accumulator_count++] = new_accumulator(m, inner, total);
+        body->accumulators[body->accumulator_count++] = new_accumulator(m, inner, total);
     loop_enter(m, inner);
-    sweep->cursor.position = inner->values[0].phi;
+    body->cursor.position = inner->values[0].phi;
     if (rng_percent(m->rng, 35))
-        flatten_cursor(m, &sweep->cursor, width);
-    begin_body(m, sweep, inner);
-    finish_body(m, sweep, compute_element(m, sweep));
+        flatten_cursor(m, &body->cursor, width);
+    begin_body(m, body, inner);
+    finish_body(m, body, compute_element(m, body));
     count_and_close(m, inner);
     withdraw_since(m, between.mark);
     LLVMPositionBuilderAtEnd(m->builder, between.block);
@@ -62,37 +62,37 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     bool is_busy = times_entered(m, LLVMGetInstructionParent(site)) > 6;
     withdraw_all_but_lanes(m);
     struct join join = join_open(m, site);
-    struct sweep sweep = {.writes = rng_percent(m->rng, 80),
-                          .cursor.length = is_busy ? MOST_ROWS : 9};
-    unsigned side = sweep.cursor.length + 1;
+    struct array_loop body = {.writes = rng_percent(m->rng, 80),
+                              .cursor.length = is_busy ? MOST_ROWS : 9};
+    unsigned side = body.cursor.length + 1;
     struct array model = {
         .element = element_type(m), .stride = 1, .is_plain = rng_percent(m->rng, 75)};
-    draw_arrays(m, &sweep, model, side * side);
+    draw_arrays(m, &body, model, side * side);
     if (rng_percent(m->rng, 40))
-        sweep.arrays[1] = sweep.arrays[TARGET];
+        body.arrays[1] = body.arrays[TARGET];
     LLVMTypeRef type = int_type(m, rng_percent(m->rng, 60) ? 64 : 32);
-    LLVMValueRef width = draw_size(m, type, (int)sweep.cursor.length);
+    LLVMValueRef width = draw_size(m, type, (int)body.cursor.length);
 
     struct loop outer = counted_loop(m, &join, LLVMConstNull(type),
                                      draw_size(m, type, is_busy ? 4 : MOST_ROWS), false);
     struct carried *total = NULL;
-    if (!sweep.writes || rng_percent(m->rng, 30))
-        total = loop_carry(m, &outer, any_value(m, accumulator_type(m, &sweep)), true);
+    if (!body.writes || rng_percent(m->rng, 30))
+        total = loop_carry(m, &outer, any_value(m, accumulator_type(m, &body)), true);
     loop_enter(m, &outer);
     withdraw_since(m, m->live->len - outer.count);
-    sweep.cursor.row = outer.values[0].phi;
-    struct loop inner; // The sweep's accumulators point into it to the end.
-    LLVMValueRef result = build_inner(m, &sweep, &inner, width, total ? total->phi : NULL);
+    body.cursor.row = outer.values[0].phi;
+    struct loop inner; // The array loop's accumulators point into it to the end.
+    LLVMValueRef result = build_inner(m, &body, &inner, width, total ? total->phi : NULL);
     if (total)
         total->next = convert_number(m, result, LLVMTypeOf(total->phi));
-    if (sweep.writes && rng_percent(m->rng, 18)) {
-        sweep.cursor.position = int_constant(type, rng_below(m->rng, 3));
-        write_array(m, &sweep.arrays[TARGET], &sweep.cursor,
-                    result ? result : compute_element(m, &sweep));
+    if (body.writes && rng_percent(m->rng, 18)) {
+        body.cursor.position = int_constant(type, rng_below(m->rng, 3));
+        write_array(m, &body.arrays[TARGET], &body.cursor,
+                    result ? result : compute_element(m, &body));
     }
     count_and_close(m, &outer);
     join_close(m, &join);
-    observe_sweep(m, &sweep);
+    observe_array_loop(m, &body);
     return true;
 }
 

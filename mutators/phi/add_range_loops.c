@@ -24,7 +24,7 @@ static LLVMValueRef add_bound(struct range *range, LLVMValueRef bound) {
 }
 
 // The engine takes back a flag whose poison matters.
-static LLVMValueRef hopeful(mutation *m, const struct range *range, LLVMValueRef value) {
+static LLVMValueRef maybe_no_wrap(mutation *m, const struct range *range, LLVMValueRef value) {
     if (LLVMIsAInstruction(value) && rng_percent(m->rng, 55))
         ir_set_flags(value, range->is_signed ? FLAG_NSW : FLAG_NUW);
     return value;
@@ -49,21 +49,21 @@ static LLVMValueRef derive(mutation *m, const struct range *range, LLVMValueRef 
     if (roll < 45)
         return value;
     if (roll < 68)
-        return hopeful(m, range,
-                       build_binary(m, roll < 58 ? "add" : "sub", value,
-                                    random_constant_within(m, type, 1, 3)));
+        return maybe_no_wrap(m, range,
+                             build_binary(m, roll < 58 ? "add" : "sub", value,
+                                          random_constant_within(m, type, 1, 3)));
     if (roll < 78) {
         const struct operation *extreme = random_operation(m, EXTREMA, type);
         return build_operation(m, extreme, (LLVMValueRef[]){value, known_bound(m, range)});
     }
     if (roll < 88)
-        return hopeful(m, range,
-                       build_binary(m, roll < 82 ? "add" : "sub", known_bound(m, range), value));
+        return maybe_no_wrap(
+            m, range, build_binary(m, roll < 82 ? "add" : "sub", known_bound(m, range), value));
     if (roll < 92)
         return build_binary(m, "and", value, int_constant(type, -(2 << rng_below(m->rng, 2))));
     const char *scaling = RNG_PICK(m->rng, scalings);
-    return hopeful(m, range,
-                   build_binary(m, scaling, value, random_constant_within(m, type, 2, 4)));
+    return maybe_no_wrap(m, range,
+                         build_binary(m, scaling, value, random_constant_within(m, type, 2, 4)));
 }
 
 static LLVMIntPredicate draw_order(mutation *m, const struct range *range, bool is_less) {
@@ -180,7 +180,7 @@ static void build_loop(mutation *m, struct range *range, bool may_nest) {
         struct carried *counter = &loop.values[i];
         counter->next = LLVMBuildAdd(m->builder, add_bound(&inside, counter->phi), strides[i], "");
         if (range->is_signed || (i == 0 && step > 0))
-            hopeful(m, range, counter->next);
+            maybe_no_wrap(m, range, counter->next);
     }
     build_body(m, &inside, &loop, may_nest);
     total->next = inside.record;

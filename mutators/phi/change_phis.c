@@ -49,7 +49,8 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     if (rng_percent(m->rng, 50))
         return add_sibling(m, site);
     unsigned entry = rng_below(m->rng, LLVMCountIncoming(site));
-    return !is_delicate(m, site, entry) && redraw_entry(m, site, LLVMGetIncomingBlock(site, entry));
+    return !is_safety_critical(m, site, entry) &&
+           redraw_entry(m, site, LLVMGetIncomingBlock(site, entry));
 }
 
 const struct mutator change_phis_mutator = {applies, rewrite};

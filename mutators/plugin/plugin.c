@@ -12,7 +12,7 @@
 
 enum {
     REPLY_LIMIT = 1 << 20,
-    PATIENCE_SECONDS = 30,
+    TIMEOUT_SECONDS = 30,
     ATTEMPTS = 8,
     REQUESTS_PER_HELPER = 20000, // Whatever LLVM leaks goes with the helper.
 };
@@ -37,9 +37,9 @@ static void start_helper(struct plugin *plugin) {
     int ends[2];
     if (!executable || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return;
-    struct timeval patience = {.tv_sec = PATIENCE_SECONDS};
-    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-    setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+    struct timeval timeout = {.tv_sec = TIMEOUT_SECONDS};
+    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
+    setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

@@ -1,3 +1,4 @@
+// The donor is a second case, from which the splicing mutators copy code.
 #pragma once
 
 #include "mutators/core/mutator.h"

@@ -5,7 +5,7 @@
 
 enum { MOST_INSTRUCTIONS = 10 };
 
-struct graft {
+struct transfer {
     GHashTable *copies; // From the donor's values.
     unsigned room;
 };
@@ -30,22 +30,23 @@ static bool is_portable(LLVMValueRef value) {
     return !LLVMHasMetadata(value) && (!ir_is_call(value) || LLVMGetNumOperandBundles(value) == 0);
 }
 
-static LLVMValueRef copy_value(mutation *m, struct graft *graft, LLVMValueRef value) {
+static LLVMValueRef copy_value(mutation *m, struct transfer *transfer, LLVMValueRef value) {
     if (LLVMIsAFunction(value))
         return ir_declare(m->module, ir_name(value), LLVMGlobalGetValueType(value));
-    LLVMValueRef copy = LLVMIsConstant(value) ? value : g_hash_table_lookup(graft->copies, value);
+    LLVMValueRef copy =
+        LLVMIsConstant(value) ? value : g_hash_table_lookup(transfer->copies, value);
     if (copy)
         return copy;
-    if (graft->room == 0 || !is_portable(value)) {
+    if (transfer->room == 0 || !is_portable(value)) {
         copy = variable_value(m, LLVMTypeOf(value));
     } else {
-        graft->room--;
+        transfer->room--;
         copy = LLVMInstructionClone(value);
         for (int i = 0; i < LLVMGetNumOperands(value); i++)
-            LLVMSetOperand(copy, i, copy_value(m, graft, LLVMGetOperand(value, i)));
+            LLVMSetOperand(copy, i, copy_value(m, transfer, LLVMGetOperand(value, i)));
         LLVMInsertIntoBuilder(m->builder, copy);
     }
-    g_hash_table_insert(graft->copies, value, copy);
+    g_hash_table_insert(transfer->copies, value, copy);
     return copy;
 }
 
@@ -66,10 +67,10 @@ static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     if (!donor)
         return false;
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-    struct graft graft = {copies, rng_between(m->rng, 2, MOST_INSTRUCTIONS)};
+    struct transfer transfer = {copies, rng_between(m->rng, 2, MOST_INSTRUCTIONS)};
     LLVMValueRef root = pick_root(m, donor);
     if (root)
-        consume(m, copy_value(m, &graft, root));
+        consume(m, copy_value(m, &transfer, root));
     LLVMDisposeModule(donor);
     return root;
 }

@@ -9,7 +9,7 @@ static bool applies(mutation *m, LLVMValueRef site) {
 
 static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     build_collection(m);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator add_collection_mutator = {applies, rewrite};

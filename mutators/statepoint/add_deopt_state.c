@@ -1,10 +1,10 @@
 // Adds values to a safepoint's "deopt" bundle. The collector reads them from the stack map.
 #include "ir/statepoints.h"
 #include "mutators/toolkit/calls/gc_objects.h"
+#include "mutators/toolkit/calls/own_code.h"
 #include "mutators/toolkit/calls/payload.h"
-#include "mutators/toolkit/calls/site.h"
 #include "mutators/toolkit/fixup/fix_up_calls.h"
-#include "mutators/toolkit/gc/routes.h"
+#include "mutators/toolkit/gc/safepoints.h"
 
 static bool applies(mutation *m, LLVMValueRef site) {
     const struct value_facts *facts = is_site(site) ? facts_of(m, site) : NULL;
@@ -38,7 +38,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     }
     plan->tail = LLVMTailCallKindNone;
     call_replace(site, plan);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator add_deopt_state_mutator = {applies, rewrite};

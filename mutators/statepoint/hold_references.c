@@ -5,7 +5,7 @@
 #include "mutators/toolkit/calls/group.h"
 #include "mutators/toolkit/eh/pads.h"
 #include "mutators/toolkit/fixup/fix_up_calls.h"
-#include "mutators/toolkit/gc/routes.h"
+#include "mutators/toolkit/gc/safepoints.h"
 
 enum { MAX_HELD = 10 };
 
@@ -110,7 +110,7 @@ static LLVMValueRef collecting_site(mutation *m, LLVMValueRef site) {
     if (is_open_site(site) && facts && facts->ever_collected)
         return site;
     site = open_site_at(m, site);
-    g_autoptr(group) callees = group_called_by(site, SHARE_PARAMETERS);
+    g_autoptr(signature_group) callees = group_called_by(site, SHARE_PARAMETERS);
     if (!callees)
         return NULL;
     place_before(m, function_start(group_leader(callees)));
@@ -138,7 +138,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         place_before(m, in_pad);
         read_through(m, held, rng_between(m->rng, 1, count));
     }
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator hold_references_mutator = {.rewrite = rewrite};

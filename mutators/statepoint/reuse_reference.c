@@ -1,8 +1,8 @@
 // Reads or writes through an earlier reference, which stretches its life over whatever loops,
 // statepoints and pads lie between.
 #include "mutators/toolkit/calls/gc_objects.h"
+#include "mutators/toolkit/calls/own_code.h"
 #include "mutators/toolkit/calls/payload.h"
-#include "mutators/toolkit/calls/site.h"
 #include "mutators/toolkit/fixup/fix_up_calls.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
@@ -24,7 +24,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     observe_payloads(m, &object, 1);
     if (rng_percent(m->rng, 40))
         LLVMBuildStore(m->builder, any_value(m, int_type(m, 64)), object);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator reuse_reference_mutator = {applies, rewrite};

@@ -2,12 +2,12 @@
 // "gc-live" operands that need no relocation or are there already.
 #include "ir/statepoints.h"
 #include "mutators/toolkit/calls/gc_objects.h"
+#include "mutators/toolkit/calls/own_code.h"
 #include "mutators/toolkit/calls/payload.h"
-#include "mutators/toolkit/calls/site.h"
 #include "mutators/toolkit/eh/pads.h"
 #include "mutators/toolkit/fixup/fix_up_calls.h"
 #include "mutators/toolkit/gc/bases.h"
-#include "mutators/toolkit/gc/routes.h"
+#include "mutators/toolkit/gc/safepoints.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     return ir_is_statepoint(site);
@@ -84,7 +84,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         list_stack_slot(m, site);
     else if (draw < 70 || !list_again(m, site))
         list_constant(m, site);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator vary_statepoint_mutator = {applies, rewrite};

@@ -1,5 +1,5 @@
-// Makes values count: a wrong one changes the output. What this adds is straight-line code that
-// never unwinds or collects, and is safe in `gc` functions of either route.
+// Makes a value affect the program's output, so that a miscompile of it shows. The code that this
+// adds is straight-line, never unwinds or collects, and is safe in any `gc` function.
 #pragma once
 
 #include "mutators/core/mutator.h"

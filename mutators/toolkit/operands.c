@@ -38,7 +38,7 @@ bool is_replaceable(LLVMValueRef user, unsigned index) {
     }
 }
 
-static bool is_delicate_use(const mutation *m, LLVMValueRef user, LLVMValueRef value) {
+static bool is_safety_critical_use(const mutation *m, LLVMValueRef user, LLVMValueRef value) {
     switch (ir_opcode(user)) {
     case LLVMGetElementPtr:
     case LLVMAlloca:
@@ -72,9 +72,9 @@ static bool is_guard(LLVMValueRef user, LLVMValueRef value) {
            LLVMIsConstant(LLVMGetOperand(user, 1));
 }
 
-bool is_delicate(const mutation *m, LLVMValueRef user, unsigned index) {
+bool is_safety_critical(const mutation *m, LLVMValueRef user, unsigned index) {
     LLVMValueRef operand = LLVMGetOperand(user, index);
-    if (is_delicate_use(m, user, operand))
+    if (is_safety_critical_use(m, user, operand))
         return true;
     g_autoptr(GPtrArray) reached = g_ptr_array_new();
     if (!is_guard(user, operand))
@@ -83,7 +83,7 @@ bool is_delicate(const mutation *m, LLVMValueRef user, unsigned index) {
         LLVMValueRef value = reached->pdata[i];
         FOR_EACH_USE(use, value) {
             LLVMValueRef next = LLVMGetUser(use);
-            if (is_delicate_use(m, next, value))
+            if (is_safety_critical_use(m, next, value))
                 return true;
             if (!is_guard(next, value) && !g_ptr_array_find(reached, next, NULL))
                 g_ptr_array_add(reached, next);
@@ -96,7 +96,7 @@ int pick_operand(mutation *m, LLVMValueRef user) {
     unsigned count = LLVMGetNumOperands(user), first = rng_below(m->rng, count);
     for (unsigned i = 0; i < count; i++) {
         unsigned index = (first + i) % count;
-        if (is_replaceable(user, index) && !is_delicate(m, user, index))
+        if (is_replaceable(user, index) && !is_safety_critical(m, user, index))
             return (int)index;
     }
     return -1;

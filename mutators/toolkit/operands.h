@@ -8,7 +8,7 @@ bool is_replaceable(LLVMValueRef user, unsigned index);
 
 // Whether another value there would likely end in undefined behaviour or an endless loop: it leads
 // to an address, a divisor, an assumption or a loop's exit.
-bool is_delicate(const mutation *m, LLVMValueRef user, unsigned index);
+bool is_safety_critical(const mutation *m, LLVMValueRef user, unsigned index);
 
 // A random operand that is replaceable and not delicate; -1 where there is none.
 int pick_operand(mutation *m, LLVMValueRef user);

@@ -101,13 +101,13 @@ void place_before(mutation *m, LLVMValueRef instruction) {
 }
 
 // One draw a candidate keeps each with a chance in proportion to its weight.
-struct lottery {
+struct site_choice {
     LLVMValueRef winner;
     unsigned total;
 };
 
-static void enter_sites(mutation *m, struct lottery *lottery, LLVMValueRef function,
-                        bool (*wanted)(mutation *m, LLVMValueRef site), bool anywhere) {
+static void consider_sites(mutation *m, struct site_choice *site_choice, LLVMValueRef function,
+                           bool (*wanted)(mutation *m, LLVMValueRef site), bool anywhere) {
     bool is_driver = strcmp(ir_name(function), "main") == 0;
     unsigned weight = is_driver ? 1 : KERNEL_WEIGHT;
     FOR_EACH_BLOCK(block, function) {
@@ -115,9 +115,9 @@ static void enter_sites(mutation *m, struct lottery *lottery, LLVMValueRef funct
             continue;
         FOR_EACH_INSTRUCTION(instruction, block) {
             if (wanted ? wanted(m, instruction) : can_insert_before(instruction)) {
-                lottery->total += weight;
-                if (rng_below(m->rng, lottery->total) < weight)
-                    lottery->winner = instruction;
+                site_choice->total += weight;
+                if (rng_below(m->rng, site_choice->total) < weight)
+                    site_choice->winner = instruction;
             }
             if (!anywhere && never_returned(m, instruction))
                 break;
@@ -127,12 +127,12 @@ static void enter_sites(mutation *m, struct lottery *lottery, LLVMValueRef funct
 
 LLVMValueRef pick_site(mutation *m, LLVMValueRef function,
                        bool (*wanted)(mutation *m, LLVMValueRef site), bool anywhere) {
-    struct lottery lottery = {0};
+    struct site_choice site_choice = {0};
     FOR_EACH_FUNCTION(candidate, m->module) {
         if (function ? candidate == function : !is_checksum_function(candidate))
-            enter_sites(m, &lottery, candidate, wanted, anywhere);
+            consider_sites(m, &site_choice, candidate, wanted, anywhere);
     }
-    return lottery.winner;
+    return site_choice.winner;
 }
 
 LLVMValueRef pick_reached_point(mutation *m, LLVMValueRef function) {

@@ -1,6 +1,6 @@
-// Where new code goes. The place is m->builder's position together with m->live, the values that
-// may be used there. Moving the builder by hand keeps m->live, which stays right for as long as
-// those values dominate the new position and none of them is erased.
+// The place is where a mutator inserts code: the position of m->builder, together with m->live, the
+// defined values that may be used there. Moving the builder by hand leaves m->live as it is, which
+// is right as long as those values dominate the new position and none is erased.
 #pragma once
 
 #include "mutators/core/mutator.h"

@@ -59,7 +59,7 @@ LLVMTypeRef random_vector_of(mutation *m, LLVMTypeRef element) {
 }
 
 // How vectors of x86_fp80 lie in memory is not settled.
-LLVMTypeRef random_vector_type(mutation *m) {
+static LLVMTypeRef random_vector_type(mutation *m) {
     LLVMTypeRef element = random_scalar_type(m);
     if (LLVMGetTypeKind(element) == LLVMX86_FP80TypeKind || ir_lane_bits(element) > 128)
         element = int_type(m, 32);

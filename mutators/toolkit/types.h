@@ -14,7 +14,6 @@ LLVMTypeRef random_int_type(mutation *m); // i1 to i256.
 LLVMTypeRef random_float_type(mutation *m);
 LLVMTypeRef random_scalar_type(mutation *m);
 LLVMTypeRef random_vector_of(mutation *m, LLVMTypeRef element);
-LLVMTypeRef random_vector_type(mutation *m);
 LLVMTypeRef random_aggregate_type(mutation *m); // A small struct or array, perhaps nested.
 LLVMTypeRef random_number_type(mutation *m);    // A scalar or a vector.
 LLVMTypeRef random_type(mutation *m);           // Any of the above.

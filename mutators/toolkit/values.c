@@ -9,7 +9,7 @@ static bool may_pick(LLVMValueRef value) {
 }
 
 // What a library function returned, such as printf's count, makes a dull operand.
-static bool is_dull(LLVMValueRef value) {
+static bool is_trivial(LLVMValueRef value) {
     LLVMValueRef callee = ir_callee(value);
     return callee && strcmp(ir_name(callee), "printf") == 0;
 }
@@ -32,7 +32,7 @@ static LLVMValueRef pick_matching(mutation *m, bool (*wanted)(LLVMTypeRef), LLVM
         LLVMValueRef value = m->live->pdata[i];
         if (wanted ? !wanted(LLVMTypeOf(value)) : LLVMTypeOf(value) != type)
             continue;
-        if (!may_pick(value) || is_dull(value))
+        if (!may_pick(value) || is_trivial(value))
             continue;
         // Arguments vary the most: long chains of operations tend to end in one value.
         unsigned age = m->live->len - 1 - i;

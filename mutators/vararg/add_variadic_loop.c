@@ -86,7 +86,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     LLVMValueRef record = new_global(m, "record", LLVMConstNull(copier.record));
     for (unsigned calls = rng_between(m->rng, 1, 2); calls > 0; calls--)
         call_copier(m, &copier, record);
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator add_variadic_loop_mutator = {.rewrite = rewrite};

@@ -28,7 +28,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
             site, read_argument(m, site, LLVMGetOperand(site, 0), LLVMTypeOf(site), reader));
         ir_erase(site);
     }
-    return settle(m);
+    return fix_up_calls(m);
 }
 
 const struct mutator reread_argument_mutator = {applies, rewrite};

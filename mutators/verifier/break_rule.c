@@ -49,7 +49,7 @@ static bool plant_subject(mutation *m, LLVMValueRef site, const struct verifier_
     LLVMValueRef host = site_target(add_call_of(m, site, type, LLVMCCallConv));
     LLVMValueRef ret = LLVMGetBasicBlockTerminator(LLVMGetLastBasicBlock(host));
     place_before(m, ret);
-    return rule->plant(m, ret) && settle(m);
+    return rule->plant(m, ret) && fix_up_calls(m);
 }
 
 bool make_verifier_case(mutation *m, LLVMValueRef site, const struct verifier_rule *rule,

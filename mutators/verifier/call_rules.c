@@ -11,7 +11,7 @@ static bool plant_musttail(mutation *m, LLVMValueRef position) {
 }
 
 static bool plant_variadic(mutation *m, LLVMValueRef position) {
-    g_autoptr(group) members = group_of(ir_function_of(position), SHARE_EVERYTHING);
+    g_autoptr(signature_group) members = group_of(ir_function_of(position), SHARE_EVERYTHING);
     return members && extend_list(m, members, 0, 1);
 }
 

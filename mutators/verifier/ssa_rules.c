@@ -1,5 +1,5 @@
 // LangRef, "Well-Formedness", "Functions" and "'phi' Instruction".
-#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/calls/own_code.h"
 #include "mutators/verifier/rules.h"
 
 static bool is_phi(LLVMValueRef instruction) {

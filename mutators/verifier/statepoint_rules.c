@@ -2,7 +2,7 @@
 #include "ir/statepoints.h"
 #include "mutators/toolkit/calls/callee.h"
 #include "mutators/toolkit/calls/gc_objects.h"
-#include "mutators/toolkit/gc/routes.h"
+#include "mutators/toolkit/gc/safepoints.h"
 #include "mutators/verifier/rules.h"
 
 static bool plant_statepoint(mutation *m, LLVMValueRef position) {

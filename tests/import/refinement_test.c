@@ -1,5 +1,6 @@
 // An outside check of the interpreter on Alive2's tests. Where Alive2 holds that @tgt refines @src,
 // a driver made for @src must print the same when it calls @tgt.
+#include "ir/call_site.h"
 #include "ir/calls.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"
@@ -62,7 +63,7 @@ static void compare(const char *path, const struct imported_case *made, struct c
     const struct run_options options = {.limits = GENEROUS_LIMITS};
     g_autoptr(execution) before = interpret(parsed->module, &options);
     assert_int_equal(before->verdict, VERDICT_AGREE);
-    g_autoptr(GPtrArray) calls = function_call_sites(source, NULL);
+    g_autoptr(GPtrArray) calls = function_call_sites(source);
     for (unsigned i = 0; i < calls->len; i++)
         LLVMSetOperand(calls->pdata[i], LLVMGetNumOperands(calls->pdata[i]) - 1, target);
     g_autoptr(execution) after = interpret(parsed->module, &options);

@@ -9,7 +9,7 @@ static const char *const names[] = {"add-objects",     "revisit-objects", "call-
                                     "add-constructor", "add-twin",        NULL};
 
 // The engine undoes a rewrite that reads unwritten bytes or leaves an object, so a mistake in a
-// scene's books shows only in the tallies.
+// memory model shows only in the tallies.
 static void assert_mostly_kept(unsigned families) {
     uint64_t seed = test_seed();
     g_autofree struct mutator_tally *tallies = g_new0(struct mutator_tally, mutator_count());

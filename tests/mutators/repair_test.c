@@ -19,7 +19,7 @@ static ir_case *repaired(const char *body) {
     struct engine engine;
     engine_start(&engine, source, NULL, &rng, &options);
     engine.m.module = source->module;
-    engine.m.past = recollection_new(source->module, NULL, source->module);
+    engine.m.traced = trace_map_new(source->module, NULL, source->module);
 
     g_autoptr(execution) before = version_of(source->module).run;
     assert_int_equal(before->verdict, VERDICT_UNDEFINED);
@@ -27,7 +27,7 @@ static ir_case *repaired(const char *body) {
     assert_verifies(source->module);
     g_autoptr(execution) after = version_of(source->module).run;
     assert_int_equal(after->verdict, VERDICT_AGREE);
-    recollection_free(engine.m.past);
+    trace_map_free(engine.m.traced);
     engine_clear(&engine);
     return source;
 }

@@ -52,15 +52,15 @@ static LLVMValueRef draw_shared_pointer(struct draw *draw, const struct shape *s
         if (other->exclusive || !(is_peer || (wants_alias && !other->holder)))
             continue;
         uint64_t stride = MAX(shape->stride, other->shape->stride);
-        LLVMValueRef offset = word_constant(draw->shop, stride * rng_below(&draw->rng, 6));
-        return LLVMConstGEP2(draw->shop->i8, other->pointer, &offset, 1);
+        LLVMValueRef offset = word_constant(draw->ctx, stride * rng_below(&draw->rng, 6));
+        return LLVMConstGEP2(draw->ctx->i8, other->pointer, &offset, 1);
     }
     return NULL;
 }
 
 static LLVMValueRef draw_pointer(struct draw *draw, LLVMTypeRef type,
                                  const struct promises *promises, const struct shape *shape) {
-    unsigned null_percent = promises->nonnull ? 0 : draw->tame >= 90 ? 4 : 12;
+    unsigned null_percent = promises->nonnull ? 0 : draw->small_percent >= 90 ? 4 : 12;
     if (LLVMGetPointerAddressSpace(type) != 0 || rng_percent(&draw->rng, null_percent))
         return LLVMConstNull(type);
     if (shape->callee)
@@ -88,7 +88,7 @@ LLVMValueRef draw_value(struct draw *draw, LLVMTypeRef type, const struct promis
 
 // An object being filled. Plain numbers become bytes, which keeps a case's text short; the rest
 // stay constants of their own type.
-struct canvas {
+struct byte_image {
     uint64_t size;
     uint8_t *bytes;
     bool *taken;
@@ -96,70 +96,71 @@ struct canvas {
 };
 
 // Bytes that no field claims may be copied, compared or read as a string.
-static void paint_background(struct draw *draw, struct canvas *canvas) {
+static void fill_background(struct draw *draw, struct byte_image *byte_image) {
     bool text = rng_percent(&draw->rng, 50);
-    uint64_t painted = MIN(canvas->size, 256);
-    for (uint64_t i = 0; i + 1 < painted; i++) {
+    uint64_t filled = MIN(byte_image->size, 256);
+    for (uint64_t i = 0; i + 1 < filled; i++) {
         if (text)
-            canvas->bytes[i] = rng_percent(&draw->rng, 12) ? 0 : 'a' + rng_below(&draw->rng, 6);
+            byte_image->bytes[i] = rng_percent(&draw->rng, 12) ? 0 : 'a' + rng_below(&draw->rng, 6);
         else
-            canvas->bytes[i] = rng_next(&draw->rng);
+            byte_image->bytes[i] = rng_next(&draw->rng);
     }
 }
 
-static bool claim(struct canvas *canvas, int64_t offset, uint64_t size) {
-    if (offset < 0 || !size || offset + size > canvas->size ||
-        memchr(canvas->taken + offset, true, size))
+static bool claim(struct byte_image *byte_image, int64_t offset, uint64_t size) {
+    if (offset < 0 || !size || offset + size > byte_image->size ||
+        memchr(byte_image->taken + offset, true, size))
         return false;
-    memset(canvas->taken + offset, true, size);
+    memset(byte_image->taken + offset, true, size);
     return true;
 }
 
-static void paint(struct canvas *canvas, uint64_t offset, LLVMValueRef value) {
+static void write_bytes(struct byte_image *byte_image, uint64_t offset, LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value);
     unsigned bits = ir_scalar_bits(type);
     if (!is_pointer(type) && (bits == 8 || bits == 16 || bits == 32 || bits == 64)) {
         uint64_t word;
         ir_constant_bits(value, &word);
-        memcpy(canvas->bytes + offset, &word, bits / 8);
+        memcpy(byte_image->bytes + offset, &word, bits / 8);
     } else {
-        canvas->members[offset] = value;
+        byte_image->members[offset] = value;
     }
 }
 
 // Paints the fields of one array element, where there is room.
-static void paint_fields(struct draw *draw, struct canvas *canvas, const struct shape *shape,
-                         uint64_t lead, unsigned element) {
+static void fill_fields(struct draw *draw, struct byte_image *byte_image, const struct shape *shape,
+                        uint64_t lead, unsigned element) {
     for (unsigned i = 0; shape->fields && i < shape->fields->len; i++) {
         const struct field *field = &g_array_index(shape->fields, struct field, i);
         int64_t first = lead + field->offset, offset = first + element * shape->stride;
         if (!can_draw(field->type) ||
-            !claim(canvas, offset, LLVMABISizeOfType(draw->shop->layout, field->type)))
+            !claim(byte_image, offset, LLVMABISizeOfType(draw->ctx->layout, field->type)))
             continue;
         LLVMValueRef value = NULL;
         if (field->pointee && element >= FRESH_POINTERS && first >= 0)
-            value = canvas->members[first + element % FRESH_POINTERS * shape->stride];
+            value = byte_image->members[first + element % FRESH_POINTERS * shape->stride];
         if (!value || LLVMTypeOf(value) != field->type)
             value = draw_value(draw, field->type, &field->promises, field->pointee);
-        paint(canvas, offset, value);
+        write_bytes(byte_image, offset, value);
     }
 }
 
-static LLVMValueRef canvas_constant(const workshop *shop, const struct canvas *canvas) {
+static LLVMValueRef byte_image_constant(const driver_context *ctx,
+                                        const struct byte_image *byte_image) {
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    for (uint64_t start = 0; start < canvas->size;) {
-        LLVMValueRef part = canvas->members[start];
+    for (uint64_t start = 0; start < byte_image->size;) {
+        LLVMValueRef part = byte_image->members[start];
         if (!part) {
             uint64_t end = start;
-            while (end < canvas->size && !canvas->members[end])
+            while (end < byte_image->size && !byte_image->members[end])
                 end++;
-            part = LLVMConstStringInContext2(shop->context, (const char *)canvas->bytes + start,
+            part = LLVMConstStringInContext2(ctx->context, (const char *)byte_image->bytes + start,
                                              end - start, true);
         }
         g_ptr_array_add(parts, part);
-        start += LLVMABISizeOfType(shop->layout, LLVMTypeOf(part));
+        start += LLVMABISizeOfType(ctx->layout, LLVMTypeOf(part));
     }
-    return LLVMConstStructInContext(shop->context, (LLVMValueRef *)parts->pdata, parts->len, true);
+    return LLVMConstStructInContext(ctx->context, (LLVMValueRef *)parts->pdata, parts->len, true);
 }
 
 static LLVMValueRef draw_object(struct draw *draw, const struct shape *shape, uint64_t lead,
@@ -167,17 +168,17 @@ static LLVMValueRef draw_object(struct draw *draw, const struct shape *shape, ui
     g_autofree uint8_t *bytes = g_new0(uint8_t, size);
     g_autofree bool *taken = g_new0(bool, size);
     g_autofree LLVMValueRef *members = g_new0(LLVMValueRef, size);
-    struct canvas canvas = {size, bytes, taken, members};
-    paint_background(draw, &canvas);
+    struct byte_image byte_image = {size, bytes, taken, members};
+    fill_background(draw, &byte_image);
     draw->depth++;
-    paint_fields(draw, &canvas, shape, lead, 0);
+    fill_fields(draw, &byte_image, shape, lead, 0);
     // The last byte stays zero, to end any string.
-    if (shape->stride && size && claim(&canvas, size - 1, 1)) {
+    if (shape->stride && size && claim(&byte_image, size - 1, 1)) {
         for (unsigned element = 1; element * shape->stride < size; element++)
-            paint_fields(draw, &canvas, shape, lead, element);
+            fill_fields(draw, &byte_image, shape, lead, element);
     }
     draw->depth--;
-    return canvas_constant(draw->shop, &canvas);
+    return byte_image_constant(draw->ctx, &byte_image);
 }
 
 LLVMValueRef draw_contents(struct draw *draw, const struct shape *shape, uint64_t size) {
@@ -192,7 +193,7 @@ static void adopt_buffers(struct draw *draw, unsigned first, LLVMValueRef holder
         for (unsigned part = 0; !buffer->holder && part < ir_element_count(type); part++) {
             if (ir_constant_element(contents, part) == buffer->pointer) {
                 buffer->holder = holder;
-                buffer->holder_offset = LLVMOffsetOfElement(draw->shop->layout, type, part);
+                buffer->holder_offset = LLVMOffsetOfElement(draw->ctx->layout, type, part);
             }
         }
     }
@@ -214,12 +215,12 @@ struct buffer draw_buffer(struct draw *draw, const struct promises *promises,
 
     unsigned first_child = draw->buffers->len;
     LLVMValueRef contents = draw_object(draw, shape, lead, lead + round_up(size, 8));
-    LLVMValueRef global = add_driver_global(draw->shop, "buffer", contents);
+    LLVMValueRef global = add_driver_global(draw->ctx, "buffer", contents);
     LLVMSetAlignment(global, alignment);
     adopt_buffers(draw, first_child, global);
-    LLVMValueRef offset = word_constant(draw->shop, lead);
+    LLVMValueRef offset = word_constant(draw->ctx, lead);
     struct buffer buffer = {.global = global,
-                            .pointer = LLVMConstGEP2(draw->shop->i8, global, &offset, 1),
+                            .pointer = LLVMConstGEP2(draw->ctx->i8, global, &offset, 1),
                             .lead = lead,
                             .shape = shape,
                             .exclusive = promises->noalias || shape->allocator};

@@ -15,10 +15,11 @@ struct buffer {
 };
 
 struct draw {
-    workshop *shop;
+    driver_context *ctx;
     struct rng rng;
-    unsigned tame;   // The percentage of numbers that are small, as counts and indices must be.
-    GArray *buffers; // struct buffer: each comes after those that it points to.
+    unsigned
+        small_percent; // The percentage of numbers that are small, as counts and indices must be.
+    GArray *buffers;   // struct buffer: each comes after those that it points to.
     unsigned depth;
 };
 

@@ -18,10 +18,10 @@ enum {
 };
 
 // Sets that were defined alone may not be after one another, so drop each that fails in its place.
-static execution *run_in_sequence(workshop *shop, GPtrArray *sets, struct refusal *refusal) {
+static execution *run_in_sequence(driver_context *ctx, GPtrArray *sets, struct refusal *refusal) {
     while (sets->len) {
-        build_main(shop, sets);
-        g_autoptr(execution) run = workshop_run(shop);
+        build_main(ctx, sets);
+        g_autoptr(execution) run = driver_context_run(ctx);
         unsigned culprit = 0;
         while (culprit + 1 < sets->len && (outcome_of(sets->pdata[culprit], run) == SET_RETURNED ||
                                            outcome_of(sets->pdata[culprit], run) == SET_THREW))
@@ -30,20 +30,20 @@ static execution *run_in_sequence(workshop *shop, GPtrArray *sets, struct refusa
             return g_steal_pointer(&run);
         if (sets->len == 1)
             *refusal = (struct refusal){run->verdict, g_strdup(run->reason)};
-        build_main(shop, NULL);
+        build_main(ctx, NULL);
         argument_set_delete(g_ptr_array_steal_index(sets, culprit));
     }
     return NULL;
 }
 
-static void watch_objects(observer *watcher, const workshop *shop, const argument_set *set,
+static void watch_objects(observer *watcher, const driver_context *ctx, const argument_set *set,
                           const struct trace *trace, bool threw) {
     const struct value_facts *call = trace_facts(trace, set->call);
     for (unsigned i = 0; i < set->objects->len; i++) {
         const struct passed_object *object = &g_array_index(set->objects, struct passed_object, i);
         struct promises promises = {0};
-        if (object->argument < LLVMCountParams(shop->subject))
-            promises = own_promises(shop->subject, 1 + object->argument);
+        if (object->argument < LLVMCountParams(ctx->subject))
+            promises = own_promises(ctx->subject, 1 + object->argument);
         // The driver is no `gc` function, so a collection leaves its references stale.
         bool stale = is_reference(LLVMTypeOf(object->base)) && (!call || call->ever_collected);
         if (stale || promises.dead_on_return || (threw && promises.dead_on_unwind))
@@ -52,20 +52,20 @@ static void watch_objects(observer *watcher, const workshop *shop, const argumen
         watch_memory(watcher, label, object->base, MIN(object->size, SHOWN_OBJECT_BYTES),
                      object->written);
     }
-    for (unsigned i = 0; i < MIN(shop->outputs->len, SHOWN_GLOBALS); i++) {
-        LLVMValueRef global = shop->outputs->pdata[i];
-        const struct shape *shape = shape_of(shop, global);
+    for (unsigned i = 0; i < MIN(ctx->outputs->len, SHOWN_GLOBALS); i++) {
+        LLVMValueRef global = ctx->outputs->pdata[i];
+        const struct shape *shape = shape_of(ctx, global);
         g_autofree char *label = g_strconcat("@", ir_name(global), NULL);
-        watch_memory(watcher, label, global, MIN(global_size(shop, global), SHOWN_OBJECT_BYTES),
+        watch_memory(watcher, label, global, MIN(global_size(ctx, global), SHOWN_OBJECT_BYTES),
                      shape && shape->written);
     }
     if (!threw && is_pointer(LLVMTypeOf(set->call)))
         watch_memory(watcher, "*result", set->call, SHOWN_RESULT_BYTES, false);
 }
 
-static bool observe_sets(workshop *shop, const GPtrArray *sets, const execution *run,
+static bool observe_sets(driver_context *ctx, const GPtrArray *sets, const execution *run,
                          bool with_memory) {
-    observer *watcher = observer_new(shop);
+    observer *watcher = observer_new(ctx);
     for (unsigned i = 0; i < sets->len; i++) {
         const argument_set *set = sets->pdata[i];
         enum outcome outcome = outcome_of(set, run);
@@ -75,18 +75,18 @@ static bool observe_sets(workshop *shop, const GPtrArray *sets, const execution 
         g_autofree char *title = g_strdup_printf("set %u %s", i + 1, threw ? "threw" : "returned");
         watch_at(watcher, threw ? set->threw : set->returned, title);
         if (with_memory)
-            watch_objects(watcher, shop, set, run->trace, threw);
+            watch_objects(watcher, ctx, set, run->trace, threw);
         if (!threw)
             watch_value(watcher, "result", set->call);
     }
     return observer_finish(watcher);
 }
 
-static bool observe_stubs(workshop *shop, bool with_memory) {
-    observer *watcher = observer_new(shop);
-    for (unsigned i = 0; i < shop->stubs->len; i++) {
-        LLVMValueRef stub = shop->stubs->pdata[i];
-        if (!permissions_of(stub, indirect_call_of(shop, stub)).anything)
+static bool observe_stubs(driver_context *ctx, bool with_memory) {
+    observer *watcher = observer_new(ctx);
+    for (unsigned i = 0; i < ctx->stubs->len; i++) {
+        LLVMValueRef stub = ctx->stubs->pdata[i];
+        if (!permissions_of(stub, indirect_call_of(ctx, stub)).anything)
             continue;
         g_autofree char *title = g_strconcat("call of @", ir_name(stub), NULL);
         watch_at(watcher, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(stub)), title);
@@ -119,30 +119,30 @@ execution *add_driver(LLVMValueRef subject, uint64_t steps, struct refusal *refu
         *refusal = (struct refusal){VERDICT_UNSUPPORTED, g_strdup(obstacle)};
         return NULL;
     }
-    g_autoptr(workshop) shop = workshop_new(subject);
-    pass_a_real_list(shop);
-    shop->limits = (struct run_limits){.steps = steps, .memory = GENEROUS_LIMITS.memory / 4};
-    find_shapes(shop);
-    define_globals(shop);
-    add_stubs(shop);
-    case_prepare_gc(shop->module);
+    g_autoptr(driver_context) ctx = driver_context_new(subject);
+    pass_a_real_list(ctx);
+    ctx->limits = (struct run_limits){.steps = steps, .memory = GENEROUS_LIMITS.memory / 4};
+    find_shapes(ctx);
+    define_globals(ctx);
+    add_stubs(ctx);
+    case_prepare_gc(ctx->module);
 
-    g_autoptr(GArray) recipes = search_recipes(shop, refusal);
+    g_autoptr(GArray) recipes = search_recipes(ctx, refusal);
     g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func((GDestroyNotify)argument_set_free);
     for (unsigned i = 0; i < recipes->len; i++)
-        g_ptr_array_add(sets, argument_set_build(shop, &g_array_index(recipes, struct recipe, i)));
-    shop->limits.steps = MIN(steps * STEP_SLACK, GENEROUS_LIMITS.steps);
-    g_autoptr(execution) run = run_in_sequence(shop, sets, refusal);
+        g_ptr_array_add(sets, argument_set_build(ctx, &g_array_index(recipes, struct recipe, i)));
+    ctx->limits.steps = MIN(steps * STEP_SLACK, GENEROUS_LIMITS.steps);
+    g_autoptr(execution) run = run_in_sequence(ctx, sets, refusal);
     if (!run)
         return NULL;
     number_sets(sets);
 
-    if (!observe_sets(shop, sets, run, true) && !observe_sets(shop, sets, run, false)) {
+    if (!observe_sets(ctx, sets, run, true) && !observe_sets(ctx, sets, run, false)) {
         *refusal = (struct refusal){VERDICT_UNSUPPORTED, g_strdup("its result cannot be printed")};
         return NULL;
     }
-    if (!observe_stubs(shop, true))
-        observe_stubs(shop, false);
-    case_prepare_gc(shop->module);
-    return workshop_run(shop);
+    if (!observe_stubs(ctx, true))
+        observe_stubs(ctx, false);
+    case_prepare_gc(ctx->module);
+    return driver_context_run(ctx);
 }

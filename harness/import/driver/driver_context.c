@@ -8,44 +8,44 @@
 
 enum { CONSTANT_LIMIT = 256 };
 
-static void note_constant(workshop *shop, LLVMValueRef value) {
+static void note_constant(driver_context *ctx, LLVMValueRef value) {
     if (!value || !LLVMIsAConstant(value))
         return;
     LLVMTypeRef type = LLVMTypeOf(value);
     if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) {
-        note_constant(shop, ir_constant_element(value, 0));
+        note_constant(ctx, ir_constant_element(value, 0));
     } else if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMIsAConstantInt(value)) {
-        if (LLVMGetIntTypeWidth(type) <= 64 && shop->integers->len < CONSTANT_LIMIT) {
+        if (LLVMGetIntTypeWidth(type) <= 64 && ctx->integers->len < CONSTANT_LIMIT) {
             int64_t integer = LLVMConstIntGetSExtValue(value);
-            g_array_append_val(shop->integers, integer);
+            g_array_append_val(ctx->integers, integer);
         }
-    } else if (ir_is_float(type) && LLVMIsAConstantFP(value) && shop->reals->len < CONSTANT_LIMIT) {
+    } else if (ir_is_float(type) && LLVMIsAConstantFP(value) && ctx->reals->len < CONSTANT_LIMIT) {
         LLVMBool inexact;
         double real = LLVMConstRealGetDouble(value, &inexact);
-        g_array_append_val(shop->reals, real);
+        g_array_append_val(ctx->reals, real);
     }
 }
 
-static void note_constants(workshop *shop, LLVMValueRef function) {
+static void note_constants(driver_context *ctx, LLVMValueRef function) {
     FOR_EACH_BLOCK(block, function) {
         FOR_EACH_INSTRUCTION(instruction, block) {
             LLVMOpcode opcode = ir_opcode(instruction);
             if (opcode == LLVMSwitch) {
                 for (unsigned i = 1; i < LLVMGetNumSuccessors(instruction); i++)
-                    note_constant(shop, ir_switch_case(instruction, i));
+                    note_constant(ctx, ir_switch_case(instruction, i));
             } else if (opcode != LLVMAlloca && opcode != LLVMGetElementPtr) {
                 for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
-                    note_constant(shop, LLVMGetOperand(instruction, i));
+                    note_constant(ctx, LLVMGetOperand(instruction, i));
             }
         }
     }
 }
 
-workshop *workshop_new(LLVMValueRef subject) {
+driver_context *driver_context_new(LLVMValueRef subject) {
     LLVMModuleRef module = LLVMGetGlobalParent(subject);
     LLVMContextRef context = LLVMGetModuleContext(module);
-    workshop *shop = g_new(workshop, 1);
-    *shop = (workshop){
+    driver_context *ctx = g_new(driver_context, 1);
+    *ctx = (driver_context){
         .module = module,
         .context = context,
         .layout = LLVMGetModuleDataLayout(module),
@@ -62,64 +62,65 @@ workshop *workshop_new(LLVMValueRef subject) {
         .inputs = g_ptr_array_new(),
         .outputs = g_ptr_array_new(),
     };
-    note_constants(shop, subject);
+    note_constants(ctx, subject);
     FOR_EACH_FUNCTION(function, module) {
         if (function != subject)
-            note_constants(shop, function);
+            note_constants(ctx, function);
     }
-    return shop;
+    return ctx;
 }
 
-void workshop_free(workshop *shop) {
-    LLVMDisposeBuilder(shop->builder);
-    shapes_free(shop->shapes);
-    g_array_unref(shop->integers);
-    g_array_unref(shop->reals);
-    g_ptr_array_unref(shop->stubs);
-    g_ptr_array_unref(shop->inputs);
-    g_ptr_array_unref(shop->outputs);
-    g_free(shop);
+void driver_context_free(driver_context *ctx) {
+    LLVMDisposeBuilder(ctx->builder);
+    shapes_free(ctx->shapes);
+    g_array_unref(ctx->integers);
+    g_array_unref(ctx->reals);
+    g_ptr_array_unref(ctx->stubs);
+    g_ptr_array_unref(ctx->inputs);
+    g_ptr_array_unref(ctx->outputs);
+    g_free(ctx);
 }
 
-LLVMValueRef word_constant(const workshop *shop, uint64_t value) {
-    return LLVMConstInt(shop->i64, value, false);
+LLVMValueRef word_constant(const driver_context *ctx, uint64_t value) {
+    return LLVMConstInt(ctx->i64, value, false);
 }
 
-LLVMValueRef add_driver_global(const workshop *shop, const char *name, LLVMValueRef initializer) {
+LLVMValueRef add_driver_global(const driver_context *ctx, const char *name,
+                               LLVMValueRef initializer) {
     g_autofree char *prefixed = g_strconcat(DRIVER_PREFIX, name, NULL);
-    LLVMValueRef global = LLVMAddGlobal(shop->module, LLVMTypeOf(initializer), prefixed);
+    LLVMValueRef global = LLVMAddGlobal(ctx->module, LLVMTypeOf(initializer), prefixed);
     LLVMSetInitializer(global, initializer);
     // No access goes through the GOT, so that a fault there is not laid at every function's door.
     LLVMSetVisibility(global, LLVMHiddenVisibility);
     return global;
 }
 
-LLVMValueRef call_runtime(const workshop *shop, const char *name, LLVMTypeRef result,
+LLVMValueRef call_runtime(const driver_context *ctx, const char *name, LLVMTypeRef result,
                           LLVMValueRef *arguments, unsigned count) {
     LLVMTypeRef parameters[4];
     g_assert(count <= G_N_ELEMENTS(parameters));
     for (unsigned i = 0; i < count; i++)
         parameters[i] = LLVMTypeOf(arguments[i]);
     LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
-    return LLVMBuildCall2(shop->builder, type, ir_declare(shop->module, name, type), arguments,
-                          count, "");
+    return LLVMBuildCall2(ctx->builder, type, ir_declare(ctx->module, name, type), arguments, count,
+                          "");
 }
 
-LLVMValueRef build_offset(const workshop *shop, LLVMValueRef base, uint64_t offset) {
-    LLVMValueRef index = word_constant(shop, offset);
-    return offset ? LLVMBuildGEP2(shop->builder, shop->i8, base, &index, 1, "") : base;
+LLVMValueRef build_offset(const driver_context *ctx, LLVMValueRef base, uint64_t offset) {
+    LLVMValueRef index = word_constant(ctx, offset);
+    return offset ? LLVMBuildGEP2(ctx->builder, ctx->i8, base, &index, 1, "") : base;
 }
 
-LLVMValueRef build_heap_copy(const workshop *shop, LLVMValueRef global, LLVMTypeRef type,
+LLVMValueRef build_heap_copy(const driver_context *ctx, LLVMValueRef global, LLVMTypeRef type,
                              const char *allocator) {
-    LLVMValueRef size = word_constant(shop, global_size(shop, global));
+    LLVMValueRef size = word_constant(ctx, global_size(ctx, global));
     if (!allocator)
         allocator = "malloc";
     LLVMValueRef object =
-        call_runtime(shop, is_reference(type) ? "dv_gc_alloc" : allocator, type, &size, 1);
+        call_runtime(ctx, is_reference(type) ? "dv_gc_alloc" : allocator, type, &size, 1);
     if (is_reference(type))
         ir_add_string_attribute(ir_callee(object), FUNCTION_INDEX, "gc-leaf-function", "");
-    LLVMBuildMemCpy(shop->builder, object, 1, global, 1, size);
+    LLVMBuildMemCpy(ctx->builder, object, 1, global, 1, size);
     return object;
 }
 
@@ -136,10 +137,10 @@ bool is_reference(LLVMTypeRef type) {
     return is_pointer(type) && LLVMGetPointerAddressSpace(type) == 1;
 }
 
-uint64_t global_size(const workshop *shop, LLVMValueRef global) {
-    return ir_fixed_size(shop->layout, LLVMGlobalGetValueType(global));
+uint64_t global_size(const driver_context *ctx, LLVMValueRef global) {
+    return ir_fixed_size(ctx->layout, LLVMGlobalGetValueType(global));
 }
 
-execution *workshop_run(const workshop *shop) {
-    return interpret(shop->module, &(struct run_options){.limits = shop->limits, .trace = true});
+execution *driver_context_run(const driver_context *ctx) {
+    return interpret(ctx->module, &(struct run_options){.limits = ctx->limits, .trace = true});
 }

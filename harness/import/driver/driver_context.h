@@ -7,7 +7,7 @@
 // Every name that a driver adds starts with this.
 #define DRIVER_PREFIX "dv."
 
-typedef struct workshop {
+typedef struct driver_context {
     LLVMModuleRef module;
     LLVMContextRef context;
     LLVMTargetDataRef layout;
@@ -24,31 +24,32 @@ typedef struct workshop {
     LLVMValueRef plan;  // The global that steers stubs, if one reads it.
     bool throws;        // Something may throw.
     struct run_limits limits;
-} workshop;
+} driver_context;
 
-workshop *workshop_new(LLVMValueRef subject);
-void workshop_free(workshop *shop);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(workshop, workshop_free)
+driver_context *driver_context_new(LLVMValueRef subject);
+void driver_context_free(driver_context *ctx);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(driver_context, driver_context_free)
 
-LLVMValueRef word_constant(const workshop *shop, uint64_t value);
-LLVMValueRef add_driver_global(const workshop *shop, const char *name, LLVMValueRef initializer);
+LLVMValueRef word_constant(const driver_context *ctx, uint64_t value);
+LLVMValueRef add_driver_global(const driver_context *ctx, const char *name,
+                               LLVMValueRef initializer);
 
 // Calls a function of the runtime, declaring it from the types of the arguments.
-LLVMValueRef call_runtime(const workshop *shop, const char *name, LLVMTypeRef result,
+LLVMValueRef call_runtime(const driver_context *ctx, const char *name, LLVMTypeRef result,
                           LLVMValueRef *arguments, unsigned count);
 
-LLVMValueRef build_offset(const workshop *shop, LLVMValueRef base, uint64_t offset);
+LLVMValueRef build_offset(const driver_context *ctx, LLVMValueRef base, uint64_t offset);
 
 // A copy of a global's contents in a new object: collected if `type` is a reference, else from
 // `allocator`, where NULL means malloc.
-LLVMValueRef build_heap_copy(const workshop *shop, LLVMValueRef global, LLVMTypeRef type,
+LLVMValueRef build_heap_copy(const driver_context *ctx, LLVMValueRef global, LLVMTypeRef type,
                              const char *allocator);
 
 LLVMValueRef runtime_personality(LLVMModuleRef module);
 
 bool is_pointer(LLVMTypeRef type);
 bool is_reference(LLVMTypeRef type);
-uint64_t global_size(const workshop *shop, LLVMValueRef global);
+uint64_t global_size(const driver_context *ctx, LLVMValueRef global);
 
 // Interprets main, with a trace.
-execution *workshop_run(const workshop *shop);
+execution *driver_context_run(const driver_context *ctx);

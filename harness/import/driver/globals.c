@@ -16,23 +16,23 @@ static bool names_exception_type(LLVMValueRef global) {
 }
 
 // That of a class without bases (Itanium C++ ABI, 2.9.5).
-static LLVMValueRef type_info_for(workshop *shop, LLVMValueRef global) {
+static LLVMValueRef type_info_for(driver_context *ctx, LLVMValueRef global) {
     const char *table_name = "_ZTVN10__cxxabiv117__class_type_infoE";
-    LLVMValueRef table = LLVMGetNamedGlobal(shop->module, table_name);
+    LLVMValueRef table = LLVMGetNamedGlobal(ctx->module, table_name);
     if (!table)
-        table = LLVMAddGlobal(shop->module, shop->pointer, table_name);
+        table = LLVMAddGlobal(ctx->module, ctx->pointer, table_name);
     const char *name = ir_name(global);
     LLVMValueRef text = add_driver_global(
-        shop, "type", LLVMConstStringInContext2(shop->context, name, strlen(name), false));
+        ctx, "type", LLVMConstStringInContext2(ctx->context, name, strlen(name), false));
     LLVMSetGlobalConstant(text, true);
-    LLVMValueRef address_point = word_constant(shop, 2);
-    LLVMValueRef parts[] = {LLVMConstGEP2(shop->pointer, table, &address_point, 1), text};
-    return LLVMConstStructInContext(shop->context, parts, 2, false);
+    LLVMValueRef address_point = word_constant(ctx, 2);
+    LLVMValueRef parts[] = {LLVMConstGEP2(ctx->pointer, table, &address_point, 1), text};
+    return LLVMConstStructInContext(ctx->context, parts, 2, false);
 }
 
 static LLVMValueRef contents_for(struct draw *draw, LLVMValueRef global) {
-    const struct shape *shape = shape_of(draw->shop, global);
-    uint64_t size = global_size(draw->shop, global);
+    const struct shape *shape = shape_of(draw->ctx, global);
+    uint64_t size = global_size(draw->ctx, global);
     if (size > DRAWN_SIZE_LIMIT)
         return LLVMConstNull(LLVMGlobalGetValueType(global));
     // A declared type is only a lower bound on the object's size.
@@ -41,26 +41,26 @@ static LLVMValueRef contents_for(struct draw *draw, LLVMValueRef global) {
 }
 
 // The C API cannot change a global's type, so a new one takes over.
-static LLVMValueRef define_as(workshop *shop, LLVMValueRef declared, LLVMValueRef contents) {
+static LLVMValueRef define_as(driver_context *ctx, LLVMValueRef declared, LLVMValueRef contents) {
     g_autofree char *name = g_strdup(ir_name(declared));
     LLVMTypeRef type = LLVMGlobalGetValueType(declared);
-    unsigned natural = LLVMTypeIsSized(type) ? LLVMABIAlignmentOfType(shop->layout, type) : 1;
+    unsigned natural = LLVMTypeIsSized(type) ? LLVMABIAlignmentOfType(ctx->layout, type) : 1;
     LLVMSetValueName2(declared, "", 0);
     LLVMValueRef global = LLVMAddGlobalInAddressSpace(
-        shop->module, LLVMTypeOf(contents), name, LLVMGetPointerAddressSpace(LLVMTypeOf(declared)));
+        ctx->module, LLVMTypeOf(contents), name, LLVMGetPointerAddressSpace(LLVMTypeOf(declared)));
     LLVMSetInitializer(global, contents);
     LLVMSetGlobalConstant(global, LLVMIsGlobalConstant(declared));
     LLVMSetAlignment(global, MAX(MAX(LLVMGetAlignment(declared), natural), 16));
     LLVMSetLinkage(global, LLVMWeakAnyLinkage);
     LLVMReplaceAllUsesWith(declared, global);
-    move_shape(shop, declared, global);
+    move_shape(ctx, declared, global);
     LLVMDeleteGlobal(declared);
     return global;
 }
 
-void define_globals(workshop *shop) {
+void define_globals(driver_context *ctx) {
     g_autoptr(GPtrArray) globals = g_ptr_array_new();
-    FOR_EACH_GLOBAL(global, shop->module) {
+    FOR_EACH_GLOBAL(global, ctx->module) {
         g_ptr_array_add(globals, global);
     }
     for (unsigned i = 0; i < globals->len; i++) {
@@ -69,19 +69,19 @@ void define_globals(workshop *shop) {
             if (interpreter_models(ir_name(global)))
                 continue;
             if (names_exception_type(global)) {
-                LLVMSetGlobalConstant(define_as(shop, global, type_info_for(shop, global)), true);
+                LLVMSetGlobalConstant(define_as(ctx, global, type_info_for(ctx, global)), true);
                 continue;
             }
             g_autoptr(GArray) buffers = g_array_new(false, false, sizeof(struct buffer));
-            struct draw draw = {shop, {g_str_hash(ir_name(global))}, 90, buffers, 0};
-            global = define_as(shop, global, contents_for(&draw, global));
+            struct draw draw = {ctx, {g_str_hash(ir_name(global))}, 90, buffers, 0};
+            global = define_as(ctx, global, contents_for(&draw, global));
         }
         if (LLVMIsGlobalConstant(global))
             continue;
-        g_ptr_array_add(shop->outputs, global);
-        const struct shape *shape = shape_of(shop, global);
-        if (!global_is_local(global) && shape && shape->fields->len && global_size(shop, global) &&
-            global_size(shop, global) <= INPUT_SIZE_LIMIT)
-            g_ptr_array_add(shop->inputs, global);
+        g_ptr_array_add(ctx->outputs, global);
+        const struct shape *shape = shape_of(ctx, global);
+        if (!global_is_local(global) && shape && shape->fields->len && global_size(ctx, global) &&
+            global_size(ctx, global) <= INPUT_SIZE_LIMIT)
+            g_ptr_array_add(ctx->inputs, global);
     }
 }

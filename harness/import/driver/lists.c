@@ -79,44 +79,44 @@ static bool is_read_as_list(LLVMValueRef pointer, unsigned depth) {
     return false;
 }
 
-static void call_list_intrinsic(workshop *shop, const char *name, LLVMValueRef list) {
-    ir_build_call(shop->builder, ir_intrinsic(shop->module, name, &shop->pointer, 1), &list, 1);
+static void call_list_intrinsic(driver_context *ctx, const char *name, LLVMValueRef list) {
+    ir_build_call(ctx->builder, ir_intrinsic(ctx->module, name, &ctx->pointer, 1), &list, 1);
 }
 
 // The wrapper keeps the list's parameter, unused, so that the others keep their positions.
-static LLVMValueRef add_wrapper(workshop *shop, unsigned list_position) {
-    LLVMValueRef subject = shop->subject;
+static LLVMValueRef add_wrapper(driver_context *ctx, unsigned list_position) {
+    LLVMValueRef subject = ctx->subject;
     LLVMTypeRef type = LLVMGlobalGetValueType(subject), result = LLVMGetReturnType(type);
     const unsigned count = LLVMCountParams(subject);
     g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, count);
     LLVMGetParamTypes(type, types);
-    LLVMValueRef wrapper = LLVMAddFunction(shop->module, DRIVER_PREFIX "with.list",
+    LLVMValueRef wrapper = LLVMAddFunction(ctx->module, DRIVER_PREFIX "with.list",
                                            LLVMFunctionType(result, types, count, true));
-    LLVMPositionBuilderAtEnd(shop->builder,
-                             LLVMAppendBasicBlockInContext(shop->context, wrapper, ""));
+    LLVMPositionBuilderAtEnd(ctx->builder,
+                             LLVMAppendBasicBlockInContext(ctx->context, wrapper, ""));
     g_autofree LLVMValueRef *arguments = g_new(LLVMValueRef, count);
     LLVMGetParams(wrapper, arguments);
-    LLVMValueRef list = arguments[list_position] = build_list(shop->builder, shop->context);
-    call_list_intrinsic(shop, "llvm.va_start", list);
-    LLVMValueRef call = ir_build_call(shop->builder, subject, arguments, count);
+    LLVMValueRef list = arguments[list_position] = build_list(ctx->builder, ctx->context);
+    call_list_intrinsic(ctx, "llvm.va_start", list);
+    LLVMValueRef call = ir_build_call(ctx->builder, subject, arguments, count);
     ir_add_attribute(call, FUNCTION_INDEX, "noinline", 0);
     for (unsigned index = LLVMAttributeReturnIndex; index <= count; index++) {
         ir_copy_attributes(subject, index, call, index);
         if (index != 1 + list_position)
             ir_copy_attributes(subject, index, wrapper, index);
     }
-    call_list_intrinsic(shop, "llvm.va_end", list);
-    LLVMBuildRet(shop->builder, result == shop->none ? NULL : call);
+    call_list_intrinsic(ctx, "llvm.va_end", list);
+    LLVMBuildRet(ctx->builder, result == ctx->none ? NULL : call);
     return wrapper;
 }
 
-void pass_a_real_list(workshop *shop) {
-    if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(shop->subject)))
+void pass_a_real_list(driver_context *ctx) {
+    if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(ctx->subject)))
         return;
-    for (unsigned i = 0; i < LLVMCountParams(shop->subject); i++) {
-        LLVMValueRef parameter = LLVMGetParam(shop->subject, i);
-        if (LLVMTypeOf(parameter) == shop->pointer && is_read_as_list(parameter, SEARCH_DEPTH)) {
-            shop->subject = add_wrapper(shop, i);
+    for (unsigned i = 0; i < LLVMCountParams(ctx->subject); i++) {
+        LLVMValueRef parameter = LLVMGetParam(ctx->subject, i);
+        if (LLVMTypeOf(parameter) == ctx->pointer && is_read_as_list(parameter, SEARCH_DEPTH)) {
+            ctx->subject = add_wrapper(ctx, i);
             return;
         }
     }

@@ -1,4 +1,4 @@
-// The va_list, which only llvm.va_start can fill.
+// Handles va_list arguments, which cannot be made from constants: only llvm.va_start can fill one.
 #pragma once
 
 #include "harness/import/driver/driver_context.h"
@@ -7,4 +7,4 @@
 void make_room_for_list(LLVMValueRef list);
 
 // Where the subject reads a va_list parameter, a variadic function that calls it takes its place.
-void pass_a_real_list(workshop *shop);
+void pass_a_real_list(driver_context *ctx);

@@ -19,7 +19,7 @@ enum {
 };
 
 static int64_t code_integer(struct draw *draw) {
-    const GArray *integers = draw->shop->integers;
+    const GArray *integers = draw->ctx->integers;
     return integers->len ? g_array_index(integers, int64_t, rng_below(&draw->rng, integers->len))
                          : 0;
 }
@@ -42,7 +42,7 @@ static void fill_boundary(struct rng *rng, uint64_t *words, unsigned count, unsi
 
 static void fill_integer(struct draw *draw, uint64_t *words, unsigned count, unsigned bits) {
     struct rng *rng = &draw->rng;
-    if (rng_percent(rng, draw->tame)) {
+    if (rng_percent(rng, draw->small_percent)) {
         uint64_t from_code = code_integer(draw);
         bool suits = from_code < 128 && rng_percent(rng, 20);
         fill_signed(words, count, suits ? from_code : rng_below(rng, SMALL_BOUND));
@@ -80,8 +80,8 @@ static double any_real(struct draw *draw) {
     static const double boundaries[] = {0,      1,     0.5,     INFINITY, NAN,     0x1p31,  0x1p32,
                                         0x1p63, 65504, FLT_MAX, FLT_MIN,  DBL_MAX, DBL_MIN, 0.1};
     struct rng *rng = &draw->rng;
-    const GArray *reals = draw->shop->reals;
-    if (rng_percent(rng, draw->tame))
+    const GArray *reals = draw->ctx->reals;
+    if (rng_percent(rng, draw->small_percent))
         return rng_below(rng, 4 * SMALL_BOUND) / 4.0;
     unsigned choice = rng_below(rng, 100);
     if (choice < 25 && reals->len)
@@ -101,7 +101,7 @@ static unsigned class_of(double real) {
 }
 
 static LLVMValueRef draw_real(struct draw *draw, LLVMTypeRef type, unsigned excluded) {
-    if (!(excluded & CLASS_POSITIVE_SUBNORMAL) && !rng_percent(&draw->rng, draw->tame) &&
+    if (!(excluded & CLASS_POSITIVE_SUBNORMAL) && !rng_percent(&draw->rng, draw->small_percent) &&
         rng_percent(&draw->rng, 5))
         return ir_constant_from_bits(type, (const uint64_t[]){1, 0});
     double real = any_real(draw);

@@ -45,7 +45,7 @@ struct site {
 };
 
 struct observer {
-    workshop *shop;
+    driver_context *ctx;
     GArray *sites;
 };
 
@@ -72,9 +72,9 @@ static GArray *list_of(size_t size, GDestroyNotify clear) {
     return list;
 }
 
-observer *observer_new(workshop *shop) {
+observer *observer_new(driver_context *ctx) {
     observer *watcher = g_new(observer, 1);
-    *watcher = (observer){shop, list_of(sizeof(struct site), site_clear)};
+    *watcher = (observer){ctx, list_of(sizeof(struct site), site_clear)};
     return watcher;
 }
 
@@ -83,66 +83,66 @@ void watch_at(observer *watcher, LLVMValueRef position, const char *title) {
                         list_of(sizeof(struct leaf), leaf_clear),
                         list_of(sizeof(struct region), region_clear)};
     g_array_append_val(watcher->sites, site);
-    LLVMPositionBuilderBefore(watcher->shop->builder, position);
+    LLVMPositionBuilderBefore(watcher->ctx->builder, position);
 }
 
 static struct site *last_site(const observer *watcher) {
     return &g_array_index(watcher->sites, struct site, watcher->sites->len - 1);
 }
 
-static void add_region(const workshop *shop, struct site *site, struct region region) {
-    LLVMValueRef zero = word_constant(shop, 0);
+static void add_region(const driver_context *ctx, struct site *site, struct region region) {
+    LLVMValueRef zero = word_constant(ctx, 0);
     if (!LLVMIsAConstant(region.base))
-        region.probe = LLVMBuildGEP2(shop->builder, shop->i8, region.base, &zero, 1, "");
+        region.probe = LLVMBuildGEP2(ctx->builder, ctx->i8, region.base, &zero, 1, "");
     region.pieces = g_array_new(false, false, sizeof(struct piece));
     g_array_append_val(site->regions, region);
 }
 
 void watch_memory(observer *watcher, const char *label, LLVMValueRef base, uint64_t size,
                   bool pointers) {
-    add_region(watcher->shop, last_site(watcher),
+    add_region(watcher->ctx, last_site(watcher),
                (struct region){g_strdup(label), base, size, pointers,
-                               .is_target = LLVMTypeOf(base) == watcher->shop->pointer &&
+                               .is_target = LLVMTypeOf(base) == watcher->ctx->pointer &&
                                             !LLVMIsAArgument(base)});
 }
 
-static void add_integer(const workshop *shop, struct site *site, const char *label,
+static void add_integer(const driver_context *ctx, struct site *site, const char *label,
                         LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value);
     for (unsigned shift = 0; shift < LLVMGetIntTypeWidth(type) && site->leaves->len < LEAF_LIMIT;
          shift += 64) {
         LLVMValueRef part =
-            shift ? LLVMBuildLShr(shop->builder, value, LLVMConstInt(type, shift, false), "")
+            shift ? LLVMBuildLShr(ctx->builder, value, LLVMConstInt(type, shift, false), "")
                   : value;
         struct leaf leaf = {shift ? g_strdup_printf("%s >> %u", label, shift) : g_strdup(label),
-                            LLVMBuildIntCast2(shop->builder, part, shop->i64, false, "")};
+                            LLVMBuildIntCast2(ctx->builder, part, ctx->i64, false, "")};
         g_array_append_val(site->leaves, leaf);
     }
 }
 
 // Every NaN shows as all ones.
-static void add_real(const workshop *shop, struct site *site, const char *label,
+static void add_real(const driver_context *ctx, struct site *site, const char *label,
                      LLVMValueRef value) {
-    LLVMTypeRef type = LLVMIntTypeInContext(shop->context, ir_scalar_bits(LLVMTypeOf(value)));
-    LLVMValueRef is_nan = LLVMBuildFCmp(shop->builder, LLVMRealUNO, value, value, "");
-    LLVMValueRef bits = LLVMBuildBitCast(shop->builder, value, type, "");
-    add_integer(shop, site, label,
-                LLVMBuildSelect(shop->builder, is_nan, LLVMConstAllOnes(type), bits, ""));
+    LLVMTypeRef type = LLVMIntTypeInContext(ctx->context, ir_scalar_bits(LLVMTypeOf(value)));
+    LLVMValueRef is_nan = LLVMBuildFCmp(ctx->builder, LLVMRealUNO, value, value, "");
+    LLVMValueRef bits = LLVMBuildBitCast(ctx->builder, value, type, "");
+    add_integer(ctx, site, label,
+                LLVMBuildSelect(ctx->builder, is_nan, LLVMConstAllOnes(type), bits, ""));
 }
 
 // Of the offsets from each region, only that from the object it points into can be fixed.
-static void add_pointer(const workshop *shop, struct site *site, const char *label,
+static void add_pointer(const driver_context *ctx, struct site *site, const char *label,
                         LLVMValueRef value) {
     g_autofree char *null_label = g_strconcat(label, " is null", NULL);
-    add_integer(shop, site, null_label, LLVMBuildIsNull(shop->builder, value, ""));
-    for (unsigned i = 0; LLVMTypeOf(value) == shop->pointer && i < site->regions->len; i++) {
+    add_integer(ctx, site, null_label, LLVMBuildIsNull(ctx->builder, value, ""));
+    for (unsigned i = 0; LLVMTypeOf(value) == ctx->pointer && i < site->regions->len; i++) {
         const struct region *region = &g_array_index(site->regions, struct region, i);
         if (!region->is_target || region->base == value)
             continue;
         g_autofree char *offset_label = g_strconcat(label, " - ", region->label, NULL);
-        LLVMValueRef address = LLVMBuildPtrToInt(shop->builder, value, shop->i64, "");
-        LLVMValueRef base = LLVMBuildPtrToInt(shop->builder, region->base, shop->i64, "");
-        add_integer(shop, site, offset_label, LLVMBuildSub(shop->builder, address, base, ""));
+        LLVMValueRef address = LLVMBuildPtrToInt(ctx->builder, value, ctx->i64, "");
+        LLVMValueRef base = LLVMBuildPtrToInt(ctx->builder, region->base, ctx->i64, "");
+        add_integer(ctx, site, offset_label, LLVMBuildSub(ctx->builder, address, base, ""));
     }
 }
 
@@ -154,47 +154,46 @@ static bool goes_through_memory(LLVMTypeRef type) {
            (bits == 8 || bits == 16 || bits == 32 || bits == 64);
 }
 
-static void add_wide_vector(const workshop *shop, struct site *site, const char *label,
+static void add_wide_vector(const driver_context *ctx, struct site *site, const char *label,
                             LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value), lane = ir_scalar_type(type);
     if (ir_is_float(lane)) {
-        LLVMValueRef is_nan = LLVMBuildFCmp(shop->builder, LLVMRealUNO, value, value, "");
-        value = LLVMBuildSelect(shop->builder, is_nan,
+        LLVMValueRef is_nan = LLVMBuildFCmp(ctx->builder, LLVMRealUNO, value, value, "");
+        value = LLVMBuildSelect(ctx->builder, is_nan,
                                 ir_constant_splat(type, LLVMConstReal(lane, -123.0)), value, "");
     }
-    LLVMValueRef copy = add_driver_global(shop, "vector", LLVMConstNull(type));
-    LLVMBuildStore(shop->builder, value, copy);
+    LLVMValueRef copy = add_driver_global(ctx, "vector", LLVMConstNull(type));
+    LLVMBuildStore(ctx->builder, value, copy);
     add_region(
-        shop, site,
-        (struct region){g_strdup(label), copy, .size = LLVMStoreSizeOfType(shop->layout, type)});
+        ctx, site,
+        (struct region){g_strdup(label), copy, .size = LLVMStoreSizeOfType(ctx->layout, type)});
 }
 
-static void add_value(const workshop *shop, struct site *site, const char *label,
+static void add_value(const driver_context *ctx, struct site *site, const char *label,
                       LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value);
     if (is_pointer(type)) {
-        add_pointer(shop, site, label, value);
+        add_pointer(ctx, site, label, value);
     } else if (ir_is_float(type)) {
-        add_real(shop, site, label, value);
+        add_real(ctx, site, label, value);
     } else if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind) {
-        add_integer(shop, site, label, value);
+        add_integer(ctx, site, label, value);
     } else if (goes_through_memory(type)) {
-        add_wide_vector(shop, site, label, value);
+        add_wide_vector(ctx, site, label, value);
     } else {
         for (unsigned i = 0;
              i < MIN(ir_element_count(type), LEAF_LIMIT) && site->leaves->len < LEAF_LIMIT; i++) {
             g_autofree char *element_label = g_strdup_printf("%s[%u]", label, i);
-            add_value(
-                shop, site, element_label,
-                LLVMGetTypeKind(type) == LLVMVectorTypeKind
-                    ? LLVMBuildExtractElement(shop->builder, value, word_constant(shop, i), "")
-                    : LLVMBuildExtractValue(shop->builder, value, i, ""));
+            add_value(ctx, site, element_label,
+                      LLVMGetTypeKind(type) == LLVMVectorTypeKind
+                          ? LLVMBuildExtractElement(ctx->builder, value, word_constant(ctx, i), "")
+                          : LLVMBuildExtractValue(ctx->builder, value, i, ""));
         }
     }
 }
 
 void watch_value(observer *watcher, const char *label, LLVMValueRef value) {
-    add_value(watcher->shop, last_site(watcher), label, value);
+    add_value(watcher->ctx, last_site(watcher), label, value);
 }
 
 static bool is_clean(const struct trace *trace, LLVMValueRef value) {
@@ -202,21 +201,22 @@ static bool is_clean(const struct trace *trace, LLVMValueRef value) {
     return facts && facts->count && !facts->ever_poison && !facts->ever_unfixed;
 }
 
-static LLVMValueRef load_at(const workshop *shop, const struct region *region, uint64_t offset,
+static LLVMValueRef load_at(const driver_context *ctx, const struct region *region, uint64_t offset,
                             LLVMTypeRef type) {
     LLVMValueRef load =
-        LLVMBuildLoad2(shop->builder, type, build_offset(shop, region->base, offset), "");
+        LLVMBuildLoad2(ctx->builder, type, build_offset(ctx, region->base, offset), "");
     LLVMSetAlignment(load, 1);
     return load;
 }
 
-static void add_piece(const workshop *shop, struct region *region, uint64_t offset, unsigned size) {
+static void add_piece(const driver_context *ctx, struct region *region, uint64_t offset,
+                      unsigned size) {
     struct piece piece = {offset, size,
-                          load_at(shop, region, offset, size == WORD ? shop->i64 : shop->i8)};
+                          load_at(ctx, region, offset, size == WORD ? ctx->i64 : ctx->i8)};
     g_array_append_val(region->pieces, piece);
 }
 
-static void probe_words(const workshop *shop, struct site *site, const struct trace *trace) {
+static void probe_words(const driver_context *ctx, struct site *site, const struct trace *trace) {
     for (unsigned i = 0; i < site->regions->len; i++) {
         struct region *region = &g_array_index(site->regions, struct region, i);
         if (region->probe) {
@@ -227,14 +227,15 @@ static void probe_words(const workshop *shop, struct site *site, const struct tr
         }
         for (uint64_t offset = 0; offset < region->size;) {
             unsigned size = region->size - offset >= WORD ? WORD : 1;
-            add_piece(shop, region, offset, size);
+            add_piece(ctx, region, offset, size);
             offset += size;
         }
     }
 }
 
 // A word that is not clean may still hold clean bytes, or a pointer.
-static void probe_dirty_words(const workshop *shop, struct site *site, const struct trace *trace) {
+static void probe_dirty_words(const driver_context *ctx, struct site *site,
+                              const struct trace *trace) {
     unsigned pointers = 0;
     for (unsigned i = 0; i < site->regions->len; i++) {
         struct region *region = &g_array_index(site->regions, struct region, i);
@@ -247,17 +248,17 @@ static void probe_dirty_words(const workshop *shop, struct site *site, const str
                 continue;
             }
             for (unsigned byte = 0; byte < WORD; byte++)
-                add_piece(shop, region, word->offset + byte, 1);
+                add_piece(ctx, region, word->offset + byte, 1);
             if (region->pointers && pointers++ < POINTER_LIMIT) {
                 g_autofree char *label =
                     g_strdup_printf("%s[%" G_GUINT64_FORMAT "]", region->label, word->offset);
-                add_pointer(shop, site, label, load_at(shop, region, word->offset, shop->pointer));
+                add_pointer(ctx, site, label, load_at(ctx, region, word->offset, ctx->pointer));
             }
         }
     }
 }
 
-static void print_region(const workshop *shop, const struct region *region,
+static void print_region(const driver_context *ctx, const struct region *region,
                          const struct trace *trace) {
     const struct piece *pieces = (const struct piece *)region->pieces->data;
     for (unsigned start = 0, end; start < region->pieces->len; start = MAX(end, start + 1)) {
@@ -269,26 +270,26 @@ static void print_region(const workshop *shop, const struct region *region,
         g_autofree char *label =
             g_strdup_printf("%s[%" G_GUINT64_FORMAT "..%" G_GUINT64_FORMAT "]", region->label,
                             pieces[start].offset, pieces[end - 1].offset + pieces[start].size - 1);
-        print_memory(shop, label, build_offset(shop, region->base, pieces[start].offset),
+        print_memory(ctx, label, build_offset(ctx, region->base, pieces[start].offset),
                      LLVMTypeOf(pieces[start].load), end - start);
     }
 }
 
-static void print_site(const workshop *shop, struct site *site, const struct trace *trace) {
+static void print_site(const driver_context *ctx, struct site *site, const struct trace *trace) {
     if (!trace_block_count(trace, LLVMGetInstructionParent(site->position)))
         return;
-    print_line(shop, site->title);
+    print_line(ctx, site->title);
     for (unsigned i = 0; i < site->leaves->len; i++) {
         const struct leaf *leaf = &g_array_index(site->leaves, struct leaf, i);
         if (is_clean(trace, leaf->value))
-            print_word(shop, leaf->label, leaf->value);
+            print_word(ctx, leaf->label, leaf->value);
     }
     for (unsigned i = 0; i < site->regions->len; i++)
-        print_region(shop, &g_array_index(site->regions, struct region, i), trace);
+        print_region(ctx, &g_array_index(site->regions, struct region, i), trace);
 }
 
 // Erases what was added at a site: all of it, or what does not lead to output.
-static void sweep(const struct site *site, bool everything) {
+static void erase_added_code(const struct site *site, bool everything) {
     LLVMValueRef instruction = LLVMGetPreviousInstruction(site->position);
     while (instruction != site->anchor) {
         LLVMValueRef previous = LLVMGetPreviousInstruction(instruction);
@@ -299,16 +300,16 @@ static void sweep(const struct site *site, bool everything) {
     }
 }
 
-typedef void site_step(const workshop *shop, struct site *site, const struct trace *trace);
+typedef void site_step(const driver_context *ctx, struct site *site, const struct trace *trace);
 
 static bool take_step(const observer *watcher, site_step *step) {
-    g_autoptr(execution) run = workshop_run(watcher->shop);
+    g_autoptr(execution) run = driver_context_run(watcher->ctx);
     if (run->verdict != VERDICT_AGREE)
         return false;
     for (unsigned i = 0; step && i < watcher->sites->len; i++) {
         struct site *site = &g_array_index(watcher->sites, struct site, i);
-        LLVMPositionBuilderBefore(watcher->shop->builder, site->position);
-        step(watcher->shop, site, run->trace);
+        LLVMPositionBuilderBefore(watcher->ctx->builder, site->position);
+        step(watcher->ctx, site, run->trace);
     }
     return true;
 }
@@ -322,7 +323,7 @@ bool observer_finish(observer *watcher) {
                      (take_step(watcher, probe_words) && take_step(watcher, probe_dirty_words))) &&
                     take_step(watcher, print_site) && take_step(watcher, NULL));
     for (unsigned i = 0; i < watcher->sites->len; i++)
-        sweep(&g_array_index(watcher->sites, struct site, i), !defined);
+        erase_added_code(&g_array_index(watcher->sites, struct site, i), !defined);
     g_array_unref(watcher->sites);
     g_free(watcher);
     return defined;

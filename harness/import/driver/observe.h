@@ -1,12 +1,13 @@
-// Prints what is safe to print. Every candidate is first computed without being printed, and the
-// interpreter's trace then says which were ever poison, unwritten, or dependent on an address.
+// Makes a driver print only values that are defined. Each value is first computed without being
+// printed; the interpreter's trace then says which were ever poison, uninitialized, or dependent on
+// an address.
 #pragma once
 
 #include "harness/import/driver/driver_context.h"
 
 typedef struct observer observer;
 
-observer *observer_new(workshop *shop);
+observer *observer_new(driver_context *ctx);
 
 // Starts a site: what is watched from now on gets printed just before `position`, after `title`.
 void watch_at(observer *watcher, LLVMValueRef position, const char *title);

@@ -5,81 +5,82 @@
 #include "ir/constants.h"
 
 // Labels hold the input's names, so they are passed as strings and never as formats.
-static LLVMValueRef string_constant(const workshop *shop, const char *text) {
-    return ir_string_global(shop->module, DRIVER_PREFIX "text", text);
+static LLVMValueRef string_constant(const driver_context *ctx, const char *text) {
+    return ir_string_global(ctx->module, DRIVER_PREFIX "text", text);
 }
 
-void print_line(const workshop *shop, const char *text) {
-    LLVMValueRef string = string_constant(shop, text);
-    call_runtime(shop, "puts", shop->i32, &string, 1);
+void print_line(const driver_context *ctx, const char *text) {
+    LLVMValueRef string = string_constant(ctx, text);
+    call_runtime(ctx, "puts", ctx->i32, &string, 1);
 }
 
-void print_word(const workshop *shop, const char *label, LLVMValueRef word) {
-    LLVMTypeRef type = LLVMFunctionType(shop->i32, (LLVMTypeRef[]){shop->pointer}, 1, true);
-    LLVMValueRef format = string_constant(shop, "  %s: %llx\n");
-    LLVMValueRef arguments[] = {format, string_constant(shop, label), word};
-    LLVMBuildCall2(shop->builder, type, ir_declare(shop->module, "printf", type), arguments, 3, "");
+void print_word(const driver_context *ctx, const char *label, LLVMValueRef word) {
+    LLVMTypeRef type = LLVMFunctionType(ctx->i32, (LLVMTypeRef[]){ctx->pointer}, 1, true);
+    LLVMValueRef format = string_constant(ctx, "  %s: %llx\n");
+    LLVMValueRef arguments[] = {format, string_constant(ctx, label), word};
+    LLVMBuildCall2(ctx->builder, type, ir_declare(ctx->module, "printf", type), arguments, 3, "");
 }
 
-static void build_hash_loop(const workshop *shop, LLVMValueRef function, LLVMTypeRef unit) {
-    LLVMBasicBlockRef entry = LLVMAppendBasicBlockInContext(shop->context, function, "entry");
-    LLVMBasicBlockRef loop = LLVMAppendBasicBlockInContext(shop->context, function, "loop");
-    LLVMBasicBlockRef done = LLVMAppendBasicBlockInContext(shop->context, function, "done");
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(shop->context);
+static void build_hash_loop(const driver_context *ctx, LLVMValueRef function, LLVMTypeRef unit) {
+    LLVMBasicBlockRef entry = LLVMAppendBasicBlockInContext(ctx->context, function, "entry");
+    LLVMBasicBlockRef loop = LLVMAppendBasicBlockInContext(ctx->context, function, "loop");
+    LLVMBasicBlockRef done = LLVMAppendBasicBlockInContext(ctx->context, function, "done");
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(ctx->context);
     LLVMPositionBuilderAtEnd(builder, entry);
     LLVMBuildBr(builder, loop);
 
     LLVMPositionBuilderAtEnd(builder, loop);
-    LLVMValueRef index = LLVMBuildPhi(builder, shop->i64, "index");
-    LLVMValueRef hash = LLVMBuildPhi(builder, shop->i64, "hash");
+    LLVMValueRef index = LLVMBuildPhi(builder, ctx->i64, "index");
+    LLVMValueRef hash = LLVMBuildPhi(builder, ctx->i64, "hash");
     LLVMValueRef address = LLVMBuildGEP2(builder, unit, LLVMGetParam(function, 0), &index, 1, "");
     LLVMValueRef load = LLVMBuildLoad2(builder, unit, address, "");
     LLVMSetAlignment(load, 1);
     // The shift brings high bits down, so that two wrong sign bits do not cancel.
-    LLVMValueRef product = LLVMBuildMul(builder, hash, word_constant(shop, 0x9e3779b97f4a7c15), "");
+    LLVMValueRef product = LLVMBuildMul(builder, hash, word_constant(ctx, 0x9e3779b97f4a7c15), "");
     LLVMValueRef mixed = LLVMBuildXor(
-        builder, product, LLVMBuildLShr(builder, product, word_constant(shop, 29), ""), "");
+        builder, product, LLVMBuildLShr(builder, product, word_constant(ctx, 29), ""), "");
     LLVMValueRef next_hash =
-        LLVMBuildAdd(builder, mixed, LLVMBuildZExtOrBitCast(builder, load, shop->i64, ""), "");
-    LLVMValueRef next_index = LLVMBuildAdd(builder, index, word_constant(shop, 1), "");
+        LLVMBuildAdd(builder, mixed, LLVMBuildZExtOrBitCast(builder, load, ctx->i64, ""), "");
+    LLVMValueRef next_index = LLVMBuildAdd(builder, index, word_constant(ctx, 1), "");
     LLVMBuildCondBr(builder,
                     LLVMBuildICmp(builder, LLVMIntULT, next_index, LLVMGetParam(function, 1), ""),
                     loop, done);
     LLVMBasicBlockRef sources[] = {entry, loop};
-    LLVMAddIncoming(index, (LLVMValueRef[]){word_constant(shop, 0), next_index}, sources, 2);
-    LLVMAddIncoming(hash, (LLVMValueRef[]){word_constant(shop, 0), next_hash}, sources, 2);
+    LLVMAddIncoming(index, (LLVMValueRef[]){word_constant(ctx, 0), next_index}, sources, 2);
+    LLVMAddIncoming(hash, (LLVMValueRef[]){word_constant(ctx, 0), next_hash}, sources, 2);
 
     LLVMPositionBuilderAtEnd(builder, done);
     LLVMBuildRet(builder, next_hash);
     LLVMDisposeBuilder(builder);
 }
 
-static LLVMValueRef hash_function(const workshop *shop, LLVMTypeRef pointer, LLVMTypeRef unit) {
+static LLVMValueRef hash_function(const driver_context *ctx, LLVMTypeRef pointer,
+                                  LLVMTypeRef unit) {
     g_autofree char *name =
         g_strdup_printf(DRIVER_PREFIX "hash.p%u.i%u", LLVMGetPointerAddressSpace(pointer),
                         LLVMGetIntTypeWidth(unit));
     LLVMValueRef function =
-        ir_declare(shop->module, name,
-                   LLVMFunctionType(shop->i64, (LLVMTypeRef[]){pointer, shop->i64}, 2, false));
+        ir_declare(ctx->module, name,
+                   LLVMFunctionType(ctx->i64, (LLVMTypeRef[]){pointer, ctx->i64}, 2, false));
     if (LLVMIsDeclaration(function)) {
         // Optimizing this loop would cost more than most functions under test.
         ir_add_attribute(function, FUNCTION_INDEX, "noinline", 0);
         ir_add_attribute(function, FUNCTION_INDEX, "optnone", 0);
-        build_hash_loop(shop, function, unit);
+        build_hash_loop(ctx, function, unit);
     }
     return function;
 }
 
-void print_memory(const workshop *shop, const char *label, LLVMValueRef start, LLVMTypeRef unit,
-                  unsigned count) {
+void print_memory(const driver_context *ctx, const char *label, LLVMValueRef start,
+                  LLVMTypeRef unit, unsigned count) {
     if (count == 1) {
-        LLVMValueRef load = LLVMBuildLoad2(shop->builder, unit, start, "");
+        LLVMValueRef load = LLVMBuildLoad2(ctx->builder, unit, start, "");
         LLVMSetAlignment(load, 1);
-        print_word(shop, label, LLVMBuildZExtOrBitCast(shop->builder, load, shop->i64, ""));
+        print_word(ctx, label, LLVMBuildZExtOrBitCast(ctx->builder, load, ctx->i64, ""));
         return;
     }
-    LLVMValueRef arguments[] = {start, word_constant(shop, count)};
+    LLVMValueRef arguments[] = {start, word_constant(ctx, count)};
     print_word(
-        shop, label,
-        ir_build_call(shop->builder, hash_function(shop, LLVMTypeOf(start), unit), arguments, 2));
+        ctx, label,
+        ir_build_call(ctx->builder, hash_function(ctx, LLVMTypeOf(start), unit), arguments, 2));
 }

@@ -3,9 +3,9 @@
 
 #include "harness/import/driver/driver_context.h"
 
-void print_line(const workshop *shop, const char *text);
-void print_word(const workshop *shop, const char *label, LLVMValueRef word);
+void print_line(const driver_context *ctx, const char *text);
+void print_word(const driver_context *ctx, const char *label, LLVMValueRef word);
 
 // Prints a hash of `count` integers of the type `unit`.
-void print_memory(const workshop *shop, const char *label, LLVMValueRef start, LLVMTypeRef unit,
-                  unsigned count);
+void print_memory(const driver_context *ctx, const char *label, LLVMValueRef start,
+                  LLVMTypeRef unit, unsigned count);

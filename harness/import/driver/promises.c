@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/import/driver/call_sites.h"
 #include "ir/attributes.h"
+#include "ir/call_site.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"
+#include "ir/statepoints.h"
 
 static LLVMModuleRef module_of(LLVMValueRef holder) {
     return LLVMIsAFunction(holder) ? LLVMGetGlobalParent(holder) : ir_module_of(holder);
@@ -95,14 +96,14 @@ struct promises own_promises(LLVMValueRef function, unsigned index) {
 
 struct promises all_promises(LLVMValueRef function, unsigned index) {
     struct promises promises = own_promises(function, index);
-    g_autoptr(GArray) sites = call_sites_of(function);
+    g_autoptr(GPtrArray) sites = function_call_sites(function);
     for (unsigned i = 0; i < sites->len; i++) {
-        const struct call_site *site = &g_array_index(sites, struct call_site, i);
+        LLVMValueRef site = sites->pdata[i];
         if (index != LLVMAttributeReturnIndex) {
-            add_attributes(&promises, site->instruction, index + site->first_argument);
-        } else if (!site->is_statepoint) {
-            add_attributes(&promises, site->instruction, index);
-            add_metadata_promises(&promises, site->instruction);
+            add_attributes(&promises, site, site_attribute_index(site, index - 1));
+        } else if (!ir_is_statepoint(site)) {
+            add_attributes(&promises, site, index);
+            add_metadata_promises(&promises, site);
         }
     }
     return promises;
@@ -139,20 +140,20 @@ static void restrict_by_callers(struct permissions *may, LLVMValueRef call, GHas
     if (!g_hash_table_add(seen, caller))
         return;
     restrict_by(may, caller, true);
-    g_autoptr(GArray) sites = call_sites_of(caller);
+    g_autoptr(GPtrArray) sites = function_call_sites(caller);
     for (unsigned i = 0; i < sites->len && may->anything; i++)
-        restrict_by_callers(may, g_array_index(sites, struct call_site, i).instruction, seen);
+        restrict_by_callers(may, sites->pdata[i], seen);
 }
 
 struct permissions permissions_of(LLVMValueRef function, LLVMValueRef indirect_call) {
     struct permissions may = {true, true, true, true, true, true};
     restrict_by(&may, function, false);
-    g_autoptr(GArray) sites = call_sites_of(function);
+    g_autoptr(GPtrArray) sites = function_call_sites(function);
     if (indirect_call)
-        g_array_append_vals(sites, &(struct call_site){.instruction = indirect_call}, 1);
+        g_ptr_array_add(sites, indirect_call);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < sites->len; i++) {
-        LLVMValueRef call = g_array_index(sites, struct call_site, i).instruction;
+        LLVMValueRef call = sites->pdata[i];
         restrict_by(&may, call, false);
         restrict_by_callers(&may, call, seen);
     }

@@ -1,5 +1,5 @@
-// What attributes promise, gathered over a function and its call sites. Drivers and stubs aim to
-// keep these promises; the interpreter has the last word on whether they did.
+// Collects what the attributes of a function and its calls require, such as nonnull or range.
+// Drivers and stubs try to satisfy them, and the interpreter checks whether they did.
 #pragma once
 
 #include "ir/libllvm/llvm.h"

@@ -9,7 +9,7 @@
 enum {
     FEWEST_TRIALS = 12,
     MOST_TRIALS = 64,
-    HOPELESS_TRIALS = 12, // That were all unsupported or too long.
+    MOST_UNUSABLE_TRIALS = 12, // That were all unsupported or too long.
     WANTED_SETS = 5,
     MOST_SETS = 10,
 };
@@ -22,7 +22,7 @@ struct feature {
 };
 
 struct search {
-    workshop *shop;
+    driver_context *ctx;
     struct rng rng;
     GArray *slots;
     GArray *features;
@@ -36,16 +36,15 @@ struct search {
     char *reasons[VERDICT_COUNT];
 };
 
-void build_main(workshop *shop, const GPtrArray *sets) {
-    LLVMValueRef main =
-        ir_declare(shop->module, "main", LLVMFunctionType(shop->i32, NULL, 0, false));
+void build_main(driver_context *ctx, const GPtrArray *sets) {
+    LLVMValueRef main = ir_declare(ctx->module, "main", LLVMFunctionType(ctx->i32, NULL, 0, false));
     if (!LLVMIsDeclaration(main))
         function_delete_body(main);
-    LLVMPositionBuilderAtEnd(shop->builder,
-                             LLVMAppendBasicBlockInContext(shop->context, main, "entry"));
+    LLVMPositionBuilderAtEnd(ctx->builder,
+                             LLVMAppendBasicBlockInContext(ctx->context, main, "entry"));
     for (unsigned i = 0; sets && i < sets->len; i++)
-        ir_build_call(shop->builder, ((const argument_set *)sets->pdata[i])->function, NULL, 0);
-    LLVMBuildRet(shop->builder, LLVMConstNull(shop->i32));
+        ir_build_call(ctx->builder, ((const argument_set *)sets->pdata[i])->function, NULL, 0);
+    LLVMBuildRet(ctx->builder, LLVMConstNull(ctx->i32));
 }
 
 enum outcome outcome_of(const argument_set *set, const execution *run) {
@@ -60,18 +59,18 @@ enum outcome outcome_of(const argument_set *set, const execution *run) {
 }
 
 static void list_features(struct search *search) {
-    g_autoptr(GPtrArray) instructions = ir_all_instructions(search->shop->module);
+    g_autoptr(GPtrArray) instructions = ir_all_instructions(search->ctx->module);
     for (unsigned i = 0; i < instructions->len; i++) {
         LLVMValueRef instruction = instructions->pdata[i], function = ir_function_of(instruction);
         unsigned outcomes = LLVMIsATerminatorInst(instruction) ? LLVMGetNumSuccessors(instruction)
                             : LLVMIsACmpInst(instruction)      ? 2
                                                                : 0;
-        if (outcomes < 2 || g_ptr_array_find(search->shop->stubs, function, NULL))
+        if (outcomes < 2 || g_ptr_array_find(search->ctx->stubs, function, NULL))
             continue;
         for (unsigned outcome = 0; outcome < outcomes; outcome++)
             g_array_append_vals(search->features, &(struct feature){instruction, outcome, false},
                                 1);
-        if (function == search->shop->subject)
+        if (function == search->ctx->subject)
             search->unreached += outcomes;
     }
 }
@@ -93,16 +92,16 @@ static bool reaches_new(struct search *search, const struct trace *trace, bool r
         if (!record)
             return true;
         any = feature->reached = true;
-        search->unreached -= ir_function_of(feature->instruction) == search->shop->subject;
+        search->unreached -= ir_function_of(feature->instruction) == search->ctx->subject;
     }
     return any;
 }
 
-static unsigned draw_tameness(struct search *search, unsigned trial) {
+static unsigned draw_small_percent(struct search *search, unsigned trial) {
     static const unsigned levels[] = {100, 0, 50, 0, 90, 20};
     // Where little is defined, wild values are the likeliest cause.
-    bool struggling = trial >= FEWEST_TRIALS && search->kept->len + search->spares->len < 2;
-    return struggling && trial % 2 ? 100 : levels[trial % G_N_ELEMENTS(levels)];
+    bool found_too_few = trial >= FEWEST_TRIALS && search->kept->len + search->spares->len < 2;
+    return found_too_few && trial % 2 ? 100 : levels[trial % G_N_ELEMENTS(levels)];
 }
 
 // A fresh recipe or, later on, one that was kept with one input drawn again.
@@ -114,15 +113,15 @@ static struct recipe next_recipe(struct search *search, unsigned trial) {
         unsigned slot =
             g_array_index(search->slots, unsigned, rng_below(&search->rng, search->slots->len));
         recipe.slots[slot].seed = rng_next(&search->rng);
-        recipe.slots[slot].tame = rng_below(&search->rng, 3) * 40;
+        recipe.slots[slot].small_percent = rng_below(&search->rng, 3) * 40;
     } else {
         for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
             recipe.slots[slot].seed = rng_next(&search->rng);
-            recipe.slots[slot].tame = draw_tameness(search, trial);
+            recipe.slots[slot].small_percent = draw_small_percent(search, trial);
         }
     }
     recipe.catches =
-        search->shop->throws && !ir_attribute(search->shop->subject, FUNCTION_INDEX, "nounwind");
+        search->ctx->throws && !ir_attribute(search->ctx->subject, FUNCTION_INDEX, "nounwind");
     return recipe;
 }
 
@@ -154,24 +153,24 @@ static void judge(struct search *search, struct recipe recipe, const argument_se
 }
 
 static void try_recipe(struct search *search, struct recipe recipe) {
-    argument_set *set = argument_set_build(search->shop, &recipe);
+    argument_set *set = argument_set_build(search->ctx, &recipe);
     if (g_hash_table_add(search->fingerprints, GSIZE_TO_POINTER(set->fingerprint))) {
         g_autoptr(GPtrArray) sets = g_ptr_array_new();
         g_ptr_array_add(sets, set);
-        build_main(search->shop, sets);
-        g_autoptr(execution) run = workshop_run(search->shop);
+        build_main(search->ctx, sets);
+        g_autoptr(execution) run = driver_context_run(search->ctx);
         judge(search, recipe, set, run);
-        build_main(search->shop, NULL);
+        build_main(search->ctx, NULL);
     }
     argument_set_delete(set);
 }
 
 static bool is_over(const struct search *search, unsigned trials) {
     unsigned defined = search->kept->len + search->spares->len;
-    unsigned hopeless = search->failures[VERDICT_UNSUPPORTED] + search->failures[VERDICT_TOO_LONG];
+    unsigned unusable = search->failures[VERDICT_UNSUPPORTED] + search->failures[VERDICT_TOO_LONG];
     if (!search->slots->len)
         return trials > 0;
-    if (trials >= HOPELESS_TRIALS && hopeless == trials)
+    if (trials >= MOST_UNUSABLE_TRIALS && unusable == trials)
         return true;
     return trials >= MOST_TRIALS ||
            (trials >= FEWEST_TRIALS && defined >= WANTED_SETS && !search->unreached);
@@ -186,13 +185,13 @@ static void explain(struct search *search, struct refusal *refusal) {
     *refusal = (struct refusal){commonest, g_steal_pointer(&search->reasons[commonest])};
 }
 
-GArray *search_recipes(workshop *shop, struct refusal *refusal) {
-    g_autoptr(GArray) slots = slots_in_use(shop);
+GArray *search_recipes(driver_context *ctx, struct refusal *refusal) {
+    g_autoptr(GArray) slots = slots_in_use(ctx);
     g_autoptr(GArray) features = g_array_new(false, false, sizeof(struct feature));
     g_autoptr(GArray) spares = g_array_new(false, false, sizeof(struct recipe));
     g_autoptr(GHashTable) fingerprints = g_hash_table_new(NULL, NULL);
-    struct search search = {.shop = shop,
-                            .rng = {g_str_hash(ir_name(shop->subject))},
+    struct search search = {.ctx = ctx,
+                            .rng = {g_str_hash(ir_name(ctx->subject))},
                             .slots = slots,
                             .features = features,
                             .fingerprints = fingerprints,

@@ -1,6 +1,6 @@
 #include "harness/import/driver/sets.h"
 
-#include "harness/import/driver/call_sites.h"
+#include "harness/import/driver/passing.h"
 #include "harness/import/driver/stubs.h"
 #include "ir/attributes.h"
 #include "ir/calls.h"
@@ -10,7 +10,7 @@
 enum { EXTRA_ARGUMENTS = 18 }; // Enough to overflow both kinds of argument register.
 
 struct assembly {
-    workshop *shop;
+    driver_context *ctx;
     const struct recipe *recipe;
     argument_set *set;
     struct draw draw;
@@ -40,11 +40,11 @@ static unsigned argument_slot(unsigned position) {
     return FIRST_ARGUMENT_SLOT + position % (SLOT_COUNT - FIRST_ARGUMENT_SLOT);
 }
 
-GArray *slots_in_use(const workshop *shop) {
+GArray *slots_in_use(const driver_context *ctx) {
     GArray *slots = g_array_new(false, false, sizeof(unsigned));
-    unsigned arguments = LLVMCountParams(shop->subject) + is_variadic(shop->subject);
+    unsigned arguments = LLVMCountParams(ctx->subject) + is_variadic(ctx->subject);
     for (unsigned slot = 0; slot < MIN(FIRST_ARGUMENT_SLOT + arguments, SLOT_COUNT); slot++) {
-        if ((slot != PLAN_SLOT || shop->plan) && (slot != GLOBALS_SLOT || shop->inputs->len))
+        if ((slot != PLAN_SLOT || ctx->plan) && (slot != GLOBALS_SLOT || ctx->inputs->len))
             g_array_append_val(slots, slot);
     }
     return slots;
@@ -52,7 +52,7 @@ GArray *slots_in_use(const workshop *shop) {
 
 static void start_slot(struct assembly *assembly, unsigned slot, unsigned salt) {
     assembly->draw.rng.state = assembly->recipe->slots[slot].seed + salt;
-    assembly->draw.tame = assembly->recipe->slots[slot].tame;
+    assembly->draw.small_percent = assembly->recipe->slots[slot].small_percent;
 }
 
 // LLVM keeps one copy of each constant, so its address stands for its value.
@@ -65,23 +65,23 @@ static void fingerprint(argument_set *set, LLVMValueRef constant) {
 // the pointer that replaces `drawn`, or NULL.
 static LLVMValueRef place_buffers(struct assembly *assembly, unsigned first, LLVMValueRef drawn,
                                   unsigned argument) {
-    const workshop *shop = assembly->shop;
+    const driver_context *ctx = assembly->ctx;
     LLVMValueRef replacement = NULL;
     for (unsigned i = first; i < assembly->draw.buffers->len; i++) {
         const struct buffer *buffer = &g_array_index(assembly->draw.buffers, struct buffer, i);
-        struct passed_object object = {buffer->global, global_size(shop, buffer->global), argument,
+        struct passed_object object = {buffer->global, global_size(ctx, buffer->global), argument,
                                        buffer->shape->written};
         bool is_argument = buffer->pointer == drawn;
         if (buffer->shape->allocator && (is_argument || buffer->holder)) {
             object.base =
-                build_heap_copy(shop, buffer->global, shop->pointer, buffer->shape->allocator);
-            LLVMValueRef moved = build_offset(shop, object.base, buffer->lead);
+                build_heap_copy(ctx, buffer->global, ctx->pointer, buffer->shape->allocator);
+            LLVMValueRef moved = build_offset(ctx, object.base, buffer->lead);
             if (is_argument)
                 replacement = moved;
             else
                 LLVMSetAlignment(
-                    LLVMBuildStore(shop->builder, moved,
-                                   build_offset(shop, buffer->holder, buffer->holder_offset)),
+                    LLVMBuildStore(ctx->builder, moved,
+                                   build_offset(ctx, buffer->holder, buffer->holder_offset)),
                     1);
         }
         if (is_argument || object.written)
@@ -92,13 +92,13 @@ static LLVMValueRef place_buffers(struct assembly *assembly, unsigned first, LLV
 
 static LLVMValueRef build_reference(struct assembly *assembly, LLVMTypeRef type,
                                     const struct promises *promises, const struct shape *shape) {
-    const workshop *shop = assembly->shop;
+    const driver_context *ctx = assembly->ctx;
     struct buffer buffer = draw_buffer(&assembly->draw, promises, shape);
     g_array_set_size(assembly->draw.buffers, assembly->draw.buffers->len - 1);
-    struct passed_object object = {build_heap_copy(shop, buffer.global, type, NULL),
-                                   global_size(shop, buffer.global), assembly->values->len, false};
+    struct passed_object object = {build_heap_copy(ctx, buffer.global, type, NULL),
+                                   global_size(ctx, buffer.global), assembly->values->len, false};
     g_array_append_val(assembly->set->objects, object);
-    return build_offset(shop, object.base, buffer.lead);
+    return build_offset(ctx, object.base, buffer.lead);
 }
 
 static void add_argument(struct assembly *assembly, LLVMTypeRef type,
@@ -114,9 +114,9 @@ static void add_argument(struct assembly *assembly, LLVMTypeRef type,
 
 // The types that va_arg reads. A front end that lowers va_arg itself leaves none, so then guess.
 static GPtrArray *extra_argument_types(struct assembly *assembly) {
-    const workshop *shop = assembly->shop;
+    const driver_context *ctx = assembly->ctx;
     GPtrArray *types = g_ptr_array_new();
-    g_autoptr(GPtrArray) instructions = ir_all_instructions(shop->module);
+    g_autoptr(GPtrArray) instructions = ir_all_instructions(ctx->module);
     for (unsigned i = 0; i < instructions->len; i++) {
         LLVMValueRef instruction = instructions->pdata[i];
         if (ir_opcode(instruction) == LLVMVAArg && can_draw(LLVMTypeOf(instruction)))
@@ -125,15 +125,15 @@ static GPtrArray *extra_argument_types(struct assembly *assembly) {
     if (types->len && rng_percent(&assembly->draw.rng, 75))
         return types;
     g_ptr_array_set_size(types, 0);
-    LLVMTypeRef guesses[] = {shop->i32, shop->i64, LLVMDoubleTypeInContext(shop->context),
-                             shop->pointer};
+    LLVMTypeRef guesses[] = {ctx->i32, ctx->i64, LLVMDoubleTypeInContext(ctx->context),
+                             ctx->pointer};
     for (unsigned left = rng_between(&assembly->draw.rng, 1, 2); left; left--)
         g_ptr_array_add(types, RNG_PICK(&assembly->draw.rng, guesses));
     return types;
 }
 
 static void add_arguments(struct assembly *assembly) {
-    LLVMValueRef subject = assembly->shop->subject;
+    LLVMValueRef subject = assembly->ctx->subject;
     unsigned count = LLVMCountParams(subject);
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef parameter = LLVMGetParam(subject, i);
@@ -141,7 +141,7 @@ static void add_arguments(struct assembly *assembly) {
         promises.noalias |= promises.dead_on_return || promises.dead_on_unwind;
         start_slot(assembly, argument_slot(i), i);
         add_argument(assembly, LLVMTypeOf(parameter), &promises,
-                     shape_of(assembly->shop, parameter));
+                     shape_of(assembly->ctx, parameter));
     }
     if (!is_variadic(subject))
         return;
@@ -154,112 +154,113 @@ static void add_arguments(struct assembly *assembly) {
 
 // Volatile loads keep the optimizer from folding the call away.
 static void load_arguments(struct assembly *assembly) {
-    const workshop *shop = assembly->shop;
+    const driver_context *ctx = assembly->ctx;
     if (!assembly->constants->len)
         return;
     LLVMValueRef record = LLVMConstStructInContext(
-        shop->context, (LLVMValueRef *)assembly->constants->pdata, assembly->constants->len, false);
-    LLVMValueRef global = add_driver_global(shop, "arguments", record);
+        ctx->context, (LLVMValueRef *)assembly->constants->pdata, assembly->constants->len, false);
+    LLVMValueRef global = add_driver_global(ctx, "arguments", record);
     for (unsigned i = 0; i < assembly->values->len; i++) {
         if (assembly->values->pdata[i])
             continue;
         LLVMValueRef slot =
-            build_offset(shop, global, LLVMOffsetOfElement(shop->layout, LLVMTypeOf(record), i));
+            build_offset(ctx, global, LLVMOffsetOfElement(ctx->layout, LLVMTypeOf(record), i));
         LLVMValueRef load =
-            LLVMBuildLoad2(shop->builder, LLVMTypeOf(assembly->constants->pdata[i]), slot, "");
+            LLVMBuildLoad2(ctx->builder, LLVMTypeOf(assembly->constants->pdata[i]), slot, "");
         LLVMSetVolatile(load, true);
         assembly->values->pdata[i] = load;
     }
 }
 
 static void set_surroundings(struct assembly *assembly) {
-    const workshop *shop = assembly->shop;
-    if (shop->plan) {
+    const driver_context *ctx = assembly->ctx;
+    if (ctx->plan) {
         start_slot(assembly, PLAN_SLOT, 0);
-        bool calm = rng_percent(&assembly->draw.rng, MAX(assembly->draw.tame, 30));
-        LLVMValueRef plan = word_constant(shop, stub_plan(rng_next(&assembly->draw.rng), calm));
-        LLVMBuildStore(shop->builder, plan, shop->plan);
+        bool never_throws = rng_percent(&assembly->draw.rng, MAX(assembly->draw.small_percent, 30));
+        LLVMValueRef plan =
+            word_constant(ctx, stub_plan(rng_next(&assembly->draw.rng), never_throws));
+        LLVMBuildStore(ctx->builder, plan, ctx->plan);
         fingerprint(assembly->set, plan);
     }
     start_slot(assembly, GLOBALS_SLOT, 0);
     // A quarter of the sets take the globals as they find them.
     if (rng_percent(&assembly->draw.rng, 25))
         return;
-    for (unsigned i = 0; i < shop->inputs->len; i++) {
-        LLVMValueRef global = shop->inputs->pdata[i];
-        uint64_t size = global_size(shop, global);
+    for (unsigned i = 0; i < ctx->inputs->len; i++) {
+        LLVMValueRef global = ctx->inputs->pdata[i];
+        uint64_t size = global_size(ctx, global);
         unsigned first_buffer = assembly->draw.buffers->len;
-        LLVMValueRef contents = draw_contents(&assembly->draw, shape_of(shop, global), size);
+        LLVMValueRef contents = draw_contents(&assembly->draw, shape_of(ctx, global), size);
         place_buffers(assembly, first_buffer, NULL, UINT_MAX);
-        LLVMBuildMemCpy(shop->builder, global, 1, add_driver_global(shop, "preset", contents), 1,
-                        word_constant(shop, size));
+        LLVMBuildMemCpy(ctx->builder, global, 1, add_driver_global(ctx, "preset", contents), 1,
+                        word_constant(ctx, size));
     }
 }
 
-static void build_catch_all(const workshop *shop, argument_set *set, LLVMBasicBlockRef block) {
-    LLVMSetPersonalityFn(set->function, runtime_personality(shop->module));
-    LLVMPositionBuilderAtEnd(shop->builder, block);
-    LLVMTypeRef parts[] = {shop->pointer, shop->i32};
+static void build_catch_all(const driver_context *ctx, argument_set *set, LLVMBasicBlockRef block) {
+    LLVMSetPersonalityFn(set->function, runtime_personality(ctx->module));
+    LLVMPositionBuilderAtEnd(ctx->builder, block);
+    LLVMTypeRef parts[] = {ctx->pointer, ctx->i32};
     LLVMValueRef pad = LLVMBuildLandingPad(
-        shop->builder, LLVMStructTypeInContext(shop->context, parts, 2, false), NULL, 1, "");
-    LLVMAddClause(pad, LLVMConstNull(shop->pointer));
-    LLVMValueRef exception = LLVMBuildExtractValue(shop->builder, pad, 0, "");
-    call_runtime(shop, "__cxa_begin_catch", shop->pointer, &exception, 1);
-    call_runtime(shop, "__cxa_end_catch", shop->none, NULL, 0);
-    set->threw = LLVMBuildRetVoid(shop->builder);
+        ctx->builder, LLVMStructTypeInContext(ctx->context, parts, 2, false), NULL, 1, "");
+    LLVMAddClause(pad, LLVMConstNull(ctx->pointer));
+    LLVMValueRef exception = LLVMBuildExtractValue(ctx->builder, pad, 0, "");
+    call_runtime(ctx, "__cxa_begin_catch", ctx->pointer, &exception, 1);
+    call_runtime(ctx, "__cxa_end_catch", ctx->none, NULL, 0);
+    set->threw = LLVMBuildRetVoid(ctx->builder);
 }
 
 static void build_call(struct assembly *assembly) {
-    const workshop *shop = assembly->shop;
+    const driver_context *ctx = assembly->ctx;
     argument_set *set = assembly->set;
-    LLVMValueRef subject = shop->subject;
+    LLVMValueRef subject = ctx->subject;
     g_autoptr(call_plan) plan = call_plan_new(LLVMGlobalGetValueType(subject), subject);
     plan->convention = LLVMGetFunctionCallConv(subject);
     for (unsigned i = 0; i < assembly->values->len; i++)
         call_plan_insert_argument(plan, i, assembly->values->pdata[i]);
     if (assembly->recipe->catches) {
-        plan->normal = LLVMAppendBasicBlockInContext(shop->context, set->function, "returned");
-        plan->unwind = LLVMAppendBasicBlockInContext(shop->context, set->function, "threw");
+        plan->normal = LLVMAppendBasicBlockInContext(ctx->context, set->function, "returned");
+        plan->unwind = LLVMAppendBasicBlockInContext(ctx->context, set->function, "threw");
     }
-    set->call = call_plan_build(plan, shop->builder);
+    set->call = call_plan_build(plan, ctx->builder);
     for (unsigned index = 0; index <= LLVMCountParams(subject); index++)
         copy_passing_attributes(subject, index, set->call, index);
     ir_add_attribute(set->call, FUNCTION_INDEX, "noinline", 0);
     if (plan->unwind) {
-        build_catch_all(shop, set, plan->unwind);
-        LLVMPositionBuilderAtEnd(shop->builder, plan->normal);
+        build_catch_all(ctx, set, plan->unwind);
+        LLVMPositionBuilderAtEnd(ctx->builder, plan->normal);
     }
-    set->returned = LLVMBuildRetVoid(shop->builder);
+    set->returned = LLVMBuildRetVoid(ctx->builder);
 }
 
-argument_set *argument_set_build(workshop *shop, const struct recipe *recipe) {
+argument_set *argument_set_build(driver_context *ctx, const struct recipe *recipe) {
     argument_set *set = g_new0(argument_set, 1);
     set->objects = g_array_new(false, false, sizeof(struct passed_object));
     set->globals = g_ptr_array_new();
-    set->function = LLVMAddFunction(shop->module, DRIVER_PREFIX "set",
-                                    LLVMFunctionType(shop->none, NULL, 0, false));
+    set->function = LLVMAddFunction(ctx->module, DRIVER_PREFIX "set",
+                                    LLVMFunctionType(ctx->none, NULL, 0, false));
     ir_add_attribute(set->function, FUNCTION_INDEX, "noinline", 0);
-    LLVMPositionBuilderAtEnd(shop->builder,
-                             LLVMAppendBasicBlockInContext(shop->context, set->function, "entry"));
+    LLVMPositionBuilderAtEnd(ctx->builder,
+                             LLVMAppendBasicBlockInContext(ctx->context, set->function, "entry"));
 
-    LLVMValueRef last_global = LLVMGetLastGlobal(shop->module);
+    LLVMValueRef last_global = LLVMGetLastGlobal(ctx->module);
     g_autoptr(GArray) buffers = g_array_new(false, false, sizeof(struct buffer));
     g_autoptr(GPtrArray) constants = g_ptr_array_new();
     g_autoptr(GPtrArray) values = g_ptr_array_new();
-    struct assembly assembly = {shop,      recipe, set, {.shop = shop, .buffers = buffers},
+    struct assembly assembly = {ctx,       recipe, set, {.ctx = ctx, .buffers = buffers},
                                 constants, values};
     set_surroundings(&assembly);
     add_arguments(&assembly);
     load_arguments(&assembly);
     build_call(&assembly);
 
-    for (LLVMValueRef global = LLVMGetLastGlobal(shop->module); global != last_global;
+    for (LLVMValueRef global = LLVMGetLastGlobal(ctx->module); global != last_global;
          global = LLVMGetPreviousGlobal(global))
         g_ptr_array_add(set->globals, global);
     // A buffer's address says nothing that repeats from run to run: tell such sets apart by recipe.
     if (buffers->len || set->objects->len) {
         for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
-            fingerprint(set, word_constant(shop, recipe->slots[slot].seed));
+            fingerprint(set, word_constant(ctx, recipe->slots[slot].seed));
     } else {
         for (unsigned i = 0; i < set->globals->len; i++)
             fingerprint(set, LLVMGetInitializer(set->globals->pdata[i]));

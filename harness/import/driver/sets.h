@@ -9,7 +9,7 @@ enum { PLAN_SLOT, GLOBALS_SLOT, FIRST_ARGUMENT_SLOT, SLOT_COUNT = 16 };
 struct recipe {
     struct {
         uint64_t seed;
-        unsigned tame;
+        unsigned small_percent;
     } slots[SLOT_COUNT];
     bool catches;
 };
@@ -35,9 +35,9 @@ typedef struct argument_set {
 const char *why_not_callable(LLVMValueRef function);
 
 // The slots that make a difference to the subject, as a list of unsigned.
-GArray *slots_in_use(const workshop *shop);
+GArray *slots_in_use(const driver_context *ctx);
 
-argument_set *argument_set_build(workshop *shop, const struct recipe *recipe);
+argument_set *argument_set_build(driver_context *ctx, const struct recipe *recipe);
 
 // The first also takes the set out of the module, where nothing may call it any more.
 void argument_set_delete(argument_set *set);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/import/driver/call_sites.h"
+#include "harness/import/driver/passing.h"
 #include "ir/calls.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"
@@ -26,7 +26,7 @@ struct shapes {
 
 // One visit of a function. Callees are visited anew at each call, with that call's arguments.
 struct frame {
-    workshop *shop;
+    driver_context *ctx;
     const struct frame *caller;
     LLVMValueRef function;
     GHashTable *places; // Value to struct place.
@@ -43,18 +43,18 @@ static void shape_free(void *data) {
     g_free(shape);
 }
 
-static struct shape *new_shape(workshop *shop) {
+static struct shape *new_shape(driver_context *ctx) {
     struct shape *shape = g_new0(struct shape, 1);
     shape->fields = g_array_new(false, false, sizeof(struct field));
     shape->stored = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_ptr_array_add(shop->shapes->all, shape);
+    g_ptr_array_add(ctx->shapes->all, shape);
     return shape;
 }
 
-static struct place root_place(workshop *shop, LLVMValueRef value) {
-    if (!shape_of(shop, value))
-        g_hash_table_insert(shop->shapes->roots, value, new_shape(shop));
-    return (struct place){shape_of(shop, value), 0};
+static struct place root_place(driver_context *ctx, LLVMValueRef value) {
+    if (!shape_of(ctx, value))
+        g_hash_table_insert(ctx->shapes->roots, value, new_shape(ctx));
+    return (struct place){shape_of(ctx, value), 0};
 }
 
 static void set_place(GHashTable *places, void *key, struct place place) {
@@ -73,7 +73,7 @@ static bool holds_pointer(LLVMTypeRef type) {
 }
 
 static uint64_t size_of(const struct frame *frame, LLVMTypeRef type) {
-    return ir_fixed_size(frame->shop->layout, type);
+    return ir_fixed_size(frame->ctx->layout, type);
 }
 
 static bool small_constant(LLVMValueRef value, int64_t *result) {
@@ -101,7 +101,7 @@ static struct place offset_place(struct frame *frame, LLVMValueRef gep) {
         if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
             if (!known)
                 return nowhere;
-            place.offset += LLVMOffsetOfElement(frame->shop->layout, type, index);
+            place.offset += LLVMOffsetOfElement(frame->ctx->layout, type, index);
             type = ir_element_type(type, index);
         } else {
             type = i > 1 ? LLVMGetElementType(type) : type;
@@ -122,7 +122,7 @@ static struct place place_of(struct frame *frame, LLVMValueRef value) {
     if (known)
         return *known;
     if (LLVMIsAGlobalVariable(value))
-        return root_place(frame->shop, value);
+        return root_place(frame->ctx, value);
     if (LLVMIsAConstantExpr(value) && ir_opcode(value) == LLVMGetElementPtr)
         return offset_place(frame, value);
     return nowhere;
@@ -175,7 +175,7 @@ static struct place visit_load(struct frame *frame, LLVMValueRef load) {
     }
     if (holds_pointer(type) && !field->pointee) {
         field->type = type;
-        field->pointee = new_shape(frame->shop);
+        field->pointee = new_shape(frame->ctx);
     }
     add_metadata_promises(&field->promises, load);
     return (struct place){field->pointee, 0};
@@ -195,23 +195,21 @@ static void visit_store(struct frame *frame, LLVMValueRef store) {
         set_place(to.shape->stored, GINT_TO_POINTER(to.offset), place_of(frame, value));
 }
 
-static struct place argument_place(struct frame *frame, const struct call_site *site, unsigned i) {
-    return i < site->argument_count
-               ? place_of(frame, LLVMGetOperand(site->instruction, site->first_argument + i))
-               : nowhere;
+static struct place argument_place(struct frame *frame, LLVMValueRef site, unsigned i) {
+    return i < site_argument_count(site) ? place_of(frame, site_argument(site, i)) : nowhere;
 }
 
 static void visit_function(struct frame *frame);
 
-static struct place visit_callee(struct frame *frame, const struct call_site *site) {
+static struct place visit_callee(struct frame *frame, LLVMValueRef site) {
     bool recursive = false;
     for (const struct frame *above = frame; above; above = above->caller)
-        recursive |= above->function == site->callee;
-    struct frame inner = {frame->shop, frame, site->callee,
+        recursive |= above->function == site_target(site);
+    struct frame inner = {frame->ctx, frame, site_target(site),
                           g_hash_table_new_full(NULL, NULL, NULL, g_free),
                           .depth = frame->depth + 1};
-    for (unsigned i = 0; i < LLVMCountParams(site->callee); i++) {
-        LLVMValueRef parameter = LLVMGetParam(site->callee, i);
+    for (unsigned i = 0; i < LLVMCountParams(site_target(site)); i++) {
+        LLVMValueRef parameter = LLVMGetParam(site_target(site), i);
         note_alike(place_of(frame, parameter), argument_place(frame, site, i));
         set_place(inner.places, parameter, argument_place(frame, site, i));
     }
@@ -231,14 +229,13 @@ static const char *allocator_behind(const char *name) {
 }
 
 // The runtime's functions and the intrinsics may read or write their arguments as arrays.
-static struct place visit_provided(struct frame *frame, const struct call_site *site) {
-    LLVMValueRef call = site->instruction;
-    const char *name = ir_name(site->callee);
-    if (ir_is_gc_result(call))
-        return place_of(frame, LLVMGetOperand(call, 0));
-    if (ir_is_relocate(call) && statepoint_of(call)) {
-        g_autoptr(GPtrArray) live = ir_bundle(statepoint_of(call), "gc-live");
-        return live ? place_of(frame, live->pdata[relocate_derived_index(call)]) : nowhere;
+static struct place visit_provided(struct frame *frame, LLVMValueRef site) {
+    const char *name = ir_name(site_target(site));
+    if (ir_is_gc_result(site))
+        return place_of(frame, LLVMGetOperand(site, 0));
+    if (ir_is_relocate(site) && statepoint_of(site)) {
+        g_autoptr(GPtrArray) live = ir_bundle(statepoint_of(site), "gc-live");
+        return live ? place_of(frame, live->pdata[relocate_derived_index(site)]) : nowhere;
     }
     if (g_str_has_prefix(name, "llvm.lifetime."))
         return nowhere;
@@ -246,9 +243,9 @@ static struct place visit_provided(struct frame *frame, const struct call_site *
     if (first.shape && allocator_behind(name))
         first.shape->allocator = allocator_behind(name);
     int64_t length = 0;
-    if (strstr(name, "mem") && site->argument_count > 2)
-        small_constant(LLVMGetOperand(call, site->first_argument + 2), &length);
-    for (unsigned i = 0; i < site->argument_count; i++) {
+    if (strstr(name, "mem") && site_argument_count(site) > 2)
+        small_constant(site_argument(site, 2), &length);
+    for (unsigned i = 0; i < site_argument_count(site); i++) {
         struct place place = argument_place(frame, site, i);
         note_access(place, MAX(length, 0), true);
         note_stride(place.shape, length <= 0);
@@ -256,20 +253,20 @@ static struct place visit_provided(struct frame *frame, const struct call_site *
     struct place second = argument_place(frame, site, 1);
     if (length > 0 && first.offset == second.offset)
         note_alike(first, second);
-    return first.shape ? first : (struct place){new_shape(frame->shop), 0};
+    return first.shape ? first : (struct place){new_shape(frame->ctx), 0};
 }
 
-static struct place visit_call(struct frame *frame, const struct call_site *site) {
-    workshop *shop = frame->shop;
-    LLVMValueRef callee = site->callee;
+static struct place visit_call(struct frame *frame, LLVMValueRef site) {
+    driver_context *ctx = frame->ctx;
+    LLVMValueRef callee = site_target(site);
     if (!LLVMIsAFunction(callee)) {
         struct shape *target = place_of(frame, callee).shape;
         if (!target)
             return nowhere;
         if (!target->call) {
-            target->call = site->instruction;
+            target->call = site;
             target->callee = declare_callee_for(site, "callback.stub");
-            g_hash_table_insert(shop->shapes->indirect_calls, target->callee, target->call);
+            g_hash_table_insert(ctx->shapes->indirect_calls, target->callee, target->call);
         }
         callee = target->callee;
     } else if (!LLVMIsDeclaration(callee)) {
@@ -279,10 +276,10 @@ static struct place visit_call(struct frame *frame, const struct call_site *site
     }
     for (unsigned i = 0; i < LLVMCountParams(callee); i++) {
         struct place place = argument_place(frame, site, i);
-        if (place.shape && !place.offset && !shape_of(shop, LLVMGetParam(callee, i)))
-            g_hash_table_insert(shop->shapes->roots, LLVMGetParam(callee, i), place.shape);
+        if (place.shape && !place.offset && !shape_of(ctx, LLVMGetParam(callee, i)))
+            g_hash_table_insert(ctx->shapes->roots, LLVMGetParam(callee, i), place.shape);
     }
-    return root_place(shop, callee);
+    return root_place(ctx, callee);
 }
 
 static void note_compared(struct frame *frame, LLVMValueRef instruction) {
@@ -302,12 +299,11 @@ static struct place first_known_operand(struct frame *frame, LLVMValueRef instru
 }
 
 static struct place visit_instruction(struct frame *frame, LLVMValueRef instruction) {
-    struct call_site site;
-    if (call_site_read(instruction, &site))
-        return visit_call(frame, &site);
+    if (ir_is_call(instruction))
+        return visit_call(frame, instruction);
     switch (ir_opcode(instruction)) {
     case LLVMAlloca:
-        return (struct place){new_shape(frame->shop), 0};
+        return (struct place){new_shape(frame->ctx), 0};
     case LLVMGetElementPtr:
         return offset_place(frame, instruction);
     case LLVMLoad:
@@ -339,9 +335,9 @@ static void visit_function(struct frame *frame) {
     g_autoptr(GPtrArray) joins = g_ptr_array_new();
     FOR_EACH_BLOCK(block, frame->function) {
         FOR_EACH_INSTRUCTION(instruction, block) {
-            if (!frame->shop->shapes->budget)
+            if (!frame->ctx->shapes->budget)
                 return;
-            frame->shop->shapes->budget--;
+            frame->ctx->shapes->budget--;
             set_place(frame->places, instruction, visit_instruction(frame, instruction));
             if (LLVMIsAPHINode(instruction) || LLVMIsASelectInst(instruction))
                 g_ptr_array_add(joins, instruction);
@@ -372,20 +368,20 @@ static void inherit(struct shape *shape, const struct shape *model) {
         shape->callee = model->callee;
 }
 
-void find_shapes(workshop *shop) {
-    shop->shapes = g_new(struct shapes, 1);
-    *shop->shapes =
+void find_shapes(driver_context *ctx) {
+    ctx->shapes = g_new(struct shapes, 1);
+    *ctx->shapes =
         (struct shapes){g_ptr_array_new_with_free_func(shape_free), g_hash_table_new(NULL, NULL),
                         g_hash_table_new(NULL, NULL), INSTRUCTION_BUDGET};
     g_autoptr(GHashTable) places = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    for (unsigned i = 0; i < LLVMCountParams(shop->subject); i++) {
-        LLVMValueRef parameter = LLVMGetParam(shop->subject, i);
+    for (unsigned i = 0; i < LLVMCountParams(ctx->subject); i++) {
+        LLVMValueRef parameter = LLVMGetParam(ctx->subject, i);
         if (holds_pointer(LLVMTypeOf(parameter)))
-            set_place(places, parameter, root_place(shop, parameter));
+            set_place(places, parameter, root_place(ctx, parameter));
     }
-    visit_function(&(struct frame){.shop = shop, .function = shop->subject, .places = places});
-    for (unsigned i = 0; i < shop->shapes->all->len; i++) {
-        struct shape *shape = shop->shapes->all->pdata[i];
+    visit_function(&(struct frame){.ctx = ctx, .function = ctx->subject, .places = places});
+    for (unsigned i = 0; i < ctx->shapes->all->len; i++) {
+        struct shape *shape = ctx->shapes->all->pdata[i];
         if (shape->like)
             inherit(shape, shape->like);
     }
@@ -400,15 +396,15 @@ void shapes_free(struct shapes *shapes) {
     g_free(shapes);
 }
 
-struct shape *shape_of(const workshop *shop, LLVMValueRef value) {
-    return g_hash_table_lookup(shop->shapes->roots, value);
+struct shape *shape_of(const driver_context *ctx, LLVMValueRef value) {
+    return g_hash_table_lookup(ctx->shapes->roots, value);
 }
 
-LLVMValueRef indirect_call_of(const workshop *shop, LLVMValueRef declaration) {
-    return g_hash_table_lookup(shop->shapes->indirect_calls, declaration);
+LLVMValueRef indirect_call_of(const driver_context *ctx, LLVMValueRef declaration) {
+    return g_hash_table_lookup(ctx->shapes->indirect_calls, declaration);
 }
 
-void move_shape(workshop *shop, LLVMValueRef from, LLVMValueRef to) {
-    g_hash_table_insert(shop->shapes->roots, to, shape_of(shop, from));
-    g_hash_table_remove(shop->shapes->roots, from);
+void move_shape(driver_context *ctx, LLVMValueRef from, LLVMValueRef to) {
+    g_hash_table_insert(ctx->shapes->roots, to, shape_of(ctx, from));
+    g_hash_table_remove(ctx->shapes->roots, from);
 }

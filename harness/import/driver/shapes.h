@@ -34,16 +34,16 @@ struct shape {
     GHashTable *stored; // Offset to struct place.
 };
 
-// Fills shop->shapes. Adds a declaration for each function pointer, so it precedes add_stubs.
-void find_shapes(workshop *shop);
+// Fills ctx->shapes. Adds a declaration for each function pointer, so it precedes add_stubs.
+void find_shapes(driver_context *ctx);
 void shapes_free(struct shapes *shapes);
 
 // What a parameter of the subject, a global, or a declared function's result or parameter points
 // to. NULL where it is never used.
-struct shape *shape_of(const workshop *shop, LLVMValueRef value);
+struct shape *shape_of(const driver_context *ctx, LLVMValueRef value);
 
 // The call through a pointer that a declaration was made for, or NULL.
-LLVMValueRef indirect_call_of(const workshop *shop, LLVMValueRef declaration);
+LLVMValueRef indirect_call_of(const driver_context *ctx, LLVMValueRef declaration);
 
 // For a value that replaces another.
-void move_shape(workshop *shop, LLVMValueRef from, LLVMValueRef to);
+void move_shape(driver_context *ctx, LLVMValueRef from, LLVMValueRef to);

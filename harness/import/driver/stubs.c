@@ -1,8 +1,8 @@
 #include "harness/import/driver/stubs.h"
 
-#include "harness/import/driver/call_sites.h"
 #include "harness/import/driver/draw.h"
 #include "ir/attributes.h"
+#include "ir/call_site.h"
 #include "ir/calls.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"
@@ -13,87 +13,85 @@ enum { STEP_BITS = 4, RESULT_MASK = 3, EVENT_MASK = 12, EVENT_COLLECT = 8, EVENT
 enum { FILLED_SIZE_LIMIT = 256, NORETURN_STATUS = 3 };
 
 struct stub {
-    workshop *shop;
+    driver_context *ctx;
     LLVMValueRef function;
     struct permissions may;
     struct draw draw;
     LLVMValueRef step;
 };
 
-uint64_t stub_plan(uint64_t random, bool calm) {
-    return calm ? random & ~UINT64_C(0x4444444444444444) : random;
+uint64_t stub_plan(uint64_t random, bool never_throws) {
+    return never_throws ? random & ~UINT64_C(0x4444444444444444) : random;
 }
 
-static LLVMValueRef next_step_of_plan(workshop *shop) {
-    LLVMBuilderRef builder = shop->builder;
-    if (!shop->plan)
-        shop->plan = add_driver_global(shop, "plan", word_constant(shop, 0));
-    LLVMValueRef plan = LLVMBuildLoad2(builder, shop->i64, shop->plan, "plan");
-    LLVMValueRef rotation[] = {plan, plan, word_constant(shop, STEP_BITS)};
-    LLVMValueRef rotate = ir_intrinsic(shop->module, "llvm.fshr", &shop->i64, 1);
-    LLVMBuildStore(builder, ir_build_call(builder, rotate, rotation, 3), shop->plan);
+static LLVMValueRef next_step_of_plan(driver_context *ctx) {
+    LLVMBuilderRef builder = ctx->builder;
+    if (!ctx->plan)
+        ctx->plan = add_driver_global(ctx, "plan", word_constant(ctx, 0));
+    LLVMValueRef plan = LLVMBuildLoad2(builder, ctx->i64, ctx->plan, "plan");
+    LLVMValueRef rotation[] = {plan, plan, word_constant(ctx, STEP_BITS)};
+    LLVMValueRef rotate = ir_intrinsic(ctx->module, "llvm.fshr", &ctx->i64, 1);
+    LLVMBuildStore(builder, ir_build_call(builder, rotate, rotation, 3), ctx->plan);
     return plan;
 }
 
 static LLVMValueRef step_from_arguments(const struct stub *stub) {
-    const workshop *shop = stub->shop;
-    LLVMValueRef sum = word_constant(shop, 1);
+    const driver_context *ctx = stub->ctx;
+    LLVMValueRef sum = word_constant(ctx, 1);
     for (unsigned i = 0; i < LLVMCountParams(stub->function); i++) {
         LLVMValueRef parameter = LLVMGetParam(stub->function, i);
         if (LLVMGetTypeKind(LLVMTypeOf(parameter)) == LLVMIntegerTypeKind)
-            sum =
-                LLVMBuildAdd(shop->builder, sum,
-                             LLVMBuildIntCast2(shop->builder, parameter, shop->i64, false, ""), "");
+            sum = LLVMBuildAdd(ctx->builder, sum,
+                               LLVMBuildIntCast2(ctx->builder, parameter, ctx->i64, false, ""), "");
     }
     return sum;
 }
 
 static LLVMValueRef step_is(const struct stub *stub, unsigned mask, unsigned value) {
-    const workshop *shop = stub->shop;
-    LLVMValueRef bits = LLVMBuildAnd(shop->builder, stub->step, word_constant(shop, mask), "");
-    return LLVMBuildICmp(shop->builder, LLVMIntEQ, bits, word_constant(shop, value), "");
+    const driver_context *ctx = stub->ctx;
+    LLVMValueRef bits = LLVMBuildAnd(ctx->builder, stub->step, word_constant(ctx, mask), "");
+    return LLVMBuildICmp(ctx->builder, LLVMIntEQ, bits, word_constant(ctx, value), "");
 }
 
 // Leaves the builder in a block that runs on that event. Returns the block that follows.
 static LLVMBasicBlockRef begin_event(const struct stub *stub, unsigned event, const char *name) {
-    const workshop *shop = stub->shop;
-    LLVMBasicBlockRef taken = LLVMAppendBasicBlockInContext(shop->context, stub->function, name);
-    LLVMBasicBlockRef next = LLVMAppendBasicBlockInContext(shop->context, stub->function, "next");
-    LLVMBuildCondBr(shop->builder, step_is(stub, EVENT_MASK, event), taken, next);
-    LLVMPositionBuilderAtEnd(shop->builder, taken);
+    const driver_context *ctx = stub->ctx;
+    LLVMBasicBlockRef taken = LLVMAppendBasicBlockInContext(ctx->context, stub->function, name);
+    LLVMBasicBlockRef next = LLVMAppendBasicBlockInContext(ctx->context, stub->function, "next");
+    LLVMBuildCondBr(ctx->builder, step_is(stub, EVENT_MASK, event), taken, next);
+    LLVMPositionBuilderAtEnd(ctx->builder, taken);
     return next;
 }
 
-static void build_throw(workshop *shop) {
-    LLVMValueRef size = word_constant(shop, sizeof(int32_t));
-    LLVMValueRef exception =
-        call_runtime(shop, "__cxa_allocate_exception", shop->pointer, &size, 1);
-    LLVMBuildStore(shop->builder, LLVMConstInt(shop->i32, 7, false), exception);
-    LLVMValueRef type = LLVMGetNamedGlobal(shop->module, "_ZTIi");
+static void build_throw(driver_context *ctx) {
+    LLVMValueRef size = word_constant(ctx, sizeof(int32_t));
+    LLVMValueRef exception = call_runtime(ctx, "__cxa_allocate_exception", ctx->pointer, &size, 1);
+    LLVMBuildStore(ctx->builder, LLVMConstInt(ctx->i32, 7, false), exception);
+    LLVMValueRef type = LLVMGetNamedGlobal(ctx->module, "_ZTIi");
     if (!type) {
-        type = LLVMAddGlobal(shop->module, shop->pointer, "_ZTIi");
+        type = LLVMAddGlobal(ctx->module, ctx->pointer, "_ZTIi");
         LLVMSetGlobalConstant(type, true);
     }
-    LLVMValueRef arguments[] = {exception, type, LLVMConstNull(shop->pointer)};
-    call_runtime(shop, "__cxa_throw", shop->none, arguments, 3);
-    LLVMBuildUnreachable(shop->builder);
-    shop->throws = true;
+    LLVMValueRef arguments[] = {exception, type, LLVMConstNull(ctx->pointer)};
+    call_runtime(ctx, "__cxa_throw", ctx->none, arguments, 3);
+    LLVMBuildUnreachable(ctx->builder);
+    ctx->throws = true;
 }
 
 static void build_no_return(const struct stub *stub) {
-    workshop *shop = stub->shop;
+    driver_context *ctx = stub->ctx;
     if (stub->may.unwind) {
-        build_throw(shop);
+        build_throw(ctx);
         return;
     }
-    LLVMValueRef status = LLVMConstInt(shop->i32, NORETURN_STATUS, false);
+    LLVMValueRef status = LLVMConstInt(ctx->i32, NORETURN_STATUS, false);
     if (stub->may.anything)
-        call_runtime(shop, "exit", shop->none, &status, 1);
-    LLVMBuildUnreachable(shop->builder);
+        call_runtime(ctx, "exit", ctx->none, &status, 1);
+    LLVMBuildUnreachable(ctx->builder);
 }
 
 // The size of a local variable that nothing but callees fills in; else 0.
-static uint64_t unfilled_size(const workshop *shop, LLVMValueRef value) {
+static uint64_t unfilled_size(const driver_context *ctx, LLVMValueRef value) {
     if (!LLVMIsAAllocaInst(value))
         return 0;
     FOR_EACH_USE(use, value) {
@@ -102,25 +100,25 @@ static uint64_t unfilled_size(const workshop *shop, LLVMValueRef value) {
             (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 1) == value))
             return 0;
     }
-    return ir_fixed_size(shop->layout, LLVMGetAllocatedType(value));
+    return ir_fixed_size(ctx->layout, LLVMGetAllocatedType(value));
 }
 
 static uint64_t output_size(const struct stub *stub, unsigned position) {
-    g_autoptr(GArray) sites = call_sites_of(stub->function);
+    g_autoptr(GPtrArray) sites = function_call_sites(stub->function);
     uint64_t size = sites->len ? UINT64_MAX : 0;
     for (unsigned i = 0; i < sites->len; i++) {
-        const struct call_site *site = &g_array_index(sites, struct call_site, i);
-        LLVMValueRef argument = LLVMGetOperand(site->instruction, site->first_argument + position);
-        size = MIN(size, unfilled_size(stub->shop, argument));
+        LLVMValueRef site = sites->pdata[i];
+        LLVMValueRef argument = site_argument(site, position);
+        size = MIN(size, unfilled_size(stub->ctx, argument));
     }
     return size;
 }
 
 static void fill_outputs(struct stub *stub) {
-    const workshop *shop = stub->shop;
+    const driver_context *ctx = stub->ctx;
     for (unsigned i = 0; i < LLVMCountParams(stub->function); i++) {
         LLVMValueRef parameter = LLVMGetParam(stub->function, i);
-        if (LLVMTypeOf(parameter) != shop->pointer)
+        if (LLVMTypeOf(parameter) != ctx->pointer)
             continue;
         struct promises promises = all_promises(stub->function, 1 + i);
         uint64_t size =
@@ -128,17 +126,17 @@ static void fill_outputs(struct stub *stub) {
         if (!size || promises.unwritable)
             continue;
         if (size > FILLED_SIZE_LIMIT)
-            LLVMBuildMemSet(shop->builder, parameter, LLVMConstNull(shop->i8),
-                            word_constant(shop, size), 1);
+            LLVMBuildMemSet(ctx->builder, parameter, LLVMConstNull(ctx->i8),
+                            word_constant(ctx, size), 1);
         else if (stub->may.anything)
             LLVMBuildMemCpy(
-                shop->builder, parameter, 1,
-                add_driver_global(shop, "output",
-                                  draw_contents(&stub->draw, shape_of(shop, parameter), size)),
-                1, word_constant(shop, size));
+                ctx->builder, parameter, 1,
+                add_driver_global(ctx, "output",
+                                  draw_contents(&stub->draw, shape_of(ctx, parameter), size)),
+                1, word_constant(ctx, size));
         else
-            LLVMBuildMemSet(shop->builder, parameter, LLVMConstInt(shop->i8, 1, false),
-                            word_constant(shop, size), 1);
+            LLVMBuildMemSet(ctx->builder, parameter, LLVMConstInt(ctx->i8, 1, false),
+                            word_constant(ctx, size), 1);
     }
 }
 
@@ -146,26 +144,26 @@ static void fill_outputs(struct stub *stub) {
 // for.
 static LLVMValueRef build_fresh_result(struct stub *stub, LLVMTypeRef type,
                                        const struct promises *promises) {
-    workshop *shop = stub->shop;
-    const struct shape *shape = shape_of(shop, stub->function);
+    driver_context *ctx = stub->ctx;
+    const struct shape *shape = shape_of(ctx, stub->function);
     LLVMAttributeRef allocsize = ir_attribute(stub->function, FUNCTION_INDEX, "allocsize");
-    if (type == shop->pointer && stub->may.allocate &&
+    if (type == ctx->pointer && stub->may.allocate &&
         (allocsize || (promises->noalias && !stub->may.anything))) {
-        LLVMValueRef factors[] = {word_constant(shop, MAX(promises->bytes, FILLED_SIZE_LIMIT)),
-                                  word_constant(shop, 1)};
+        LLVMValueRef factors[] = {word_constant(ctx, MAX(promises->bytes, FILLED_SIZE_LIMIT)),
+                                  word_constant(ctx, 1)};
         // The attribute holds the positions of the size and of the count, which may be all ones.
         for (unsigned i = 0; allocsize && i < 2; i++) {
             uint32_t position = LLVMGetEnumAttributeValue(allocsize) >> (i ? 0 : 32);
             if (position < LLVMCountParams(stub->function))
-                factors[i] = LLVMBuildIntCast2(
-                    shop->builder, LLVMGetParam(stub->function, position), shop->i64, false, "");
+                factors[i] = LLVMBuildIntCast2(ctx->builder, LLVMGetParam(stub->function, position),
+                                               ctx->i64, false, "");
         }
-        return call_runtime(shop, "calloc", type, factors, 2);
+        return call_runtime(ctx, "calloc", type, factors, 2);
     }
     const char *allocator = shape ? shape->allocator : NULL;
-    bool on_heap = type == shop->pointer && (promises->noalias || allocator);
+    bool on_heap = type == ctx->pointer && (promises->noalias || allocator);
     if (stub->may.anything && (on_heap || is_reference(type)))
-        return build_heap_copy(shop, draw_buffer(&stub->draw, promises, shape).global, type,
+        return build_heap_copy(ctx, draw_buffer(&stub->draw, promises, shape).global, type,
                                allocator);
     return promises->noalias ? LLVMConstNull(type) : NULL;
 }
@@ -173,55 +171,55 @@ static LLVMValueRef build_fresh_result(struct stub *stub, LLVMTypeRef type,
 static LLVMValueRef build_result(struct stub *stub, LLVMTypeRef type) {
     for (unsigned i = 0; i < LLVMCountParams(stub->function); i++) {
         if (all_promises(stub->function, 1 + i).returned)
-            return LLVMBuildBitCast(stub->shop->builder, LLVMGetParam(stub->function, i), type, "");
+            return LLVMBuildBitCast(stub->ctx->builder, LLVMGetParam(stub->function, i), type, "");
     }
     struct promises promises = all_promises(stub->function, LLVMAttributeReturnIndex);
     LLVMValueRef result = build_fresh_result(stub, type, &promises);
     if (result)
         return result;
-    const struct shape *shape = shape_of(stub->shop, stub->function);
+    const struct shape *shape = shape_of(stub->ctx, stub->function);
     // Zero is among the results wherever it may be, since loops wait for it.
     bool may_be_zero = !promises.nonnull && !promises.has_range && !promises.excluded_classes &&
                        (stub->may.anything || !is_pointer(type));
     promises.nonnull = true;
     result = draw_value(&stub->draw, type, &promises, shape);
     for (unsigned choice = may_be_zero ? 0 : 1; choice < RESULT_MASK; choice++) {
-        stub->draw.tame = choice == 1 ? 100 : 0;
+        stub->draw.small_percent = choice == 1 ? 100 : 0;
         if (choice && is_pointer(type))
             break;
         LLVMValueRef other =
             choice ? draw_value(&stub->draw, type, &promises, shape) : LLVMConstNull(type);
-        result = LLVMBuildSelect(stub->shop->builder, step_is(stub, RESULT_MASK, choice), other,
+        result = LLVMBuildSelect(stub->ctx->builder, step_is(stub, RESULT_MASK, choice), other,
                                  result, "");
     }
     return result;
 }
 
 static void build_body(struct stub *stub) {
-    workshop *shop = stub->shop;
-    LLVMBuilderRef builder = shop->builder;
+    driver_context *ctx = stub->ctx;
+    LLVMBuilderRef builder = ctx->builder;
     LLVMPositionBuilderAtEnd(builder,
-                             LLVMAppendBasicBlockInContext(shop->context, stub->function, "entry"));
+                             LLVMAppendBasicBlockInContext(ctx->context, stub->function, "entry"));
     if (!stub->may.come_back) {
         build_no_return(stub);
         return;
     }
-    stub->step = stub->may.anything ? next_step_of_plan(shop) : step_from_arguments(stub);
+    stub->step = stub->may.anything ? next_step_of_plan(ctx) : step_from_arguments(stub);
     if (stub->may.write_arguments)
         fill_outputs(stub);
     if (stub->may.unwind) {
         LLVMBasicBlockRef next = begin_event(stub, EVENT_THROW, "throw");
-        build_throw(shop);
+        build_throw(ctx);
         LLVMPositionBuilderAtEnd(builder, next);
     }
     if (stub->may.collect) {
         LLVMBasicBlockRef next = begin_event(stub, EVENT_COLLECT, "collect");
-        call_runtime(shop, "dv_gc_collect", shop->none, NULL, 0);
+        call_runtime(ctx, "dv_gc_collect", ctx->none, NULL, 0);
         LLVMBuildBr(builder, next);
         LLVMPositionBuilderAtEnd(builder, next);
     }
     LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(stub->function));
-    if (type == shop->none)
+    if (type == ctx->none)
         LLVMBuildRetVoid(builder);
     else
         LLVMBuildRet(builder, build_result(stub, type));
@@ -241,38 +239,37 @@ static void forget_allocator(LLVMValueRef holder, unsigned parameters) {
 
 static void make_opaque(LLVMValueRef function) {
     forget_allocator(function, LLVMCountParams(function));
-    g_autoptr(GArray) sites = call_sites_of(function);
+    g_autoptr(GPtrArray) sites = function_call_sites(function);
     for (unsigned i = 0; i < sites->len; i++)
-        forget_allocator(g_array_index(sites, struct call_site, i).instruction,
-                         LLVMCountParams(function));
+        forget_allocator(sites->pdata[i], LLVMCountParams(function));
     ir_add_attribute(function, FUNCTION_INDEX, "noinline", 0);
     LLVMSetLinkage(function, LLVMWeakAnyLinkage);
 }
 
-static bool needs_stub(const workshop *shop, LLVMValueRef function) {
+static bool needs_stub(const driver_context *ctx, LLVMValueRef function) {
     LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
     return LLVMIsDeclaration(function) && !g_str_has_prefix(ir_name(function), "llvm.") &&
-           !interpreter_models(ir_name(function)) && (result == shop->none || can_draw(result));
+           !interpreter_models(ir_name(function)) && (result == ctx->none || can_draw(result));
 }
 
-void add_stubs(workshop *shop) {
-    bool has_pads = false, has_collector = module_uses_gc(shop->module);
-    FOR_EACH_FUNCTION(function, shop->module) {
+void add_stubs(driver_context *ctx) {
+    bool has_pads = false, has_collector = module_uses_gc(ctx->module);
+    FOR_EACH_FUNCTION(function, ctx->module) {
         has_pads |= LLVMHasPersonalityFn(function);
-        if (needs_stub(shop, function))
-            g_ptr_array_add(shop->stubs, function);
+        if (needs_stub(ctx, function))
+            g_ptr_array_add(ctx->stubs, function);
     }
-    shop->throws = has_pads || LLVMGetNamedFunction(shop->module, "__cxa_throw");
-    for (unsigned i = 0; i < shop->stubs->len; i++) {
-        LLVMValueRef function = shop->stubs->pdata[i];
+    ctx->throws = has_pads || LLVMGetNamedFunction(ctx->module, "__cxa_throw");
+    for (unsigned i = 0; i < ctx->stubs->len; i++) {
+        LLVMValueRef function = ctx->stubs->pdata[i];
         g_autoptr(GArray) buffers = g_array_new(false, false, sizeof(struct buffer));
-        struct stub stub = {.shop = shop,
+        struct stub stub = {.ctx = ctx,
                             .function = function,
-                            .may = permissions_of(function, indirect_call_of(shop, function)),
-                            .draw = {shop, {g_str_hash(ir_name(function))}, 100, buffers, 0}};
+                            .may = permissions_of(function, indirect_call_of(ctx, function)),
+                            .draw = {ctx, {g_str_hash(ir_name(function))}, 100, buffers, 0}};
         // Without a pad, throwing tests nothing. It still lets the run outlive a `noreturn` call.
         stub.may.unwind &= has_pads || (!stub.may.come_back &&
-                                        !ir_attribute(shop->subject, FUNCTION_INDEX, "nounwind"));
+                                        !ir_attribute(ctx->subject, FUNCTION_INDEX, "nounwind"));
         stub.may.collect &= has_collector;
         build_body(&stub);
         make_opaque(function);

@@ -3,14 +3,14 @@
 
 #include "harness/import/driver/driver_context.h"
 
-// Gives each external global contents, and fills shop->inputs and shop->outputs.
-void define_globals(workshop *shop);
+// Gives each external global contents, and fills ctx->inputs and ctx->outputs.
+void define_globals(driver_context *ctx);
 
-// Gives each declared function a body, and fills shop->stubs. The bodies are `weak`, so that the
+// Gives each declared function a body, and fills ctx->stubs. The bodies are `weak`, so that the
 // optimizer knows no more of them than it did of the declarations. Each call takes the next four
-// bits of shop->plan, which choose its result and whether it throws or collects. A stub that may
+// bits of ctx->plan, which choose its result and whether it throws or collects. A stub that may
 // not touch memory takes those bits from its arguments.
-void add_stubs(workshop *shop);
+void add_stubs(driver_context *ctx);
 
-// A value for shop->plan. Under a calm one, no stub throws.
-uint64_t stub_plan(uint64_t random, bool calm);
+// A value for ctx->plan. It seeds what the stubs return.
+uint64_t stub_plan(uint64_t random, bool never_throws);

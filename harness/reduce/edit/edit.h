@@ -1,5 +1,6 @@
-// A private copy of the best case, and the tools that steps change it with. An edit need not be
-// valid or keep the program's meaning: candidates are verified, interpreted and checked afterwards.
+// A copy of the smallest failing case so far, and the helpers that reduction steps edit it with. An
+// edit need not be valid or keep the program's meaning: it is verified, interpreted and checked
+// afterwards.
 #pragma once
 
 #include "ir/case/case.h"

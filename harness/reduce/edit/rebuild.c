@@ -1,7 +1,7 @@
 // Builds one instruction again with changed types, for retype.c.
 #include "harness/reduce/edit/print.h"
 #include "harness/reduce/edit/retype.h"
-#include "harness/reduce/edit/signatures.h"
+#include "ir/call_site.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
@@ -104,12 +104,13 @@ static LLVMValueRef rebuild_call(const struct retyping *retyping, LLVMValueRef o
         build_print(work, operand(retyping, old, 1));
         return LLVMGetPreviousInstruction(old);
     }
-    LLVMValueRef target = call_target(old);
+    LLVMValueRef target = site_target(old);
     bool fixed = LLVMIsAInlineAsm(target) || (LLVMIsAFunction(target) && keeps_signature(target));
     g_autoptr(call_plan) plan = call_plan_read(old);
     for (unsigned i = 0; i < plan->arguments->len; i++) {
         struct call_argument *argument = &g_array_index(plan->arguments, struct call_argument, i);
-        bool own = i >= first_argument(old) && i < first_argument(old) + call_argument_count(old);
+        bool own = i >= site_argument_operand(old, 0) &&
+                   i < site_argument_operand(old, site_argument_count(old));
         argument->value = own && !fixed ? changed_value(retyping, argument->value)
                                         : fixed_argument(retyping, argument->value);
         if (!argument->value)

@@ -33,31 +33,32 @@ static void collect_of_functions(edit *work) {
 }
 
 // Both ends of a call must agree on attributes such as byval and swifterror.
-static void drop_from_kin(edit *work, const struct site *sites, unsigned count) {
+static void drop_from_group(edit *work, const struct site *sites, unsigned count) {
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, sites->value);
-    const GPtrArray *kin = alone;
-    const GPtrArray *kins =
-        work->memory->len ? work->memory->pdata[0] : all_kin(work, KIN_BY_PARAMETERS);
-    for (unsigned i = 0; i < kins->len; i++) {
-        if (g_ptr_array_find(kins->pdata[i], sites->value, NULL))
-            kin = kins->pdata[i];
+    const GPtrArray *group = alone;
+    const GPtrArray *groups =
+        work->memory->len ? work->memory->pdata[0] : editable_groups(work, SHARE_PARAMETERS);
+    for (unsigned i = 0; i < groups->len; i++) {
+        if (g_ptr_array_find(groups->pdata[i], sites->value, NULL))
+            group = groups->pdata[i];
     }
-    for (unsigned at = 0; at < kin->len; at++) {
-        LLVMValueRef member = kin->pdata[at];
+    for (unsigned at = 0; at < group->len; at++) {
+        LLVMValueRef member = group->pdata[at];
         for (unsigned i = 0; i < count; i++) {
             unsigned index = sites[i].index;
             if (index == FUNCTION_INDEX && LLVMIsAFunction(member) && member != sites->value)
                 continue;
             bool on_parameter = index != FUNCTION_INDEX && index != LLVMAttributeReturnIndex;
-            ir_detach_attribute(member, on_parameter ? index + first_argument(member) : index,
+            ir_detach_attribute(member,
+                                on_parameter ? member_attribute_index(member, index - 1) : index,
                                 sites[i].detail);
         }
     }
 }
 
 const struct step step_attributes = {"dropping attributes", 0, collect_of_functions,
-                                     .apply_group = drop_from_kin};
+                                     .apply_group = drop_from_group};
 
 static void collect_of_calls(edit *work) {
     g_autoptr(GPtrArray) all = edit_instructions(work);

@@ -3,24 +3,24 @@
 #include "harness/reduce/steps/step.h"
 
 static void collect_to(edit *work, unsigned convention, bool (*applies)(unsigned convention)) {
-    const GPtrArray *kins = all_kin(work, KIN_BY_RESULT);
-    for (unsigned i = 0; i < kins->len; i++) {
-        GPtrArray *kin = kins->pdata[i];
+    const GPtrArray *groups = editable_groups(work, SHARE_EVERYTHING);
+    for (unsigned i = 0; i < groups->len; i++) {
+        GPtrArray *group = groups->pdata[i];
         bool found = false;
-        for (unsigned at = 0; at < kin->len; at++)
-            found = found || applies(member_convention(kin->pdata[at]));
+        for (unsigned at = 0; at < group->len; at++)
+            found = found || applies(member_convention(group->pdata[at]));
         if (found)
-            ADD_SITE(work, .index = convention, .detail = kin);
+            ADD_SITE(work, .index = convention, .detail = group);
     }
 }
 
 static void apply(G_GNUC_UNUSED edit *work, const struct site *site) {
-    const GPtrArray *kin = site->detail;
-    for (unsigned i = 0; i < kin->len; i++) {
-        if (LLVMIsAFunction(kin->pdata[i]))
-            LLVMSetFunctionCallConv(kin->pdata[i], site->index);
+    const GPtrArray *group = site->detail;
+    for (unsigned i = 0; i < group->len; i++) {
+        if (LLVMIsAFunction(group->pdata[i]))
+            LLVMSetFunctionCallConv(group->pdata[i], site->index);
         else
-            LLVMSetInstructionCallConv(kin->pdata[i], site->index);
+            LLVMSetInstructionCallConv(group->pdata[i], site->index);
     }
 }
 

@@ -49,34 +49,34 @@ static void load_value(edit *work, const struct site *site) {
 const struct step step_to_opaque = {"replacing computations by volatile loads", READS_TRACE,
                                     collect_loads, .apply = load_value};
 
-static unsigned count_functions(const GPtrArray *kin) {
+static unsigned count_functions(const GPtrArray *group) {
     unsigned count = 0;
-    while (count < kin->len && LLVMIsAFunction(kin->pdata[count]))
+    while (count < group->len && LLVMIsAFunction(group->pdata[count]))
         count++;
     return count;
 }
 
 static void collect_parameters(edit *work) {
-    const GPtrArray *kins = all_kin(work, KIN_BY_PARAMETERS);
-    g_autoptr(GHashTable) kin_of = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < kins->len; i++) {
-        GPtrArray *kin = kins->pdata[i];
-        if (count_functions(kin) == 1)
-            g_hash_table_insert(kin_of, kin->pdata[0], kin);
+    const GPtrArray *groups = editable_groups(work, SHARE_PARAMETERS);
+    g_autoptr(GHashTable) group_of = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < groups->len; i++) {
+        GPtrArray *group = groups->pdata[i];
+        if (count_functions(group) == 1)
+            g_hash_table_insert(group_of, group->pdata[0], group);
     }
     g_autoptr(GPtrArray) all = edit_instructions(work);
     for (unsigned i = 0; i < all->len; i++) {
-        GPtrArray *kin = g_hash_table_lookup(kin_of, ir_function_of(all->pdata[i]));
-        LLVMValueRef value = kin ? hidden_value(work, all->pdata[i]) : NULL;
+        GPtrArray *group = g_hash_table_lookup(group_of, ir_function_of(all->pdata[i]));
+        LLVMValueRef value = group ? hidden_value(work, all->pdata[i]) : NULL;
         // Another call would be rebuilt under the site.
-        if (value && !g_ptr_array_find(kin, all->pdata[i], NULL))
-            ADD_SITE(work, .value = all->pdata[i], .with = value, .detail = kin);
+        if (value && !g_ptr_array_find(group, all->pdata[i], NULL))
+            ADD_SITE(work, .value = all->pdata[i], .with = value, .detail = group);
     }
 }
 
 static void pass_value(edit *work, const struct site *site) {
-    const GPtrArray *kin = site->detail;
-    LLVMTypeRef old = member_signature(kin->pdata[0]);
+    const GPtrArray *group = site->detail;
+    LLVMTypeRef old = member_signature(group->pdata[0]);
     unsigned count = LLVMCountParamTypes(old);
     g_autofree LLVMTypeRef *types = g_new(LLVMTypeRef, count + 1);
     g_autofree int *origins = g_new(int, count + 1);
@@ -88,15 +88,15 @@ static void pass_value(edit *work, const struct site *site) {
     LLVMTypeRef signature =
         LLVMFunctionType(LLVMGetReturnType(old), types, count + 1, LLVMIsFunctionVarArg(old));
 
-    for (unsigned i = 1; i < kin->len; i++) {
-        LLVMValueRef call = kin->pdata[i];
+    for (unsigned i = 1; i < group->len; i++) {
+        LLVMValueRef call = group->pdata[i];
         if (member_signature(call) != old)
             continue;
-        g_autoptr(call_plan) plan = call_plan_read(call);
-        call_plan_insert_argument(plan, first_argument(call) + count, site->with);
+        g_autoptr(call_plan) plan = site_read(call);
+        call_plan_insert_argument(plan, count, site->with);
         call_change_signature(call, plan, signature);
     }
-    LLVMValueRef function = function_retype(kin->pdata[0], signature, origins);
+    LLVMValueRef function = function_retype(group->pdata[0], signature, origins);
     edit_remove(work, site->value, LLVMGetParam(function, count));
 }
 

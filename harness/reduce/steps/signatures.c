@@ -1,4 +1,4 @@
-// Drops results, parameters and variadic arguments. A site's `detail` is a kin (kin.h).
+// Drops results, parameters and variadic arguments. A site's `detail` is one of editable_groups.
 #include "harness/reduce/edit/signatures.h"
 #include "harness/reduce/edit/print.h"
 #include "harness/reduce/steps/step.h"
@@ -19,8 +19,8 @@ static GPtrArray *parameter_types(LLVMTypeRef signature) {
 static void change_member(LLVMValueRef member, LLVMTypeRef signature, unsigned first,
                           unsigned dropped) {
     if (!LLVMIsAFunction(member)) {
-        g_autoptr(call_plan) plan = call_plan_read(member);
-        g_array_remove_range(plan->arguments, first_argument(member) + first, dropped);
+        g_autoptr(call_plan) plan = site_read(member);
+        g_array_remove_range(plan->arguments, first, dropped);
         call_change_signature(member, plan, signature);
         return;
     }
@@ -37,35 +37,35 @@ static void change_member(LLVMValueRef member, LLVMTypeRef signature, unsigned f
 }
 
 static void collect_parameters(edit *work) {
-    const GPtrArray *kins = all_kin(work, KIN_BY_PARAMETERS);
-    for (unsigned i = 0; i < kins->len; i++) {
-        GPtrArray *kin = kins->pdata[i];
-        for (unsigned index = LLVMCountParamTypes(member_signature(kin->pdata[0])); index--;)
-            ADD_SITE(work, .value = kin->pdata[0], .index = index, .detail = kin);
+    const GPtrArray *groups = editable_groups(work, SHARE_PARAMETERS);
+    for (unsigned i = 0; i < groups->len; i++) {
+        GPtrArray *group = groups->pdata[i];
+        for (unsigned index = LLVMCountParamTypes(member_signature(group->pdata[0])); index--;)
+            ADD_SITE(work, .value = group->pdata[0], .index = index, .detail = group);
     }
 }
 
 static void fix_parameter(edit *work, const struct site *site) {
-    const GPtrArray *kin = site->detail;
-    for (unsigned i = 0; i < kin->len && LLVMIsAFunction(kin->pdata[i]); i++) {
-        if (site->index >= LLVMCountParams(kin->pdata[i]))
+    const GPtrArray *group = site->detail;
+    for (unsigned i = 0; i < group->len && LLVMIsAFunction(group->pdata[i]); i++) {
+        if (site->index >= LLVMCountParams(group->pdata[i]))
             continue;
-        LLVMValueRef parameter = LLVMGetParam(kin->pdata[i], site->index);
+        LLVMValueRef parameter = LLVMGetParam(group->pdata[i], site->index);
         if (has_zero(LLVMTypeOf(parameter)))
             LLVMReplaceAllUsesWith(parameter, edit_seen_or_zero(work, parameter));
     }
 }
 
 static void drop_parameters(G_GNUC_UNUSED edit *work, const struct site *sites, unsigned count) {
-    const GPtrArray *kin = sites->detail;
+    const GPtrArray *group = sites->detail;
     unsigned first = sites[count - 1].index;
-    for (unsigned i = 0; i < kin->len; i++) {
-        LLVMTypeRef old = member_signature(kin->pdata[i]);
+    for (unsigned i = 0; i < group->len; i++) {
+        LLVMTypeRef old = member_signature(group->pdata[i]);
         g_autoptr(GPtrArray) types = parameter_types(old);
         if (first + count > types->len)
             continue;
         g_ptr_array_remove_range(types, first, count);
-        change_member(kin->pdata[i],
+        change_member(group->pdata[i],
                       LLVMFunctionType(LLVMGetReturnType(old), (LLVMTypeRef *)types->pdata,
                                        types->len, LLVMIsFunctionVarArg(old)),
                       first, count);
@@ -76,18 +76,18 @@ const struct step step_parameters = {"dropping parameters", READS_TRACE, collect
                                      .apply = fix_parameter, .apply_group = drop_parameters};
 
 static void collect_results(edit *work) {
-    const GPtrArray *kins = all_kin(work, KIN_BY_RESULT);
-    for (unsigned i = 0; i < kins->len; i++) {
-        GPtrArray *kin = kins->pdata[i];
-        if (has_zero(LLVMGetReturnType(member_signature(kin->pdata[0]))))
-            ADD_SITE(work, .value = kin->pdata[0], .detail = kin);
+    const GPtrArray *groups = editable_groups(work, SHARE_EVERYTHING);
+    for (unsigned i = 0; i < groups->len; i++) {
+        GPtrArray *group = groups->pdata[i];
+        if (has_zero(LLVMGetReturnType(member_signature(group->pdata[0]))))
+            ADD_SITE(work, .value = group->pdata[0], .detail = group);
     }
 }
 
 static void fix_results(edit *work, const struct site *site) {
-    const GPtrArray *kin = site->detail;
-    for (unsigned i = 0; i < kin->len; i++) {
-        LLVMValueRef call = kin->pdata[i];
+    const GPtrArray *group = site->detail;
+    for (unsigned i = 0; i < group->len; i++) {
+        LLVMValueRef call = group->pdata[i];
         if (ir_is_statepoint(call)) {
             g_autoptr(GPtrArray) projections = statepoint_projections(call);
             for (unsigned at = 0; at < projections->len; at++) {
@@ -115,13 +115,13 @@ static void return_nothing(edit *work, LLVMValueRef function) {
 }
 
 static void drop_result(edit *work, const struct site *sites, G_GNUC_UNUSED unsigned count) {
-    const GPtrArray *kin = sites->detail;
-    for (unsigned i = 0; i < kin->len; i++) {
-        LLVMTypeRef old = member_signature(kin->pdata[i]);
+    const GPtrArray *group = sites->detail;
+    for (unsigned i = 0; i < group->len; i++) {
+        LLVMTypeRef old = member_signature(group->pdata[i]);
         g_autoptr(GPtrArray) types = parameter_types(old);
-        if (LLVMIsAFunction(kin->pdata[i]))
-            return_nothing(work, kin->pdata[i]);
-        change_member(kin->pdata[i],
+        if (LLVMIsAFunction(group->pdata[i]))
+            return_nothing(work, group->pdata[i]);
+        change_member(group->pdata[i],
                       LLVMFunctionType(LLVMVoidTypeInContext(work->context),
                                        (LLVMTypeRef *)types->pdata, types->len,
                                        LLVMIsFunctionVarArg(old)),
@@ -138,7 +138,7 @@ static void collect_extra_arguments(edit *work) {
         LLVMValueRef call = all->pdata[i];
         if (!ir_is_call(call) || (is_output(call) && work->must_run))
             continue;
-        for (unsigned index = call_argument_count(call);
+        for (unsigned index = site_argument_count(call);
              index-- > LLVMCountParamTypes(member_signature(call));)
             ADD_SITE(work, .value = call, .index = index);
     }
@@ -154,28 +154,28 @@ const struct step step_extra_arguments = {"dropping variadic arguments", 0, coll
 
 // A va_arg can go only together with the argument that it reads: the `index`th extra one.
 static void collect_va_args(edit *work) {
-    const GPtrArray *kins = all_kin(work, KIN_BY_PARAMETERS);
-    for (unsigned i = 0; i < kins->len; i++) {
-        GPtrArray *kin = kins->pdata[i];
-        LLVMValueRef function = kin->pdata[0];
+    const GPtrArray *groups = editable_groups(work, SHARE_PARAMETERS);
+    for (unsigned i = 0; i < groups->len; i++) {
+        GPtrArray *group = groups->pdata[i];
+        LLVMValueRef function = group->pdata[0];
         if (!LLVMIsAFunction(function) || !LLVMIsFunctionVarArg(member_signature(function)))
             continue;
         unsigned index = LLVMCountParams(function);
         FOR_EACH_BLOCK(block, function) {
             FOR_EACH_INSTRUCTION(it, block) {
                 if (LLVMIsAVAArgInst(it))
-                    ADD_SITE(work, .value = it, .index = index++, .detail = kin);
+                    ADD_SITE(work, .value = it, .index = index++, .detail = group);
             }
         }
     }
 }
 
 static void drop_va_arg(edit *work, const struct site *site) {
-    const GPtrArray *kin = site->detail;
+    const GPtrArray *group = site->detail;
     edit_remove(work, site->value, edit_seen(work, site->value));
-    for (unsigned i = 0; i < kin->len; i++) {
-        LLVMValueRef call = kin->pdata[i];
-        if (ir_is_call(call) && site->index < call_argument_count(call))
+    for (unsigned i = 0; i < group->len; i++) {
+        LLVMValueRef call = group->pdata[i];
+        if (ir_is_call(call) && site->index < site_argument_count(call))
             change_member(call, member_signature(call), site->index, 1);
     }
 }
@@ -184,30 +184,30 @@ const struct step step_va_arg_with_argument = {
     "dropping variadic arguments", READS_TRACE | ONE_SITE, collect_va_args, .apply = drop_va_arg};
 
 static void collect_variadics(edit *work) {
-    const GPtrArray *kins = all_kin(work, KIN_BY_PARAMETERS);
-    for (unsigned i = 0; i < kins->len; i++) {
-        GPtrArray *kin = kins->pdata[i];
-        if (LLVMIsFunctionVarArg(member_signature(kin->pdata[0])))
-            ADD_SITE(work, .value = kin->pdata[0], .detail = kin);
+    const GPtrArray *groups = editable_groups(work, SHARE_PARAMETERS);
+    for (unsigned i = 0; i < groups->len; i++) {
+        GPtrArray *group = groups->pdata[i];
+        if (LLVMIsFunctionVarArg(member_signature(group->pdata[0])))
+            ADD_SITE(work, .value = group->pdata[0], .detail = group);
     }
 }
 
 static bool passes_exactly(LLVMValueRef call, const GPtrArray *types) {
-    bool same = call_argument_count(call) == types->len;
+    bool same = site_argument_count(call) == types->len;
     for (unsigned i = 0; same && i < types->len; i++)
-        same = LLVMTypeOf(LLVMGetOperand(call, first_argument(call) + i)) == types->pdata[i];
+        same = LLVMTypeOf(site_argument(call, i)) == types->pdata[i];
     return same;
 }
 
 // What one call passes becomes the parameters, if all the others pass the same.
 static void make_fixed(edit *work, const struct site *site) {
-    const GPtrArray *kin = site->detail;
-    LLVMValueRef last = kin->pdata[kin->len - 1];
+    const GPtrArray *group = site->detail;
+    LLVMValueRef last = group->pdata[group->len - 1];
     g_autoptr(GPtrArray) types = parameter_types(member_signature(last));
-    while (ir_is_call(last) && types->len < call_argument_count(last))
-        g_ptr_array_add(types, LLVMTypeOf(LLVMGetOperand(last, first_argument(last) + types->len)));
-    for (unsigned i = 0; i < kin->len && !work->abandoned; i++) {
-        LLVMValueRef member = kin->pdata[i];
+    while (ir_is_call(last) && types->len < site_argument_count(last))
+        g_ptr_array_add(types, LLVMTypeOf(site_argument(last, types->len)));
+    for (unsigned i = 0; i < group->len && !work->abandoned; i++) {
+        LLVMValueRef member = group->pdata[i];
         work->abandoned = ir_is_call(member) && !passes_exactly(member, types);
         if (!work->abandoned)
             change_member(member,

@@ -1,8 +1,8 @@
 // Simplifies statepoints and operand bundles.
 #include "ir/statepoints.h"
-#include "harness/reduce/edit/signatures.h"
 #include "harness/reduce/steps/step.h"
 #include "ir/attributes.h"
+#include "ir/call_site.h"
 #include "ir/instructions.h"
 #include "support/words.h"
 
@@ -17,11 +17,7 @@ static void collect_statepoints(edit *work) {
 }
 
 static LLVMValueRef build_wrapped_call(edit *work, LLVMValueRef statepoint) {
-    g_autoptr(call_plan) plan = call_plan_read(statepoint);
-    plan->type = member_signature(statepoint);
-    plan->callee = call_target(statepoint);
-    g_array_set_size(plan->arguments, STATEPOINT_FIRST_ARGUMENT + call_argument_count(statepoint));
-    g_array_remove_range(plan->arguments, 0, STATEPOINT_FIRST_ARGUMENT);
+    g_autoptr(call_plan) plan = site_read(statepoint);
     g_array_set_size(plan->bundles, 0);
     LLVMPositionBuilderBefore(work->builder, statepoint);
     return call_plan_build(plan, work->builder);

@@ -1,5 +1,6 @@
-// A step is one way to make a case simpler: "where does it apply?" and "apply it there". The search
-// applies it to runs of neighbouring sites, longer after a success and shorter after a failure.
+// A step is one way to simplify a case. It lists the sites where it applies, and applies itself to
+// some. The search tries several neighbouring sites at once: more after a success, fewer after a
+// failure.
 #pragma once
 
 #include "harness/reduce/edit/edit.h"

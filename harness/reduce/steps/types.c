@@ -126,7 +126,7 @@ static bool may_become(LLVMTypeRef from, LLVMTypeRef to, unsigned rank) {
 // The verifier lets an intrinsic have types that no back end is meant to support, and on those it
 // fails in the same words as on a real omission. So a compiler's failure keeps them all. Wrong code
 // keeps those of the intrinsics that stand for C functions with a `long` result.
-static bool pins_its_types(const edit *work, LLVMValueRef function) {
+static bool has_fixed_types(const edit *work, LLVMValueRef function) {
     const char *name = ir_name(function);
     if (!LLVMGetIntrinsicID(function) || keeps_signature(function) ||
         word_is_among(name, "llvm.experimental.gc.* llvm.mem*"))
@@ -137,7 +137,7 @@ static bool pins_its_types(const edit *work, LLVMValueRef function) {
 static GPtrArray *pinned_types(const edit *work) {
     GPtrArray *types = g_ptr_array_new();
     FOR_EACH_FUNCTION(function, work->module) {
-        if (pins_its_types(work, function))
+        if (has_fixed_types(work, function))
             add_types_of_function(types, function);
     }
     return types;

@@ -2,7 +2,8 @@
 
 #include "mutators/toolkit/calls/conventions.h"
 
-LLVMTypeRef random_result_type(mutation *m) {
+// Void, or a payload.
+static LLVMTypeRef random_result_type(mutation *m) {
     return rng_percent(m->rng, 25) ? LLVMVoidTypeInContext(m->context) : random_payload_type(m);
 }
 

@@ -1,11 +1,8 @@
 // New functions with random signatures, and calls to them.
 #pragma once
 
+#include "mutators/toolkit/calls/own_code.h"
 #include "mutators/toolkit/calls/payload.h"
-#include "mutators/toolkit/calls/site.h"
-
-// Void, or a payload.
-LLVMTypeRef random_result_type(mutation *m);
 
 // Defines a function that observes its arguments and returns a payload, and calls it before
 // `position`. The caller observes the result. Returns the call.

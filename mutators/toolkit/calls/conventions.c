@@ -1,7 +1,7 @@
 #include "mutators/toolkit/calls/conventions.h"
 
 #include "ir/case/features.h"
-#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/calls/own_code.h"
 
 enum allowance {
     VARARGS = 1 << 0,

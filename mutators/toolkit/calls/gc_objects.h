@@ -13,7 +13,7 @@ LLVMTypeRef reference_type(const mutation *m);
 LLVMValueRef new_object(mutation *m);
 
 // A reference that the place may use and that has a word behind it, or NULL. It may be from before
-// a statepoint: settle relocates it.
+// a statepoint: fix_up_calls relocates it.
 LLVMValueRef pick_object(mutation *m);
 
 // One of those, or a new object.

@@ -3,95 +3,53 @@
 
 #include "mutators/toolkit/calls/conventions.h"
 
-void group_free(group *members) {
-    g_ptr_array_unref(members->functions);
-    g_ptr_array_unref(members->sites);
-    g_free(members);
-}
-
-enum exposure { CALLED_BY_NAME, ADDRESS_TAKEN, HANDED_OUTSIDE };
-
-static enum exposure exposure_of(LLVMValueRef function) {
-    enum exposure exposure = CALLED_BY_NAME;
+static bool is_handed_outside(LLVMValueRef function) {
     FOR_EACH_USE(use, function) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (is_site(user) && LLVMGetOperandUse(user, site_target_operand(user)) == use)
-            continue;
-        if (LLVMIsAFunction(user) || LLVMIsABlockAddress(user) ||
-            (is_site(user) && !is_own_site(user)))
-            return HANDED_OUTSIDE;
-        exposure = ADDRESS_TAKEN;
+        if (!is_callee_use(use) && (LLVMIsAFunction(user) || LLVMIsABlockAddress(user) ||
+                                    (is_site(user) && !is_own_site(user))))
+            return true;
     }
-    return exposure;
+    return false;
 }
 
-static bool signature_matches(LLVMValueRef site, LLVMValueRef function) {
-    return site_type(site) == LLVMGlobalGetValueType(function) &&
-           LLVMGetInstructionCallConv(site) == LLVMGetFunctionCallConv(function);
-}
-
-static bool may_call(LLVMValueRef site, LLVMValueRef function) {
-    if (LLVMIsAFunction(site_target(site)))
-        return site_target(site) == function;
-    return signature_matches(site, function) && exposure_of(function) != CALLED_BY_NAME;
-}
-
-static void add_once(GPtrArray *set, void *member) {
-    if (!g_ptr_array_find(set, member, NULL))
-        g_ptr_array_add(set, member);
-}
-
-static void add_site(group *members, LLVMValueRef site) {
-    add_once(members->sites, site);
-    FOR_EACH_FUNCTION(callee, ir_module_of(site)) {
-        if (may_call(site, callee))
-            add_once(members->functions, callee);
+static bool has_signature_of_an_intrinsic(LLVMValueRef site) {
+    FOR_EACH_FUNCTION(function, ir_module_of(site)) {
+        if (g_str_has_prefix(ir_name(function), "llvm.") && LLVMGetFirstUse(function) &&
+            site_matches(site, function))
+            return true;
     }
+    return false;
 }
 
-static bool add_neighbours(group *members, LLVMValueRef function, const GPtrArray *sites,
-                           enum shared_part shared) {
-    if (!is_own_function(function) || exposure_of(function) == HANDED_OUTSIDE)
-        return false;
-    const bool joins_tails =
-        shared == SHARE_EVERYTHING || !pops_arguments(LLVMGetFunctionCallConv(function));
-    for (unsigned i = 0; i < sites->len; i++) {
-        LLVMValueRef site = sites->pdata[i];
-        const bool joined = joins_tails && ir_is_musttail(site);
-        if (may_call(site, function)) {
-            if (!signature_matches(site, function))
-                return false;
-            add_site(members, site);
-            if (joined)
-                add_once(members->functions, ir_function_of(site));
-        } else if (joined && ir_function_of(site) == function) {
-            add_site(members, site);
-        }
-    }
-    return true;
+static bool can_edit_site(LLVMValueRef site) {
+    return LLVMIsAFunction(site_target(site)) ? site_matches(site, site_target(site))
+                                              : !has_signature_of_an_intrinsic(site);
 }
 
-group *group_of(LLVMValueRef function, enum shared_part shared) {
-    g_autoptr(group) members = g_new(group, 1);
-    *members = (group){g_ptr_array_new(), g_ptr_array_new()};
-    g_autoptr(GPtrArray) sites = all_sites(LLVMGetGlobalParent(function), NULL);
-    g_ptr_array_add(members->functions, function);
+signature_group *group_of(LLVMValueRef function, enum shared_part shared) {
+    g_autoptr(signature_group) members = signature_group_of(function, shared);
     for (unsigned i = 0; i < members->functions->len; i++) {
-        if (!add_neighbours(members, members->functions->pdata[i], sites, shared))
+        LLVMValueRef member = members->functions->pdata[i];
+        if (!is_own_function(member) || is_handed_outside(member))
+            return NULL;
+    }
+    for (unsigned i = 0; i < members->sites->len; i++) {
+        if (!can_edit_site(members->sites->pdata[i]))
             return NULL;
     }
     return g_steal_pointer(&members);
 }
 
-group *group_called_by(LLVMValueRef site, enum shared_part shared) {
+signature_group *group_called_by(LLVMValueRef site, enum shared_part shared) {
     FOR_EACH_FUNCTION(callee, ir_module_of(site)) {
-        if (may_call(site, callee))
+        if (site_may_call(site, callee))
             return group_of(callee, shared);
     }
     return NULL;
 }
 
-bool group_has_musttail(const group *members) {
+bool group_has_musttail(const signature_group *members) {
     for (unsigned i = 0; i < members->sites->len; i++) {
         if (ir_is_musttail(members->sites->pdata[i]))
             return true;
@@ -99,14 +57,15 @@ bool group_has_musttail(const group *members) {
     return false;
 }
 
-void group_set_convention(const group *members, unsigned convention) {
+void group_set_convention(const signature_group *members, unsigned convention) {
     for (unsigned i = 0; i < members->functions->len; i++)
         LLVMSetFunctionCallConv(members->functions->pdata[i], convention);
     for (unsigned i = 0; i < members->sites->len; i++)
         LLVMSetInstructionCallConv(members->sites->pdata[i], convention);
 }
 
-void group_add_attribute(const group *members, unsigned index, LLVMAttributeRef attribute) {
+void group_add_attribute(const signature_group *members, unsigned index,
+                         LLVMAttributeRef attribute) {
     for (unsigned i = 0; i < members->functions->len; i++)
         ir_attach_attribute(members->functions->pdata[i], index, attribute);
     for (unsigned i = 0; i < members->sites->len; i++) {
@@ -135,19 +94,19 @@ unsigned random_parameter_position(mutation *m, LLVMValueRef function) {
 GPtrArray *sites_calling(LLVMValueRef function) {
     GPtrArray *sites = all_sites(LLVMGetGlobalParent(function), NULL);
     for (unsigned i = sites->len; i-- > 0;) {
-        if (!may_call(sites->pdata[i], function))
+        if (!site_may_call(sites->pdata[i], function))
             g_ptr_array_remove_index(sites, i);
     }
     return sites;
 }
 
-void group_add_flag(const group *members, unsigned index, const char *attribute) {
+void group_add_flag(const signature_group *members, unsigned index, const char *attribute) {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(group_leader(members)));
     group_add_attribute(members, index,
                         LLVMCreateEnumAttribute(context, ir_attribute_kind(attribute), 0));
 }
 
-void group_pass_byval(const group *members, unsigned position, LLVMTypeRef type,
+void group_pass_byval(const signature_group *members, unsigned position, LLVMTypeRef type,
                       unsigned alignment) {
     LLVMContextRef context = LLVMGetTypeContext(type);
     group_add_attribute(members, position + 1,

@@ -1,38 +1,30 @@
-// Functions that must keep one signature, with every site that calls them, and edits to that
-// signature. An edit leaves the group up to date and the place anywhere.
+// Edits to the signature that a group of functions and calls shares (ir/signature_group.h). An edit
+// keeps the group's lists up to date, and may move the builder anywhere.
 #pragma once
 
+#include "ir/signature_group.h"
+#include "mutators/toolkit/calls/own_code.h"
 #include "mutators/toolkit/calls/payload.h"
-#include "mutators/toolkit/calls/site.h"
 
-typedef struct group {
-    GPtrArray *functions, *sites;
-} group;
-
-// Where the callee pops its arguments, the two ends of a musttail call may differ in them.
-enum shared_part { SHARE_PARAMETERS, SHARE_EVERYTHING };
-
-// Joins the functions that one indirect call may reach, and the two ends of musttail calls. NULL
-// where code outside the module may call one of them, or a site disagrees with its callee.
-group *group_of(LLVMValueRef function, enum shared_part shared);
+// The function's group. NULL where code outside the module may call one of its functions, or a site
+// disagrees with its callee.
+signature_group *group_of(LLVMValueRef function, enum shared_part shared);
 
 // The group that an own site calls.
-group *group_called_by(LLVMValueRef site, enum shared_part shared);
+signature_group *group_called_by(LLVMValueRef site, enum shared_part shared);
 
-void group_free(group *members);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(group, group_free)
-
-static inline LLVMValueRef group_leader(const group *members) {
+static inline LLVMValueRef group_leader(const signature_group *members) {
     return members->functions->pdata[0];
 }
 
-bool group_has_musttail(const group *members);
-void group_set_convention(const group *members, unsigned convention);
+bool group_has_musttail(const signature_group *members);
+void group_set_convention(const signature_group *members, unsigned convention);
 
 // On a parameter, or on the result for LLVMAttributeReturnIndex, at both ends of every call.
-void group_add_attribute(const group *members, unsigned index, LLVMAttributeRef attribute);
-void group_add_flag(const group *members, unsigned index, const char *attribute);
-void group_pass_byval(const group *members, unsigned position, LLVMTypeRef type,
+void group_add_attribute(const signature_group *members, unsigned index,
+                         LLVMAttributeRef attribute);
+void group_add_flag(const signature_group *members, unsigned index, const char *attribute);
+void group_pass_byval(const signature_group *members, unsigned position, LLVMTypeRef type,
                       unsigned alignment);
 
 // Replaces `removed` parameters from `position` on with `added` new ones.
@@ -56,7 +48,7 @@ struct parameter_edit {
     void *context;
 };
 
-void group_edit_parameters(mutation *m, group *members, struct parameter_edit *edit);
+void group_edit_parameters(mutation *m, signature_group *members, struct parameter_edit *edit);
 
 struct result_edit {
     LLVMTypeRef type;
@@ -72,10 +64,10 @@ struct result_edit {
 };
 
 // A musttail call hands the new result on untouched.
-void group_edit_result(mutation *m, group *members, struct result_edit *edit);
+void group_edit_result(mutation *m, signature_group *members, struct result_edit *edit);
 
 // Returns the result through a new first parameter. False where the type cannot live in memory.
-bool group_return_in_memory(mutation *m, group *members, bool as_sret);
+bool group_return_in_memory(mutation *m, signature_group *members, bool as_sret);
 
 // The position of the parameter that has the attribute, or -1.
 int parameter_with(LLVMValueRef function, const char *attribute);

@@ -1,5 +1,5 @@
-// Values made to cross a call, and the code that shows whether they arrived intact. A payload is
-// plain data, a pointer to an initialized word, or a reference to an object of the collector.
+// A payload is a value that is passed to or returned from a call and then printed, so that a
+// corrupted one shows. It is plain data, a pointer to an initialized word, or a GC reference.
 #pragma once
 
 #include "mutators/toolkit/toolkit.h"

@@ -89,7 +89,7 @@ static LLVMValueRef edit_site(mutation *m, LLVMValueRef site, const struct param
     return site_replace(site, plan);
 }
 
-void group_edit_parameters(mutation *m, group *members, struct parameter_edit *edit) {
+void group_edit_parameters(mutation *m, signature_group *members, struct parameter_edit *edit) {
     for (unsigned i = 0; i < edit->removed; i++)
         edit->removed_types[i] =
             LLVMTypeOf(LLVMGetParam(group_leader(members), edit->position + i));
@@ -159,7 +159,7 @@ static LLVMValueRef edit_site_result(mutation *m, LLVMValueRef site,
     return site;
 }
 
-void group_edit_result(mutation *m, group *members, struct result_edit *edit) {
+void group_edit_result(mutation *m, signature_group *members, struct result_edit *edit) {
     edit->old_type = LLVMGetReturnType(LLVMGlobalGetValueType(group_leader(members)));
     for (unsigned i = 0; i < members->functions->len; i++)
         members->functions->pdata[i] = edit_returns(m, members->functions->pdata[i], edit);
@@ -188,11 +188,10 @@ static LLVMValueRef store_result(mutation *m, G_GNUC_UNUSED const struct result_
 
 static LLVMValueRef load_result(mutation *m, const struct result_edit *edit, LLVMValueRef site,
                                 G_GNUC_UNUSED LLVMValueRef result) {
-    return LLVMBuildLoad2(m->builder, edit->old_type,
-                          LLVMGetOperand(site, site_argument_operand(site, 0)), "");
+    return LLVMBuildLoad2(m->builder, edit->old_type, site_argument(site, 0), "");
 }
 
-bool group_return_in_memory(mutation *m, group *members, bool as_sret) {
+bool group_return_in_memory(mutation *m, signature_group *members, bool as_sret) {
     LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(group_leader(members)));
     if (is_void(type) || ir_holds_reference(type))
         return false;

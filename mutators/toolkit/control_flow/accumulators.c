@@ -15,15 +15,15 @@ static const struct operation *folding_operation(mutation *m, LLVMTypeRef type) 
 }
 
 struct accumulator new_accumulator(mutation *m, struct loop *loop, LLVMValueRef start) {
-    static const enum accumulation kinds[] = {FOLDS,  FOLDS, FOLDS, FOLDS,         FOLDS,
-                                              FINDS,  FINDS, FINDS, FINDS_EXTREME, COUNTS,
-                                              COUNTS, LAGS,  LAGS,  LAGS};
+    static const enum accumulation kinds[] = {FOLDS,  FOLDS,  FOLDS,  FOLDS,         FOLDS,
+                                              FINDS,  FINDS,  FINDS,  FINDS_EXTREME, COUNTS,
+                                              COUNTS, RECURS, RECURS, RECURS};
     LLVMTypeRef type = LLVMTypeOf(start);
     struct accumulator it = {.kind = RNG_PICK(m->rng, kinds)};
     if (it.kind == FINDS_EXTREME && (!is_integer(type) || rng_percent(m->rng, 35)))
         it.kind = FOLDS;
     if ((loop->tests_first || loop->breaks) && rng_percent(m->rng, 90))
-        it.kind = rng_percent(m->rng, 50) ? COUNTS : LAGS;
+        it.kind = rng_percent(m->rng, 50) ? COUNTS : RECURS;
     it.operation =
         it.kind == FINDS_EXTREME ? random_operation(m, EXTREMA, type) : folding_operation(m, type);
     it.invariant = rng_percent(m->rng, 50) ? random_constant(m, type) : variable_value(m, type);
@@ -37,12 +37,12 @@ struct accumulator new_accumulator(mutation *m, struct loop *loop, LLVMValueRef 
 }
 
 bool is_readable(const struct accumulator *accumulator) {
-    return accumulator->kind == COUNTS || accumulator->kind == LAGS;
+    return accumulator->kind == COUNTS || accumulator->kind == RECURS;
 }
 
 // The comparison that holds where `input` is the new extreme, with or without ties.
-static LLVMValueRef beats(mutation *m, const struct operation *extreme, LLVMValueRef input,
-                          LLVMValueRef best) {
+static LLVMValueRef is_more_extreme(mutation *m, const struct operation *extreme,
+                                    LLVMValueRef input, LLVMValueRef best) {
     bool is_signed = g_str_has_prefix(extreme->name, "llvm.s"), swaps = rng_percent(m->rng, 50);
     bool is_less = g_str_has_suffix(extreme->name, "min") != swaps;
     char name[] = {is_signed ? 's' : 'u', is_less ? 'l' : 'g', rng_percent(m->rng, 50) ? 't' : 'e',
@@ -62,7 +62,8 @@ static LLVMValueRef fold(mutation *m, const struct accumulator *it, LLVMValueRef
     const struct operation *operation = it->operation;
     unsigned roll = rng_below(m->rng, 100);
     if (operation->group == EXTREMA && roll < 35)
-        return LLVMBuildSelect(m->builder, beats(m, operation, input, total), input, total, "");
+        return LLVMBuildSelect(m->builder, is_more_extreme(m, operation, input, total), input,
+                               total, "");
     if (operation->opcode == LLVMAdd && rng_percent(m->rng, 15))
         operation = operation_named("sub");
     if (roll >= 88 && total == it->value->phi && is_integer(type) &&
@@ -101,7 +102,7 @@ void accumulate(mutation *m, const struct accumulator *it, LLVMValueRef input, L
         value->next = either(m, test, finding(m, it, input, position), value->next);
         break;
     case FINDS_EXTREME:
-        test = beats(m, it->operation, input, value->next);
+        test = is_more_extreme(m, it->operation, input, value->next);
         position = convert_number(m, position, LLVMTypeOf(it->place->phi));
         it->place->next = LLVMBuildSelect(m->builder, test, position, it->place->next, "");
         value->next = build_operation(m, it->operation, (LLVMValueRef[]){value->next, input});
@@ -112,7 +113,7 @@ void accumulate(mutation *m, const struct accumulator *it, LLVMValueRef input, L
         value->next =
             build_binary(m, is_integer(type) ? "add" : "fadd", value->next, it->invariant);
         break;
-    case LAGS:
+    case RECURS:
         value->next = input;
         break;
     }

@@ -1,10 +1,10 @@
-// The values that a loop can carry and still be vectorized: reductions, searches, inductions and
-// values from the round before.
+// The loop-carried values that the loop vectorizer accepts: reductions, searches, inductions and
+// first-order recurrences.
 #pragma once
 
 #include "mutators/toolkit/control_flow/loops.h"
 
-enum accumulation { FOLDS, FINDS, FINDS_EXTREME, COUNTS, LAGS };
+enum accumulation { FOLDS, FINDS, FINDS_EXTREME, COUNTS, RECURS };
 
 struct accumulator {
     enum accumulation kind;

@@ -37,7 +37,8 @@ static LLVMValueRef nearby_term(mutation *m, LLVMValueRef value) {
     return offer(m, build_binary(m, RNG_PICK(m->rng, names), value, other));
 }
 
-LLVMValueRef build_related_test(mutation *m) {
+// A comparison close to a live one, whose result may follow from it.
+static LLVMValueRef build_related_test(mutation *m) {
     LLVMValueRef known = pick_comparison(m);
     if (!known)
         return any_condition(m);

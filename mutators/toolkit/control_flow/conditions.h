@@ -10,9 +10,6 @@ LLVMValueRef build_condition_tree(mutation *m, unsigned depth);
 // The same for one that held throughout the last run; NULL where too little is known.
 LLVMValueRef build_truth(mutation *m, unsigned depth);
 
-// A comparison close to a live one, which may settle it or nearly so.
-LLVMValueRef build_related_test(mutation *m);
-
 // A number that a live comparison says something about: the test again, or an operation on one of
 // its operands that has a cheaper form in a narrower range.
 LLVMValueRef build_consequence(mutation *m);

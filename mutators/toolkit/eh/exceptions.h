@@ -1,4 +1,4 @@
-// Throwing, and the Itanium C++ ABI's calls at the place.
+// Builds throws and the other calls of the Itanium C++ ABI.
 #pragma once
 
 #include "mutators/toolkit/toolkit.h"

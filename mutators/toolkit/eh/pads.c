@@ -3,7 +3,7 @@
 #include "ir/statepoints.h"
 #include "mutators/toolkit/eh/exceptions.h"
 #include "mutators/toolkit/gc/bases.h"
-#include "mutators/toolkit/gc/routes.h"
+#include "mutators/toolkit/gc/safepoints.h"
 
 static bool has_catch_all(LLVMValueRef landingpad) {
     for (unsigned i = 0; i < LLVMGetNumClauses(landingpad); i++) {
@@ -44,7 +44,7 @@ bool is_always_entered(LLVMBasicBlockRef pad) {
     return landing && (LLVMIsCleanup(landing) || has_catch_all(landing));
 }
 
-LLVMValueRef pad_start(LLVMBasicBlockRef pad) {
+static LLVMValueRef pad_start(LLVMBasicBlockRef pad) {
     return skip_projections(ir_insertion_point(pad));
 }
 
@@ -158,7 +158,7 @@ static void handle_everything(mutation *m, LLVMValueRef landing) {
 }
 
 // What a value of the normal edge is on the way from the pad. A relocate's operand is stale there,
-// which settle mends.
+// which fix_up_calls mends.
 static LLVMValueRef substitute_for(mutation *m, LLVMValueRef value) {
     if (ir_is_relocate(value))
         return relocated_value(value);

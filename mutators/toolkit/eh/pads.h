@@ -1,8 +1,9 @@
-// Landing pads for any site. Those that take a site replace it, and return the invoke.
+// Builds landing pads. A function that takes a call site replaces it with an invoke, and returns
+// that.
 #pragma once
 
+#include "mutators/toolkit/calls/own_code.h"
 #include "mutators/toolkit/calls/payload.h"
-#include "mutators/toolkit/calls/site.h"
 
 // Catches whatever an open call throws, and goes on after it with a payload for its result. NULL
 // where there is no such payload.
@@ -19,9 +20,7 @@ bool catches_everything(LLVMValueRef invoke);
 // would run more often after inlining.
 bool is_always_entered(LLVMBasicBlockRef pad);
 
-LLVMValueRef pad_start(LLVMBasicBlockRef pad);
-
-// The pad_start of an invoke's pad, if it is always entered and no other invoke shares it.
+// Where code can go in an invoke's pad, if it is always entered and no other invoke shares it.
 LLVMValueRef own_pad_start(LLVMValueRef site);
 
 // Observes payloads in the invoke's pad, through phis where it is shared or `as_phis`.

@@ -31,17 +31,17 @@ static struct bundle partners(mutation *m, const struct forest *forest,
 // A bit for each lane that takes the second of two operations.
 static unsigned draw_alternation(mutation *m, const struct forest *forest) {
     const unsigned patterns[] = {0xaaaa, 0xaaaa, ~0U << forest->width / 2, rng_next(m->rng)};
-    return rng_percent(m->rng, 15 + forest->oddness) ? RNG_PICK(m->rng, patterns) : 0;
+    return rng_percent(m->rng, 15 + forest->odd_lane_percent) ? RNG_PICK(m->rng, patterns) : 0;
 }
 
 static struct bundle apply(mutation *m, const struct forest *forest, unsigned groups,
                            struct bundle own, struct bundle *others) {
     LLVMTypeRef type = bundle_type(own);
     const struct operation *pair[2] = {random_operation(m, groups, type)};
-    unsigned kin = pair[0]->group & BINARY && rng_percent(m->rng, 60)
-                       ? ARITHMETIC | BITWISE | SHIFTS | FLOAT_ARITHMETIC
-                       : pair[0]->group;
-    pair[1] = random_operation(m, kin, type);
+    unsigned second_groups = pair[0]->group & BINARY && rng_percent(m->rng, 60)
+                                 ? ARITHMETIC | BITWISE | SHIFTS | FLOAT_ARITHMETIC
+                                 : pair[0]->group;
+    pair[1] = random_operation(m, second_groups, type);
     *others = partners(m, forest, pair[0], type);
     unsigned alternation = draw_alternation(m, forest);
     bool all_swap = rng_percent(m->rng, 15), skips = groups != COMPARES && rng_percent(m->rng, 60);
@@ -50,7 +50,7 @@ static struct bundle apply(mutation *m, const struct forest *forest, unsigned gr
             continue;
         const struct operation *operation = pair[alternation >> i & 1];
         if (is_odd_lane(m, forest) && rng_percent(m->rng, 30))
-            operation = random_operation(m, kin, type);
+            operation = random_operation(m, second_groups, type);
         bool swaps = operation->arity > 1 && all_swap != is_odd_lane(m, forest);
         LLVMValueRef sides[] = {own.lanes[i], others->lanes[i]};
         own.lanes[i] = build_operation(

@@ -11,9 +11,9 @@ enum { MOST_SLIDE = 7 };
 
 struct forest new_forest(mutation *m) {
     static const unsigned widths[] = {2, 2, 2, 2, 3, 4, 4, 4, 4, 4, 4, 4, 5, 6, 7, 8, 8, 8, 12, 16};
-    static const unsigned oddnesses[] = {0, 5, 12, 12, 25, 40};
+    static const unsigned odd_lane_percents[] = {0, 5, 12, 12, 25, 40};
     struct forest forest = {.width = RNG_PICK(m->rng, widths)};
-    forest.oddness = RNG_PICK(m->rng, oddnesses);
+    forest.odd_lane_percent = RNG_PICK(m->rng, odd_lane_percents);
     return forest;
 }
 
@@ -34,7 +34,7 @@ LLVMTypeRef bundle_type(struct bundle bundle) {
 }
 
 bool is_odd_lane(mutation *m, const struct forest *forest) {
-    return rng_percent(m->rng, forest->oddness);
+    return rng_percent(m->rng, forest->odd_lane_percent);
 }
 
 static bool packs_in_memory(LLVMTypeRef type) {

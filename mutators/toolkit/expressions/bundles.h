@@ -1,4 +1,4 @@
-// Scalars side by side that could be the lanes of one vector, as the SLP vectorizer looks for.
+// Groups of like scalar operations, which the SLP vectorizer could turn into the lanes of a vector.
 #pragma once
 
 #include "mutators/core/mutator.h"
@@ -12,7 +12,7 @@ struct bundle {
 // Bundles of one width. Later ones draw on earlier ones, so their trees share scalars.
 struct forest {
     unsigned width;
-    unsigned oddness; // The percentage of lanes that depart from the rest.
+    unsigned odd_lane_percent; // The percentage of lanes that depart from the rest.
     unsigned count;
     struct bundle bundles[MOST_BUNDLES];
 };

@@ -56,9 +56,9 @@ LLVMValueRef join_conditions(mutation *m, bool is_and, bool is_lazy, LLVMValueRe
                              LLVMValueRef second) {
     if (!is_lazy)
         return LLVMBuildBinOp(m->builder, is_and ? LLVMAnd : LLVMOr, first, second, "");
-    LLVMValueRef settled = int_constant(LLVMTypeOf(first), !is_and);
-    return LLVMBuildSelect(m->builder, first, is_and ? second : settled, is_and ? settled : second,
-                           "");
+    LLVMValueRef short_circuit = int_constant(LLVMTypeOf(first), !is_and);
+    return LLVMBuildSelect(m->builder, first, is_and ? second : short_circuit,
+                           is_and ? short_circuit : second, "");
 }
 
 // A number type with as many lanes as `shape`.

@@ -1,3 +1,4 @@
+// The smallest program, from which every generated case grows.
 #pragma once
 
 #include "mutators/core/mutator.h"

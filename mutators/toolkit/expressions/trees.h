@@ -1,4 +1,4 @@
-// The expression behind a value, for mutators that build it again in another form.
+// Collects the instructions that compute a value, for mutators that rebuild them in another form.
 #pragma once
 
 #include "mutators/core/mutator.h"

@@ -12,5 +12,3 @@ LLVMValueRef build_from_lanes(mutation *m, LLVMTypeRef type, unsigned depth);
 // Fills `mask` with `lanes` indices into two vectors of `source` lanes each, in a pattern that
 // some instruction implements, or nearly so.
 void random_mask(mutation *m, int *mask, unsigned lanes, unsigned source);
-
-LLVMValueRef build_reduction(mutation *m, LLVMValueRef vector);

@@ -2,14 +2,14 @@
 
 #include "mutators/toolkit/calls/conventions.h"
 #include "mutators/toolkit/fixup/rare_calls.h"
-#include "mutators/toolkit/gc/routes.h"
+#include "mutators/toolkit/gc/safepoints.h"
 
-bool settle(mutation *m) {
-    if (!settle_references(m))
+bool fix_up_calls(mutation *m) {
+    if (!fix_up_references(m))
         return false;
     FOR_EACH_FUNCTION(function, m->module) {
         if (!LLVMIsDeclaration(function) && !follows_convention(function))
             return false;
     }
-    return keeps_to_rations(m);
+    return swarm_allows_rare_calls(m);
 }

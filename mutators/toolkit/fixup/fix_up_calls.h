@@ -1,10 +1,10 @@
-// What lets the families mix: a mutator makes its one change, and this sees to what follows from
-// it elsewhere in the module.
+// The last step of every mutator that edits calls. It repairs or rejects what the edit implies
+// elsewhere in the module, so that no mutator has to know of the other families.
 #pragma once
 
 #include "mutators/core/mutator.h"
 
-// Makes every reference survive the collections that it is live across, by the module's route.
+// Makes every reference survive the collections that it is live across.
 // False where the module now has a shape that LLVM documents as unsupported, or one that its swarm
-// has no ration of. Any instruction may be replaced.
-bool settle(mutation *m);
+// does not allow. Any instruction may be replaced.
+bool fix_up_calls(mutation *m);

@@ -2,8 +2,8 @@
 
 #include "ir/statepoints.h"
 #include "mutators/toolkit/calls/conventions.h"
+#include "mutators/toolkit/calls/own_code.h"
 #include "mutators/toolkit/calls/payload.h"
-#include "mutators/toolkit/calls/site.h"
 
 static LLVMTypeRef result_type(LLVMValueRef site) {
     return LLVMGetReturnType(site_type(site));
@@ -33,7 +33,7 @@ static bool passes_narrow_windows_list(const mutation *m, LLVMValueRef site) {
     if (LLVMGetInstructionCallConv(site) != LLVMWin64CallConv)
         return false;
     for (unsigned i = LLVMCountParamTypes(site_type(site)); i < site_argument_count(site); i++) {
-        LLVMValueRef argument = LLVMGetOperand(site, site_argument_operand(site, i));
+        LLVMValueRef argument = site_argument(site, i);
         if (allocation_size(m, LLVMTypeOf(argument)) < 8)
             return true;
     }
@@ -42,18 +42,18 @@ static bool passes_narrow_windows_list(const mutation *m, LLVMValueRef site) {
 
 static bool is_safepoint_with_floating_list(G_GNUC_UNUSED const mutation *m, LLVMValueRef site) {
     for (unsigned i = LLVMCountParamTypes(site_type(site)); i < site_argument_count(site); i++) {
-        LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(site, site_argument_operand(site, i)));
+        LLVMTypeRef type = LLVMTypeOf(site_argument(site, i));
         if (is_floating(type) || ir_is_vector(type))
             return is_safepoint(site);
     }
     return false;
 }
 
-static const struct ration {
+static const struct rare_call {
     const char *name;
     unsigned percent; // Of cases that may have it.
     bool (*holds)(const mutation *m, LLVMValueRef site);
-} RATIONS[] = {
+} RARE_CALLS[] = {
     {"split-safepoint-result", 8, is_safepoint_with_split_result},
     {"floating-safepoint-list", 20, is_safepoint_with_floating_list},
     {"unwound-extra-saves", 30, unwinds_through_extra_saves},
@@ -61,9 +61,10 @@ static const struct ration {
     {"narrow-windows-list", 25, passes_narrow_windows_list},
 };
 
-bool keeps_to_rations(const mutation *m) {
+bool swarm_allows_rare_calls(const mutation *m) {
     g_autoptr(GPtrArray) sites = all_sites(m->module, NULL);
-    for (const struct ration *it = RATIONS; it < RATIONS + G_N_ELEMENTS(RATIONS); it++) {
+    for (const struct rare_call *it = RARE_CALLS; it < RARE_CALLS + G_N_ELEMENTS(RARE_CALLS);
+         it++) {
         if (swarm_allows(m, it->name, it->percent))
             continue;
         for (unsigned i = 0; i < sites->len; i++) {

@@ -1,7 +1,7 @@
-// Some kinds of call go wrong so often that they would hide whatever else is in the case. Only a
-// few swarms may have each.
+// LLVM miscompiles some kinds of call so often that they would hide other bugs in the same case.
+// Each kind is therefore allowed in only a small share of cases.
 #pragma once
 
 #include "mutators/core/mutator.h"
 
-bool keeps_to_rations(const mutation *m);
+bool swarm_allows_rare_calls(const mutation *m);

@@ -1,7 +1,7 @@
 #include "mutators/toolkit/gc/collectors.h"
 
 #include "mutators/toolkit/calls/gc_objects.h"
-#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/calls/own_code.h"
 
 bool may_collect(const collectors *collecting, LLVMValueRef site) {
     LLVMValueRef target = site_target(site);

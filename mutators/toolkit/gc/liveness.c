@@ -1,6 +1,6 @@
 #include "mutators/toolkit/gc/liveness.h"
 
-#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/calls/own_code.h"
 
 // A walk backwards from the uses of a value to its definition.
 struct walk {

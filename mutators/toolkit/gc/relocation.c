@@ -1,7 +1,7 @@
 #include "mutators/toolkit/gc/relocation.h"
 
 #include "ir/statepoints.h"
-#include "mutators/toolkit/calls/site.h"
+#include "mutators/toolkit/calls/own_code.h"
 #include "mutators/toolkit/gc/bases.h"
 #include "mutators/toolkit/gc/liveness.h"
 #include "mutators/toolkit/gc/ssa.h"

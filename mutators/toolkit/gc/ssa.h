@@ -1,3 +1,4 @@
+// Restores SSA form once a value has several definitions, as LLVM's SSAUpdater does.
 #pragma once
 
 #include "ir/libllvm/llvm.h"

@@ -8,7 +8,7 @@
 
 enum { MAX_AGGREGATE_SIZE = 48 };
 
-LLVMTypeRef access_type(struct scene *s) {
+LLVMTypeRef access_type(struct memory_model *s) {
     static const unsigned sizes[] = {1, 1, 2, 2, 4, 4, 4, 8, 8, 8, 16, 16, 32, 3, 6, 12};
     mutation *m = s->m;
     const struct view *view = pick_view(s);
@@ -24,7 +24,7 @@ LLVMTypeRef access_type(struct scene *s) {
     return type_of_size(m, MIN(size, view->size));
 }
 
-LLVMValueRef value_to_store(struct scene *s, LLVMTypeRef type) {
+LLVMValueRef value_to_store(struct memory_model *s, LLVMTypeRef type) {
     mutation *m = s->m;
     unsigned roll = rng_below(m->rng, 100);
     if (roll < 15)
@@ -34,24 +34,24 @@ LLVMValueRef value_to_store(struct scene *s, LLVMTypeRef type) {
     return roll < 45 ? random_constant(m, type) : build_operand(m, type, 0);
 }
 
-LLVMValueRef load_span(struct scene *s, const struct span *span, LLVMTypeRef type) {
+LLVMValueRef load_span(struct memory_model *s, const struct span *span, LLVMTypeRef type) {
     LLVMValueRef load = load_number(s->m, type, span->pointer, span->alignment);
     LLVMSetVolatile(load, rng_percent(s->m->rng, 2));
     return load;
 }
 
-LLVMValueRef store_span(struct scene *s, const struct span *span, LLVMValueRef value) {
+LLVMValueRef store_span(struct memory_model *s, const struct span *span, LLVMValueRef value) {
     LLVMValueRef store = store_number(s->m, value, span->pointer, span->alignment);
     LLVMSetVolatile(store, rng_percent(s->m->rng, 2));
     mark_written(span);
     return store;
 }
 
-LLVMValueRef part_of_value(struct scene *s, LLVMValueRef value) {
+LLVMValueRef part_of_value(struct memory_model *s, LLVMValueRef value) {
     mutation *m = s->m;
     LLVMTypeRef type = LLVMTypeOf(value);
     if (ir_is_vector(type)) {
-        LLVMValueRef lane = scene_lane(s, type);
+        LLVMValueRef lane = model_lane(s, type);
         return LLVMBuildExtractElement(m->builder, value, lane, "");
     }
     unsigned bits = ir_lane_bits(type), unit = rng_percent(m->rng, 75) ? 8 : 1;
@@ -59,7 +59,7 @@ LLVMValueRef part_of_value(struct scene *s, LLVMValueRef value) {
         return value;
     LLVMValueRef shift = int_constant(type, (int64_t)unit * rng_below(m->rng, bits / unit));
     if (bits > LAST_INDEX * unit && rng_percent(m->rng, 25)) {
-        shift = LLVMBuildIntCast2(m->builder, scene_index(s), type, false, "");
+        shift = LLVMBuildIntCast2(m->builder, model_index(s), type, false, "");
         shift = LLVMBuildMul(m->builder, shift, int_constant(type, unit), "");
     }
     value = (rng_percent(m->rng, 70) ? LLVMBuildLShr : LLVMBuildAShr)(m->builder, value, shift, "");
@@ -69,7 +69,7 @@ LLVMValueRef part_of_value(struct scene *s, LLVMValueRef value) {
                : LLVMBuildAnd(m->builder, value, mask_constant(type, 0, kept), "");
 }
 
-bool load_statement(struct scene *s) {
+bool load_statement(struct memory_model *s) {
     LLVMTypeRef type = access_type(s);
     struct span span;
     if (!pick_span(s, total_bits(type) / 8, READABLE, &span))
@@ -81,7 +81,7 @@ bool load_statement(struct scene *s) {
     return true;
 }
 
-bool store_statement(struct scene *s) {
+bool store_statement(struct memory_model *s) {
     LLVMTypeRef type = access_type(s);
     struct span span;
     if (!pick_span(s, total_bits(type) / 8, WRITABLE, &span))
@@ -91,7 +91,7 @@ bool store_statement(struct scene *s) {
 }
 
 // A load and a store of its value, perhaps back to where it came from.
-bool move_statement(struct scene *s) {
+bool move_statement(struct memory_model *s) {
     LLVMTypeRef type = access_type(s);
     struct span from, to;
     if (!pick_span(s, total_bits(type) / 8, READABLE, &from) ||
@@ -105,7 +105,7 @@ bool move_statement(struct scene *s) {
 }
 
 // The span's size, or less by an amount that varies, in which case the span is marked so.
-static LLVMValueRef block_length(struct scene *s, struct span *span, bool may_vary) {
+static LLVMValueRef block_length(struct memory_model *s, struct span *span, bool may_vary) {
     mutation *m = s->m;
     LLVMTypeRef type = int_type(m, rng_percent(m->rng, 92) ? 64 : 32);
     LLVMValueRef length = int_constant(type, span->size);
@@ -116,12 +116,12 @@ static LLVMValueRef block_length(struct scene *s, struct span *span, bool may_va
         LLVMValueRef shorter = int_constant(type, rng_below(m->rng, span->size));
         return LLVMBuildSelect(m->builder, any_condition(m), length, shorter, "");
     }
-    LLVMValueRef index = LLVMBuildIntCast2(m->builder, scene_index(s), type, false, "");
+    LLVMValueRef index = LLVMBuildIntCast2(m->builder, model_index(s), type, false, "");
     LLVMValueRef step = int_constant(type, rng_percent(m->rng, 50) ? 1 : span->size / LAST_INDEX);
     return LLVMBuildSub(m->builder, length, LLVMBuildMul(m->builder, index, step, ""), "");
 }
 
-static void call_block_intrinsic(struct scene *s, const char *name, const struct span *to,
+static void call_block_intrinsic(struct memory_model *s, const char *name, const struct span *to,
                                  LLVMValueRef source, unsigned source_alignment,
                                  LLVMValueRef length) {
     mutation *m = s->m;
@@ -136,7 +136,7 @@ static void call_block_intrinsic(struct scene *s, const char *name, const struct
         ir_add_attribute(call, 2, "align", source_alignment);
 }
 
-void fill_span(struct scene *s, const struct span *span) {
+void fill_span(struct memory_model *s, const struct span *span) {
     mutation *m = s->m;
     struct span to = *span;
     LLVMValueRef length = block_length(s, &to, is_written(to.view, to.offset, to.size));
@@ -147,7 +147,7 @@ void fill_span(struct scene *s, const struct span *span) {
     mark_written(&to);
 }
 
-void copy_span(struct scene *s, const struct span *to, const struct span *from) {
+void copy_span(struct memory_model *s, const struct span *to, const struct span *from) {
     mutation *m = s->m;
     struct span target = *to;
     LLVMValueRef length = block_length(s, &target, is_written(to->view, to->offset, to->size));
@@ -163,7 +163,7 @@ void copy_span(struct scene *s, const struct span *to, const struct span *from) 
         to->view->written[to->offset + i] |= source.written[i];
 }
 
-bool fill_statement(struct scene *s) {
+bool fill_statement(struct memory_model *s) {
     struct span span;
     if (!pick_span(s, pick_size(s), WRITABLE, &span))
         return false;
@@ -180,7 +180,7 @@ static bool keeps_written(const struct span *to, const bool *bytes) {
     return true;
 }
 
-bool copy_statement(struct scene *s) {
+bool copy_statement(struct memory_model *s) {
     struct span from, to;
     if (!pick_span(s, pick_size(s), rng_percent(s->m->rng, 60) ? READABLE : 0, &from) ||
         !pick_span(s, from.size, WRITABLE, &to))
@@ -188,14 +188,14 @@ bool copy_statement(struct scene *s) {
     if (to.pointer == from.pointer && rng_percent(s->m->rng, 90))
         return false;
     struct view source = view_of(&from);
-    if (!s->is_wild && !keeps_written(&to, source.written))
+    if (!s->never_runs && !keeps_written(&to, source.written))
         return false;
     copy_span(s, &to, &from);
     return true;
 }
 
 // Moves a struct or an array as one value.
-bool aggregate_statement(struct scene *s) {
+bool aggregate_statement(struct memory_model *s) {
     mutation *m = s->m;
     LLVMTypeRef type = rng_percent(m->rng, 70) ? s->layout : random_layout(m);
     unsigned size = allocation_size(m, type);

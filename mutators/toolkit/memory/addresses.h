@@ -3,7 +3,8 @@
 
 #include "mutators/toolkit/memory/memory_model.h"
 
-// An array index that is computed from a scene's index, with the bytes that it moves an address by.
+// An array index that is computed from a memory model's index, with the bytes that it moves an
+// address by.
 struct subscript {
     LLVMValueRef value;
     unsigned stride;

@@ -26,7 +26,7 @@ static unsigned draw_fields(mutation *m, unsigned size, struct field *fields) {
     return count;
 }
 
-static LLVMValueRef compare_field(struct scene *s, const struct span *left,
+static LLVMValueRef compare_field(struct memory_model *s, const struct span *left,
                                   const struct span *right, const struct field *field,
                                   LLVMIntPredicate predicate) {
     LLVMTypeRef type = int_type(s->m, 8 * field->size);
@@ -44,7 +44,7 @@ static LLVMValueRef compare_field(struct scene *s, const struct span *left,
 }
 
 // Each field has a block, which the first difference leaves.
-static LLVMValueRef compare_lazily(struct scene *s, const struct span *left,
+static LLVMValueRef compare_lazily(struct memory_model *s, const struct span *left,
                                    const struct span *right, const struct field *fields,
                                    unsigned count) {
     mutation *m = s->m;
@@ -52,7 +52,7 @@ static LLVMValueRef compare_lazily(struct scene *s, const struct span *left,
     LLVMBasicBlockRef join = open_gap(m, position);
     LLVMValueRef tests[MAX_FIELDS];
     LLVMBasicBlockRef blocks[MAX_FIELDS];
-    struct scene before = *s;
+    struct memory_model before = *s;
     unsigned mark = m->live->len;
     for (unsigned i = 0; i < count; i++) {
         bool inverts = rng_percent(m->rng, 15);
@@ -75,7 +75,7 @@ static LLVMValueRef compare_lazily(struct scene *s, const struct span *left,
     return phi;
 }
 
-static LLVMValueRef compare_fields(struct scene *s, const struct span *left,
+static LLVMValueRef compare_fields(struct memory_model *s, const struct span *left,
                                    const struct span *right) {
     struct field fields[MAX_FIELDS];
     unsigned count = draw_fields(s->m, left->size, fields);
@@ -88,7 +88,7 @@ static LLVMValueRef compare_fields(struct scene *s, const struct span *left,
     return all;
 }
 
-bool compare_statement(struct scene *s) {
+bool compare_statement(struct memory_model *s) {
     mutation *m = s->m;
     struct span left, right;
     if (!pick_span(s, pick_size(s), READABLE, &left) ||

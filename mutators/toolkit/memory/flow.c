@@ -6,7 +6,7 @@
 // One way from a branch to its join. Splitting keeps `block` the last of its blocks.
 struct arm {
     LLVMBasicBlockRef block;
-    struct scene scene;
+    struct memory_model model;
     unsigned mark;
 };
 
@@ -15,7 +15,7 @@ struct fork {
     struct arm arms[2];
 };
 
-static void open_fork(struct scene *s, struct fork *fork, LLVMValueRef condition) {
+static void open_fork(struct memory_model *s, struct fork *fork, LLVMValueRef condition) {
     mutation *m = s->m;
     fork->position = current_position(m);
     LLVMBasicBlockRef join = open_gap(m, fork->position), head = LLVMGetInsertBlock(m->builder);
@@ -28,12 +28,12 @@ static void open_fork(struct scene *s, struct fork *fork, LLVMValueRef condition
     LLVMBuildCondBr(m->builder, condition, fork->arms[0].block, fork->arms[1].block);
 }
 
-static struct scene *enter_arm(struct fork *fork, unsigned which) {
+static struct memory_model *enter_arm(struct fork *fork, unsigned which) {
     struct arm *arm = &fork->arms[which];
-    withdraw_since(arm->scene.m, arm->mark);
-    LLVMPositionBuilderBefore(arm->scene.m->builder, LLVMGetBasicBlockTerminator(arm->block));
-    arm->scene.budget = fork->arms[0].scene.budget;
-    return &arm->scene;
+    withdraw_since(arm->model.m, arm->mark);
+    LLVMPositionBuilderBefore(arm->model.m->builder, LLVMGetBasicBlockTerminator(arm->block));
+    arm->model.budget = fork->arms[0].model.budget;
+    return &arm->model;
 }
 
 static LLVMValueRef merge(mutation *m, const struct fork *fork, LLVMValueRef first,
@@ -61,12 +61,12 @@ static void bypass_if_empty(mutation *m, const struct fork *fork) {
     LLVMDeleteBasicBlock(block);
 }
 
-static void close_fork(struct scene *s, const struct fork *fork) {
+static void close_fork(struct memory_model *s, const struct fork *fork) {
     mutation *m = s->m;
-    const struct scene *first = &fork->arms[0].scene, *second = &fork->arms[1].scene;
+    const struct memory_model *first = &fork->arms[0].model, *second = &fork->arms[1].model;
     withdraw_since(m, fork->arms[0].mark);
     if (first->sum || second->sum)
-        s->sum = merge(m, fork, scene_sum(first), scene_sum(second));
+        s->sum = merge(m, fork, model_sum(first), model_sum(second));
     s->budget = MIN(first->budget, second->budget);
     for (unsigned i = 0; i < s->count; i++) {
         struct view *view = &s->views[i];
@@ -79,18 +79,18 @@ static void close_fork(struct scene *s, const struct fork *fork) {
     LLVMPositionBuilderBefore(m->builder, fork->position);
 }
 
-bool branch_statement(struct scene *s) {
+bool branch_statement(struct memory_model *s) {
     mutation *m = s->m;
     struct fork fork;
     LLVMValueRef condition = rng_percent(m->rng, 20) ? compare_pointers(s) : NULL;
     open_fork(s, &fork, condition ? condition : any_condition(m));
     unsigned size = rng_percent(m->rng, 45) ? pick_size(s) : 0, found = 0;
-    bool is_echo = rng_percent(m->rng, 25);
+    bool repeats_draws = rng_percent(m->rng, 25);
     struct rng first_draws = *m->rng;
     struct view ends[2];
     for (unsigned i = 0; i < 2; i++) {
-        struct scene *arm = enter_arm(&fork, i);
-        if (is_echo) { // The same draws make like statements, to hoist or to sink.
+        struct memory_model *arm = enter_arm(&fork, i);
+        if (repeats_draws) { // The same draws make like statements, to hoist or to sink.
             *m->rng = first_draws;
             arm->budget = 0;
             build_statements(arm, 1);
@@ -113,7 +113,7 @@ bool branch_statement(struct scene *s) {
 
 // Statements that would be undefined but for a test: of an index, of a pointer, or one that always
 // fails. Nothing that they do or promise may be taken to hold outside.
-bool guard_statement(struct scene *s) {
+bool guard_statement(struct memory_model *s) {
     mutation *m = s->m;
     LLVMTypeRef type = int_type(m, 8U << rng_below(m->rng, 4));
     LLVMValueRef condition, index = NULL;
@@ -138,9 +138,9 @@ bool guard_statement(struct scene *s) {
     }
     struct fork fork;
     open_fork(s, &fork, condition);
-    struct scene *arm = enter_arm(&fork, 0);
+    struct memory_model *arm = enter_arm(&fork, 0);
     arm->index = index ? index : arm->index;
-    arm->is_wild = !index && !view.start;
+    arm->never_runs = !index && !view.start;
     if (view.start)
         add_view(arm, &view);
     build_statements(arm, rng_between(m->rng, 1, 2));
@@ -155,7 +155,7 @@ struct cursor {
     int stride;
 };
 
-static struct cursor start_cursor(struct scene *s, struct view *view) {
+static struct cursor start_cursor(struct memory_model *s, struct view *view) {
     mutation *m = s->m;
     unsigned size = total_bits(access_type(s)) / 8;
     unsigned stride = rng_percent(m->rng, 45) ? 0 : rng_percent(m->rng, 70) ? size : 1;
@@ -172,17 +172,17 @@ static struct cursor start_cursor(struct scene *s, struct view *view) {
     return (struct cursor){.size = size, .stride = descends ? -(int)stride : (int)stride};
 }
 
-static LLVMValueRef advance_cursor(struct scene *s, const struct cursor *cursor) {
+static LLVMValueRef advance_cursor(struct memory_model *s, const struct cursor *cursor) {
     struct span span;
     if (cursor->stride != 0)
         return byte_address(s->m, cursor->phi, cursor->stride);
     return pick_span(s, cursor->size, READABLE | WRITABLE, &span) ? span.pointer : cursor->phi;
 }
 
-bool loop_statement(struct scene *s) {
+bool loop_statement(struct memory_model *s) {
     mutation *m = s->m;
     LLVMValueRef last = rng_percent(m->rng, 50)
-                            ? scene_index(s)
+                            ? model_index(s)
                             : random_constant_within(m, int_type(m, 64), 1, LAST_INDEX);
     LLVMTypeRef type = LLVMTypeOf(last);
     struct view view;
@@ -194,7 +194,7 @@ bool loop_statement(struct scene *s) {
 
     LLVMPositionBuilderAtEnd(m->builder, latch);
     LLVMValueRef counter = LLVMBuildPhi(m->builder, type, "");
-    LLVMValueRef sum = LLVMBuildPhi(m->builder, int_type(m, 64), ""), first_sum = scene_sum(s);
+    LLVMValueRef sum = LLVMBuildPhi(m->builder, int_type(m, 64), ""), first_sum = model_sum(s);
     unsigned views = s->count;
     if (cursor.size > 0) {
         cursor.phi = LLVMBuildPhi(m->builder, pointer_type(m), "");

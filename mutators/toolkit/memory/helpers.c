@@ -1,4 +1,4 @@
-// Functions that work on a scene's objects. They get them as arguments, as copies or through
+// Functions that work on a memory model's objects. They get them as arguments, as copies or through
 // globals, and return what they read, a pointer, both or nothing.
 #include "mutators/toolkit/memory/effects.h"
 #include "mutators/toolkit/memory/layouts.h"
@@ -63,7 +63,7 @@ static void add_passing(const mutation *m, const struct helper *helper, LLVMValu
     }
 }
 
-static LLVMValueRef build_call(struct scene *s, const struct helper *helper,
+static LLVMValueRef build_call(struct memory_model *s, const struct helper *helper,
                                const LLVMValueRef *pointers, LLVMValueRef index) {
     mutation *m = s->m;
     LLVMValueRef arguments[MAX_ARGUMENTS];
@@ -94,9 +94,9 @@ static bool can_replace(const struct view *given, const struct view *wanted) {
 }
 
 // Until the index is 0, with the first two pointers swapped if they can be.
-static void recurse(struct scene *inside, const struct helper *helper) {
+static void recurse(struct memory_model *inside, const struct helper *helper) {
     mutation *m = inside->m;
-    LLVMValueRef pointers[MAX_POINTERS], position = current_position(m), sum = scene_sum(inside);
+    LLVMValueRef pointers[MAX_POINTERS], position = current_position(m), sum = model_sum(inside);
     const struct view *views = inside->views;
     bool swaps = helper->count == 2 && helper->passings[0] != BY_GLOBAL &&
                  helper->passings[1] != BY_GLOBAL && can_replace(&views[0], &helper->views[1]) &&
@@ -116,12 +116,12 @@ static void recurse(struct scene *inside, const struct helper *helper) {
     LLVMPositionBuilderBefore(m->builder, position);
     LLVMValueRef phi = LLVMBuildPhi(m->builder, int_type(m, 64), "");
     add_incoming(phi, sum, head);
-    add_incoming(phi, scene_sum(inside), deeper);
+    add_incoming(phi, model_sum(inside), deeper);
     inside->sum = phi;
 }
 
 // A part of what the helper was given, or a new allocation.
-static struct span returned_span(struct scene *inside) {
+static struct span returned_span(struct memory_model *inside) {
     struct view *view = &inside->views[0];
     struct span span;
     if (inside->count < MAX_VIEWS && rng_percent(inside->m->rng, 30)) {
@@ -133,10 +133,10 @@ static struct span returned_span(struct scene *inside) {
     return span_at(inside, view, 0, view->size);
 }
 
-static void build_return(struct scene *inside, struct helper *helper) {
+static void build_return(struct memory_model *inside, struct helper *helper) {
     mutation *m = inside->m;
     struct span span;
-    LLVMValueRef value = scene_sum(inside);
+    LLVMValueRef value = model_sum(inside);
     if (helper->result != SUM && helper->result != BOTH && inside->sum &&
         pick_span(inside, 4, WRITABLE, &span))
         store_span(inside, &span, LLVMBuildTrunc(m->builder, value, int_type(m, 32), ""));
@@ -174,7 +174,7 @@ static void promise_of_pointer(mutation *m, const struct helper *helper, unsigne
     }
 }
 
-static void receive_views(struct scene *inside, const struct helper *helper) {
+static void receive_views(struct memory_model *inside, const struct helper *helper) {
     mutation *m = inside->m;
     unsigned index = 0;
     for (unsigned i = 0; i < helper->count; i++) {
@@ -196,9 +196,9 @@ static void receive_views(struct scene *inside, const struct helper *helper) {
     inside->index = rng_percent(m->rng, 50) ? LLVMGetParam(helper->function, index) : NULL;
 }
 
-static void build_body(struct scene *s, struct helper *helper) {
+static void build_body(struct memory_model *s, struct helper *helper) {
     mutation *m = s->m;
-    struct scene inside = *s;
+    struct memory_model inside = *s;
     inside.count = 0;
     inside.sum = NULL;
     inside.depth = MAX(s->depth, 1);
@@ -226,7 +226,7 @@ static void build_body(struct scene *s, struct helper *helper) {
     s->objects_made = inside.objects_made;
 }
 
-static void define_helper(struct scene *s, struct helper *helper) {
+static void define_helper(struct memory_model *s, struct helper *helper) {
     mutation *m = s->m;
     LLVMTypeRef parameters[MAX_ARGUMENTS];
     unsigned count = 0;
@@ -253,7 +253,7 @@ static void define_helper(struct scene *s, struct helper *helper) {
     LLVMPositionBuilderBefore(m->builder, position);
 }
 
-static void plan_helper(struct scene *s, struct helper *helper) {
+static void plan_helper(struct memory_model *s, struct helper *helper) {
     mutation *m = s->m;
     for (unsigned more = rng_below(m->rng, MAX_POINTERS); more > 0; more--) {
         unsigned size = rng_percent(m->rng, 60) ? helper->spans[0].size : pick_size(s);
@@ -278,7 +278,8 @@ static void plan_helper(struct scene *s, struct helper *helper) {
 }
 
 // Each pointer is the same again, or one that overlaps no other.
-static void redraw_pointers(struct scene *s, const struct helper *helper, LLVMValueRef *pointers) {
+static void redraw_pointers(struct memory_model *s, const struct helper *helper,
+                            LLVMValueRef *pointers) {
     unsigned taken = 0;
     for (unsigned i = 0; i < helper->count; i++)
         taken |= helper->views[i].objects;
@@ -295,13 +296,13 @@ static void redraw_pointers(struct scene *s, const struct helper *helper, LLVMVa
     }
 }
 
-static LLVMValueRef index_argument(struct scene *s) {
+static LLVMValueRef index_argument(struct memory_model *s) {
     return rng_percent(s->m->rng, 50)
-               ? scene_index(s)
+               ? model_index(s)
                : random_constant_within(s->m, int_type(s->m, 8), 0, LAST_INDEX);
 }
 
-void call_on(struct scene *s, const struct span *first) {
+void call_on(struct memory_model *s, const struct span *first) {
     mutation *m = s->m;
     struct helper helper = {.count = 1, .spans = {*first}};
     plan_helper(s, &helper);
@@ -324,7 +325,7 @@ void call_on(struct scene *s, const struct span *first) {
     }
 }
 
-bool call_statement(struct scene *s) {
+bool call_statement(struct memory_model *s) {
     struct span span;
     if (!pick_span(s, pick_size(s), 0, &span))
         return false;

@@ -37,7 +37,7 @@ LLVMValueRef any_mask(mutation *m, LLVMTypeRef type) {
 }
 
 // A few accesses with as many lanes, mostly at one address and under one mask.
-bool masked_statement(struct scene *s) {
+bool masked_statement(struct memory_model *s) {
     mutation *m = s->m;
     unsigned lanes = 2U << rng_below(m->rng, 2), width = 1U << rng_below(m->rng, 4);
     LLVMTypeRef type = LLVMVectorType(int_type(m, 8 * width), lanes);

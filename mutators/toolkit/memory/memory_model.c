@@ -8,21 +8,21 @@
 
 enum { SPAN_TRIES = 8 };
 
-struct scene scene_new(mutation *m, unsigned statements) {
-    struct scene s = {.m = m, .budget = (int)statements};
+struct memory_model memory_model_new(mutation *m, unsigned statements) {
+    struct memory_model s = {.m = m, .budget = (int)statements};
     s.layout = random_layout(m);
     // Few kinds of statement meet each other more often than many do.
-    s.repertoire = rng_next(m->rng);
+    s.statement_kinds = rng_next(m->rng);
     if (rng_percent(m->rng, 50))
-        s.repertoire &= rng_next(m->rng);
+        s.statement_kinds &= rng_next(m->rng);
     return s;
 }
 
-bool suits_scene(mutation *m, LLVMValueRef site) {
+bool suits_memory_model(mutation *m, LLVMValueRef site) {
     return has_room(m, site) && !LLVMGetGC(ir_function_of(site));
 }
 
-struct view *add_view(struct scene *s, const struct view *view) {
+struct view *add_view(struct memory_model *s, const struct view *view) {
     if (s->count == MAX_VIEWS)
         return NULL;
     if (!LLVMIsConstant(view->start) && !*ir_name(view->start))
@@ -31,7 +31,7 @@ struct view *add_view(struct scene *s, const struct view *view) {
     return &s->views[s->count++];
 }
 
-struct view *pick_view(struct scene *s) {
+struct view *pick_view(struct memory_model *s) {
     unsigned roll = rng_below(s->m->rng, 100), any = rng_below(s->m->rng, s->count);
     return &s->views[roll < 20 ? s->count - 1 : roll < 40 && s->focus < s->count ? s->focus : any];
 }
@@ -75,7 +75,7 @@ static unsigned alignment_at(unsigned alignment, uint64_t offset) {
     return 1U << g_bit_nth_lsf(offset | alignment, -1);
 }
 
-struct span span_at(struct scene *s, struct view *view, unsigned offset, unsigned size) {
+struct span span_at(struct memory_model *s, struct view *view, unsigned offset, unsigned size) {
     s->focus = view - s->views;
     view->last_offset = offset;
     view->last_size = size;
@@ -86,7 +86,8 @@ struct span span_at(struct scene *s, struct view *view, unsigned offset, unsigne
                          .alignment = alignment_at(view->alignment, offset)};
 }
 
-struct span part_of(struct scene *s, const struct span *whole, unsigned offset, unsigned size) {
+struct span part_of(struct memory_model *s, const struct span *whole, unsigned offset,
+                    unsigned size) {
     struct span part = *whole;
     part.pointer = byte_address(s->m, whole->pointer, offset);
     part.offset += offset;
@@ -106,10 +107,10 @@ static unsigned nearby_offset(mutation *m, const struct view *view, unsigned siz
     return CLAMP(offset, 0, last);
 }
 
-static bool pick_varying_span(struct scene *s, struct view *view, unsigned size, unsigned needs,
-                              struct span *span) {
+static bool pick_varying_span(struct memory_model *s, struct view *view, unsigned size,
+                              unsigned needs, struct span *span) {
     mutation *m = s->m;
-    struct subscript subscript = random_subscript(m, scene_index(s), size);
+    struct subscript subscript = random_subscript(m, model_index(s), size);
     if (subscript.spread > view->size - size)
         return false;
     unsigned reach = (unsigned)subscript.spread + size, offset = nearby_offset(m, view, reach);
@@ -124,7 +125,7 @@ static bool pick_varying_span(struct scene *s, struct view *view, unsigned size,
     return true;
 }
 
-static struct span wild_span(struct scene *s, unsigned size) {
+static struct span wild_span(struct memory_model *s, unsigned size) {
     mutation *m = s->m;
     struct view *view = pick_view(s);
     int64_t offset = rng_percent(m->rng, 50) ? 0 : rng_below(m->rng, 2 * view->size);
@@ -137,9 +138,9 @@ static struct span wild_span(struct scene *s, unsigned size) {
                          .varies = true};
 }
 
-bool pick_span(struct scene *s, unsigned size, unsigned needs, struct span *span) {
+bool pick_span(struct memory_model *s, unsigned size, unsigned needs, struct span *span) {
     mutation *m = s->m;
-    if (s->is_wild && !(needs & ALIGNED) && rng_percent(m->rng, 60)) {
+    if (s->never_runs && !(needs & ALIGNED) && rng_percent(m->rng, 60)) {
         *span = wild_span(s, size);
         return true;
     }
@@ -164,7 +165,7 @@ bool pick_span(struct scene *s, unsigned size, unsigned needs, struct span *span
     return false;
 }
 
-unsigned pick_size(struct scene *s) {
+unsigned pick_size(struct memory_model *s) {
     mutation *m = s->m;
     const struct view *view = pick_view(s);
     unsigned roll = rng_below(m->rng, 100), any = rng_between(m->rng, 1, view->size);
@@ -175,7 +176,7 @@ unsigned pick_size(struct scene *s) {
     return roll < 80 && any >= 4 ? any - any % 4 : any;
 }
 
-LLVMValueRef scene_index(struct scene *s) {
+LLVMValueRef model_index(struct memory_model *s) {
     if (!s->index)
         s->index = small_number(s->m, int_type(s->m, 8U << rng_below(s->m->rng, 4)), LAST_INDEX);
     return s->index;
@@ -198,24 +199,24 @@ static LLVMValueRef as_word(mutation *m, LLVMValueRef value) {
     return LLVMBuildIntCast2(m->builder, value, i64, rng_percent(m->rng, 30), "");
 }
 
-LLVMValueRef scene_lane(struct scene *s, LLVMTypeRef vector) {
+LLVMValueRef model_lane(struct memory_model *s, LLVMTypeRef vector) {
     if (ir_lane_count(vector) > LAST_INDEX && rng_percent(s->m->rng, 50))
-        return scene_index(s);
+        return model_index(s);
     return int_constant(int_type(s->m, 32), rng_below(s->m->rng, ir_lane_count(vector)));
 }
 
-void take(struct scene *s, LLVMValueRef value) {
+void take(struct memory_model *s, LLVMValueRef value) {
     static const LLVMOpcode mixers[] = {LLVMAdd, LLVMAdd, LLVMSub, LLVMXor};
     mutation *m = s->m;
     LLVMValueRef word = as_word(m, value);
     s->sum = s->sum ? LLVMBuildBinOp(m->builder, RNG_PICK(m->rng, mixers), word, s->sum, "") : word;
 }
 
-LLVMValueRef scene_sum(const struct scene *s) {
+LLVMValueRef model_sum(const struct memory_model *s) {
     return s->sum ? s->sum : int_constant(int_type(s->m, 64), 0);
 }
 
-void settle_sum(struct scene *s) {
+void flush_sum(struct memory_model *s) {
     if (s->sum)
         consume(s->m, offer(s->m, s->sum));
     s->sum = NULL;

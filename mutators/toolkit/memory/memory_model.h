@@ -1,5 +1,6 @@
-// A scene is a few small objects, pointers into them, and what is known of their bytes while
-// statements on them are built. All that the statements read ends in one sum.
+// What a mutator knows while it builds memory operations: a few small objects, pointers into them,
+// and which of their bytes are written. That keeps each access defined. Every value loaded is added
+// to one sum, which reaches the output.
 #pragma once
 
 #include "mutators/toolkit/toolkit.h"
@@ -22,19 +23,19 @@ struct view {
     bool written[MAX_OBJECT_SIZE];
 };
 
-struct scene {
+struct memory_model {
     mutation *m;
     struct view views[MAX_VIEWS];
     unsigned count;
     unsigned focus; // The view that was accessed last.
     unsigned objects_made;
-    LLVMTypeRef layout;  // That most objects share.
-    LLVMValueRef index;  // From 0 to LAST_INDEX, or NULL until it is needed.
-    LLVMValueRef sum;    // An i64, or NULL.
-    uint64_t repertoire; // A bit for each kind of statement that it may use.
-    int budget;          // Statements left.
+    LLVMTypeRef layout;       // That most objects share.
+    LLVMValueRef index;       // From 0 to LAST_INDEX, or NULL until it is needed.
+    LLVMValueRef sum;         // An i64, or NULL.
+    uint64_t statement_kinds; // A bit for each kind of statement that it may use.
+    int budget;               // Statements left.
     unsigned depth;
-    bool is_wild; // The code never runs, so it need not keep to bounds or alignments.
+    bool never_runs; // The code never runs, so it need not keep to bounds or alignments.
 };
 
 // The bytes of one access. Where the address varies, `offset` is the lowest that it takes.
@@ -47,36 +48,38 @@ struct span {
 
 enum need { READABLE = 1 << 0, WRITABLE = 1 << 1, ALIGNED = 1 << 2 };
 
-struct scene scene_new(mutation *m, unsigned statements);
+struct memory_model memory_model_new(mutation *m, unsigned statements);
 
 // An `applies`. Calls and stack objects in a `gc` function are for the statepoint family to add.
-bool suits_scene(mutation *m, LLVMValueRef site);
+bool suits_memory_model(mutation *m, LLVMValueRef site);
 
-// Copies the view into the scene; NULL where that is full.
-struct view *add_view(struct scene *s, const struct view *view);
-struct view *pick_view(struct scene *s);
+// Copies the view into the memory model; NULL where that is full.
+struct view *add_view(struct memory_model *s, const struct view *view);
+struct view *pick_view(struct memory_model *s);
 struct view view_of(const struct span *span);
 
 // What holds of a pointer that is one of the two, whose sizes are equal. Sets all but `start`.
 struct view either_view(const struct view *first, const struct view *second);
 
 // Mostly at or beside the last access to a view. `needs` is a set of enum need.
-bool pick_span(struct scene *s, unsigned size, unsigned needs, struct span *span);
-struct span span_at(struct scene *s, struct view *view, unsigned offset, unsigned size);
-struct span part_of(struct scene *s, const struct span *whole, unsigned offset, unsigned size);
+bool pick_span(struct memory_model *s, unsigned size, unsigned needs, struct span *span);
+struct span span_at(struct memory_model *s, struct view *view, unsigned offset, unsigned size);
+struct span part_of(struct memory_model *s, const struct span *whole, unsigned offset,
+                    unsigned size);
 
 // For a block operation: often that of a whole view.
-unsigned pick_size(struct scene *s);
+unsigned pick_size(struct memory_model *s);
 
 bool is_written(const struct view *view, unsigned offset, unsigned size);
 void mark_written(const struct span *span);
 
-LLVMValueRef scene_index(struct scene *s);
-LLVMValueRef scene_lane(struct scene *s, LLVMTypeRef vector); // That index, or a constant one.
+LLVMValueRef model_index(struct memory_model *s);
+LLVMValueRef model_lane(struct memory_model *s,
+                        LLVMTypeRef vector); // That index, or a constant one.
 
 // Adds a number to the sum.
-void take(struct scene *s, LLVMValueRef value);
-LLVMValueRef scene_sum(const struct scene *s);
+void take(struct memory_model *s, LLVMValueRef value);
+LLVMValueRef model_sum(const struct memory_model *s);
 
 // Makes the sum count, and starts another.
-void settle_sum(struct scene *s);
+void flush_sum(struct memory_model *s);

@@ -95,7 +95,8 @@ static void place_on_heap(mutation *m, struct view *view) {
         view->start = reallocate(m, view->start, view->size);
 }
 
-static void store_fields(struct scene *s, struct view *view, LLVMTypeRef type, unsigned offset) {
+static void store_fields(struct memory_model *s, struct view *view, LLVMTypeRef type,
+                         unsigned offset) {
     if (!ir_is_aggregate(type)) {
         struct span span = span_at(s, view, offset, total_bits(type) / 8);
         store_span(s, &span, value_to_store(s, type));
@@ -105,7 +106,7 @@ static void store_fields(struct scene *s, struct view *view, LLVMTypeRef type, u
         store_fields(s, view, ir_element_type(type, i), offset + element_offset(s->m, type, i));
 }
 
-static void initialize(struct scene *s, struct view *view) {
+static void initialize(struct memory_model *s, struct view *view) {
     mutation *m = s->m;
     unsigned size = rng_percent(m->rng, 85) ? view->size : rng_between(m->rng, 1, view->size);
     struct span span = span_at(s, view, rng_percent(m->rng, 70) ? 0 : view->size - size, size),
@@ -122,7 +123,7 @@ static void initialize(struct scene *s, struct view *view) {
     }
 }
 
-struct object open_object(struct scene *s, enum storage storage) {
+struct object open_object(struct memory_model *s, enum storage storage) {
     mutation *m = s->m;
     struct object object = {.storage = storage};
     struct view view = {.layout = rng_percent(m->rng, 70) ? s->layout : random_layout(m),
@@ -145,7 +146,7 @@ struct object open_object(struct scene *s, enum storage storage) {
 }
 
 // The longest run of written bytes from a random place on.
-static struct span written_span(struct scene *s, struct view *view, unsigned most) {
+static struct span written_span(struct memory_model *s, struct view *view, unsigned most) {
     unsigned offset = most >= view->size ? 0 : rng_below(s->m->rng, view->size), size = 0;
     if (most < view->size && rng_percent(s->m->rng, 60))
         offset = view->last_offset;
@@ -157,7 +158,7 @@ static struct span written_span(struct scene *s, struct view *view, unsigned mos
     return size > 0 ? span_at(s, view, offset, size) : (struct span){0};
 }
 
-void reveal(struct scene *s, struct view *view) {
+void reveal(struct memory_model *s, struct view *view) {
     mutation *m = s->m;
     unsigned roll = rng_below(m->rng, 100);
     if (roll < 50 || view->size < 8 || s->depth > 0) {
@@ -185,7 +186,7 @@ void reveal(struct scene *s, struct view *view) {
     observe_memory(m, shown, words);
 }
 
-void close_object(struct scene *s, const struct object *object) {
+void close_object(struct memory_model *s, const struct object *object) {
     if (object->storage == MARKED_STACK)
         mark_lifetime(s->m, "llvm.lifetime.end", object->view);
     else if (object->storage == HEAP)
@@ -195,7 +196,7 @@ void close_object(struct scene *s, const struct object *object) {
 }
 
 // A temporary, which may share its stack slot with the next.
-bool scope_statement(struct scene *s) {
+bool scope_statement(struct memory_model *s) {
     mutation *m = s->m;
     unsigned views = s->count;
     if (views == MAX_VIEWS)
@@ -225,13 +226,13 @@ static bool has_markers(const struct view *view) {
 }
 
 // A second life for a stack slot, in which the pointers from its first are good again.
-bool renew_statement(struct scene *s) {
+bool renew_statement(struct memory_model *s) {
     struct view *view = pick_view(s);
     if (!has_markers(view))
         return false;
     reveal(s, view);
     mark_lifetime(s->m, "llvm.lifetime.end", view);
-    struct scene between = *s;
+    struct memory_model between = *s;
     between.count = 0;
     if (rng_percent(s->m->rng, 60))
         scope_statement(&between);

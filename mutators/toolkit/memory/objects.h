@@ -1,4 +1,4 @@
-// Objects of every kind of storage, from their birth to their end.
+// Allocates and frees objects on the stack, on the heap and in globals.
 #pragma once
 
 #include "mutators/toolkit/memory/memory_model.h"
@@ -11,14 +11,14 @@ struct object {
     LLVMValueRef saved_stack; // Or NULL.
 };
 
-// The scene must have room for a view. Most objects come out with all or some bytes written.
-struct object open_object(struct scene *s, enum storage storage);
+// The memory model must have room for a view. Most objects come out with all or some bytes written.
+struct object open_object(struct memory_model *s, enum storage storage);
 enum storage random_storage(mutation *m);
 
 // Makes all or some of its written bytes count.
-void reveal(struct scene *s, struct view *view);
+void reveal(struct memory_model *s, struct view *view);
 
-void close_object(struct scene *s, const struct object *object);
+void close_object(struct memory_model *s, const struct object *object);
 
 // The view of a global that open_object made. False for any other.
 bool view_global(const mutation *m, LLVMValueRef global, struct view *view);

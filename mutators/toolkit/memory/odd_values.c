@@ -1,5 +1,5 @@
-// Values whose types do not fill their bytes. Each passes through bytes of the scene, beside and
-// across other accesses, and is read back as it was written.
+// Values whose types do not fill their bytes. Each passes through bytes of the memory model, beside
+// and across other accesses, and is read back as it was written.
 #include "mutators/toolkit/memory/layouts.h"
 #include "mutators/toolkit/memory/statements.h"
 
@@ -9,11 +9,11 @@ static void mark_unreadable(const struct span *span) {
     memset(span->view->written + span->offset, false, span->size);
 }
 
-static bool pick_own_span(struct scene *s, unsigned size, struct span *span) {
+static bool pick_own_span(struct memory_model *s, unsigned size, struct span *span) {
     return pick_span(s, size, WRITABLE, span) && !span->varies;
 }
 
-static void read_back(struct scene *s, const struct span *span, LLVMTypeRef type) {
+static void read_back(struct memory_model *s, const struct span *span, LLVMTypeRef type) {
     mutation *m = s->m;
     LLVMValueRef whole = rng_percent(m->rng, 30) ? load_span(s, span, type) : NULL;
     unsigned offset = 0;
@@ -28,12 +28,12 @@ static void read_back(struct scene *s, const struct span *span, LLVMTypeRef type
     take(s, ir_is_vector(type) && rng_percent(m->rng, 50) ? part_of_value(s, value) : value);
 }
 
-bool odd_value_statement(struct scene *s) {
+bool odd_value_statement(struct memory_model *s) {
     mutation *m = s->m;
     LLVMTypeRef type = odd_type(m);
     unsigned size = LLVMStoreSizeOfType(LLVMGetModuleDataLayout(m->module), type);
     struct span spans[2];
-    if (s->is_wild || !pick_own_span(s, size, &spans[0]))
+    if (s->never_runs || !pick_own_span(s, size, &spans[0]))
         return false;
     store_span(s, &spans[0], value_to_store(s, type));
     mark_unreadable(&spans[0]);

@@ -46,7 +46,7 @@ static struct run random_run(mutation *m) {
     return run;
 }
 
-static void interrupt(struct scene *s, const struct run *run) {
+static void interrupt(struct memory_model *s, const struct run *run) {
     if (s->budget > 0 && rng_percent(s->m->rng, 35 / run->count))
         build_statements(s, 1);
 }
@@ -64,7 +64,7 @@ static LLVMValueRef bits_for(mutation *m, LLVMValueRef whole, const struct piece
     return LLVMBuildIntCast2(m->builder, whole, type, false, "");
 }
 
-bool store_run_statement(struct scene *s) {
+bool store_run_statement(struct memory_model *s) {
     enum source { CONSTANTS, ONE_BYTE, BITS, LANES, LOADS, EARLY_LOADS };
     mutation *m = s->m;
     struct run run = random_run(m);
@@ -104,7 +104,7 @@ bool store_run_statement(struct scene *s) {
 }
 
 // Assembles an integer or a vector.
-bool load_run_statement(struct scene *s) {
+bool load_run_statement(struct memory_model *s) {
     mutation *m = s->m;
     struct run run = random_run(m);
     struct span from;

@@ -1,7 +1,7 @@
-// New pointers into a scene's objects, which alias analysis must trace back.
+// New pointers into a memory model's objects, which alias analysis must trace back.
 #include "mutators/toolkit/memory/statements.h"
 
-LLVMValueRef compare_pointers(struct scene *s) {
+LLVMValueRef compare_pointers(struct memory_model *s) {
     struct span first, second;
     if (!pick_span(s, 1, 0, &first) || !pick_span(s, 1, 0, &second) ||
         first.pointer == second.pointer)
@@ -12,7 +12,7 @@ LLVMValueRef compare_pointers(struct scene *s) {
     return offer(s->m, LLVMBuildICmp(s->m->builder, predicate, first.pointer, second.pointer, ""));
 }
 
-bool choose_pointer_statement(struct scene *s) {
+bool choose_pointer_statement(struct memory_model *s) {
     struct span first, second;
     unsigned needs = rng_percent(s->m->rng, 70) ? READABLE | WRITABLE : 0;
     if (s->count == MAX_VIEWS || !pick_span(s, pick_size(s), needs, &first) ||
@@ -34,7 +34,7 @@ static LLVMValueRef through_integer(mutation *m, LLVMValueRef start, unsigned of
 }
 
 // In a slot of its own, or in a lane or a field of one that is copied first.
-static LLVMValueRef through_stack(struct scene *s, LLVMValueRef pointer) {
+static LLVMValueRef through_stack(struct memory_model *s, LLVMValueRef pointer) {
     mutation *m = s->m;
     LLVMTypeRef type = pointer_type(m), i64 = int_type(m, 64);
     LLVMTypeRef pair = rng_percent(m->rng, 70) ? LLVMArrayType2(type, 2) : LLVMVectorType(type, 2);
@@ -53,7 +53,7 @@ static LLVMValueRef through_stack(struct scene *s, LLVMValueRef pointer) {
 }
 
 // The object escapes, and helpers may reach it without being passed it.
-static LLVMValueRef through_global(struct scene *s, struct view *view) {
+static LLVMValueRef through_global(struct memory_model *s, struct view *view) {
     mutation *m = s->m;
     if (!view->holder) {
         view->holder = new_global(m, "holder", LLVMConstNull(pointer_type(m)));
@@ -73,10 +73,10 @@ static LLVMValueRef aligned_down(mutation *m, LLVMValueRef pointer, unsigned ali
                          2);
 }
 
-bool reroute_pointer_statement(struct scene *s) {
+bool reroute_pointer_statement(struct memory_model *s) {
     mutation *m = s->m;
     struct span span;
-    if (s->is_wild || !pick_span(s, pick_size(s), 0, &span))
+    if (s->never_runs || !pick_span(s, pick_size(s), 0, &span))
         return false;
     struct view view = view_of(&span);
     unsigned roll = rng_below(m->rng, 100);

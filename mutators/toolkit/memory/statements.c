@@ -3,7 +3,7 @@
 enum { MAX_DEPTH = 2, TRIES = 4 };
 
 static const struct kind {
-    bool (*build)(struct scene *s);
+    bool (*build)(struct memory_model *s);
     unsigned weight;
     bool nests;
 } kinds[] = {
@@ -20,13 +20,13 @@ static const struct kind {
     {renew_statement, 5, true},
 };
 
-static const struct kind *pick_kind(struct scene *s) {
+static const struct kind *pick_kind(struct memory_model *s) {
     const struct kind *picked = NULL;
     unsigned total = 0;
     for (unsigned i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        if (kinds[i].nests && (s->depth >= MAX_DEPTH || s->is_wild))
+        if (kinds[i].nests && (s->depth >= MAX_DEPTH || s->never_runs))
             continue;
-        unsigned weight = kinds[i].weight * (s->repertoire >> i & 1 ? 10 : 1);
+        unsigned weight = kinds[i].weight * (s->statement_kinds >> i & 1 ? 10 : 1);
         total += weight;
         if (rng_below(s->m->rng, total) < weight)
             picked = &kinds[i];
@@ -35,7 +35,7 @@ static const struct kind *pick_kind(struct scene *s) {
 }
 
 // The first is free, so that no branch or helper stays empty.
-void build_statements(struct scene *s, unsigned count) {
+void build_statements(struct memory_model *s, unsigned count) {
     for (unsigned i = 0; i < count && (i == 0 || s->budget > 0); i++) {
         s->budget--;
         for (unsigned tries = 0; tries < TRIES; tries++) {

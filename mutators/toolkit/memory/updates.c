@@ -16,7 +16,7 @@ static LLVMValueRef compare_somehow(mutation *m, LLVMValueRef left, LLVMValueRef
     return LLVMBuildICmp(m->builder, predicate, left, right, "");
 }
 
-static void take_test(struct scene *s, LLVMValueRef test) {
+static void take_test(struct memory_model *s, LLVMValueRef test) {
     mutation *m = s->m;
     offer(m, test);
     if (rng_percent(m->rng, 50))
@@ -30,7 +30,7 @@ struct update {
     LLVMValueRef bit; // That the operand sets, clears or flips, or NULL.
 };
 
-static void test_update(struct scene *s, const struct update *update) {
+static void test_update(struct memory_model *s, const struct update *update) {
     mutation *m = s->m;
     LLVMTypeRef type = LLVMTypeOf(update->old);
     LLVMValueRef zero = LLVMConstNull(type);
@@ -87,11 +87,11 @@ static struct update draw_operand(mutation *m, unsigned operation, LLVMTypeRef t
 }
 
 // Replaces one lane, or one field of bits.
-static LLVMValueRef with_new_part(struct scene *s, LLVMValueRef old) {
+static LLVMValueRef with_new_part(struct memory_model *s, LLVMValueRef old) {
     mutation *m = s->m;
     LLVMTypeRef type = LLVMTypeOf(old);
     if (ir_is_vector(type)) {
-        LLVMValueRef lane = scene_lane(s, type);
+        LLVMValueRef lane = model_lane(s, type);
         LLVMValueRef part = without_nans(m, value_to_store(s, ir_scalar_type(type)));
         return LLVMBuildInsertElement(m->builder, old, part, lane, "");
     }
@@ -110,7 +110,7 @@ static LLVMValueRef with_new_part(struct scene *s, LLVMValueRef old) {
     return LLVMBuildOr(m->builder, LLVMBuildAnd(m->builder, old, mask, ""), part, "");
 }
 
-bool update_statement(struct scene *s) {
+bool update_statement(struct memory_model *s) {
     mutation *m = s->m;
     LLVMTypeRef type = access_type(s);
     if (rng_percent(m->rng, 50))
@@ -141,7 +141,7 @@ bool update_statement(struct scene *s) {
     return true;
 }
 
-static void exchange(struct scene *s, const struct span *span, LLVMTypeRef type,
+static void exchange(struct memory_model *s, const struct span *span, LLVMTypeRef type,
                      LLVMAtomicOrdering ordering) {
     mutation *m = s->m;
     LLVMValueRef expected = rng_percent(m->rng, 35) ? load_span(s, span, type) : any_value(m, type);
@@ -155,7 +155,7 @@ static void exchange(struct scene *s, const struct span *span, LLVMTypeRef type,
         test_update(s, &(struct update){.old = old, .operand = expected});
 }
 
-bool atomic_statement(struct scene *s) {
+bool atomic_statement(struct memory_model *s) {
     static const LLVMAtomicOrdering orderings[] = {LLVMAtomicOrderingMonotonic,
                                                    LLVMAtomicOrderingSequentiallyConsistent};
     mutation *m = s->m;

@@ -94,7 +94,7 @@ static unsigned movable_parameters(LLVMValueRef function, unsigned limit) {
     return count;
 }
 
-static void choose_variadic_convention(mutation *m, const group *members) {
+static void choose_variadic_convention(mutation *m, const signature_group *members) {
     LLVMValueRef leader = group_leader(members);
     if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(leader)) || touches_lists(leader))
         return;
@@ -102,7 +102,7 @@ static void choose_variadic_convention(mutation *m, const group *members) {
     group_set_convention(members, random_convention(m, variadic));
 }
 
-bool extend_list(mutation *m, group *members, unsigned moved, unsigned added) {
+bool extend_list(mutation *m, signature_group *members, unsigned moved, unsigned added) {
     choose_variadic_convention(m, members);
     LLVMValueRef leader = group_leader(members);
     // A musttail call could not pass on a parameter that it had changed.

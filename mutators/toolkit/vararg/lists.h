@@ -1,5 +1,5 @@
-// Argument lists: System V's structure, and the plain pointer of win64cc. The function that holds
-// the place decides which.
+// Builds and reads a va_list: System V's structure, or the plain pointer of win64cc, by the
+// convention of the function that is being built.
 #pragma once
 
 #include "mutators/toolkit/calls/group.h"

@@ -1,5 +1,8 @@
-#include "mutators/toolkit/calls/site.h"
+#include "ir/call_site.h"
 
+#include "ir/attributes.h"
+#include "ir/cfg.h"
+#include "ir/instructions.h"
 #include "ir/statepoints.h"
 
 unsigned site_target_operand(LLVMValueRef site) {
@@ -18,6 +21,10 @@ LLVMValueRef site_target(LLVMValueRef site) {
     return LLVMGetOperand(site, site_target_operand(site));
 }
 
+LLVMValueRef site_argument(LLVMValueRef site, unsigned position) {
+    return LLVMGetOperand(site, site_argument_operand(site, position));
+}
+
 LLVMTypeRef site_type(LLVMValueRef site) {
     return ir_is_statepoint(site) ? statepoint_callee_type(site) : LLVMGetCalledFunctionType(site);
 }
@@ -26,32 +33,26 @@ unsigned site_argument_count(LLVMValueRef site) {
     return ir_is_statepoint(site) ? statepoint_argument_count(site) : LLVMGetNumArgOperands(site);
 }
 
+bool is_callee_use(LLVMUseRef use) {
+    LLVMValueRef user = LLVMGetUser(use);
+    return ir_is_call(user) && LLVMGetOperandUse(user, site_target_operand(user)) == use;
+}
+
+GPtrArray *function_call_sites(LLVMValueRef function) {
+    GPtrArray *sites = g_ptr_array_new();
+    FOR_EACH_USE(use, function) {
+        if (is_callee_use(use))
+            g_ptr_array_add(sites, LLVMGetUser(use));
+    }
+    return sites;
+}
+
 bool is_site(LLVMValueRef value) {
     if (!ir_is_call(value))
         return false;
     LLVMValueRef target = site_target(value);
     return !LLVMIsAInlineAsm(target) &&
            !(LLVMIsAFunction(target) && g_str_has_prefix(ir_name(target), "llvm."));
-}
-
-bool is_own_function(LLVMValueRef function) {
-    return !LLVMIsDeclaration(function) && !is_checksum_function(function) &&
-           strcmp(ir_name(function), "main") != 0;
-}
-
-bool is_own_site(LLVMValueRef value) {
-    if (!is_site(value))
-        return false;
-    LLVMValueRef target = site_target(value);
-    return LLVMIsAFunction(target) ? is_own_function(target) : !LLVMIsAConstant(target);
-}
-
-bool is_open_site(LLVMValueRef value) {
-    if (!is_own_site(value) || ir_is_musttail(value))
-        return false;
-    LLVMValueRef next = LLVMIsAInvokeInst(value) ? ir_first_non_phi(LLVMGetNormalDest(value))
-                                                 : LLVMGetNextInstruction(value);
-    return !LLVMIsAUnreachableInst(skip_projections(next));
 }
 
 LLVMValueRef skip_projections(LLVMValueRef position) {
@@ -120,13 +121,14 @@ call_plan *site_read(LLVMValueRef site) {
 }
 
 // Replaces `site` with a statepoint around the plan.
-static LLVMValueRef wrap(LLVMValueRef site, const call_plan *inner, uint64_t id, unsigned flags) {
+static LLVMValueRef wrap(LLVMValueRef site, const call_plan *inner, uint64_t id,
+                         unsigned patch_bytes, unsigned flags) {
     LLVMTypeRef pointer = LLVMTypeOf(inner->callee);
     LLVMTypeRef i32 = LLVMInt32TypeInContext(LLVMGetTypeContext(pointer));
     LLVMTypeRef i64 = LLVMInt64TypeInContext(LLVMGetTypeContext(pointer));
     LLVMValueRef operands[] = {
         [STATEPOINT_ID] = LLVMConstInt(i64, id, false),
-        [STATEPOINT_PATCH_BYTES] = LLVMConstNull(i32),
+        [STATEPOINT_PATCH_BYTES] = LLVMConstInt(i32, patch_bytes, false),
         [STATEPOINT_CALLEE] = inner->callee,
         [STATEPOINT_ARGUMENT_COUNT] = LLVMConstInt(i32, inner->arguments->len, false),
         [STATEPOINT_FLAGS] = LLVMConstInt(i32, flags, false),
@@ -161,6 +163,7 @@ LLVMValueRef site_replace(LLVMValueRef site, const call_plan *plan) {
             ir_erase(results->pdata[i]);
     }
     return wrap(site, plan, LLVMConstIntGetZExtValue(LLVMGetOperand(site, STATEPOINT_ID)),
+                LLVMConstIntGetZExtValue(LLVMGetOperand(site, STATEPOINT_PATCH_BYTES)),
                 LLVMConstIntGetZExtValue(LLVMGetOperand(site, STATEPOINT_FLAGS)));
 }
 
@@ -183,7 +186,7 @@ LLVMValueRef make_statepoint(LLVMValueRef site) {
         LLVMReplaceAllUsesWith(site, stand_in);
     }
     g_autoptr(call_plan) plan = call_plan_read(site);
-    LLVMValueRef statepoint = wrap(site, plan, 0, 0);
+    LLVMValueRef statepoint = wrap(site, plan, 0, 0, 0);
     if (stand_in) {
         LLVMValueRef result = site_result(statepoint);
         ir_attach_attributes(result, LLVMAttributeReturnIndex, plan->return_attributes);
@@ -191,13 +194,6 @@ LLVMValueRef make_statepoint(LLVMValueRef site) {
         ir_erase(stand_in);
     }
     return statepoint;
-}
-
-LLVMValueRef function_start(LLVMValueRef function) {
-    LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
-    while (LLVMIsAAllocaInst(first) && LLVMIsAConstant(LLVMGetOperand(first, 0)))
-        first = LLVMGetNextInstruction(first);
-    return first;
 }
 
 GPtrArray *all_sites(LLVMModuleRef module, LLVMValueRef function) {

@@ -1,4 +1,4 @@
-#include "mutators/toolkit/gc/routes.h"
+#include "mutators/toolkit/gc/safepoints.h"
 
 #include "ir/statepoints.h"
 #include "mutators/toolkit/calls/gc_objects.h"
@@ -8,7 +8,8 @@
 
 #define LEAF "gc-leaf-function"
 
-void make_managed(mutation *m, LLVMValueRef function) {
+// Gives the function the module's collector.
+static void make_managed(mutation *m, LLVMValueRef function) {
     // The inliner stops at a change of collector, so a module has one.
     const char *collector = swarm_allows(m, "coreclr", 10) ? "coreclr" : "statepoint-example";
     FOR_EACH_FUNCTION(other, m->module) {
@@ -41,7 +42,7 @@ static LLVMValueRef make_wrappable(mutation *m, LLVMValueRef site) {
         return site;
     if (!is_own_site(site) || ir_is_musttail(site))
         return NULL;
-    g_autoptr(group) members = group_called_by(site, SHARE_EVERYTHING);
+    g_autoptr(signature_group) members = group_called_by(site, SHARE_EVERYTHING);
     unsigned position;
     if (!members || !g_ptr_array_find(members->sites, site, &position) ||
         !group_return_in_memory(m, members, false))
@@ -155,7 +156,7 @@ static bool complete_statepoints(mutation *m, LLVMValueRef function) {
     return !LLVMGetGC(function) || relocate_references(m, function, collecting);
 }
 
-bool settle_references(mutation *m) {
+bool fix_up_references(mutation *m) {
     if (!module_uses_gc(m->module))
         return true;
     for (LLVMValueRef site; (site = find_missing_safepoint(m->module));) {

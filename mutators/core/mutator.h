@@ -65,15 +65,3 @@ enum mutator_trait {
 // gets one answer for the whole case, yes for about `percent` of cases. A campaign bends that by
 // what pays. Any name will do, but it can avoid only those that ir/case/features.h detects.
 bool swarm_allows(const mutation *m, const char *feature, unsigned percent);
-
-// What the last run saw. These are safe to ask of anything, also after erasing: what this rewrite
-// made has no facts and a count of 0.
-const struct value_facts *facts_of(const mutation *m, LLVMValueRef value);
-uint64_t times_entered(const mutation *m, LLVMBasicBlockRef block);
-uint64_t times_taken(const mutation *m, LLVMValueRef terminator, unsigned successor);
-
-// Whether it ran and was never poison or unfixed.
-bool was_defined(const mutation *m, LLVMValueRef value);
-
-// The first value that it had, as a constant; NULL unless that was defined and plain data.
-LLVMValueRef first_value(const mutation *m, LLVMValueRef value);

@@ -3,11 +3,11 @@
 #include "ir/functions.h"
 #include "ir/modules.h"
 #include "mutators/configuration/pipeline.h"
-#include "mutators/core/tidy.h"
-#include "mutators/core/trace_map.h"
 #include "mutators/engine/repair.h"
 #include "mutators/engine/table.h"
+#include "mutators/toolkit/tidy.h"
 #include "mutators/toolkit/toolkit.h"
+#include "mutators/toolkit/trace_map.h"
 #include "oracles/limitations/limitations.h"
 
 enum {

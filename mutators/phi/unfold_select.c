@@ -1,6 +1,6 @@
 // Turns a select into a branch and a phi, so that its idiom meets the passes that work on edges.
-#include "mutators/core/tidy.h"
 #include "mutators/toolkit/control_flow/joins.h"
+#include "mutators/toolkit/tidy.h"
 #include "mutators/toolkit/toolkit.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {

@@ -1,6 +1,6 @@
 // Copies a computation from another case, on this case's values.
-#include "mutators/core/tidy.h"
 #include "mutators/splice/donor.h"
+#include "mutators/toolkit/tidy.h"
 #include "mutators/toolkit/toolkit.h"
 
 enum { MOST_INSTRUCTIONS = 10 };

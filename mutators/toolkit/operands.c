@@ -1,4 +1,4 @@
-#include "mutators/core/tidy.h"
+#include "mutators/toolkit/tidy.h"
 #include "mutators/toolkit/toolkit.h"
 
 enum { SEARCH_LIMIT = 24 };

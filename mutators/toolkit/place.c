@@ -1,7 +1,7 @@
 #include "ir/dominators.h"
 #include "ir/statepoints.h"
-#include "mutators/core/trace_map.h"
 #include "mutators/toolkit/toolkit.h"
+#include "mutators/toolkit/trace_map.h"
 
 #include <string.h>
 

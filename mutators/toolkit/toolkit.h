@@ -11,5 +11,6 @@
 #include "mutators/toolkit/observe.h"
 #include "mutators/toolkit/operands.h"
 #include "mutators/toolkit/place.h"
+#include "mutators/toolkit/trace_map.h"
 #include "mutators/toolkit/types.h"
 #include "mutators/toolkit/values.h"

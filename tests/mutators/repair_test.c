@@ -1,7 +1,7 @@
 #include "ir/instructions.h"
-#include "mutators/core/trace_map.h"
 #include "mutators/engine/engine.h"
 #include "mutators/engine/repair.h"
+#include "mutators/toolkit/trace_map.h"
 #include "tests/support/testing.h"
 
 // `body` computes %r from %x, which is 100, and %zero. Returns the repaired case.

@@ -1,4 +1,4 @@
-#include "mutators/core/trace_map.h"
+#include "mutators/toolkit/trace_map.h"
 
 #include "mutators/toolkit/toolkit.h"
 

@@ -1,4 +1,4 @@
-#include "mutators/core/tidy.h"
+#include "mutators/toolkit/tidy.h"
 
 #include "ir/functions.h"
 #include "mutators/toolkit/toolkit.h"
@@ -45,7 +45,7 @@ static bool is_dead(LLVMValueRef instruction) {
     return LLVMIsAPHINode(instruction) || is_pure(instruction);
 }
 
-static bool body(LLVMValueRef function) {
+static bool erase_dead_instructions(LLVMValueRef function) {
     bool erased = false;
     for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
          block = LLVMGetPreviousBasicBlock(block)) {
@@ -62,7 +62,7 @@ static bool body(LLVMValueRef function) {
 
 void tidy_module(LLVMModuleRef module) {
     FOR_EACH_FUNCTION(function, module) {
-        while (body(function))
+        while (erase_dead_instructions(function))
             continue;
     }
     module_remove_unused(module, false);

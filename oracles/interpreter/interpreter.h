@@ -16,12 +16,17 @@ struct run_limits {
 
 // Where LLVM knowingly departs from LangRef. Passes may add poison or undefined behaviour to a run
 // that met one of these, and that is no finding.
-enum liberty {
-    LIBERTY_UNDEF = 1 << 0,          // It takes undef and unwritten memory for poison.
-    LIBERTY_EQUAL_POINTERS = 1 << 1, // It swaps pointers that compare equal, whatever their origin.
-    LIBERTY_LOOSE_FLOATS = 1 << 2,   // Reassociation can overflow where the original did not.
-    LIBERTY_UNREAD_MEMORY = 1 << 3,  // It speculates loads against a promise not to read.
-    LIBERTY_HIDDEN_ADDRESS = 1 << 4, // To take an address that `captures` hides may be undefined.
+enum deviation {
+    // It takes undef and unwritten memory for poison.
+    DEVIATION_UNDEF = 1 << 0,
+    // It swaps pointers that compare equal, whatever their provenance.
+    DEVIATION_EQUAL_POINTERS = 1 << 1,
+    // Reassociation can overflow where the original did not.
+    DEVIATION_LOOSE_FLOATS = 1 << 2,
+    // It speculates loads against a promise not to read.
+    DEVIATION_UNREAD_MEMORY = 1 << 3,
+    // To take an address that `captures` hides may be undefined.
+    DEVIATION_HIDDEN_ADDRESS = 1 << 4,
 };
 
 struct run_options {
@@ -44,14 +49,14 @@ typedef struct execution {
     uint64_t steps;
     uint64_t stack_bytes; // A generous bound on the native stack that this run needs.
     unsigned collections;
-    unsigned families;  // The families whose construct ran.
-    const char *doubt;  // Why LLVM may give another result than this defined one, else NULL.
-    unsigned liberties; // enum liberty
-    bool has_chosen;    // The choice mattered.
+    unsigned families;   // The families whose construct ran.
+    const char *doubt;   // Why LLVM may give another result than this defined one, else NULL.
+    unsigned deviations; // enum deviation
+    bool has_chosen;     // The choice mattered.
     // It took for poison or undefined behaviour what only may be so. That is safe for a reference,
     // but proves nothing against what passes made.
     bool has_guessed;
-    bool has_read_unread; // It read what a call promised not to: see LIBERTY_UNREAD_MEMORY.
+    bool has_read_unread; // It read what a call promised not to: see DEVIATION_UNREAD_MEMORY.
     struct trace *trace;  // If asked for; also when the result is not defined.
 } execution;
 

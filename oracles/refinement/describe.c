@@ -30,8 +30,8 @@ static void append_offset(GString *out, int64_t offset) {
 
 static const char *global_with_identity(const struct pair *pair, uint32_t identity) {
     for (const struct side *side = &pair->source; side <= &pair->target; side++) {
-        for (uint32_t i = 0; i <= side->vm->grant_mask; i++) {
-            const struct object *object = side->vm->grants[i]->object;
+        for (uint32_t i = 0; i <= side->vm->provenance_mask; i++) {
+            const struct object *object = side->vm->provenances[i]->object;
             if (object && identity_of(object) == identity)
                 return ir_name(object->llvm);
         }

@@ -23,16 +23,17 @@ uint32_t identity_of(const struct object *object) {
 
 struct observed observe_cell(struct side *side, const cell *value) {
     struct observed seen = {.value = *value, .is_nonnull = value->kind == CELL_NONZERO};
-    const struct grant *grant = value->kind == CELL_ADDRESS ? vm_grant(side->vm, value) : NULL;
+    const struct provenance *provenance =
+        value->kind == CELL_ADDRESS ? vm_provenance(side->vm, value) : NULL;
     // A reference that a collection has left stale is as good as poison.
-    if (!grant && value->kind == CELL_ADDRESS && side->vm->collections && !is_target(side))
+    if (!provenance && value->kind == CELL_ADDRESS && side->vm->collections && !is_target(side))
         seen.value = poison_cell(0);
-    if (!grant)
+    if (!provenance)
         return seen;
-    seen.identity = identity_of(grant->object);
-    seen.is_nonnull = value->unfixed >> 63 && value->bits <= grant->object->size;
-    for (; grant->is_expired; grant = grant->parent)
-        seen.denied |= ((const struct loan *)grant)->lost;
+    seen.identity = identity_of(provenance->object);
+    seen.is_nonnull = value->unfixed >> 63 && value->bits <= provenance->object->size;
+    for (; provenance->is_expired; provenance = provenance->parent)
+        seen.denied |= ((const struct argument_provenance *)provenance)->lost;
     return seen;
 }
 
@@ -270,14 +271,14 @@ static bool is_copied(const struct call_site *site, unsigned position) {
 static bool hides_address(const struct stub_call *call, unsigned position) {
     const struct stub *stub = call->stub;
     return is_copied(call->site, position) || position >= TRACKED_PARAMETERS ||
-           stub->loans[position] & LOAN_NO_ADDRESS;
+           stub->of_pointers[position] & ARG_NO_ADDRESS;
 }
 
 static bool reads_through(const struct stub_call *call, unsigned position) {
     const struct stub *stub = call->stub;
-    const unsigned unread = LOAN_NO_READ | LOAN_WRITEONLY | LOAN_INITIALIZES;
+    const unsigned unread = ARG_NO_READ | ARG_WRITEONLY | ARG_INITIALIZES;
     return position < TRACKED_PARAMETERS && !(stub->denied_argument & ACCESS_READ) &&
-           !(stub->loans[position] & unread) &&
+           !(stub->of_pointers[position] & unread) &&
            !(call->site->promises.parameters[position].abi & ABI_SRET);
 }
 
@@ -364,11 +365,11 @@ static uint32_t dead_regions(struct side *source) {
     const struct pair *pair = source->pair;
     const struct function *function = source->site.direct;
     const unsigned dead =
-        source->finish == FINISH_UNWINDS ? LOAN_DEAD_ON_UNWIND : LOAN_DEAD_ON_RETURN;
+        source->finish == FINISH_UNWINDS ? ARG_DEAD_ON_UNWIND : ARG_DEAD_ON_RETURN;
     uint32_t regions = 0;
     for (unsigned i = 0; i < function->parameter_count; i++) {
         const cell *argument = &pair->input.cells[space_variable(&pair->space, i)->cell];
-        if (function->promises.parameters[i].loan & dead && argument->kind == CELL_ADDRESS)
+        if (function->promises.parameters[i].of_pointer & dead && argument->kind == CELL_ADDRESS)
             regions |= 1U << argument->tag;
     }
     return regions;

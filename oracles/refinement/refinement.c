@@ -20,19 +20,19 @@ const char *doubt_about_violation(const execution *source, const execution *targ
         return source->doubt;
     if (target->has_guessed)
         return "the target may have poison or undefined behaviour, but that is not certain";
-    if (source->liberties & LIBERTY_HIDDEN_ADDRESS)
+    if (source->deviations & DEVIATION_HIDDEN_ADDRESS)
         return "the source takes an address that it promised not to capture";
     // A wrong value can come from poison too, by way of a freeze.
     if (!is_by_poison && !target->has_chosen)
         return NULL;
-    if (source->liberties & LIBERTY_UNDEF)
+    if (source->deviations & DEVIATION_UNDEF)
         return "the target has poison where the source uses undef, which LLVM knowingly allows";
-    if (source->liberties & LIBERTY_EQUAL_POINTERS)
+    if (source->deviations & DEVIATION_EQUAL_POINTERS)
         return "the target may use one of two equal pointers for the other, which LLVM knowingly "
                "allows";
-    if (source->liberties & LIBERTY_LOOSE_FLOATS)
+    if (source->deviations & DEVIATION_LOOSE_FLOATS)
         return "the target has poison where fast-math flags let it compute other values";
-    if (source->liberties & LIBERTY_UNREAD_MEMORY && target->has_read_unread)
+    if (source->deviations & DEVIATION_UNREAD_MEMORY && target->has_read_unread)
         return "the target reads against a promise, which LLVM allows a speculated load";
     return NULL;
 }

@@ -58,7 +58,7 @@ static struct object *new_buffer(struct side *side, unsigned number) {
     struct object *object = side->objects[number] =
         vm_new_object(side->vm, OBJECT_INPUT, extent.lead + extent.size, extent.alignment);
     object->input = number;
-    object->grant.birth = 0; // It was there before any call.
+    object->provenance.created_at = 0; // It was there before any call.
     object->obstacles |= OBSTACLE_INPUT | OBSTACLE_UNLOADED | OBSTACLE_PRISTINE;
     if (region->is_collected) {
         object->kind = OBJECT_COLLECTED;

@@ -93,12 +93,13 @@ static void leave_early(struct side *side, const struct stub *stub, uint64_t beh
 }
 
 static bool may_write(struct machine *vm, const cell *pointer) {
-    const struct grant *grant = pointer->kind == CELL_ADDRESS ? vm_grant(vm, pointer) : NULL;
+    const struct provenance *provenance =
+        pointer->kind == CELL_ADDRESS ? vm_provenance(vm, pointer) : NULL;
     const unsigned in_the_way =
         OBSTACLE_NO_DATA | OBSTACLE_CONSTANT | OBSTACLE_DEAD | OBSTACLE_HIDDEN | OBSTACLE_INVARIANT;
-    return grant && !(grant->object->obstacles & in_the_way) &&
-           grant->object->kind != OBJECT_VARARGS && pointer->bits < grant->object->size &&
-           !(vm_denied(vm, grant) & ACCESS_WRITE);
+    return provenance && !(provenance->object->obstacles & in_the_way) &&
+           provenance->object->kind != OBJECT_VARARGS && pointer->bits < provenance->object->size &&
+           !(vm_denied(vm, provenance) & ACCESS_WRITE);
 }
 
 static void write_bytes(struct machine *vm, cell pointer, uint64_t size, uint64_t seed) {
@@ -123,7 +124,7 @@ static void plan_write(struct machine *vm, struct event *event, const cell *poin
 static bool writes_through(const struct stub_call *call, unsigned position) {
     const struct stub *stub = call->stub;
     return call->site->arguments.at[position].type->kind == TYPE_POINTER &&
-           position < TRACKED_PARAMETERS && !(stub->loans[position] & LOAN_NO_WRITE) &&
+           position < TRACKED_PARAMETERS && !(stub->of_pointers[position] & ARG_NO_WRITE) &&
            !(stub->denied_argument & ACCESS_WRITE) &&
            !(call->site->promises.parameters[position].abi & (ABI_BYVAL | ABI_SWIFTERROR));
 }
@@ -145,7 +146,7 @@ static void plan_effects(struct side *source, const struct stub_call *call, stru
         if (event->behaviour & STUB_WRITES_ARGUMENTS)
             plan_write(vm, event, &call->arguments[at],
                        (struct stub_write){THROUGH_ARGUMENT, at, 0, 0});
-        if (!(stub->loans[i] & (LOAN_KEEPS_NO_WRITE | LOAN_KEEPS_NO_READ | LOAN_NO_ADDRESS)) &&
+        if (!(stub->of_pointers[i] & (ARG_KEEPS_NO_WRITE | ARG_KEEPS_NO_READ | ARG_NO_ADDRESS)) &&
             call->arguments[at].kind == CELL_ADDRESS && !arguments->at[i].type->holds_reference &&
             source->captured_count < MOST_CAPTURED && (event->captured < 0 || detail >> i & 1))
             event->captured = (int)at;
@@ -182,9 +183,9 @@ static void take_effect(struct side *side, const struct stub_call *call,
     }
     if (event->captured >= 0) {
         const cell *pointer = &call->arguments[event->captured];
-        struct grant *grant = vm_grant(vm, pointer);
-        if (grant)
-            grant->shallowest = 0; // As if it had been stored in a global.
+        struct provenance *provenance = vm_provenance(vm, pointer);
+        if (provenance)
+            provenance->shallowest = 0; // As if it had been stored in a global.
         side->captured[side->captured_count++] = *pointer;
     }
 }
@@ -249,7 +250,7 @@ static bool hash_arguments(struct machine *vm, const struct stub_call *call, str
     for (unsigned i = 0, at = 0; i < arguments->count; i++) {
         const bool reads = only_reads && arguments->at[i].type->kind == TYPE_POINTER &&
                            i < TRACKED_PARAMETERS &&
-                           !(stub->loans[i] & (LOAN_NO_READ | LOAN_WRITEONLY));
+                           !(stub->of_pointers[i] & (ARG_NO_READ | ARG_WRITEONLY));
         for (const unsigned end = at + arguments->at[i].type->cells; at < end; at++)
             is_defined &= hash_argument(vm, &call->arguments[at], reads, hash);
     }

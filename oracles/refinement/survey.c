@@ -52,10 +52,10 @@ static void add_promises(struct walk *walk, struct stub *stub, LLVMValueRef hold
     stub->denied_hidden |= promises.denied_hidden;
     stub->denied_other |= promises.denied_other;
     for (unsigned i = 0; i < MIN(count, TRACKED_PARAMETERS); i++)
-        stub->loans[i] |= promises.parameters[i].loan;
+        stub->of_pointers[i] |= promises.parameters[i].of_pointer;
     for (unsigned i = 0; i < count; i++)
         stub->returns_argument |= (promises.parameters[i].promises & PROMISE_RETURNED) != 0;
-    stub->returns_fresh |= (promises.result.loan & LOAN_NOALIAS) != 0;
+    stub->returns_fresh |= (promises.result.of_pointer & ARG_NOALIAS) != 0;
     if (!stub->result.promises)
         stub->result = promises.result;
     stub->is_speculatable |= has(holder, "speculatable");

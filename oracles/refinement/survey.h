@@ -18,7 +18,7 @@ struct stub {
     unsigned number;
     unsigned promises; // enum call_promise
     unsigned denied_argument, denied_hidden, denied_other;
-    unsigned loans[TRACKED_PARAMETERS];
+    unsigned of_pointers[TRACKED_PARAMETERS];
     struct value_promises result;
     bool is_speculatable, returns_argument, returns_fresh;
     unsigned behaviour_cell; // For one that cannot be observed; 0 until it is needed.

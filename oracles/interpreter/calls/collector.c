@@ -26,8 +26,8 @@ static struct object *object_around(const struct machine *vm, const cell *pointe
 }
 
 static void add_root(struct machine *vm, const cell *pointer, uint32_t *tag) {
-    const struct root root = {tag, vm_grant(vm, pointer)};
-    root.grant->object->is_reached = true;
+    const struct root root = {tag, vm_provenance(vm, pointer)};
+    root.provenance->object->is_reached = true;
     g_array_append_val(vm->roots, root);
 }
 
@@ -106,7 +106,7 @@ static void visit_registers(struct machine *vm, const struct frame *frame) {
         const struct object *object = reference->is_base ? collected_object(vm, value) : NULL;
         for (unsigned i = vm->roots->len;
              object && value->bits > object->size && i-- > first_root;) {
-            if (g_array_index(vm->roots, struct root, i).grant->object == object)
+            if (g_array_index(vm->roots, struct root, i).provenance->object == object)
                 g_array_remove_index_fast(vm->roots, i);
         }
     }
@@ -120,9 +120,9 @@ static void note_collection(const struct frame *frame, const struct call_site *s
             .site->record->facts.ever_collected = true;
 }
 
-static void renew_tag(struct machine *vm, struct grant *grant) {
-    vm_retire_tag(vm, grant->tag);
-    vm_issue_tag(vm, grant);
+static void renew_tag(struct machine *vm, struct provenance *provenance) {
+    vm_retire_tag(vm, provenance->tag);
+    vm_issue_tag(vm, provenance);
 }
 
 static void move_objects(struct machine *vm) {
@@ -135,13 +135,14 @@ static void move_objects(struct machine *vm) {
             continue;
         }
         object->is_reached = false;
-        renew_tag(vm, &object->grant);
-        for (struct loan *loan = object->loans; loan; loan = loan->next_in_object)
-            renew_tag(vm, &loan->grant);
+        renew_tag(vm, &object->provenance);
+        for (struct argument_provenance *argument = object->arguments; argument;
+             argument = argument->next_in_object)
+            renew_tag(vm, &argument->provenance);
     }
     for (unsigned i = 0; i < vm->roots->len; i++) {
         const struct root *root = &g_array_index(vm->roots, struct root, i);
-        *root->tag = root->grant->tag;
+        *root->tag = root->provenance->tag;
     }
 }
 

@@ -1,4 +1,5 @@
-// Holds a call and its callee to what they promise.
+// Checks a call against its callee: that their types and ABI attributes match, and that the
+// attributes of both are true of the arguments and the result.
 #include "ir/instructions.h"
 #include "oracles/interpreter/machine/frames.h"
 #include "oracles/interpreter/machine/library.h"
@@ -134,14 +135,15 @@ static void copy_by_value(struct machine *vm, const struct value_promises *promi
 }
 
 // What memory(...) and nofree say about all pointer arguments together.
-struct lending {
-    unsigned terms;
-    bool lends_all;
+struct common_promises {
+    unsigned promises;
+    bool derives_all; // Even an argument without promises needs a provenance of its own.
 };
 
 static void accept_argument(struct machine *vm, const struct value_promises *given,
-                            const struct value_promises *taken, const struct lending *lending,
-                            const struct type *type, cell *value) {
+                            const struct value_promises *taken,
+                            const struct common_promises *common, const struct type *type,
+                            cell *value) {
     if (given->promises)
         vm_enforce(vm, given, type, value);
     if (taken->promises)
@@ -151,12 +153,14 @@ static void accept_argument(struct machine *vm, const struct value_promises *giv
         copy_by_value(vm, taken, value);
     // At a call, these describe the original, of which the callee sees only a copy. But to read
     // the copy is to read the original.
-    const unsigned terms =
-        (is_copied ? given->loan & (LOAN_NO_READ | LOAN_WRITEONLY) : given->loan) | taken->loan;
-    const bool lends = terms || lending->lends_all || (is_copied && lending->terms);
-    for (unsigned i = 0; lends && type->kind == TYPE_POINTER && i < type->lanes; i++)
-        vm_lend(vm, &value[i], terms | lending->terms,
-                taken->initializes || is_copied ? taken->initializes : given->initializes);
+    const unsigned promises =
+        (is_copied ? given->of_pointer & (ARG_NO_READ | ARG_WRITEONLY) : given->of_pointer) |
+        taken->of_pointer;
+    const bool derives = promises || common->derives_all || (is_copied && common->promises);
+    for (unsigned i = 0; derives && type->kind == TYPE_POINTER && i < type->lanes; i++)
+        vm_derive_argument(vm, &value[i], promises | common->promises,
+                           taken->initializes || is_copied ? taken->initializes
+                                                           : given->initializes);
     if ((given->promises | taken->promises) & PROMISE_RETURNED)
         note_returned(vm, type, value);
 }
@@ -168,18 +172,19 @@ void vm_accept_arguments(struct machine *vm, const struct call_site *site, cell 
     if (!given->restricts_parameters && !taken->restricts_parameters && !replaces_frame)
         return;
     const unsigned denied = given->denied_argument | taken->denied_argument;
-    // A frame that is taken over keeps its birth, so what it made needs a loan to be denied.
-    const struct lending lending = {
-        .terms = denied | ((given->promises | taken->promises) & CALL_NOFREE ? LOAN_NO_FREE : 0),
-        .lends_all =
+    // A frame that a tail call reuses keeps its creation time, so the floors do not cover what it
+    // made. Its arguments must carry the restriction themselves.
+    const struct common_promises common = {
+        .promises = denied | ((given->promises | taken->promises) & CALL_NOFREE ? ARG_NO_FREE : 0),
+        .derives_all =
             denied != (given->denied_other | taken->denied_other) || (replaces_frame && denied),
     };
     const unsigned count = site ? site->arguments.count : callee->parameter_count;
     for (unsigned i = 0; i < count; i++) {
         const struct type *type = site ? site->arguments.at[i].type : vm_pointer_type(vm);
         accept_argument(vm, &given->parameters[i],
-                        i < callee->parameter_count ? &taken->parameters[i] : &no_promises,
-                        &lending, type, arguments);
+                        i < callee->parameter_count ? &taken->parameters[i] : &no_promises, &common,
+                        type, arguments);
         arguments += type->cells;
     }
 }
@@ -191,13 +196,13 @@ void vm_restrict(struct machine *vm, const struct call_promises *promises) {
     if (promises->promises & CALL_NORECURSE)
         restrictions->norecurse_depth = vm->depth;
     if (promises->denied_other & ACCESS_READ) {
-        restrictions->read_floor = frame->birth;
-        vm->result->liberties |= has_body(frame->function) ? LIBERTY_UNREAD_MEMORY : 0;
+        restrictions->read_floor = frame->created_at;
+        vm->result->deviations |= has_body(frame->function) ? DEVIATION_UNREAD_MEMORY : 0;
     }
     if (promises->denied_other & ACCESS_WRITE)
-        restrictions->write_floor = frame->birth;
+        restrictions->write_floor = frame->created_at;
     if (promises->promises & CALL_NOFREE)
-        restrictions->free_floor = frame->birth;
+        restrictions->free_floor = frame->created_at;
     restrictions->denied_hidden |= promises->denied_hidden;
     restrictions->must_return |= (promises->promises & CALL_WILLRETURN) != 0;
     restrictions->must_not_collect |= (promises->promises & CALL_GC_LEAF) != 0;
@@ -206,7 +211,8 @@ void vm_restrict(struct machine *vm, const struct call_promises *promises) {
 // LangRef, noalias: the result is storage that the caller can reach in no other way.
 static void check_fresh(struct machine *vm, const cell *pointer) {
     const struct object *object = vm_object(vm, pointer);
-    if (object && (object->grant.birth < vm->frame->birth || object->grant.shallowest < vm->depth))
+    if (object && (object->provenance.created_at < vm->frame->created_at ||
+                   object->provenance.shallowest < vm->depth))
         vm_undefined(vm, "a `noalias` result points to memory that can be reached in another way");
 }
 
@@ -214,6 +220,6 @@ void vm_check_result(struct machine *vm, const struct call_promises *promises,
                      const struct type *type, cell *result) {
     if (promises->result.promises)
         vm_enforce(vm, &promises->result, type, result);
-    if (promises->result.loan & LOAN_NOALIAS && type->cells)
+    if (promises->result.of_pointer & ARG_NOALIAS && type->cells)
         check_fresh(vm, result);
 }

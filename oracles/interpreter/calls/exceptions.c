@@ -154,10 +154,11 @@ static void land(struct machine *vm, struct exception *exception, cell selector)
 
 // Inlining adds the caller's clauses to a pad, which then receives exceptions that now pass it by.
 // So such a pad is run too, with every effect denied, and must resume.
-static void start_rehearsal(struct machine *vm) {
-    vm->rehearsal_depth = vm->depth;
-    vm->before_rehearsal = vm->frame->restrictions;
-    vm->frame->restrictions.write_floor = vm->frame->restrictions.free_floor = vm->frame->birth;
+static void start_dry_run(struct machine *vm) {
+    vm->dry_run_depth = vm->depth;
+    vm->before_dry_run = vm->frame->restrictions;
+    vm->frame->restrictions.write_floor = vm->frame->restrictions.free_floor =
+        vm->frame->created_at;
     vm->frame->restrictions.denied_hidden = ACCESS_READ | ACCESS_WRITE;
 }
 
@@ -178,7 +179,7 @@ static void unwind(struct machine *vm, struct exception *exception) {
         }
         if (pad && (pad->is_cleanup || may_be_inlined(frame))) {
             if (!pad->is_cleanup)
-                start_rehearsal(vm);
+                start_dry_run(vm);
             land(vm, exception,
                  may_be_inlined(frame) ? selector_for(vm, frame->function, CLEANUP_INDEX)
                                        : fixed_cell(0));
@@ -211,11 +212,11 @@ void op_resume(struct machine *vm, const struct op *op) {
                                       : vm->frame->exception;
     if (!exception || !exception->is_in_flight || vm->depth <= exception->handler_depth ||
         vm->frames[exception->handler_depth].at != exception->handler_at ||
-        (vm->rehearsal_depth && vm->rehearsal_depth != vm->depth))
+        (vm->dry_run_depth && vm->dry_run_depth != vm->depth))
         vm_undefined(vm, "it resumes an exception that has reached its handler");
-    if (vm->rehearsal_depth)
-        vm->frame->restrictions = vm->before_rehearsal;
-    vm->rehearsal_depth = 0;
+    if (vm->dry_run_depth)
+        vm->frame->restrictions = vm->before_dry_run;
+    vm->dry_run_depth = 0;
     unwind(vm, exception);
 }
 

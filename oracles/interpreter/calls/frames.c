@@ -74,7 +74,7 @@ static void push_frame(struct machine *vm, const struct call_site *site, struct 
     *vm->frame = (struct frame){
         .site = site,
         .base = caller->base + (caller->function ? caller->function->register_cells : 0),
-        .birth = vm->next_tag,
+        .created_at = vm->next_tag,
         .restrictions = caller->restrictions,
     };
     occupy(vm, callee);
@@ -126,7 +126,7 @@ static void remember_replaced(struct machine *vm, const struct call_site *site) 
     g_array_append_val(frame->replaced, call);
 }
 
-// The frame keeps its loans and restrictions: the call that made it has not ended.
+// The frame keeps its argument promises and restrictions: the call that made it has not ended.
 static void replace_frame(struct machine *vm, const struct call_site *site, struct function *callee,
                           cell *arguments) {
     const bool forwards = site->is_musttail && vm->frame->function->is_variadic;
@@ -244,8 +244,8 @@ static void pop_frame(struct machine *vm) {
 }
 
 static void release(struct machine *vm, cell *result, uint64_t cells) {
-    if (vm->frame->loans)
-        vm_end_loans(vm, result, cells);
+    if (vm->frame->arguments)
+        vm_end_arguments(vm, result, cells);
     vm_free_stack_objects(vm, NULL);
 }
 
@@ -264,7 +264,7 @@ void op_return(struct machine *vm, const struct op *op) {
     const struct frame *frame = vm->frame;
     const struct call_site *site = frame->site;
     const struct type *type = frame->function->result;
-    if (frame->promises & CALL_NORETURN || vm->depth == vm->rehearsal_depth)
+    if (frame->promises & CALL_NORETURN || vm->depth == vm->dry_run_depth)
         vm_surely_undefined(vm, "a `noreturn` call returns");
     cell *result = vm_transit(vm, type->cells);
     copy_cells(result, vm_in(vm, op, 0), type->cells);

@@ -99,13 +99,14 @@ ALWAYS_INLINE bool step_pointer(const struct view *v) {
 ALWAYS_INLINE struct object *reach(const struct view *v, const cell *pointer, unsigned size,
                                    enum access access) {
     const struct machine *vm = v->vm;
-    const struct grant *grant = vm->grants[pointer->tag & vm->grant_mask];
+    const struct provenance *provenance = vm->provenances[pointer->tag & vm->provenance_mask];
     const struct restrictions *restrictions = &vm->frame->restrictions;
     const bool reads = access == ACCESS_READ;
-    if (pointer->kind != CELL_ADDRESS || grant->tag != pointer->tag || grant->denied & access ||
-        grant->birth < (reads ? restrictions->read_floor : restrictions->write_floor))
+    if (pointer->kind != CELL_ADDRESS || provenance->tag != pointer->tag ||
+        provenance->denied & access ||
+        provenance->created_at < (reads ? restrictions->read_floor : restrictions->write_floor))
         return NULL;
-    struct object *object = grant->object;
+    struct object *object = provenance->object;
     if (object->obstacles & (reads ? READ_OBSTACLES : UINT16_MAX) ||
         pointer->bits >= object->size || pointer->bits + size > object->size ||
         (pointer->bits | pointer->unfixed) & (v->op->number - 1))

@@ -75,9 +75,10 @@ static void observe_integer(struct value_facts *facts, unsigned bits, const cell
 static void observe_pointer(struct machine *vm, struct value_facts *facts, const cell *pointer) {
     enum { UNUSABLE = OBSTACLE_NO_DATA | OBSTACLE_DEAD | OBSTACLE_HIDDEN | OBSTACLE_UNCERTAIN };
     const uint64_t open = pointer->bits | pointer->unfixed | facts->alignment;
-    const struct grant *grant = pointer->kind == CELL_ADDRESS ? vm_grant(vm, pointer) : NULL;
-    const struct object *object = grant ? grant->object : NULL;
-    const unsigned denied = grant ? vm_denied(vm, grant) : 0;
+    const struct provenance *provenance =
+        pointer->kind == CELL_ADDRESS ? vm_provenance(vm, pointer) : NULL;
+    const struct object *object = provenance ? provenance->object : NULL;
+    const unsigned denied = provenance ? vm_denied(vm, provenance) : 0;
     const bool is_usable = object && pointer->bits <= object->size &&
                            !(object->obstacles & UNUSABLE) && object->kind != OBJECT_VARARGS &&
                            !(denied & ACCESS_READ);
@@ -113,7 +114,7 @@ static bool is_first_value(struct machine *vm, const struct record *record, cons
         if (first->kind == CELL_FIXED ||
             (first->kind == CELL_ADDRESS && value[i].tag == first->tag))
             continue;
-        // Each loan of a global has a tag of its own.
+        // A global has another tag wherever it is an argument with promises.
         const struct object *object = vm_object(vm, &value[i]);
         if (!object || !record->first_bases || !record->first_bases[i] ||
             object->llvm != record->first_bases[i])

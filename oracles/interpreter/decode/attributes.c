@@ -7,7 +7,7 @@ enum meaning {
     MEANS_UNKNOWN,
     MEANS_NOTHING,
     MEANS_VALUE, // The rule's bits are enum value_promise.
-    MEANS_LOAN,
+    MEANS_ARGUMENT_PROMISE,
     MEANS_ABI,
     MEANS_CALL,
     MEANS_ALLOCATOR, // The rule's bits are enum allocator_attribute.
@@ -16,7 +16,7 @@ enum meaning {
     MEANS_STACK_ALIGNMENT,
 };
 
-enum { CAPTURES_NOTHING = LOAN_KEEPS_NOTHING | LOAN_RETURNS_NOTHING };
+enum { CAPTURES_NOTHING = ARG_KEEPS_NOTHING | ARG_RETURNS_NOTHING };
 
 enum allocator_attribute { ALLOCKIND, ALLOCSIZE, ALLOCALIGN, ALLOCPTR };
 
@@ -37,14 +37,14 @@ static const struct rule rules[] = {
     {"nofpclass", MEANS_VALUE, PROMISE_NOFPCLASS},
     {"writable", MEANS_VALUE, PROMISE_WRITABLE},
     {"returned", MEANS_VALUE, PROMISE_RETURNED},
-    {"readnone", MEANS_LOAN, LOAN_NO_READ | LOAN_NO_WRITE},
-    {"readonly", MEANS_LOAN, LOAN_NO_WRITE},
-    {"writeonly", MEANS_LOAN, LOAN_WRITEONLY},
-    {"noalias", MEANS_LOAN, LOAN_NOALIAS},
-    {"nocapture", MEANS_LOAN, CAPTURES_NOTHING},
-    {"initializes", MEANS_LOAN, LOAN_INITIALIZES},
-    {"dead_on_unwind", MEANS_LOAN, LOAN_DEAD_ON_UNWIND},
-    {"dead_on_return", MEANS_LOAN, LOAN_DEAD_ON_UNWIND | LOAN_DEAD_ON_RETURN},
+    {"readnone", MEANS_ARGUMENT_PROMISE, ARG_NO_READ | ARG_NO_WRITE},
+    {"readonly", MEANS_ARGUMENT_PROMISE, ARG_NO_WRITE},
+    {"writeonly", MEANS_ARGUMENT_PROMISE, ARG_WRITEONLY},
+    {"noalias", MEANS_ARGUMENT_PROMISE, ARG_NOALIAS},
+    {"nocapture", MEANS_ARGUMENT_PROMISE, CAPTURES_NOTHING},
+    {"initializes", MEANS_ARGUMENT_PROMISE, ARG_INITIALIZES},
+    {"dead_on_unwind", MEANS_ARGUMENT_PROMISE, ARG_DEAD_ON_UNWIND},
+    {"dead_on_return", MEANS_ARGUMENT_PROMISE, ARG_DEAD_ON_UNWIND | ARG_DEAD_ON_RETURN},
     {"captures", MEANS_CAPTURES, 0},
     {"byval", MEANS_ABI, ABI_BYVAL},
     {"sret", MEANS_ABI, ABI_SRET},
@@ -149,23 +149,23 @@ static unsigned parse_memory(const char *text) {
 
 static unsigned parse_captures(const char *text) {
     g_auto(GStrv) items = items_of(text);
-    unsigned terms = CAPTURES_NOTHING;
+    unsigned promises = CAPTURES_NOTHING;
     // What stands before "ret:" covers the result too, unless that has a list of its own.
-    unsigned scope = strstr(text, "ret: ") ? LOAN_KEEPS_NOTHING : CAPTURES_NOTHING;
+    unsigned scope = strstr(text, "ret: ") ? ARG_KEEPS_NOTHING : CAPTURES_NOTHING;
     for (char **item = items; *item; item++) {
         const char *component = *item;
         if (g_str_has_prefix(component, "ret: ")) {
             component += strlen("ret: ");
-            scope = LOAN_RETURNS_NOTHING;
+            scope = ARG_RETURNS_NOTHING;
         }
         if (g_str_equal(component, "address"))
-            terms &= ~(scope & (LOAN_NO_ADDRESS | LOAN_RETURNS_NO_ADDRESS));
+            promises &= ~(scope & (ARG_NO_ADDRESS | ARG_RETURNS_NO_ADDRESS));
         else if (g_str_equal(component, "read_provenance"))
-            terms &= ~(scope & (LOAN_KEEPS_NO_READ | LOAN_RETURNS_NO_READ));
+            promises &= ~(scope & (ARG_KEEPS_NO_READ | ARG_RETURNS_NO_READ));
         else if (g_str_equal(component, "provenance"))
-            terms &= ~(scope & ~(LOAN_NO_ADDRESS | LOAN_RETURNS_NO_ADDRESS));
+            promises &= ~(scope & ~(ARG_NO_ADDRESS | ARG_RETURNS_NO_ADDRESS));
     }
-    return terms;
+    return promises;
 }
 
 // The encodings change between versions and printing is slow, so each is parsed once a process.
@@ -315,13 +315,13 @@ static void read_attribute(struct machine *vm, LLVMAttributeRef attribute,
     case MEANS_VALUE:
         read_value_promise(vm, attribute, rule->bits, value);
         break;
-    case MEANS_LOAN:
-        value->loan |= rule->bits;
-        if (rule->bits == LOAN_INITIALIZES)
+    case MEANS_ARGUMENT_PROMISE:
+        value->of_pointer |= rule->bits;
+        if (rule->bits == ARG_INITIALIZES)
             value->initializes = parse_initializes(vm, text_of(vm, attribute));
         break;
     case MEANS_CAPTURES:
-        value->loan |= parse_once(vm, attribute, parse_captures);
+        value->of_pointer |= parse_once(vm, attribute, parse_captures);
         break;
     case MEANS_ABI:
         value->abi |= rule->bits;
@@ -333,7 +333,7 @@ static void read_attribute(struct machine *vm, LLVMAttributeRef attribute,
         break;
     case MEANS_CALL:
         if (rule->bits == CALL_NOFREE && value != &call->result)
-            value->loan |= LOAN_NO_FREE;
+            value->of_pointer |= ARG_NO_FREE;
         else
             call->promises |= rule->bits;
         break;
@@ -387,6 +387,6 @@ void vm_read_attributes(struct machine *vm, LLVMValueRef holder, unsigned first,
         struct value_promises *parameter = &out->parameters[i];
         read_index(vm, holder, first + i + 1, out, parameter);
         imply_alignment(parameter, !LLVMIsAFunction(holder));
-        out->restricts_parameters |= parameter->promises || parameter->loan;
+        out->restricts_parameters |= parameter->promises || parameter->of_pointer;
     }
 }

@@ -201,16 +201,15 @@ static void decode_assembly(struct decoder *d, LLVMValueRef call, LLVMValueRef a
     const bool copies = count == 1 && op.type == op.from && op.type->cells == 1 &&
                         g_str_has_prefix(constraints, "=r,0");
     if (length || !(copies || !strchr(constraints, '=')) || site.unsupported ||
-        site.result.promises || site.result.loan ||
+        site.result.promises || site.result.of_pointer ||
         site.promises & (CALL_NORETURN | CALL_ALLOCATOR) || LLVMGetNumOperandBundles(call))
         decode_refuse(d, "inline assembly");
     for (unsigned i = 0; i < count; i++) {
         const struct value_promises *parameter = &site.parameters[i];
         // It accesses nothing, but may return its operand.
-        const unsigned kept = LOAN_NO_READ | LOAN_NO_WRITE | LOAN_WRITEONLY | LOAN_NO_FREE |
-                              LOAN_NOALIAS | LOAN_KEEPS_NOTHING |
-                              (copies ? 0 : LOAN_RETURNS_NOTHING);
-        if (parameter->loan & ~kept || parameter->abi & ~ABI_EXTENSIONS)
+        const unsigned kept = ARG_NO_READ | ARG_NO_WRITE | ARG_WRITEONLY | ARG_NO_FREE |
+                              ARG_NOALIAS | ARG_KEEPS_NOTHING | (copies ? 0 : ARG_RETURNS_NOTHING);
+        if (parameter->of_pointer & ~kept || parameter->abi & ~ABI_EXTENSIONS)
             decode_refuse(d, "this promise about an operand of inline assembly");
         const struct operand argument = decode_operand(d, LLVMGetOperand(call, i));
         op.in[0] = decode_register(d, argument.type);

@@ -94,7 +94,7 @@ struct object *vm_global(struct machine *vm, LLVMValueRef global) {
         object = new_variable(vm, global);
     }
     object->llvm = global;
-    object->grant.birth = 0;
+    object->provenance.created_at = 0;
     object->is_mergeable = LLVMGetUnnamedAddress(global) == LLVMGlobalUnnamedAddr;
     g_hash_table_insert(vm->known, global, object);
     return object;

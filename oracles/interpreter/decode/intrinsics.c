@@ -308,9 +308,9 @@ static const struct intrinsic *find_intrinsic(LLVMValueRef function) {
 }
 
 static unsigned denied_through(const struct call_promises *promises, unsigned position) {
-    const unsigned loan = promises->parameters[position].loan;
-    return promises->denied_argument | (loan & (LOAN_NO_READ | LOAN_NO_WRITE)) |
-           (loan & LOAN_WRITEONLY ? ACCESS_READ : 0);
+    const unsigned of_pointer = promises->parameters[position].of_pointer;
+    return promises->denied_argument | (of_pointer & (ARG_NO_READ | ARG_NO_WRITE)) |
+           (of_pointer & ARG_WRITEONLY ? ACCESS_READ : 0);
 }
 
 // An intrinsic has no frame to hold it to its call's promises. So each promise that its declaration
@@ -318,8 +318,8 @@ static unsigned denied_through(const struct call_promises *promises, unsigned po
 static void refuse_unchecked(struct decoder *d, const struct call_promises *site,
                              const struct function *callee, bool is_trap) {
     enum {
-        CHECKED_LOANS = LOAN_NO_READ | LOAN_NO_WRITE | LOAN_WRITEONLY | LOAN_NO_FREE |
-                        LOAN_NOALIAS | LOAN_KEEPS_NOTHING | LOAN_RETURNS_NOTHING,
+        CHECKED_OF_POINTERS = ARG_NO_READ | ARG_NO_WRITE | ARG_WRITEONLY | ARG_NO_FREE |
+                              ARG_NOALIAS | ARG_KEEPS_NOTHING | ARG_RETURNS_NOTHING,
         // A trap apart, no modelled intrinsic can break these.
         KEPT_PROMISES = CALL_NOUNWIND | CALL_NORECURSE | CALL_NOFREE | CALL_WILLRETURN |
                         CALL_NOCALLBACK | CALL_GC_LEAF | CALL_NOINLINE | CALL_NOBUILTIN |
@@ -330,14 +330,16 @@ static void refuse_unchecked(struct decoder *d, const struct call_promises *site
     if (added & CALL_NORETURN)
         decode_refuse(d, "a promise that an intrinsic does not return");
     bool accesses_less = !is_trap && site->denied_other & ~declared->denied_other;
-    bool is_unchecked = added & ~KEPT_PROMISES || site->result.loan & ~declared->result.loan ||
+    bool is_unchecked = added & ~KEPT_PROMISES ||
+                        site->result.of_pointer & ~declared->result.of_pointer ||
                         site->result.abi & ~ABI_EXTENSIONS;
     for (unsigned i = 0; i < callee->parameter_count; i++) {
         const struct value_promises *given = &site->parameters[i];
         accesses_less |= vm_type_of(d->vm, LLVMGetParam(callee->llvm, i))->kind == TYPE_POINTER &&
                          denied_through(site, i) & ~denied_through(declared, i);
-        is_unchecked |= given->loan & ~declared->parameters[i].loan & ~CHECKED_LOANS ||
-                        given->abi & ~ABI_EXTENSIONS;
+        is_unchecked |=
+            given->of_pointer & ~declared->parameters[i].of_pointer & ~CHECKED_OF_POINTERS ||
+            given->abi & ~ABI_EXTENSIONS;
     }
     if (accesses_less)
         decode_refuse(d, "a promise that an intrinsic accesses less than it is declared to");
@@ -349,7 +351,7 @@ static void decode_arguments(struct decoder *d, const struct call_promises *site
                              struct op *op) {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         const struct operand argument = decode_operand(d, LLVMGetOperand(call, i));
-        if (site->parameters[i].loan & LOAN_NOALIAS)
+        if (site->parameters[i].of_pointer & ARG_NOALIAS)
             op->flags |= FLAG_NOALIAS;
         if (!site->parameters[i].promises)
             continue;
@@ -362,9 +364,9 @@ static void decode_arguments(struct decoder *d, const struct call_promises *site
 
 static void decode_result(struct decoder *d, const struct call_promises *site,
                           const struct function *callee, LLVMValueRef call, struct operand result) {
-    unsigned terms = 0;
+    unsigned promises = 0;
     for (unsigned i = 0; i < callee->parameter_count; i++) {
-        terms |= site->parameters[i].loan & ~callee->promises.parameters[i].loan;
+        promises |= site->parameters[i].of_pointer & ~callee->promises.parameters[i].of_pointer;
         if (!(site->parameters[i].promises & PROMISE_RETURNED))
             continue;
         const struct operand argument = decode_operand(d, LLVMGetOperand(call, i));
@@ -375,9 +377,9 @@ static void decode_result(struct decoder *d, const struct call_promises *site,
                                    .result = result.slot,
                                    .type = result.type});
     }
-    if (terms & LOAN_RETURNS_NOTHING && result.type->kind == TYPE_POINTER)
+    if (promises & ARG_RETURNS_NOTHING && result.type->kind == TYPE_POINTER)
         decode_emit(d, (struct op){.run = op_pass_through,
-                                   .number = terms & LOAN_RETURNS_NOTHING,
+                                   .number = promises & ARG_RETURNS_NOTHING,
                                    .result = result.slot,
                                    .type = result.type});
     if (site->result.promises)

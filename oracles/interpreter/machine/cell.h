@@ -15,7 +15,7 @@ enum cell_kind {
     CELL_SELECTOR, // A landing pad's selector or a type id. `bits` identifies it.
     CELL_ORDER,    // A comparison between the pair of objects `tag`; `bits` if the first is lower.
     CELL_DISTANCE, // The difference of addresses in two objects. Unsigned, it is at least `tag`.
-    CELL_ADDRESS,  // The address of the object of the grant `tag`, plus `bits`.
+    CELL_ADDRESS,  // The address of the object of the provenance `tag`, plus `bits`.
     CELL_NEGATED,  // `bits` minus that address.
 };
 

@@ -60,7 +60,7 @@ void vm_reset(struct machine *vm, uint64_t steps) {
     drop_frames(vm);
     set_limits(vm, (struct run_limits){steps, vm->limits.memory});
     vm->ordered_pairs->len = vm->exit_handlers->len = vm->caught->len = vm->collected->len = 0;
-    vm->rehearsal_depth = vm->collections = 0;
+    vm->dry_run_depth = vm->collections = 0;
     vm->allocations = 0;
     vm->is_exiting = false;
     struct behaviour behaviour = vm->result->behaviour;
@@ -132,7 +132,7 @@ static LLVMValueRef running_instruction(const struct machine *vm) {
 void vm_stop(struct machine *vm, enum verdict verdict, const char *format, ...) {
     execution *result = vm->result;
     result->culprit = running_instruction(vm);
-    if (vm->rehearsal_depth && verdict != VERDICT_TOO_LONG) {
+    if (vm->dry_run_depth && verdict != VERDICT_TOO_LONG) {
         result->verdict = VERDICT_NONDETERMINISTIC;
         result->reason = g_strdup("inlining may send an exception to a landing pad that it passes "
                                   "by, and the pad does not simply resume it");
@@ -174,7 +174,7 @@ void vm_out_of_steps(struct machine *vm) {
 }
 
 void vm_check_may_end(struct machine *vm) {
-    if (vm->frame->restrictions.must_return || vm->rehearsal_depth)
+    if (vm->frame->restrictions.must_return || vm->dry_run_depth)
         vm_surely_undefined(vm, "the program ends inside a call that promised `willreturn`");
     // To LLVM, even llvm.trap writes hidden state.
     if (vm->frame->restrictions.denied_hidden & ACCESS_WRITE)

@@ -10,9 +10,9 @@
 
 // What the calls in progress have promised, taken together.
 struct restrictions {
-    // A grant that was born before one of these may not be used to read, write or free.
+    // A provenance created before one of these times may not be used to read, write or free.
     uint32_t read_floor, write_floor, free_floor;
-    uint32_t norecurse_depth; // Of the youngest frame that may lie on no cycle of calls; else 0.
+    uint32_t norecurse_depth; // Of the innermost frame that may lie on no cycle of calls; else 0.
     uint8_t denied_hidden;
     bool must_return, must_not_collect;
 };
@@ -29,11 +29,11 @@ struct frame {
     const struct call_site *site; // That its caller waits at; NULL where the library called it.
     const struct op *at;          // The op that it waits at, unless it is the top frame.
     uint64_t base;                // Of its registers.
-    uint32_t birth;
+    uint32_t created_at;
     unsigned promises; // CALL_NORETURN, CALL_NOUNWIND and CALL_NOCALLBACK.
     struct restrictions restrictions;
-    struct object *objects; // Newest first.
-    struct loan *loans;     // Likewise.
+    struct object *objects;                // Newest first.
+    struct argument_provenance *arguments; // Likewise.
     struct object *register_area, *overflow_area;
     uint32_t first_integer, first_vector; // Offsets into the register area.
     uint64_t first_overflow;
@@ -53,9 +53,9 @@ struct machine {
     struct frame *frame;
     int64_t steps_left;
 
-    // A grant sits at its tag modulo the table's size. Tags are never used twice.
-    struct grant **grants;
-    uint32_t grant_mask, grant_count, next_tag;
+    // A provenance sits at its tag modulo the table's size. Tags are never used twice.
+    struct provenance **provenances;
+    uint32_t provenance_mask, provenance_count, next_tag;
     uint64_t memory_left;
 
     struct frame *frames;
@@ -81,9 +81,9 @@ struct machine {
     struct object *va_offsets;            // Stands for what is open about the offsets in a va_list.
     GArray *ordered_pairs;
 
-    GPtrArray *caught;        // struct exception, innermost last.
-    uint32_t rehearsal_depth; // Of a frame that runs a pad only to show that it resumes; else 0.
-    struct restrictions before_rehearsal;
+    GPtrArray *caught;      // struct exception, innermost last.
+    uint32_t dry_run_depth; // Of a frame that runs a pad only to show that it resumes; else 0.
+    struct restrictions before_dry_run;
     GPtrArray *collected; // struct object
     GArray *roots;
     uint64_t allocations;
@@ -107,7 +107,7 @@ struct machine {
 // Where the tag of a reference is kept that a collection updates.
 struct root {
     uint32_t *tag;
-    struct grant *grant;
+    struct provenance *provenance;
 };
 
 struct exit_handler {
@@ -197,19 +197,19 @@ static inline cell *vm_out(const struct machine *vm, const struct op *op) {
 }
 
 // NULL unless the value is an address in an object that still exists.
-static inline struct grant *vm_grant(const struct machine *vm, const cell *pointer) {
-    struct grant *grant = vm->grants[pointer->tag & vm->grant_mask];
-    return pointer->kind >= CELL_ADDRESS && grant->tag == pointer->tag ? grant : NULL;
+static inline struct provenance *vm_provenance(const struct machine *vm, const cell *pointer) {
+    struct provenance *provenance = vm->provenances[pointer->tag & vm->provenance_mask];
+    return pointer->kind >= CELL_ADDRESS && provenance->tag == pointer->tag ? provenance : NULL;
 }
 
 static inline struct object *vm_object(const struct machine *vm, const cell *pointer) {
-    const struct grant *grant = vm_grant(vm, pointer);
-    return grant ? grant->object : NULL;
+    const struct provenance *provenance = vm_provenance(vm, pointer);
+    return provenance ? provenance->object : NULL;
 }
 
 // The taint of a value that the running op leaves open, given that of its operands.
 static inline struct taint vm_unfixed_here(const struct machine *vm, struct taint operands) {
-    vm->result->liberties |= operands.kind == CELL_UNDEF ? LIBERTY_UNDEF : 0;
+    vm->result->deviations |= operands.kind == CELL_UNDEF ? DEVIATION_UNDEF : 0;
     taint_add(&operands, CELL_UNFIXED, 0);
     if (!operands.origin)
         operands.origin = vm->op->origin;

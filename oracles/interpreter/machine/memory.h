@@ -1,4 +1,5 @@
-// Objects, the grants through which pointers reach them, and their bytes.
+// The interpreter's memory: allocated objects, the state of each of their bytes, and the provenance
+// that says which object a pointer may access, and how.
 #pragma once
 
 #include "ir/attributes.h"
@@ -55,7 +56,7 @@ enum obstacle {
     OBSTACLE_UNLOADED = 1 << 1,  // A global whose initializer has not been written yet.
     OBSTACLE_DEAD = 1 << 2,      // Outside its lifetime markers.
     OBSTACLE_HIDDEN = 1 << 3,    // Its frame is making a tail call.
-    OBSTACLE_WATCHED = 1 << 4,   // A loan records its accesses.
+    OBSTACLE_WATCHED = 1 << 4,   // Promises about an argument need its accesses logged.
     OBSTACLE_UNCERTAIN = 1 << 5, // Variadic arguments whose layout only va_arg hides.
     OBSTACLE_INPUT = 1 << 6,     // The outside is told of each access.
     OBSTACLE_CONSTANT = 1 << 7,
@@ -65,26 +66,28 @@ enum obstacle {
     READ_OBSTACLES = OBSTACLE_CONSTANT - 1,
 };
 
-// A pointer's provenance. Each object has one of its own, and a call that makes promises about a
-// pointer argument gets a loan: a grant that derives from the argument's.
-struct grant {
+// A pointer names its provenance by `tag`. Each object has one, without a parent. Every other is
+// the first member of a struct argument_provenance.
+struct provenance {
     uint32_t tag;
-    uint32_t birth; // When it was made, on the clock that frames are entered by.
-    uint8_t denied; // enum access
+    uint32_t created_at; // The machine's next_tag at that time, as for a frame.
+    uint8_t denied;      // enum access
     bool is_expired;
-    bool hides_address;  // It, or a grant that it derives from, may not have its address captured.
+    bool hides_address;  // It, or an ancestor, may not have its address captured.
     uint32_t shallowest; // The depth of the oldest frame whose memory has held it; 0 off the stack.
     struct object *object;
-    struct grant *parent;
+    struct provenance *parent;
 };
 
-struct loan {
-    struct grant grant;
-    unsigned terms; // enum loan_term
-    unsigned lost;  // Once expired: the accesses that captures(...) denies.
+// What a callee gets for a pointer argument with promises such as noalias or readonly. Its parent
+// is the provenance that the caller passed, and it expires when the call ends.
+struct argument_provenance {
+    struct provenance provenance;
+    unsigned promises; // enum argument_promise
+    unsigned lost;     // Once expired: the accesses that captures(...) denies.
     uint32_t depth;
-    uint64_t call; // Which call it was last lent to.
-    struct loan *next_in_frame, *next_in_object, *next_watcher;
+    uint64_t call; // The number of the last call that received it.
+    struct argument_provenance *next_in_frame, *next_in_object, *next_watcher;
     int64_t origin; // The offset that the argument pointed to.
     const struct byte_ranges *initializes;
     uint64_t log_start, log_size; // The window of the object that `log` covers.
@@ -92,7 +95,7 @@ struct loan {
 };
 
 struct object {
-    struct grant grant;
+    struct provenance provenance;
     uint64_t size;
     uint16_t obstacles;
     uint8_t kind;
@@ -104,7 +107,7 @@ struct object {
     uint8_t *data, *states, *masks;
     uint32_t *tags, *origins; // One for each eight bytes.
     struct object *next;      // In its frame.
-    struct loan *loans, *watchers;
+    struct argument_provenance *arguments, *watchers;
     union {
         LLVMValueRef llvm; // Of a global or a block address.
         struct exception *exception;
@@ -128,7 +131,7 @@ struct object *vm_new_object(struct machine *vm, enum object_kind kind, uint64_t
 struct object *vm_new_stack_object(struct machine *vm, uint64_t size, uint64_t alignment);
 void vm_give_storage(struct machine *vm, struct object *object);
 void vm_free_object(struct machine *vm, struct object *object);
-void vm_issue_tag(struct machine *vm, struct grant *grant);
+void vm_issue_tag(struct machine *vm, struct provenance *provenance);
 void vm_retire_tag(struct machine *vm, uint32_t tag);
 
 // A naked function, whose size and entry points only its assembly knows.
@@ -137,7 +140,7 @@ static inline bool is_assembly(const struct object *object) {
 }
 
 static inline cell pointer_to(const struct object *object, uint64_t offset) {
-    return (cell){offset, -object->alignment, object->grant.tag, CELL_ADDRESS};
+    return (cell){offset, -object->alignment, object->provenance.tag, CELL_ADDRESS};
 }
 
 // globals.c
@@ -154,8 +157,8 @@ void vm_load(struct machine *vm, const cell *pointer, const struct type *type, u
 void vm_store(struct machine *vm, const cell *pointer, const struct type *type, uint64_t alignment,
               const cell *value);
 bool vm_is_dereferenceable(struct machine *vm, const cell *pointer, uint64_t size);
-// The accesses that promises deny to a grant just now.
-unsigned vm_denied(const struct machine *vm, const struct grant *grant);
+// The accesses that promises deny to a provenance just now.
+unsigned vm_denied(const struct machine *vm, const struct provenance *provenance);
 
 // bytes.c
 void vm_read(struct machine *vm, struct place from, const struct type *type, cell *out);
@@ -165,16 +168,17 @@ void vm_set_bytes(struct machine *vm, struct place to, uint64_t size, const cell
 void vm_write_text(struct place to, const char *text, uint64_t size);
 void vm_mark_bytes(struct machine *vm, struct place to, uint64_t size, enum byte_state state);
 
-// loans.c
-void vm_lend(struct machine *vm, cell *pointer, unsigned terms,
-             const struct byte_ranges *initializes);
-// Leaves a pointer what a call would that returns it under these LOAN_RETURNS_ terms.
-void vm_pass_through(struct machine *vm, cell *pointer, unsigned terms);
-// Ends the loans of the top frame. `result` is NULL where it unwinds.
-void vm_end_loans(struct machine *vm, cell *result, uint64_t cells);
-void vm_free_loans(struct machine *vm, struct object *object);
+// argument_promises.c
+// Gives the pointer a new provenance, which holds it to the promises until the top frame ends.
+void vm_derive_argument(struct machine *vm, cell *pointer, unsigned promises,
+                        const struct byte_ranges *initializes);
+// Restricts a pointer as if a call with these ARG_RETURNS_ promises had returned it.
+void vm_pass_through(struct machine *vm, cell *pointer, unsigned promises);
+// Ends the promises about the top frame's arguments. `result` is NULL where it unwinds.
+void vm_end_arguments(struct machine *vm, cell *result, uint64_t cells);
+void vm_free_arguments(struct machine *vm, struct object *object);
 // Records an access to a watched object. Returns whether a read gives poison.
-bool vm_watch(struct machine *vm, const struct grant *through, uint64_t offset, uint64_t size,
+bool vm_watch(struct machine *vm, const struct provenance *through, uint64_t offset, uint64_t size,
               unsigned access);
 
 // captures.c: stops the run if comparing or subtracting shows an address that captures(...) hides.

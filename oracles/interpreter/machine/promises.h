@@ -15,29 +15,29 @@ enum value_promise {
     PROMISE_RETURNED = 1 << 8,
 };
 
-// What a call promises to do with a pointer that it is lent.
-enum loan_term {
-    LOAN_NO_READ = 1 << 0, // These three equal enum access.
-    LOAN_NO_WRITE = 1 << 1,
-    LOAN_NO_FREE = 1 << 2,
-    LOAN_NOALIAS = 1 << 3,
-    LOAN_WRITEONLY = 1 << 4,
-    LOAN_INITIALIZES = 1 << 5,
-    LOAN_DEAD_ON_UNWIND = 1 << 6,
-    LOAN_DEAD_ON_RETURN = 1 << 7,
-    LOAN_KEEPS_NO_READ = 1 << 8, // What copies that outlive the call may not do.
-    LOAN_KEEPS_NO_WRITE = 1 << 9,
-    LOAN_RETURNS_NO_READ = 1 << 10, // Likewise for the copy that it returns.
-    LOAN_RETURNS_NO_WRITE = 1 << 11,
-    LOAN_NO_ADDRESS = 1 << 12,
-    LOAN_RETURNS_NO_ADDRESS = 1 << 13,
+// What a call promises about its use of a pointer argument.
+enum argument_promise {
+    ARG_NO_READ = 1 << 0, // These three equal enum access.
+    ARG_NO_WRITE = 1 << 1,
+    ARG_NO_FREE = 1 << 2,
+    ARG_NOALIAS = 1 << 3,
+    ARG_WRITEONLY = 1 << 4,
+    ARG_INITIALIZES = 1 << 5,
+    ARG_DEAD_ON_UNWIND = 1 << 6,
+    ARG_DEAD_ON_RETURN = 1 << 7,
+    ARG_KEEPS_NO_READ = 1 << 8, // What copies that outlive the call may not do.
+    ARG_KEEPS_NO_WRITE = 1 << 9,
+    ARG_RETURNS_NO_READ = 1 << 10, // Likewise for the copy that it returns.
+    ARG_RETURNS_NO_WRITE = 1 << 11,
+    ARG_NO_ADDRESS = 1 << 12,
+    ARG_RETURNS_NO_ADDRESS = 1 << 13,
 
-    LOAN_RETURNS_NOTHING = LOAN_RETURNS_NO_READ | LOAN_RETURNS_NO_WRITE | LOAN_RETURNS_NO_ADDRESS,
-    LOAN_KEEPS_NOTHING = LOAN_KEEPS_NO_READ | LOAN_KEEPS_NO_WRITE | LOAN_NO_ADDRESS,
+    ARG_RETURNS_NOTHING = ARG_RETURNS_NO_READ | ARG_RETURNS_NO_WRITE | ARG_RETURNS_NO_ADDRESS,
+    ARG_KEEPS_NOTHING = ARG_KEEPS_NO_READ | ARG_KEEPS_NO_WRITE | ARG_NO_ADDRESS,
 
     // These need a record of every byte that is accessed.
-    LOAN_WATCHED = LOAN_NOALIAS | LOAN_WRITEONLY | LOAN_INITIALIZES | LOAN_DEAD_ON_UNWIND |
-                   LOAN_DEAD_ON_RETURN,
+    ARG_WATCHED =
+        ARG_NOALIAS | ARG_WRITEONLY | ARG_INITIALIZES | ARG_DEAD_ON_UNWIND | ARG_DEAD_ON_RETURN,
 };
 
 // Attributes on which a call and its callee must agree.
@@ -80,9 +80,9 @@ struct byte_ranges {
 };
 
 struct value_promises {
-    unsigned promises; // enum value_promise
-    unsigned loan;     // enum loan_term
-    unsigned abi;      // enum abi_attribute
+    unsigned promises;   // enum value_promise
+    unsigned of_pointer; // enum argument_promise
+    unsigned abi;        // enum abi_attribute
     unsigned excluded_classes;
     uint64_t alignment, stack_alignment, dereferenceable, dereferenceable_or_null;
     unsigned range_count;

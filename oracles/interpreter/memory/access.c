@@ -7,40 +7,41 @@ static const char *verb(unsigned access) {
     return access & ACCESS_FREE ? "frees" : access & ACCESS_WRITE ? "writes" : "reads";
 }
 
-static unsigned lost_by(const struct grant *grant) {
+static unsigned lost_by(const struct provenance *provenance) {
     unsigned lost = 0;
-    for (; grant->is_expired; grant = grant->parent)
-        lost |= ((const struct loan *)grant)->lost;
+    for (; provenance->is_expired; provenance = provenance->parent)
+        lost |= ((const struct argument_provenance *)provenance)->lost;
     return lost;
 }
 
-unsigned vm_denied(const struct machine *vm, const struct grant *grant) {
-    unsigned denied = lost_by(grant);
-    while (grant->is_expired)
-        grant = grant->parent;
+unsigned vm_denied(const struct machine *vm, const struct provenance *provenance) {
+    unsigned denied = lost_by(provenance);
+    while (provenance->is_expired)
+        provenance = provenance->parent;
     const struct restrictions *restrictions = &vm->frame->restrictions;
-    denied |= grant->denied;
-    if (grant->birth < restrictions->read_floor)
+    denied |= provenance->denied;
+    if (provenance->created_at < restrictions->read_floor)
         denied |= ACCESS_READ;
-    if (grant->birth < restrictions->write_floor)
+    if (provenance->created_at < restrictions->write_floor)
         denied |= ACCESS_WRITE;
-    if (grant->birth < restrictions->free_floor)
+    if (provenance->created_at < restrictions->free_floor)
         denied |= ACCESS_FREE;
     return denied;
 }
 
-static const struct grant *find_grant(struct machine *vm, const cell *pointer, unsigned access) {
+static const struct provenance *find_provenance(struct machine *vm, const cell *pointer,
+                                                unsigned access) {
     if (pointer->kind == CELL_FIXED)
         vm_surely_undefined(vm, "it %s through %s", verb(access),
                             pointer->bits ? "a pointer to no object" : "a null pointer");
     if (pointer->kind != CELL_ADDRESS)
         vm_reject(vm, pointer, "the address of an access");
-    const struct grant *grant = vm_grant(vm, pointer);
-    if (!grant)
+    const struct provenance *provenance = vm_provenance(vm, pointer);
+    if (!provenance)
         vm_surely_undefined(vm, "it %s an object that %s", verb(access),
                             vm->collections ? "a collection has moved, or that is gone"
                                             : "has been freed, or whose frame has ended");
-    return grant;
+    return provenance;
 }
 
 static void check_data(struct machine *vm, const struct object *object, unsigned access) {
@@ -77,19 +78,20 @@ static bool check_obstacles(struct machine *vm, struct place place, uint64_t siz
     return object->obstacles & OBSTACLE_DEAD;
 }
 
-static bool check_promises(struct machine *vm, const struct grant *grant, unsigned access) {
-    const unsigned denied = vm_denied(vm, grant);
+static bool check_promises(struct machine *vm, const struct provenance *provenance,
+                           unsigned access) {
+    const unsigned denied = vm_denied(vm, provenance);
     if (!(denied & access))
         return false;
     vm->result->has_read_unread |= !(denied & access & ~ACCESS_READ);
-    if (lost_by(grant) & access)
+    if (lost_by(provenance) & access)
         vm_surely_undefined(
             vm,
             "it %s through a pointer that a call promised not to capture, or that comes "
             "from ptrtoaddr",
             verb(access));
     if (!(denied & access & ~ACCESS_READ)) {
-        if (grant->object->obstacles & OBSTACLE_CONSTANT)
+        if (provenance->object->obstacles & OBSTACLE_CONSTANT)
             return false;
         // LangRef, memory(write): reading the location results in poison.
         if (!(denied & ACCESS_WRITE))
@@ -102,8 +104,8 @@ static bool check_promises(struct machine *vm, const struct grant *grant, unsign
 
 struct place vm_access(struct machine *vm, const cell *pointer, uint64_t size, uint64_t alignment,
                        unsigned access) {
-    const struct grant *grant = find_grant(vm, pointer, access);
-    struct object *object = grant->object;
+    const struct provenance *provenance = find_provenance(vm, pointer, access);
+    struct object *object = provenance->object;
     struct place place = {object, pointer->bits, false};
     check_data(vm, object, access);
     if (object->input)
@@ -126,9 +128,9 @@ struct place vm_access(struct machine *vm, const cell *pointer, uint64_t size, u
         place.reads_poison = check_obstacles(vm, place, size, access);
     // To LLVM, va_arg accesses the list alone.
     if (!(access & ACCESS_VA_ARG) || object->kind != OBJECT_VARARGS)
-        place.reads_poison |= check_promises(vm, grant, access);
+        place.reads_poison |= check_promises(vm, provenance, access);
     if (object->watchers)
-        place.reads_poison |= vm_watch(vm, grant, place.offset, size, access);
+        place.reads_poison |= vm_watch(vm, provenance, place.offset, size, access);
     return place;
 }
 
@@ -151,5 +153,5 @@ bool vm_is_dereferenceable(struct machine *vm, const cell *pointer, uint64_t siz
     }
     return !size ||
            (object && pointer->bits <= object->size && size <= object->size - pointer->bits &&
-            !(lost_by(vm_grant(vm, pointer)) & ACCESS_READ));
+            !(lost_by(vm_provenance(vm, pointer)) & ACCESS_READ));
 }

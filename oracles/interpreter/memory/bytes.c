@@ -11,9 +11,9 @@ static void note_origin(struct object *object, uint64_t offset, uint64_t size, u
 }
 
 static void note_holder(struct machine *vm, uint32_t tag, const struct object *holder) {
-    struct grant *grant = vm_grant(vm, &(cell){.tag = tag, .kind = CELL_ADDRESS});
-    if (grant)
-        grant->shallowest = MIN(grant->shallowest, holder->depth);
+    struct provenance *provenance = vm_provenance(vm, &(cell){.tag = tag, .kind = CELL_ADDRESS});
+    if (provenance)
+        provenance->shallowest = MIN(provenance->shallowest, holder->depth);
 }
 
 // Adds a byte's taint, and returns its unfixed bits.

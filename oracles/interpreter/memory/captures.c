@@ -8,20 +8,21 @@
 
 enum { OVERLAP_TEST_DEPTH = 256 };
 
-// A loan that hides one of the two addresses from the other, or NULL.
-static const struct grant *loan_between(const struct grant *first, const struct grant *second) {
+// The argument's provenance that hides one of the two addresses from the other, or NULL.
+static const struct provenance *hiding_argument(const struct provenance *first,
+                                                const struct provenance *second) {
     if (!first || !second || !(first->hides_address || second->hides_address))
         return NULL;
-    // Climbs to the youngest grant that both derive from.
+    // Walks up to their nearest common ancestor.
     while (first != second) {
-        if (!first->parent || (second->parent && second->birth > first->birth)) {
-            const struct grant *other = first;
+        if (!first->parent || (second->parent && second->created_at > first->created_at)) {
+            const struct provenance *other = first;
             first = second;
             second = other;
         }
         if (!first->parent)
             return NULL;
-        if (((const struct loan *)first)->terms & LOAN_NO_ADDRESS)
+        if (((const struct argument_provenance *)first)->promises & ARG_NO_ADDRESS)
             return first;
         first = first->parent;
     }
@@ -61,21 +62,22 @@ static bool only_decides_branches(struct machine *vm, LLVMValueRef value, unsign
 }
 
 void vm_check_relating(struct machine *vm, const cell *left, const cell *right) {
-    const struct grant *loan = loan_between(vm_grant(vm, left), vm_grant(vm, right));
-    if (!loan)
+    const struct provenance *argument =
+        hiding_argument(vm_provenance(vm, left), vm_provenance(vm, right));
+    if (!argument)
         return;
     LLVMValueRef running = vm->instructions->pdata[vm->op->origin];
-    if (loan->is_expired || !running || reveals(running) ||
+    if (argument->is_expired || !running || reveals(running) ||
         !only_decides_branches(vm, running, OVERLAP_TEST_DEPTH))
         vm_undefined(vm, "it compares or subtracts an address that a call promised not to capture");
     vm->result->doubt = "the program branches on an address that a call promised not to capture";
 }
 
 cell vm_visible_address(const struct machine *vm, cell pointer) {
-    const struct grant *grant = vm_grant(vm, &pointer);
-    if (grant && grant->hides_address) {
+    const struct provenance *provenance = vm_provenance(vm, &pointer);
+    if (provenance && provenance->hides_address) {
         pointer.unfixed = UINT64_MAX;
-        vm->result->liberties |= LIBERTY_HIDDEN_ADDRESS;
+        vm->result->deviations |= DEVIATION_HIDDEN_ADDRESS;
     }
     return pointer;
 }

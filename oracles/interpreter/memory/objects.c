@@ -1,30 +1,30 @@
-// Making and freeing objects, and the table of grants.
+// Making and freeing objects, and the table that finds a provenance by its tag.
 #include "oracles/interpreter/machine/machine.h"
 
-enum { FIRST_GRANT_TABLE_SIZE = 64, SMALL_OBJECT = 4096 };
+enum { FIRST_TABLE_SIZE = 64, SMALL_OBJECT = 4096 };
 
 // Fills the table's free entries. No pointer has its tag.
-static struct grant no_grant = {.tag = UINT32_MAX};
+static struct provenance no_provenance = {.tag = UINT32_MAX};
 
-static struct grant **new_table(uint32_t size) {
-    struct grant **table = g_new(struct grant *, size);
+static struct provenance **new_table(uint32_t size) {
+    struct provenance **table = g_new(struct provenance *, size);
     for (uint32_t i = 0; i < size; i++)
-        table[i] = &no_grant;
+        table[i] = &no_provenance;
     return table;
 }
 
 void vm_init_memory(struct machine *vm) {
-    vm->grants = new_table(FIRST_GRANT_TABLE_SIZE);
-    vm->grant_mask = FIRST_GRANT_TABLE_SIZE - 1;
+    vm->provenances = new_table(FIRST_TABLE_SIZE);
+    vm->provenance_mask = FIRST_TABLE_SIZE - 1;
     vm->next_tag = 1;
 }
 
 void vm_free_memory(struct machine *vm) {
-    for (uint32_t i = 0; i <= vm->grant_mask; i++) {
-        if (vm->grants[i] != &no_grant)
-            vm_free_object(vm, vm->grants[i]->object);
+    for (uint32_t i = 0; i <= vm->provenance_mask; i++) {
+        if (vm->provenances[i] != &no_provenance)
+            vm_free_object(vm, vm->provenances[i]->object);
     }
-    g_free(vm->grants);
+    g_free(vm->provenances);
 }
 
 static void drop_storage(struct object *object) {
@@ -34,10 +34,10 @@ static void drop_storage(struct object *object) {
 }
 
 static void reset_global(struct machine *vm, struct object *object) {
-    if (object->loans)
-        vm_free_loans(vm, object);
-    object->loans = object->watchers = NULL;
-    object->grant.shallowest = UINT32_MAX;
+    if (object->arguments)
+        vm_free_arguments(vm, object);
+    object->arguments = object->watchers = NULL;
+    object->provenance.shallowest = UINT32_MAX;
     object->obstacles &= ~(OBSTACLE_WATCHED | OBSTACLE_INVARIANT);
     if (object->kind == OBJECT_GLOBAL &&
         (object->input || !(object->obstacles & (OBSTACLE_PRISTINE | OBSTACLE_CONSTANT)))) {
@@ -52,11 +52,11 @@ static bool outlives_a_run(const struct machine *vm, const struct object *object
 }
 
 void vm_reset_memory(struct machine *vm) {
-    for (uint32_t i = 0, left = vm->grant_count; left && i <= vm->grant_mask; i++) {
-        if (vm->grants[i] == &no_grant || vm->grants[i]->parent)
+    for (uint32_t i = 0, left = vm->provenance_count; left && i <= vm->provenance_mask; i++) {
+        if (vm->provenances[i] == &no_provenance || vm->provenances[i]->parent)
             continue;
         left--;
-        struct object *object = vm->grants[i]->object;
+        struct object *object = vm->provenances[i]->object;
         if (outlives_a_run(vm, object))
             reset_global(vm, object);
         else
@@ -66,32 +66,32 @@ void vm_reset_memory(struct machine *vm) {
 
 // Tags that differ modulo a size also differ modulo its double, so nothing collides.
 static void grow_table(struct machine *vm) {
-    const uint32_t mask = 2 * vm->grant_mask + 1;
-    struct grant **table = new_table(mask + 1);
-    for (uint32_t i = 0; i <= vm->grant_mask; i++) {
-        if (vm->grants[i] != &no_grant)
-            table[vm->grants[i]->tag & mask] = vm->grants[i];
+    const uint32_t mask = 2 * vm->provenance_mask + 1;
+    struct provenance **table = new_table(mask + 1);
+    for (uint32_t i = 0; i <= vm->provenance_mask; i++) {
+        if (vm->provenances[i] != &no_provenance)
+            table[vm->provenances[i]->tag & mask] = vm->provenances[i];
     }
-    g_free(vm->grants);
-    vm->grants = table;
-    vm->grant_mask = mask;
+    g_free(vm->provenances);
+    vm->provenances = table;
+    vm->provenance_mask = mask;
 }
 
-void vm_issue_tag(struct machine *vm, struct grant *grant) {
-    if (2 * ++vm->grant_count > vm->grant_mask)
+void vm_issue_tag(struct machine *vm, struct provenance *provenance) {
+    if (2 * ++vm->provenance_count > vm->provenance_mask)
         grow_table(vm);
-    while (vm->grants[vm->next_tag & vm->grant_mask] != &no_grant)
+    while (vm->provenances[vm->next_tag & vm->provenance_mask] != &no_provenance)
         vm->next_tag++;
-    grant->tag = vm->next_tag++;
-    vm->grants[grant->tag & vm->grant_mask] = grant;
+    provenance->tag = vm->next_tag++;
+    vm->provenances[provenance->tag & vm->provenance_mask] = provenance;
     // Running out of steps ends the run long before tags could wrap.
     if (vm->next_tag > INT32_MAX)
         vm->steps_left = 0;
 }
 
 void vm_retire_tag(struct machine *vm, uint32_t tag) {
-    vm->grants[tag & vm->grant_mask] = &no_grant;
-    vm->grant_count--;
+    vm->provenances[tag & vm->provenance_mask] = &no_provenance;
+    vm->provenance_count--;
 }
 
 static uint64_t storage_size(uint64_t size) {
@@ -129,13 +129,13 @@ struct object *vm_new_object(struct machine *vm, enum object_kind kind, uint64_t
     vm_reserve(vm, sizeof(struct object) + (is_inline ? size : 0));
     struct object *object = g_malloc(sizeof *object + (is_inline ? storage_size(size) + 1 : 0));
     *object = (struct object){
-        .grant = {.birth = vm->next_tag, .shallowest = UINT32_MAX, .object = object},
+        .provenance = {.created_at = vm->next_tag, .shallowest = UINT32_MAX, .object = object},
         .size = size,
         .kind = kind,
         .alignment = MAX(alignment, 1),
         .obstacles = has_data(kind) ? 0 : OBSTACLE_NO_DATA,
     };
-    vm_issue_tag(vm, &object->grant);
+    vm_issue_tag(vm, &object->provenance);
     if (is_inline) {
         lay_out_storage(object, memset(object + 1, 0, storage_size(size)));
         vm_charge(vm, size / 256);
@@ -157,9 +157,9 @@ struct object *vm_new_stack_object(struct machine *vm, uint64_t size, uint64_t a
 }
 
 void vm_free_object(struct machine *vm, struct object *object) {
-    if (object->loans)
-        vm_free_loans(vm, object);
-    vm_retire_tag(vm, object->grant.tag);
+    if (object->arguments)
+        vm_free_arguments(vm, object);
+    vm_retire_tag(vm, object->provenance.tag);
     vm->memory_left += sizeof *object + (object->data ? object->size : 0);
     drop_storage(object);
     g_free(object);

@@ -193,7 +193,7 @@ static bool compare_objects(struct machine *vm, LLVMIntPredicate predicate, cons
     const int if_higher = answer_for(predicate, 1, right->bits == second->size && !left->bits);
     if (if_lower < 0 || if_higher < 0)
         return false;
-    const uint32_t left_tag = first->grant.tag, right_tag = second->grant.tag;
+    const uint32_t left_tag = first->provenance.tag, right_tag = second->provenance.tag;
     if (if_lower == if_higher)
         *out = fixed_cell(if_lower);
     else
@@ -226,7 +226,7 @@ bool vm_compare_addresses(struct machine *vm, LLVMIntPredicate predicate, const 
         return compare_with_number(vm, predicate, right, left->bits, -1, out);
     if (left->kind != CELL_ADDRESS || right->kind != CELL_ADDRESS)
         return false;
-    const struct grant *first = vm_grant(vm, left), *second = vm_grant(vm, right);
+    const struct provenance *first = vm_provenance(vm, left), *second = vm_provenance(vm, right);
     if (type->holds_reference && (!first || !second)) {
         vm_guess_if(vm, true);
         *out = vm_poison(vm); // The optimizer may have relocated either one.
@@ -239,7 +239,7 @@ bool vm_compare_addresses(struct machine *vm, LLVMIntPredicate predicate, const 
     if (!is_equality && !(is_whole && offset_is_tame(from) && offset_is_tame(to)))
         return false;
     if (from == to && first != second)
-        vm->result->liberties |= LIBERTY_EQUAL_POINTERS;
+        vm->result->deviations |= DEVIATION_EQUAL_POINTERS;
     *out = fixed_cell(predicate_holds(predicate, (from > to) - (from < to)));
     return true;
 }

@@ -109,5 +109,5 @@ void op_resize(struct machine *vm, const struct op *op) {
 void op_address(struct machine *vm, const struct op *op) {
     op_resize(vm, op);
     for (unsigned i = 0; i < op->type->lanes; i++)
-        vm_pass_through(vm, vm_out(vm, op) + i, LOAN_RETURNS_NO_READ | LOAN_RETURNS_NO_WRITE);
+        vm_pass_through(vm, vm_out(vm, op) + i, ARG_RETURNS_NO_READ | ARG_RETURNS_NO_WRITE);
 }

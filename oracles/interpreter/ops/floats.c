@@ -177,7 +177,7 @@ static bool try_host(const struct float_operation *operation, cell *out) {
 void vm_float(struct machine *vm, const struct float_operation *operation, cell *out) {
     if (operation->flags & (LLVMFastMathAllowReassoc | LLVMFastMathAllowReciprocal |
                             LLVMFastMathAllowContract | LLVMFastMathApproxFunc))
-        vm->result->liberties |= LIBERTY_LOOSE_FLOATS;
+        vm->result->deviations |= DEVIATION_LOOSE_FLOATS;
     const enum float_code code = operation->code;
     const struct type *from = operation->from;
     if (code <= FLOAT_DIV && !operation->flags &&

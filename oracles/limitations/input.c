@@ -3,7 +3,7 @@
 #include "ir/calls.h"
 #include "ir/constrained.h"
 #include "ir/instructions.h"
-#include "ir/libllvm/library.h"
+#include "ir/libllvm/capabilities.h"
 #include "oracles/limitations/limitations.h"
 #include "oracles/limitations/search.h"
 
@@ -54,5 +54,6 @@ static const char *stride_limitation(LLVMValueRef instruction) {
 }
 
 const char *input_limitation(LLVMModuleRef module) {
-    return find_shape(module, strictness_limitation, llvm_major() < 22 ? stride_limitation : NULL);
+    return find_shape(module, strictness_limitation,
+                      llvm_has(HAS_VARIABLE_MATRIX_STRIDE) ? NULL : stride_limitation);
 }

@@ -20,6 +20,13 @@ expect_text "one way"
 expect_text "top/inner"
 : >low/1.c
 
+mkdir ir
+echo 'bool old = llvm_major() < 22;' | tee ir/version.c >low/1.c
+expect_status 1 "$check"
+expect_text "low/1.c:1:"
+echo 'printf("%u", llvm_major());' >low/1.c
+expect_status 0 "$check"
+
 touch low/36.def
 expect_status 1 "$check"
 expect_text "low has 37 source files"

@@ -3,7 +3,7 @@
 #include "ir/constants.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"
-#include "ir/libllvm/library.h"
+#include "ir/libllvm/capabilities.h"
 #include "oracles/interpreter/machine/library.h"
 
 static const struct {
@@ -196,11 +196,9 @@ bool vm_read_metadata(struct machine *vm, LLVMValueRef instruction, struct value
     if (!LLVMHasMetadata(instruction))
         return false;
     for (unsigned i = 0; kept[i].promise; i++) {
-        // The verifier checks the shape of !nofpclass only where LLVM knows it.
-        if (kept[i].promise == PROMISE_NOFPCLASS && llvm_major() < 23)
-            continue;
         LLVMValueRef node = LLVMGetMetadata(instruction, kind_of(vm->context, kept[i].name));
-        if (node)
+        // The verifier checks the shape of !nofpclass only where LLVM knows it.
+        if (node && (kept[i].promise != PROMISE_NOFPCLASS || llvm_has(HAS_NOFPCLASS_METADATA)))
             read_node(vm, node, kept[i].promise, out);
     }
     return LLVMGetMetadata(instruction, kind_of(vm->context, "invariant.load"));

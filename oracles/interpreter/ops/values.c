@@ -1,5 +1,5 @@
 // Ops that move values, their fields and their lanes.
-#include "ir/libllvm/library.h"
+#include "ir/libllvm/capabilities.h"
 #include "oracles/interpreter/ops/integers.h"
 #include "oracles/interpreter/ops/ops.h"
 
@@ -120,7 +120,7 @@ void op_active_lanes(struct machine *vm, const struct op *op) {
     taint_add_cells(&taint, end, op->from->words);
     vm_get_number(op->from, base, false, vm->scratch[0]);
     vm_get_number(op->from, end, false, vm->scratch[1]);
-    if (!mpz_sgn(vm->scratch[1]) && llvm_major() < 22) // Where LangRef made that poison.
+    if (!mpz_sgn(vm->scratch[1]) && !llvm_has(HAS_EMPTY_LANE_MASK))
         taint_add(&taint, CELL_POISON, op->origin);
     mpz_sub(vm->scratch[1], vm->scratch[1], vm->scratch[0]);
     for (unsigned i = 0; i < op->type->lanes; i++)

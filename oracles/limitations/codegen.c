@@ -1,6 +1,6 @@
 // What the x86-64 code generator cannot take.
 #include "ir/attributes.h"
-#include "ir/calls.h"
+#include "ir/call_site.h"
 #include "ir/case/case.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"
@@ -148,9 +148,9 @@ static const char *signature_limitation(unsigned convention, LLVMTypeRef type) {
 
 // LangRef wants a swifterror alloca or parameter. The verifier does not look inside a statepoint.
 static bool passes_foreign_error_slot(LLVMValueRef call) {
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-        LLVMValueRef argument = LLVMGetOperand(call, i);
-        if (ir_attribute(call, i + 1, "swifterror") && !ir_is_error_slot(argument))
+    for (unsigned i = 0; i < site_argument_count(call); i++) {
+        if (ir_attribute(call, site_attribute_index(call, i), "swifterror") &&
+            !ir_is_error_slot(site_argument(call, i)))
             return true;
     }
     return false;
@@ -172,9 +172,7 @@ static const char *call_limitation(LLVMValueRef call) {
          convention == LLVMHiPECallConv) &&
         needs_base_pointer(ir_function_of(call)))
         return "LLVM cannot keep a base pointer across an invoke that preserves no registers";
-    return signature_limitation(convention, ir_is_statepoint(call)
-                                                ? statepoint_callee_type(call)
-                                                : LLVMGetCalledFunctionType(call));
+    return signature_limitation(convention, site_type(call));
 }
 
 static const char *instruction_limitation(LLVMValueRef instruction) {

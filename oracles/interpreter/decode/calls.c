@@ -1,5 +1,5 @@
 // Calls, invokes and statepoints.
-#include "ir/calls.h"
+#include "ir/call_site.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
 #include "oracles/interpreter/calls/collector.h"
@@ -56,7 +56,7 @@ static struct call_site *statepoint_site(struct decoder *d, LLVMValueRef statepo
     site = VM_NEW(d->vm, struct call_site, 1);
     g_hash_table_insert(d->statepoints, statepoint, site);
     site->is_statepoint = true;
-    site->signature = statepoint_callee_type(statepoint);
+    site->signature = site_type(statepoint);
     site->result.type = vm_type(d->vm, LLVMGetReturnType(site->signature));
     site->result.slot = decode_register(d, site->result.type);
     site->epoch = decode_register(d, vm_integer_type(d->vm, 64));
@@ -147,21 +147,19 @@ static struct call_site *decode_site(struct decoder *d, LLVMValueRef call) {
     struct call_site *site =
         is_statepoint ? statepoint_site(d, call) : VM_NEW(d->vm, struct call_site, 1);
     if (!is_statepoint) {
-        site->signature = LLVMGetCalledFunctionType(call);
+        site->signature = site_type(call);
         site->result = decode_operand(d, call);
     } else if (!LLVMIsNull(LLVMGetOperand(call, STATEPOINT_PATCH_BYTES))) {
         decode_refuse(d, "a statepoint with bytes to patch");
     }
-    const unsigned first = is_statepoint ? STATEPOINT_FIRST_ARGUMENT : 0;
-    const unsigned count =
-        is_statepoint ? statepoint_argument_count(call) : LLVMGetNumArgOperands(call);
+    const unsigned count = site_argument_count(call);
     site->convention = LLVMGetInstructionCallConv(call);
     site->arguments = (struct operands){count, VM_NEW(d->vm, struct operand, count)};
     for (unsigned i = 0; i < count; i++) {
-        site->arguments.at[i] = decode_operand(d, LLVMGetOperand(call, first + i));
+        site->arguments.at[i] = decode_operand(d, site_argument(call, i));
         site->argument_cells += site->arguments.at[i].type->cells;
     }
-    vm_read_attributes(d->vm, call, first, count, &site->promises);
+    vm_read_attributes(d->vm, call, site_argument_operand(call, 0), count, &site->promises);
     vm_read_metadata(d->vm, call, &site->promises.result);
     decode_refuse(d, site->promises.unsupported);
     check_bundles(d, call);
@@ -175,8 +173,7 @@ static struct call_site *decode_site(struct decoder *d, LLVMValueRef call) {
 
 static void decode_real_call(struct decoder *d, LLVMValueRef call, struct edge *unwind) {
     struct call_site *site = decode_site(d, call);
-    LLVMValueRef target =
-        site->is_statepoint ? LLVMGetOperand(call, STATEPOINT_CALLEE) : LLVMGetCalledValue(call);
+    LLVMValueRef target = site_target(call);
     site->unwind = unwind;
     site->direct = LLVMIsAFunction(target) ? vm_function(d->vm, target) : NULL;
     decode_emit(d, (struct op){.run = op_call, .in = {decode_slot(d, target)}, .detail = site});

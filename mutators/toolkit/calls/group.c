@@ -13,18 +13,8 @@ static bool is_handed_outside(LLVMValueRef function) {
     return false;
 }
 
-static bool has_signature_of_an_intrinsic(LLVMValueRef site) {
-    FOR_EACH_FUNCTION(function, ir_module_of(site)) {
-        if (g_str_has_prefix(ir_name(function), "llvm.") && LLVMGetFirstUse(function) &&
-            site_matches(site, function))
-            return true;
-    }
-    return false;
-}
-
 static bool can_edit_site(LLVMValueRef site) {
-    return LLVMIsAFunction(site_target(site)) ? site_matches(site, site_target(site))
-                                              : !has_signature_of_an_intrinsic(site);
+    return !LLVMIsAFunction(site_target(site)) || site_matches(site, site_target(site));
 }
 
 signature_group *group_of(LLVMValueRef function, enum shared_part shared) {

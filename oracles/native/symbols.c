@@ -9,27 +9,6 @@
 #include <link.h>
 #include <stdio.h>
 
-// What the interpreter models, and what LLVM turns those calls into.
-static const char libc_names[] =
-    "printf vprintf sprintf snprintf vsprintf vsnprintf puts putchar abort __stack_chk_fail "
-    "memcpy memmove mempcpy memccpy memset memcmp bcmp bzero memchr memrchr strlen strnlen wcslen "
-    "strcmp strncmp strcpy stpcpy strncpy stpncpy strcat strncat strchr strrchr strstr strspn "
-    "strcspn strpbrk abs labs llabs";
-
-// Each also with the suffixes of float, long double and fp128.
-static const char libm_names[] =
-    "fabs copysign fmin fmax fminimum fmaximum fminimum_num fmaximum_num fdim fmod remainder fma "
-    "sqrt cbrt ceil floor trunc round roundeven rint nearbyint lround llround lrint llrint ldexp "
-    "scalbn frexp modf logb ilogb pow exp exp2 exp10 expm1 log log2 log10 log1p sin cos tan sincos "
-    "asin acos atan atan2 sinh cosh tanh";
-
-static const char libstdcxx_names[] =
-    "__cxa_allocate_exception __cxa_free_exception __cxa_throw __cxa_rethrow __cxa_begin_catch "
-    "__cxa_end_catch __cxa_get_exception_ptr __cxa_call_unexpected __cxa_pure_virtual "
-    "__cxa_guard_acquire __cxa_guard_release __cxa_guard_abort __gxx_personality_v0 "
-    "_ZSt9terminatev _ZNSt9exceptionD0Ev _ZNSt9exceptionD1Ev _ZNSt9exceptionD2Ev "
-    "_ZNKSt9exception4whatEv _Unwind_Resume";
-
 // The only stream that a program can name is stdout, which is replaced after it is loaded.
 static int stream_vprintf(G_GNUC_UNUSED FILE *stream, const char *format, va_list arguments) {
     return vprintf(format, arguments);
@@ -59,61 +38,53 @@ static uint64_t thread_local_address(const struct got_entry *entry) {
     return entry->address;
 }
 
-static const struct {
+enum system_library { LIBC, LIBM, LIBSTDCXX, LIBRARY_COUNT };
+
+static const struct native_function {
     const char *names;
-    void *function;
-} own_functions[] = {
-    {"dv_gc_alloc", dv_gc_alloc},
-    {"dv_gc_collect", dv_gc_collect},
-    {"malloc _Znwm _Znam", heap_malloc},
-    {"calloc", heap_calloc},
-    {"realloc", heap_realloc},
-    {"aligned_alloc", heap_aligned_alloc},
-    {"strdup", heap_strdup},
-    {"strndup", heap_strndup},
-    {"free _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm", heap_free},
-    {"exit", program_exit},
-    {"_exit _Exit", program_exit_at_once},
-    {"atexit", program_atexit},
-    {"__cxa_atexit", program_cxa_atexit},
-    {"fprintf", stream_printf},
-    {"vfprintf", stream_vprintf},
-    {"fputs", stream_puts},
-    {"putc fputc", putchar},
-    {"fwrite", stream_write},
-    {"fflush", nothing_to_flush},
-    {"__tls_get_addr", thread_local_address},
+    void *own; // Else it comes from `library`.
+    enum system_library library;
+} native_functions[] = {
+#define FROM(name) .library = (name)
+#define OWN(function) .own = (function)
+#define FUNCTION(words, native, ...) {.names = (words), native},
+#define NATIVE_ONLY(words, native) {.names = (words), native},
+#include "oracles/runtime/library.def"
+#undef NATIVE_ONLY
+#undef FUNCTION
+#undef OWN
+#undef FROM
 };
 
 static GHashTable *functions;
-static void *libgcc, *libstdcxx;
+static void *libgcc, *libraries[LIBRARY_COUNT];
 
-static void add_from_library(void *library, const char *names, const char *suffix) {
-    g_auto(GStrv) words = g_strsplit(names, " ", -1);
-    for (char **word = words; library && *word; word++) {
+static void add_functions(const struct native_function *row, const char *suffix) {
+    void *library = libraries[row->library];
+    g_auto(GStrv) words = g_strsplit(row->names, " ", -1);
+    for (char **word = words; (row->own || library) && *word; word++) {
         char *name = g_strconcat(*word, suffix, NULL);
-        g_hash_table_insert(functions, name, dlsym(library, name));
+        g_hash_table_insert(functions, name, row->own ? row->own : dlsym(library, name));
     }
 }
 
 void runtime_prepare(void) {
-    static const char *const precisions[] = {"", "f", "l", "f128"};
+    static const char *const precisions[] = {"f", "l", "f128"};
     if (functions)
         return;
     functions = g_hash_table_new(g_str_hash, g_str_equal);
     libgcc = dlopen("libgcc_s.so.1", RTLD_LAZY);
-    libstdcxx = dlopen("libstdc++.so.6", RTLD_LAZY);
-    add_from_library(dlopen("libc.so.6", RTLD_LAZY), libc_names, "");
-    add_from_library(libstdcxx, libstdcxx_names, "");
-    for (size_t i = 0; i < G_N_ELEMENTS(precisions); i++)
-        add_from_library(dlopen("libm.so.6", RTLD_LAZY), libm_names, precisions[i]);
+    libraries[LIBC] = dlopen("libc.so.6", RTLD_LAZY);
+    libraries[LIBM] = dlopen("libm.so.6", RTLD_LAZY);
+    libraries[LIBSTDCXX] = dlopen("libstdc++.so.6", RTLD_LAZY);
+    for (size_t i = 0; i < G_N_ELEMENTS(native_functions); i++) {
+        const struct native_function *row = &native_functions[i];
+        add_functions(row, "");
+        for (size_t k = 0; row->library == LIBM && k < G_N_ELEMENTS(precisions); k++)
+            add_functions(row, precisions[k]);
+    }
     for (const struct dv_helper *helper = dv_helpers; helper->name; helper++)
         g_hash_table_insert(functions, (char *)helper->name, helper->function);
-    for (size_t i = 0; i < G_N_ELEMENTS(own_functions); i++) {
-        g_autofree char **names = g_strsplit(own_functions[i].names, " ", -1);
-        for (char **name = names; *name; name++)
-            g_hash_table_insert(functions, *name, own_functions[i].function);
-    }
 }
 
 // dlsym also searches the libraries that libgcc needs, and so would find all of libc.
@@ -142,5 +113,5 @@ const void *runtime_data(const char *name) {
     const bool describes_type = g_str_has_prefix(name, "_ZTI") ||
                                 g_str_has_prefix(name, "_ZTVN10__cxxabiv1") ||
                                 strcmp(name, "_ZTVSt9exception") == 0;
-    return describes_type && libstdcxx ? dlsym(libstdcxx, name) : NULL;
+    return describes_type && libraries[LIBSTDCXX] ? dlsym(libraries[LIBSTDCXX], name) : NULL;
 }

@@ -11,14 +11,12 @@
 
 #include <signal.h>
 
+// A row of library.def.
 struct external {
-    const char *names;
-    // The result, a colon and the parameters: v is void, i i32, l i64, p a pointer and . the rest.
-    // With r, the real type, the names are also known with the suffixes of float and long double.
-    const char *signature;
+    const char *names, *signature;
     op_handler *run;
     uint8_t code;
-    bool has_state; // It changes what only the library can reach.
+    bool has_state;
 };
 
 static void op_check_state(struct machine *vm, G_GNUC_UNUSED const struct op *op) {
@@ -38,104 +36,11 @@ static void op_guard_release(struct machine *vm, const struct op *op) {
 }
 
 static const struct external externals[] = {
-    {"printf", "i:p.", op_printf, 0, true},
-    {"vprintf", "i:pp", op_printf, PRINT_FROM_LIST, true},
-    {"sprintf", "i:pp.", op_printf, PRINT_TO_MEMORY, false},
-    {"vsprintf", "i:ppp", op_printf, PRINT_TO_MEMORY | PRINT_FROM_LIST, false},
-    {"snprintf", "i:plp.", op_printf, PRINT_TO_MEMORY | PRINT_BOUNDED, false},
-    {"vsnprintf", "i:plpp", op_printf, PRINT_TO_MEMORY | PRINT_BOUNDED | PRINT_FROM_LIST, false},
-    {"puts", "i:p", op_puts, 0, true},
-    {"putchar", "i:i", op_putchar, 0, true},
-    {"fprintf", "i:pp.", op_printf, PRINT_TO_STREAM, true},
-    {"vfprintf", "i:ppp", op_printf, PRINT_TO_STREAM | PRINT_FROM_LIST, true},
-    {"fputs", "i:pp", op_puts, PRINT_TO_STREAM, true},
-    {"putc fputc", "i:ip", op_putchar, PRINT_TO_STREAM, true},
-    {"fwrite", "l:pllp", op_fwrite, 0, true},
-    {"fflush", "i:p", op_fflush, 0, true},
-    {"exit", "v:i", op_exit, 0, true},
-    {"_exit _Exit", "v:i", op_exit_at_once, 0, false},
-    {"atexit", "i:p", op_atexit, 0, true},
-    {"__cxa_atexit", "i:ppp", op_atexit, 0, true},
-    {"abort _ZSt9terminatev __cxa_pure_virtual", "v:", op_signal, SIGABRT, false},
-    {"__cxa_call_unexpected", "v:p", op_call_unexpected, 0, false},
-
-    {"malloc", "p:l", op_malloc, OBJECT_MALLOC, true},
-    {"calloc", "p:ll", op_calloc, OBJECT_MALLOC, true},
-    {"aligned_alloc", "p:ll", op_aligned_alloc, OBJECT_MALLOC, true},
-    {"realloc", "p:pl", op_realloc, OBJECT_MALLOC, true},
-    {"free", "v:p", op_free, OBJECT_MALLOC, true},
-    {"_Znwm", "p:l", op_malloc, OBJECT_NEW, true},
-    {"_Znam", "p:l", op_malloc, OBJECT_NEW_ARRAY, true},
-    {"_ZdlPv", "v:p", op_free, OBJECT_NEW, true},
-    {"_ZdlPvm", "v:pl", op_free, OBJECT_NEW, true},
-    {"_ZdaPv", "v:p", op_free, OBJECT_NEW_ARRAY, true},
-    {"_ZdaPvm", "v:pl", op_free, OBJECT_NEW_ARRAY, true},
-    {"dv_gc_alloc", "p:l", op_gc_alloc, 0, true},
-    {"dv_gc_collect", "v:", op_gc_collect, 0, true},
-
-    {"memcpy", "p:ppl", op_memcpy, 0, false},
-    {"mempcpy", "p:ppl", op_mempcpy, 0, false},
-    {"memmove", "p:ppl", op_memmove, 0, false},
-    {"memset", "p:pil", op_memset, 0, false},
-    {"memcmp", "i:ppl", op_strcmp, TEXT_BOUNDED | TEXT_IS_BLOCK, false},
-    {"bcmp", "i:ppl", op_strcmp, TEXT_BOUNDED | TEXT_IS_BLOCK | TEXT_NEGATED, false},
-    {"memchr", "p:pil", op_strchr, TEXT_BOUNDED | TEXT_IS_BLOCK, false},
-    {"memrchr", "p:pil", op_strchr, TEXT_BOUNDED | TEXT_IS_BLOCK | TEXT_BACKWARDS, false},
-    {"strlen", "l:p", op_strlen, 0, false},
-    {"strnlen", "l:pl", op_strlen, TEXT_BOUNDED, false},
-    {"strcmp", "i:pp", op_strcmp, 0, false},
-    {"strncmp", "i:ppl", op_strcmp, TEXT_BOUNDED, false},
-    {"strcpy", "p:pp", op_strcpy, 0, false},
-    {"stpcpy", "p:pp", op_strcpy, TEXT_RETURNS_END, false},
-    {"strncpy", "p:ppl", op_strcpy, TEXT_BOUNDED, false},
-    {"stpncpy", "p:ppl", op_strcpy, TEXT_BOUNDED | TEXT_RETURNS_END, false},
-    {"strcat", "p:pp", op_strcpy, TEXT_APPENDS, false},
-    {"strncat", "p:ppl", op_strcpy, TEXT_APPENDS | TEXT_BOUNDED, false},
-    {"strchr", "p:pi", op_strchr, 0, false},
-    {"strrchr", "p:pi", op_strchr, TEXT_BACKWARDS, false},
-    {"strstr", "p:pp", op_strstr, 0, false},
-    {"strspn", "l:pp", op_strspn, 0, false},
-    {"strcspn", "l:pp", op_strspn, TEXT_NEGATED, false},
-    {"strpbrk", "p:pp", op_strspn, TEXT_NEGATED | TEXT_RETURNS_END, false},
-    {"strdup", "p:p", op_strdup, 0, true},
-    {"strndup", "p:pl", op_strdup, TEXT_BOUNDED, true},
-    {"abs", "i:i", op_integer, INT_ABS, false},
-    {"labs llabs", "l:l", op_integer, INT_ABS, false},
-
-    {"__cxa_allocate_exception", "p:l", op_allocate_exception, 0, true},
-    {"__cxa_free_exception", "v:p", op_free_exception, 0, true},
-    {"__cxa_throw", "v:ppp", op_throw, 0, true},
-    {"__cxa_rethrow", "v:", op_rethrow, 0, true},
-    {"__cxa_begin_catch", "p:p", op_begin_catch, 0, true},
-    {"__cxa_get_exception_ptr", "p:p", op_get_exception_ptr, 0, false},
-    {"__cxa_end_catch", "v:", op_end_catch, 0, true},
-    {"_Unwind_Resume", "v:p", op_resume, 0, true},
-    {"__cxa_guard_acquire", "i:p", op_guard_acquire, 0, false},
-    {"__cxa_guard_release", "v:p", op_guard_release, 0, false},
-    {"__cxa_guard_abort _ZNSt9exceptionD1Ev _ZNSt9exceptionD2Ev", "v:p", op_nothing, 0, false},
-
-    {"fabs", "r:r", op_float, FLOAT_ABS, false},
-    {"copysign", "r:rr", op_float, FLOAT_COPYSIGN, false},
-    {"fmin", "r:rr", op_float, FLOAT_MINNUM, false},
-    {"fmax", "r:rr", op_float, FLOAT_MAXNUM, false},
-    {"fmod", "r:rr", op_float, FLOAT_REM, false},
-    {"fma", "r:rrr", op_float, FLOAT_FMA, false},
-    {"sqrt", "r:r", op_float, FLOAT_SQRT, false},
-    {"floor", "r:r", op_float, FLOAT_FLOOR, false},
-    {"ceil", "r:r", op_float, FLOAT_CEIL, false},
-    {"trunc", "r:r", op_float, FLOAT_TRUNC, false},
-    {"round", "r:r", op_float, FLOAT_ROUND, false},
-    {"rint nearbyint roundeven", "r:r", op_float, FLOAT_ROUND_EVEN, false},
-    {"lround llround", "l:r", op_round_to_integer, FLOAT_ROUND, false},
-    {"lrint llrint", "l:r", op_round_to_integer, FLOAT_ROUND_EVEN, false},
-    {"ldexp scalbn", "r:ri", op_scale, 0, false},
-    {"pow", "r:rr", op_float, FLOAT_POW, false},
-    {"exp", "r:r", op_float, FLOAT_EXP, false},
-    {"exp2", "r:r", op_float, FLOAT_EXP2, false},
-    {"log", "r:r", op_float, FLOAT_LOG, false},
-    {"log2", "r:r", op_float, FLOAT_LOG2, false},
-    {"sin", "r:r", op_float, FLOAT_SIN, false},
-    {"cos", "r:r", op_float, FLOAT_COS, false},
+#define FUNCTION(names, native, ...) {names, __VA_ARGS__},
+#define NATIVE_ONLY(names, native)
+#include "oracles/runtime/library.def"
+#undef NATIVE_ONLY
+#undef FUNCTION
 };
 
 struct named_external {

@@ -42,15 +42,43 @@ static unsigned immediate_limit_for(enum x86_operation operation, const char *na
     }
 }
 
+static unsigned operand_count_for(enum x86_operation operation, bool is_scalar) {
+    switch (operation) {
+    case X86_FIND_MINIMUM:
+    case X86_GATHER_SIGNS:
+    case X86_ROUND_TO_INTEGER:
+    case X86_TRUNCATE_TO_INTEGER:
+        return 1;
+    case X86_NARROW:
+        return 1 + is_scalar;
+    case X86_ROUND:
+        return 2 + is_scalar;
+    case X86_SUM_SLIDING_DISTANCES:
+    case X86_MULTIPLY_CARRYLESS:
+    case X86_BLEND:
+    case X86_INSERT_FLOAT:
+    case X86_FUSED_SUBTRACT_AND_ADD:
+    case X86_COMPARE:
+    case X86_ADD_WITH_CARRY:
+    case X86_SUBTRACT_WITH_BORROW:
+    case X86_MASKED_STORE:
+        return 3;
+    default:
+        return 2;
+    }
+}
+
 static void add_intrinsic(GArray *all, enum x86_operation operation, const char *name) {
     g_autofree char *whole = g_strconcat("llvm.x86.", name, NULL);
+    const bool is_scalar = word_is_among(name, "*.ss *.sd *.cvtsd2ss");
     const struct x86_intrinsic intrinsic = {
         .name = g_intern_string(whole),
         .id = LLVMLookupIntrinsicID(whole, strlen(whole)),
         .operation = operation,
+        .operand_count = operand_count_for(operation, is_scalar),
         .feature = feature_for(name),
         .immediate_limit = immediate_limit_for(operation, name),
-        .is_scalar = word_is_among(name, "*.ss *.sd *.cvtsd2ss"),
+        .is_scalar = is_scalar,
     };
     if (intrinsic.id && !LLVMIntrinsicIsOverloaded(intrinsic.id))
         g_array_append_val(all, intrinsic);
@@ -79,7 +107,7 @@ const struct x86_intrinsic *x86_intrinsic_of(LLVMValueRef function) {
     const struct x86_intrinsic *all = x86_intrinsics(&count);
     for (unsigned i = 0; i < count; i++) {
         if (all[i].id == id)
-            return &all[i];
+            return LLVMCountParams(function) == all[i].operand_count ? &all[i] : NULL;
     }
     return NULL;
 }

@@ -14,6 +14,7 @@ struct x86_intrinsic {
     const char *name;
     unsigned id;
     enum x86_operation operation;
+    unsigned operand_count;
     const char *feature;      // That the CPU must have.
     unsigned immediate_limit; // Its last operand is a constant below this; 0 where it has none.
     bool is_scalar;           // It computes lane 0, and takes the rest from its first operand.
@@ -22,7 +23,7 @@ struct x86_intrinsic {
 // Those that the loaded LLVM has, in the order of their operations.
 const struct x86_intrinsic *x86_intrinsics(unsigned *count);
 
-// NULL for any other function, and for NULL.
+// NULL for any other function, for NULL, and where a later LLVM has changed the number of operands.
 const struct x86_intrinsic *x86_intrinsic_of(LLVMValueRef function);
 
 // False where a call's immediate operand sets bits that the instruction reserves.

@@ -1,7 +1,9 @@
-// Calls of intrinsics run in their caller's frame, as ops.
+// Decodes calls of intrinsics by the table in intrinsics.def. Each becomes ops in its caller's
+// frame.
 #include "oracles/x86/intrinsics.h"
 #include "ir/attributes.h"
 #include "ir/calls.h"
+#include "ir/constants.h"
 #include "ir/constrained.h"
 #include "ir/instructions.h"
 #include "oracles/interpreter/calls/exceptions.h"
@@ -18,6 +20,7 @@ typedef void adjustment(struct decoder *d, LLVMValueRef call, struct op *op);
 
 struct intrinsic {
     const char *name; // Without "llvm.".
+    const char *operands;
     op_handler *run;
     uint8_t code;
     uint16_t flags;
@@ -274,11 +277,12 @@ static void x86(struct decoder *d, LLVMValueRef call, struct op *op) {
         x86_masked(d, call, op, intrinsic->operation == X86_MASKED_STORE);
 }
 
-static const struct intrinsic any_x86_intrinsic = {"x86", op_x86, 0, 0, x86};
+// x86_intrinsic_of has counted the operands.
+static const struct intrinsic any_x86_intrinsic = {"x86", ".", op_x86, 0, 0, x86};
 
 static const struct intrinsic intrinsics[] = {
-#define ROW(name, run, code, flags, adjust) {name, run, code, flags, adjust},
-#define OP(name, run, code) ROW(name, run, code, 0, NULL)
+#define ROW(...) {__VA_ARGS__},
+#define OP(...) ROW(__VA_ARGS__, 0, NULL)
 #include "oracles/interpreter/decode/intrinsics.def"
 #undef OP
 #undef ROW
@@ -305,6 +309,38 @@ static const struct intrinsic *find_intrinsic(LLVMValueRef function) {
             list_intrinsic(by_id, CONSTRAINED_PREFIX, &intrinsics[i]);
     }
     return g_hash_table_lookup(by_id, GUINT_TO_POINTER(LLVMGetIntrinsicID(function)));
+}
+
+static bool is_operand_kind(LLVMValueRef operand, char letter) {
+    LLVMTypeRef type = LLVMTypeOf(operand);
+    switch (letter) {
+    case 'v':
+        return LLVMGetTypeKind(type) != LLVMMetadataTypeKind;
+    case 'p':
+        return LLVMGetTypeKind(ir_scalar_type(type)) == LLVMPointerTypeKind;
+    case 'c':
+        return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMIsAConstantInt(operand);
+    case 'm':
+        return LLVMGetTypeKind(type) == LLVMMetadataTypeKind;
+    default:
+        return false;
+    }
+}
+
+static bool has_operands(LLVMValueRef call, const char *forms) {
+    unsigned count = LLVMGetNumArgOperands(call);
+    while (count && is_operand_kind(LLVMGetOperand(call, count - 1), 'm') &&
+           ir_is_constrained(ir_callee(call)))
+        count--;
+    for (const char *form = forms;; form += strcspn(form, "|") + 1) {
+        unsigned i = 0;
+        while (i < count && is_operand_kind(LLVMGetOperand(call, i), form[i]))
+            i++;
+        if (form[i] == '.' || (i == count && (!form[i] || form[i] == '|')))
+            return true;
+        if (!strchr(form, '|'))
+            return false;
+    }
 }
 
 static unsigned denied_through(const struct call_promises *promises, unsigned position) {
@@ -410,6 +446,11 @@ void decode_intrinsic(struct decoder *d, LLVMValueRef call, struct function *cal
     const struct intrinsic *intrinsic = find_intrinsic(callee->llvm);
     if (!intrinsic) {
         decode_refuse(d, vm_format(d->vm, "the intrinsic @%s", ir_name(callee->llvm)));
+        return;
+    }
+    if (!has_operands(call, intrinsic->operands)) {
+        decode_refuse(
+            d, vm_format(d->vm, "the intrinsic @%s with these operands", ir_name(callee->llvm)));
         return;
     }
     if (intrinsic->run && LLVMGetInstructionCallConv(call) != callee->convention)

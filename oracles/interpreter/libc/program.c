@@ -76,8 +76,8 @@ static void check_markers(struct machine *vm, LLVMValueRef function) {
         return;
     FOR_EACH_USE(use, function) {
         LLVMValueRef call = LLVMGetUser(use);
-        LLVMValueRef marked =
-            ir_is_call(call) ? LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1) : NULL;
+        const unsigned count = ir_is_call(call) ? LLVMGetNumArgOperands(call) : 0;
+        LLVMValueRef marked = count ? LLVMGetOperand(call, count - 1) : NULL;
         if (marked && !LLVMIsAAllocaInst(marked) && !LLVMIsAConstant(marked))
             vm_unsupported(vm, "the interpreter does not model a lifetime marker off its alloca");
     }

@@ -22,6 +22,11 @@ enum {
     PATIENT_FUNCTIONS = 4, // In a module, that may try again with more steps.
 };
 
+static const struct row_budget rows_to_check = {
+    .rows = 256, .words = 1536, .steps = 20000, .effort = 4};
+static const struct row_budget rows_to_store = {
+    .rows = 48, .words = 384, .steps = 4000, .effort = 16};
+
 struct conversion {
     enum import_purpose purpose;
     import_result *result;
@@ -148,10 +153,12 @@ static void skip_function(struct conversion *job, unsigned position, enum verdic
 }
 
 // The finished case, or NULL with `refusal` filled. Works on a copy, so it can be tried again.
-static GBytes *drive(LLVMValueRef function, uint64_t steps, struct refusal *refusal) {
+static GBytes *drive(const struct conversion *job, LLVMValueRef function, uint64_t steps,
+                     struct refusal *refusal) {
     LLVMModuleRef module = module_clone(LLVMGetGlobalParent(function));
     g_autoptr(execution) run =
-        add_driver(LLVMGetNamedFunction(module, ir_name(function)), steps, refusal);
+        add_driver(LLVMGetNamedFunction(module, ir_name(function)), steps,
+                   job->purpose == IMPORT_TO_CHECK ? rows_to_check : rows_to_store, refusal);
     GBytes *text = NULL;
     if (run) {
         trim_unreached(module, run);
@@ -178,12 +185,12 @@ static bool convert_function(LLVMValueRef function, unsigned position, void *con
     }
     struct processor processor = take_processor(function);
     struct refusal refusal = {0};
-    g_autoptr(GBytes) text = drive(function, SET_STEPS, &refusal);
+    g_autoptr(GBytes) text = drive(job, function, SET_STEPS, &refusal);
     bool is_main = strcmp(job->functions->pdata[position], "main") == 0;
     if (!text && refusal.verdict == VERDICT_TOO_LONG && job->purpose != IMPORT_TO_SEED &&
         (is_main || job->patience++ < PATIENT_FUNCTIONS)) {
         g_clear_pointer(&refusal.reason, g_free);
-        text = drive(function, PATIENT_SET_STEPS, &refusal);
+        text = drive(job, function, PATIENT_SET_STEPS, &refusal);
     }
     if (!text)
         skip_function(job, position, refusal.verdict, NULL, refusal.reason);

@@ -4,6 +4,7 @@
 
 #include "harness/import/driver/lists.h"
 #include "harness/import/driver/observe.h"
+#include "harness/import/driver/rows.h"
 #include "harness/import/driver/stubs.h"
 #include "ir/case/case.h"
 #include "ir/instructions.h"
@@ -113,7 +114,18 @@ static void number_sets(const GPtrArray *sets) {
     }
 }
 
-execution *add_driver(LLVMValueRef subject, uint64_t steps, struct refusal *refusal) {
+// The instruction of main that ends the program.
+static LLVMValueRef end_of_main(const driver_context *ctx, const GPtrArray *sets,
+                                const execution *run) {
+    LLVMValueRef end =
+        LLVMGetLastInstruction(LLVMGetEntryBasicBlock(LLVMGetNamedFunction(ctx->module, "main")));
+    return outcome_of(sets->pdata[sets->len - 1], run) == SET_ENDED_PROGRAM
+               ? LLVMGetPreviousInstruction(end)
+               : end;
+}
+
+execution *add_driver(LLVMValueRef subject, uint64_t steps, struct row_budget rows,
+                      struct refusal *refusal) {
     const char *obstacle = why_not_callable(subject);
     if (obstacle) {
         *refusal = (struct refusal){VERDICT_UNSUPPORTED, g_strdup(obstacle)};
@@ -143,6 +155,8 @@ execution *add_driver(LLVMValueRef subject, uint64_t steps, struct refusal *refu
     }
     if (!observe_stubs(ctx, true))
         observe_stubs(ctx, false);
+    // Last, so that no row takes anything from what the stubs print.
+    add_rows(ctx, end_of_main(ctx, sets, run), rows, run);
     case_prepare_gc(ctx->module);
     return driver_context_run(ctx);
 }

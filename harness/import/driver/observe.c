@@ -42,6 +42,7 @@ struct site {
     LLVMValueRef anchor; // The last instruction that was there before, if any.
     char *title;
     GArray *leaves, *regions;
+    LLVMValueRef row; // Where there is no title.
 };
 
 struct observer {
@@ -79,15 +80,23 @@ observer *observer_new(driver_context *ctx) {
 }
 
 void watch_at(observer *watcher, LLVMValueRef position, const char *title) {
-    struct site site = {position, LLVMGetPreviousInstruction(position), g_strdup(title),
+    struct site site = {position,
+                        LLVMGetPreviousInstruction(position),
+                        g_strdup(title),
                         list_of(sizeof(struct leaf), leaf_clear),
-                        list_of(sizeof(struct region), region_clear)};
+                        list_of(sizeof(struct region), region_clear),
+                        NULL};
     g_array_append_val(watcher->sites, site);
     LLVMPositionBuilderBefore(watcher->ctx->builder, position);
 }
 
 static struct site *last_site(const observer *watcher) {
     return &g_array_index(watcher->sites, struct site, watcher->sites->len - 1);
+}
+
+void watch_row_at(observer *watcher, LLVMValueRef position, LLVMValueRef row) {
+    watch_at(watcher, position, NULL);
+    last_site(watcher)->row = row;
 }
 
 static void add_region(const driver_context *ctx, struct site *site, struct region region) {
@@ -258,7 +267,7 @@ static void probe_dirty_words(const driver_context *ctx, struct site *site,
     }
 }
 
-static void print_region(const driver_context *ctx, const struct region *region,
+static void print_region(const driver_context *ctx, LLVMValueRef row, const struct region *region,
                          const struct trace *trace) {
     const struct piece *pieces = (const struct piece *)region->pieces->data;
     for (unsigned start = 0, end; start < region->pieces->len; start = MAX(end, start + 1)) {
@@ -270,7 +279,7 @@ static void print_region(const driver_context *ctx, const struct region *region,
         g_autofree char *label =
             g_strdup_printf("%s[%" G_GUINT64_FORMAT "..%" G_GUINT64_FORMAT "]", region->label,
                             pieces[start].offset, pieces[end - 1].offset + pieces[start].size - 1);
-        print_memory(ctx, label, build_offset(ctx, region->base, pieces[start].offset),
+        print_memory(ctx, row, label, build_offset(ctx, region->base, pieces[start].offset),
                      LLVMTypeOf(pieces[start].load), end - start);
     }
 }
@@ -278,14 +287,15 @@ static void print_region(const driver_context *ctx, const struct region *region,
 static void print_site(const driver_context *ctx, struct site *site, const struct trace *trace) {
     if (!trace_block_count(trace, LLVMGetInstructionParent(site->position)))
         return;
-    print_line(ctx, site->title);
+    if (site->title)
+        print_line(ctx, site->title);
     for (unsigned i = 0; i < site->leaves->len; i++) {
         const struct leaf *leaf = &g_array_index(site->leaves, struct leaf, i);
         if (is_clean(trace, leaf->value))
-            print_word(ctx, leaf->label, leaf->value);
+            print_word(ctx, site->row, leaf->label, leaf->value);
     }
     for (unsigned i = 0; i < site->regions->len; i++)
-        print_region(ctx, &g_array_index(site->regions, struct region, i), trace);
+        print_region(ctx, site->row, &g_array_index(site->regions, struct region, i), trace);
 }
 
 // Erases what was added at a site: all of it, or what does not lead to output.

@@ -12,6 +12,9 @@ observer *observer_new(driver_context *ctx);
 // Starts a site: what is watched from now on gets printed just before `position`, after `title`.
 void watch_at(observer *watcher, LLVMValueRef position, const char *title);
 
+// The same in a loop: each line starts with the number `row`, an i64.
+void watch_row_at(observer *watcher, LLVMValueRef position, LLVMValueRef row);
+
 // At most `size` bytes from `base`, as far as they are alive. With `pointers`, also where the
 // pointers stored there lead. A site's memory must be named before its values.
 void watch_memory(observer *watcher, const char *label, LLVMValueRef base, uint64_t size,

@@ -14,11 +14,15 @@ void print_line(const driver_context *ctx, const char *text) {
     call_runtime(ctx, "puts", ctx->i32, &string, 1);
 }
 
-void print_word(const driver_context *ctx, const char *label, LLVMValueRef word) {
+void print_word(const driver_context *ctx, LLVMValueRef row, const char *label, LLVMValueRef word) {
     LLVMTypeRef type = LLVMFunctionType(ctx->i32, (LLVMTypeRef[]){ctx->pointer}, 1, true);
-    LLVMValueRef format = string_constant(ctx, "  %s: %llx\n");
-    LLVMValueRef arguments[] = {format, string_constant(ctx, label), word};
-    LLVMBuildCall2(ctx->builder, type, ir_declare(ctx->module, "printf", type), arguments, 3, "");
+    LLVMValueRef arguments[4] = {string_constant(ctx, row ? "row %llu %s: %llx\n" : "  %s: %llx\n"),
+                                 row};
+    unsigned count = row ? 2 : 1;
+    arguments[count++] = string_constant(ctx, label);
+    arguments[count++] = word;
+    LLVMBuildCall2(ctx->builder, type, ir_declare(ctx->module, "printf", type), arguments, count,
+                   "");
 }
 
 static void build_hash_loop(const driver_context *ctx, LLVMValueRef function, LLVMTypeRef unit) {
@@ -71,16 +75,16 @@ static LLVMValueRef hash_function(const driver_context *ctx, LLVMTypeRef pointer
     return function;
 }
 
-void print_memory(const driver_context *ctx, const char *label, LLVMValueRef start,
-                  LLVMTypeRef unit, unsigned count) {
+void print_memory(const driver_context *ctx, LLVMValueRef row, const char *label,
+                  LLVMValueRef start, LLVMTypeRef unit, unsigned count) {
     if (count == 1) {
         LLVMValueRef load = LLVMBuildLoad2(ctx->builder, unit, start, "");
         LLVMSetAlignment(load, 1);
-        print_word(ctx, label, LLVMBuildZExtOrBitCast(ctx->builder, load, ctx->i64, ""));
+        print_word(ctx, row, label, LLVMBuildZExtOrBitCast(ctx->builder, load, ctx->i64, ""));
         return;
     }
     LLVMValueRef arguments[] = {start, word_constant(ctx, count)};
     print_word(
-        ctx, label,
+        ctx, row, label,
         ir_build_call(ctx->builder, hash_function(ctx, LLVMTypeOf(start), unit), arguments, 2));
 }

@@ -210,25 +210,34 @@ static void build_catch_all(const driver_context *ctx, argument_set *set, LLVMBa
     set->threw = LLVMBuildRetVoid(ctx->builder);
 }
 
-static void build_call(struct assembly *assembly) {
-    const driver_context *ctx = assembly->ctx;
-    argument_set *set = assembly->set;
+LLVMValueRef call_subject(const driver_context *ctx, const GPtrArray *arguments,
+                          LLVMBasicBlockRef normal, LLVMBasicBlockRef unwind) {
     LLVMValueRef subject = ctx->subject;
     g_autoptr(call_plan) plan = call_plan_new(LLVMGlobalGetValueType(subject), subject);
     plan->convention = LLVMGetFunctionCallConv(subject);
-    for (unsigned i = 0; i < assembly->values->len; i++)
-        call_plan_insert_argument(plan, i, assembly->values->pdata[i]);
-    if (assembly->recipe->catches) {
-        plan->normal = LLVMAppendBasicBlockInContext(ctx->context, set->function, "returned");
-        plan->unwind = LLVMAppendBasicBlockInContext(ctx->context, set->function, "threw");
-    }
-    set->call = call_plan_build(plan, ctx->builder);
+    plan->normal = normal;
+    plan->unwind = unwind;
+    for (unsigned i = 0; i < arguments->len; i++)
+        call_plan_insert_argument(plan, i, arguments->pdata[i]);
+    LLVMValueRef call = call_plan_build(plan, ctx->builder);
     for (unsigned index = 0; index <= LLVMCountParams(subject); index++)
-        copy_passing_attributes(subject, index, set->call, index);
-    ir_add_attribute(set->call, FUNCTION_INDEX, "noinline", 0);
-    if (plan->unwind) {
-        build_catch_all(ctx, set, plan->unwind);
-        LLVMPositionBuilderAtEnd(ctx->builder, plan->normal);
+        copy_passing_attributes(subject, index, call, index);
+    ir_add_attribute(call, FUNCTION_INDEX, "noinline", 0);
+    return call;
+}
+
+static void build_call(struct assembly *assembly) {
+    const driver_context *ctx = assembly->ctx;
+    argument_set *set = assembly->set;
+    LLVMBasicBlockRef normal = NULL, unwind = NULL;
+    if (assembly->recipe->catches) {
+        normal = LLVMAppendBasicBlockInContext(ctx->context, set->function, "returned");
+        unwind = LLVMAppendBasicBlockInContext(ctx->context, set->function, "threw");
+    }
+    set->call = call_subject(ctx, assembly->values, normal, unwind);
+    if (unwind) {
+        build_catch_all(ctx, set, unwind);
+        LLVMPositionBuilderAtEnd(ctx->builder, normal);
     }
     set->returned = LLVMBuildRetVoid(ctx->builder);
 }

@@ -37,6 +37,10 @@ const char *why_not_callable(LLVMValueRef function);
 // The slots that make a difference to the subject, as a list of unsigned.
 GArray *slots_in_use(const driver_context *ctx);
 
+// A call that is not inlined, at the builder's position; an invoke if the blocks are not NULL.
+LLVMValueRef call_subject(const driver_context *ctx, const GPtrArray *arguments,
+                          LLVMBasicBlockRef normal, LLVMBasicBlockRef unwind);
+
 argument_set *argument_set_build(driver_context *ctx, const struct recipe *recipe);
 
 // The first also takes the set out of the module, where nothing may call it any more.

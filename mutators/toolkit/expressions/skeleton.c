@@ -1,5 +1,6 @@
 #include "mutators/toolkit/expressions/skeleton.h"
 
+#include "ir/row_table.h"
 #include "mutators/toolkit/expressions/expression.h"
 #include "mutators/toolkit/toolkit.h"
 
@@ -45,24 +46,23 @@ static LLVMValueRef build_kernel(mutation *m) {
     return kernel;
 }
 
-static void call_on_row(mutation *m, LLVMValueRef kernel, LLVMValueRef index, unsigned rows) {
+static void call_on_rows(mutation *m, LLVMValueRef kernel, unsigned rows) {
     LLVMTypeRef types[MAX_PARAMETERS];
     LLVMValueRef arguments[MAX_PARAMETERS];
     unsigned count = LLVMCountParams(kernel);
     LLVMGetParamTypes(LLVMGlobalGetValueType(kernel), types);
     LLVMTypeRef row = LLVMStructTypeInContext(m->context, types, count, false);
-    LLVMValueRef inputs = new_global(m, INPUTS_NAME, random_inputs(m, row, rows));
-    for (unsigned i = 0; i < count; i++) {
-        LLVMValueRef path[] = {index, int_constant(int_type(m, 32), i)};
-        LLVMValueRef field = LLVMBuildGEP2(m->builder, row, inputs, path, 2, "");
-        arguments[i] = LLVMBuildLoad2(m->builder, types[i], field, "");
-    }
+    struct row_table table =
+        row_table_open(m->builder, new_global(m, INPUTS_NAME, random_inputs(m, row, rows)));
+    for (unsigned i = 0; i < count; i++)
+        arguments[i] = row_table_load(&table, m->builder, i);
     observe(m, ir_build_call(m->builder, kernel, arguments, count));
+    row_table_close(&table, m->builder);
 }
 
 void build_skeleton(mutation *m) {
     static const unsigned row_counts[] = {2, 3, 4, 6, 8, 8, 12, 12, 16};
-    LLVMTypeRef i32 = int_type(m, 32), i64 = int_type(m, 64);
+    LLVMTypeRef i32 = int_type(m, 32);
     LLVMValueRef kernel = build_kernel(m);
     unsigned rows = RNG_PICK(m->rng, row_counts);
 
@@ -70,20 +70,6 @@ void build_skeleton(mutation *m) {
     LLVMValueRef main = new_function(m, "main", LLVMFunctionType(i32, NULL, 0, false));
     if (rng_percent(m->rng, 85))
         ir_add_attribute(main, FUNCTION_INDEX, "optnone", 0);
-    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(main);
-    LLVMBasicBlockRef done = new_block(m);
-    LLVMBasicBlockRef loop = new_block(m);
-    LLVMBuildBr(m->builder, loop);
-
-    LLVMPositionBuilderAtEnd(m->builder, loop);
-    LLVMValueRef index = LLVMBuildPhi(m->builder, i64, "row");
-    call_on_row(m, kernel, index, rows);
-    LLVMValueRef next = LLVMBuildAdd(m->builder, index, int_constant(i64, 1), "");
-    LLVMValueRef more = LLVMBuildICmp(m->builder, LLVMIntULT, next, int_constant(i64, rows), "");
-    LLVMBuildCondBr(m->builder, more, loop, done);
-    add_incoming(index, int_constant(i64, 0), entry);
-    add_incoming(index, next, loop);
-
-    LLVMPositionBuilderAtEnd(m->builder, done);
+    call_on_rows(m, kernel, rows);
     LLVMBuildRet(m->builder, int_constant(i32, 0));
 }

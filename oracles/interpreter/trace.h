@@ -1,5 +1,6 @@
-// What a run saw, for mutators, the reducer and driver synthesis. Everything is keyed by LLVM
-// handles, so after an edit ask only about values that the edit left in place.
+// The values and block counts that one run recorded, for mutators, the reducer and driver
+// synthesis. They are keyed by LLVM handles, so after an edit ask only about values that it left in
+// place.
 #pragma once
 
 #include "ir/libllvm/llvm.h"
@@ -23,9 +24,8 @@ struct value_facts {
     // Scalar pointers. Holding an address does not make a pointer unfixed.
     bool ever_null;
     bool always_writable;
-    uint64_t alignment;    // That the program may rely on.
-    uint64_t bytes_after;  // The least room from the pointer to the end of a live object.
-    uint64_t bytes_before; // And back to its start.
+    uint64_t alignment;   // That the program may rely on.
+    uint64_t bytes_after; // The least room from the pointer to the end of a live object.
 
     // Calls and invokes, void ones too. `count` is how often they returned.
     bool ever_unwound;

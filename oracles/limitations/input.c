@@ -1,4 +1,5 @@
-// Rules of LangRef that the verifier does not check, and that LLVM's own passes bend.
+// Rules of LangRef that the verifier does not check. LLVM's own passes sometimes break them, so
+// they apply to a case as given and not to what the passes make of it.
 #include "ir/attributes.h"
 #include "ir/calls.h"
 #include "ir/constrained.h"

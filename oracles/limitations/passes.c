@@ -1,4 +1,4 @@
-// What the optimizer's passes do not expect.
+// Modules that the optimizer's passes are not meant to be given.
 #include "oracles/limitations/limitations.h"
 
 #include "ir/modules.h"

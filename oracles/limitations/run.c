@@ -1,4 +1,4 @@
-// What compiles, but cannot then be compared with the interpreter.
+// Modules that compile, but whose native run cannot be compared with the interpreter's.
 #include "ir/attributes.h"
 #include "ir/calls.h"
 #include "ir/constants.h"

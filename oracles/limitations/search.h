@@ -1,3 +1,4 @@
+// Helpers for the files of this folder: walking a module, and describing what was found.
 #pragma once
 
 #include "ir/libllvm/llvm.h"

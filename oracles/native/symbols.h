@@ -1,4 +1,5 @@
-// All that compiled code can link with. Nothing here can reach a file, a process or a socket.
+// Resolves the symbols that compiled code leaves undefined: those of oracles/runtime/library.def,
+// and the compiler's helpers. None of them can reach a file, a process or a socket.
 #pragma once
 
 enum { RUNTIME_DATA_SIZE = 128 };

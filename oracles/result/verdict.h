@@ -1,3 +1,4 @@
+// The verdicts that a case can get, with the names that users see.
 #pragma once
 
 #include <stdbool.h>

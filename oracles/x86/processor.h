@@ -1,4 +1,4 @@
-// What a choice of CPU and features asks of the host.
+// Which features a CPU name and a feature list give, and whether this machine can run such code.
 #pragma once
 
 #include <stdbool.h>

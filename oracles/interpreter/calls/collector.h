@@ -1,5 +1,5 @@
-// The moving collector. A collection gives every object new tags, so a reference that is not
-// relocated points to nothing.
+// The interpreter's model of the moving garbage collector. A collection gives every object a new
+// provenance, so using a reference that was not relocated is an error that the interpreter sees.
 #pragma once
 
 #include "oracles/interpreter/machine/machine.h"

@@ -141,7 +141,7 @@ static void search(struct machine *vm, struct exception *exception) {
     }
 }
 
-static void land(struct machine *vm, struct exception *exception, cell selector) {
+static void enter_landing_pad(struct machine *vm, struct exception *exception, cell selector) {
     struct edge *edge = waiting_site(vm->frame)->unwind;
     const struct operand *result = &edge->target->pad->result;
     vm_take_edge(vm, edge);
@@ -174,15 +174,17 @@ static void unwind(struct machine *vm, struct exception *exception) {
         const struct pad *pad = pad_of(vm, frame);
         if (vm->depth == exception->handler_depth) {
             exception->is_in_flight = false;
-            land(vm, exception, selector_for(vm, frame->function, exception->selector_index));
+            enter_landing_pad(vm, exception,
+                              selector_for(vm, frame->function, exception->selector_index));
             return;
         }
         if (pad && (pad->is_cleanup || may_be_inlined(frame))) {
             if (!pad->is_cleanup)
                 start_dry_run(vm);
-            land(vm, exception,
-                 may_be_inlined(frame) ? selector_for(vm, frame->function, CLEANUP_INDEX)
-                                       : fixed_cell(0));
+            enter_landing_pad(vm, exception,
+                              may_be_inlined(frame)
+                                  ? selector_for(vm, frame->function, CLEANUP_INDEX)
+                                  : fixed_cell(0));
             return;
         }
     }

@@ -30,7 +30,7 @@ static void make_current(struct machine *vm) {
 }
 
 // Gives the top frame to a function.
-static void occupy(struct machine *vm, struct function *callee) {
+static void enter_function(struct machine *vm, struct function *callee) {
     struct frame *frame = vm->frame;
     frame->function = callee;
     frame->stack_bytes =
@@ -50,7 +50,7 @@ static void occupy(struct machine *vm, struct function *callee) {
     vm->calls++;
 }
 
-static void vacate(struct machine *vm) {
+static void leave_function(struct machine *vm) {
     vm->frame->function->active--;
     vm->memory_left += frame_size(vm->frame->function);
 }
@@ -77,7 +77,7 @@ static void push_frame(struct machine *vm, const struct call_site *site, struct 
         .created_at = vm->next_tag,
         .restrictions = caller->restrictions,
     };
-    occupy(vm, callee);
+    enter_function(vm, callee);
 }
 
 static void start_function(struct machine *vm, const struct call_site *site,
@@ -131,8 +131,8 @@ static void replace_frame(struct machine *vm, const struct call_site *site, stru
                           cell *arguments) {
     const bool forwards = site->is_musttail && vm->frame->function->is_variadic;
     remember_replaced(vm, site);
-    vacate(vm);
-    occupy(vm, callee);
+    leave_function(vm);
+    enter_function(vm, callee);
     struct frame *frame = vm->frame;
     struct object *old = frame->objects;
     frame->objects = NULL;
@@ -234,7 +234,7 @@ void vm_enter_from_outside(struct machine *vm, struct call_site *site, cell *arg
 
 static void pop_frame(struct machine *vm) {
     struct frame *frame = vm->frame;
-    vacate(vm);
+    leave_function(vm);
     g_clear_pointer(&frame->returned, g_free);
     g_clear_pointer(&frame->replaced, g_array_unref);
     if (frame->site && frame->site->is_tail)

@@ -1,4 +1,5 @@
-// The main loop. Each shortcut returns false to leave the op to its handler.
+// The interpreter's main loop. It runs the commonest ops in line, by functions called shortcuts. A
+// shortcut that meets anything unusual returns false, and the op's general handler runs instead.
 #include "oracles/interpreter/machine/frames.h"
 #include "oracles/interpreter/ops/floats.h"
 #include "oracles/interpreter/ops/narrow.h"

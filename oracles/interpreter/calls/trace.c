@@ -46,7 +46,7 @@ void trace_add_edges(struct trace *trace, LLVMValueRef terminator, struct destin
 static void observe_first(struct machine *vm, struct record *record, const cell *value) {
     struct value_facts *facts = &record->facts;
     facts->invariant = facts->always_writable = true;
-    facts->unsigned_min = facts->bytes_after = facts->bytes_before = UINT64_MAX;
+    facts->unsigned_min = facts->bytes_after = UINT64_MAX;
     facts->signed_min = INT64_MAX;
     facts->signed_max = INT64_MIN;
     facts->alignment = UINT64_C(1) << 32;
@@ -84,7 +84,6 @@ static void observe_pointer(struct machine *vm, struct value_facts *facts, const
                            !(denied & ACCESS_READ);
     facts->ever_null |= is_null(pointer);
     facts->alignment = open & -open;
-    facts->bytes_before = is_usable ? MIN(facts->bytes_before, pointer->bits) : 0;
     facts->bytes_after = is_usable ? MIN(facts->bytes_after, object->size - pointer->bits) : 0;
     facts->always_writable &= is_usable && !(denied & ACCESS_WRITE) &&
                               !(object->obstacles & (OBSTACLE_CONSTANT | OBSTACLE_INVARIANT));

@@ -1,4 +1,5 @@
-// Reads attributes into promises. One that is not listed here makes its holder unsupported.
+// Reads the attributes of functions and calls into the structs of promises.h. An attribute that is
+// not listed here makes its function or call unsupported, as its meaning cannot be checked.
 #include "ir/attributes.h"
 #include "oracles/interpreter/ops/integers.h"
 #include "support/words.h"

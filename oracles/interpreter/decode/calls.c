@@ -1,4 +1,4 @@
-// Calls, invokes and statepoints.
+// Decodes calls, invokes and statepoints into ops. Calls of intrinsics go on to intrinsics.c.
 #include "ir/call_site.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"

@@ -1,4 +1,5 @@
-// Evaluates constants into the function's pool. Expressions run as ops, once.
+// Evaluates the constants that a function uses, once, as it is decoded. A constant expression runs
+// through the same op as the instruction of its name.
 #include "ir/constants.h"
 #include "ir/instructions.h"
 #include "oracles/interpreter/decode/decoder.h"

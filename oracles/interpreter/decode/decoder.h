@@ -1,5 +1,5 @@
-// Turns a function into ops. An instruction that is not modelled becomes an op that says so, and
-// so matters only if it runs.
+// Translates a function into the ops of machine/code.h. An instruction that is not modelled becomes
+// an op that ends the run as unsupported, so it matters only if it runs.
 #pragma once
 
 #include "oracles/interpreter/machine/machine.h"
@@ -34,7 +34,7 @@ void decode_enforce(struct decoder *d, const struct value_promises *promises, st
 struct destinations *decode_edges(struct decoder *d, LLVMValueRef terminator);
 void decode_trace(struct decoder *d, LLVMValueRef value);
 
-// decode_constants.c
+// constants.c
 slot decode_constant(struct decoder *d, LLVMValueRef constant);
 slot decode_number(struct decoder *d, uint64_t number);
 
@@ -42,7 +42,7 @@ static inline cell *constant_cells(const struct decoder *d, slot where) {
     return (cell *)(d->constants->data + (where - 1));
 }
 
-// decode_instructions.c
+// instructions.c
 void decode_instruction(struct decoder *d, LLVMValueRef instruction);
 // Completes the op of an instruction or constant expression that only computes a value.
 void decode_computation(struct decoder *d, LLVMValueRef value, struct op *op);
@@ -51,13 +51,13 @@ unsigned decode_fast_math(const struct decoder *d, LLVMValueRef instruction);
 // Applies an instruction's fast-math flags after an op that does not heed them itself.
 void decode_flags_of_result(struct decoder *d, LLVMValueRef instruction);
 
-// decode_calls.c
+// calls.c
 void decode_call(struct decoder *d, LLVMValueRef call);
 void decode_projection(struct decoder *d, LLVMValueRef projection);
 const char *decode_bundle_tag(struct decoder *d, LLVMOperandBundleRef bundle);
 
-// decode_intrinsics.c
+// intrinsics.c
 void decode_intrinsic(struct decoder *d, LLVMValueRef call, struct function *callee);
 
-// library.c
+// libc/library.c
 void decode_external(struct decoder *d);

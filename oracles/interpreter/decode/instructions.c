@@ -1,4 +1,4 @@
-// Chooses the op, and the shortcut if there is one, for each instruction but calls.
+// Decodes every instruction but calls: picks its op, and the main loop's shortcut if it has one.
 #include "ir/instructions.h"
 #include "ir/attributes.h"
 #include "ir/calls.h"

@@ -1,4 +1,5 @@
-// Metadata is read as a promise, kept as a hint, or stripped.
+// Sorts metadata into three kinds: promises that the interpreter checks, hints that change no
+// result, and the rest, which is stripped so that LLVM cannot rely on it.
 #include "ir/calls.h"
 #include "ir/constants.h"
 #include "ir/functions.h"
@@ -113,7 +114,7 @@ static bool may_force_vectorizing(LLVMValueRef loop) {
 }
 
 // A request to vectorize also lets LLVM reorder the loop's floating-point sums and products.
-static void strip_leave_to_reorder(LLVMModuleRef module) {
+static void strip_forced_vectorizing(LLVMModuleRef module) {
     const unsigned kind = kind_of(LLVMGetModuleContext(module), "llvm.loop");
     g_autoptr(GPtrArray) latches = g_ptr_array_new();
     FOR_EACH_FUNCTION(function, module) {
@@ -135,7 +136,7 @@ static void strip_leave_to_reorder(LLVMModuleRef module) {
 }
 
 void strip_unmodelled_metadata(LLVMModuleRef module) {
-    strip_leave_to_reorder(module);
+    strip_forced_vectorizing(module);
     FOR_EACH_GLOBAL(global, module) {
         strip_inrange(global);
         strip_global(global);

@@ -1,4 +1,5 @@
-// malloc and operator new. Allocation never fails: a program that needs too much is too long.
+// malloc and operator new. Allocation never fails: a program that passes the memory limit gets the
+// verdict too-long.
 #include "oracles/interpreter/machine/library.h"
 
 enum { HEAP_ALIGNMENT = 16 };

@@ -1,4 +1,4 @@
-// printf and its kin. Arguments are read from the va_list; the host's printf formats each one.
+// The printf family. Arguments are read from the va_list, and the host's printf formats each one.
 #include "oracles/interpreter/calls/varargs.h"
 #include "oracles/interpreter/machine/library.h"
 #include "oracles/interpreter/ops/floats.h"

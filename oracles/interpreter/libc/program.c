@@ -1,4 +1,4 @@
-// A program's life: constructors, main, exit handlers and destructors.
+// Runs a whole program: its constructors, main, exit handlers and destructors.
 #include "oracles/interpreter/interpreter.h"
 
 #include "ir/attributes.h"

@@ -1,4 +1,6 @@
-// Values. A value is a run of cells: one for each 64 bits of each lane of each field.
+// How the interpreter holds a value: as an array of cells, one for each 64 bits of each lane of
+// each field. A bit is "fixed" if LangRef allows it only one value. Bits of undef, of frozen poison
+// and of an address are "unfixed", and a result that depends on them is not compared.
 #pragma once
 
 #include <stdbool.h>

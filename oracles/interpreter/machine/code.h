@@ -1,4 +1,5 @@
-// The compact form that a function is decoded to at its first call.
+// What a function is decoded to at its first call: blocks of ops, each a handler with the places of
+// its operands. Running these is faster than asking LLVM's C API about every instruction.
 #pragma once
 
 #include "oracles/interpreter/machine/promises.h"

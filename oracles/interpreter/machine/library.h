@@ -1,5 +1,5 @@
-// The external functions that a case may call. Each runs as an op in a frame of its own, with its
-// parameters for operands, so a call of one keeps its promises as any other does.
+// The interpreter's side of the functions in oracles/runtime/library.def. Each runs as an op in a
+// frame of its own, so the attributes on a call of one are checked as on any other call.
 #pragma once
 
 #include "oracles/interpreter/machine/machine.h"
@@ -36,5 +36,5 @@ op_handler op_printf, op_puts, op_putchar, op_fwrite, op_fflush;
 // Makes the variable `stdout`, which holds the only stream.
 struct object *vm_new_stdout(struct machine *vm);
 
-// interpreter.c
+// program.c
 op_handler op_exit, op_exit_at_once, op_atexit;

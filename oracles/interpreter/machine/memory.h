@@ -143,7 +143,7 @@ static inline cell pointer_to(const struct object *object, uint64_t offset) {
     return (cell){offset, -object->alignment, object->provenance.tag, CELL_ADDRESS};
 }
 
-// globals.c
+// decode/globals.c
 struct function *vm_function(struct machine *vm, LLVMValueRef llvm);
 struct object *vm_block_address(struct machine *vm, LLVMValueRef address);
 struct object *vm_global(struct machine *vm, LLVMValueRef global);

@@ -1,5 +1,5 @@
-// What lies outside a module, for running one of its functions alone: the memory that it is given,
-// and the functions that the module only declares.
+// Callbacks for running one function without a program around it. They supply the memory that it is
+// given, and stubs for the functions that the module only declares.
 #pragma once
 
 #include "oracles/interpreter/machine/machine.h"

@@ -1,4 +1,5 @@
-// What attributes and metadata promise about values and calls.
+// Attributes and metadata in decoded form. Each is a promise, such as nonnull or readonly, and to
+// break one gives poison or undefined behaviour.
 #pragma once
 
 #include "oracles/interpreter/machine/types.h"

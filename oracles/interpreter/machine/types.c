@@ -4,7 +4,7 @@
 #include "oracles/interpreter/machine/machine.h"
 
 const struct float_format float_half = {16, 11, 5, false};
-const struct float_format float_brain = {16, 8, 8, false};
+const struct float_format float_bfloat = {16, 8, 8, false};
 const struct float_format float_single = {32, 24, 8, false};
 const struct float_format float_double = {64, 53, 11, false};
 const struct float_format float_extended = {80, 64, 15, true};
@@ -18,7 +18,7 @@ static const struct float_format *format_of(LLVMTypeKind kind) {
     case LLVMHalfTypeKind:
         return &float_half;
     case LLVMBFloatTypeKind:
-        return &float_brain;
+        return &float_bfloat;
     case LLVMFloatTypeKind:
         return &float_single;
     case LLVMDoubleTypeKind:

@@ -23,7 +23,7 @@ struct float_format {
     bool explicit_one; // x86_fp80 stores its leading one.
 };
 
-extern const struct float_format float_half, float_brain, float_single, float_double,
+extern const struct float_format float_half, float_bfloat, float_single, float_double,
     float_extended, float_quad;
 
 struct field {

@@ -1,6 +1,7 @@
-// What may be learnt about an address that captures(...) hides. The vectorizer's tests for overlap
-// order and subtract such addresses whatever the attributes say, so that shape is let through.
-// LLVM may still rely on the promise, so such a run is no ground for a finding.
+// Checks comparisons and differences of addresses that a call promised not to capture. These are
+// undefined, but for one shape: the vectorizer's own overlap checks use such addresses whatever the
+// attributes say. A run with that shape goes on, but cannot give a finding, as LLVM may still rely
+// on the promise.
 #include "ir/calls.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"

@@ -1,5 +1,6 @@
-// What is fixed about addresses, wherever objects are placed: offsets within one object, bits below
-// its alignment, and that objects do not overlap. Objects lie between page 1 and 2^62.
+// Arithmetic and comparisons on addresses. A result is fixed only if it is the same wherever
+// objects are placed: it may rely on offsets within one object, on bits below its alignment, and on
+// objects not overlapping. Objects lie between page 1 and 2^62.
 #include "oracles/interpreter/ops/integers.h"
 #include "oracles/interpreter/ops/ops.h"
 
@@ -80,13 +81,13 @@ static bool cannot_wrap(const struct integer_operation *operation, const cell *r
     const cell *address = swaps ? operation->right : operation->left;
     const cell *other = swaps ? operation->left : operation->right;
     if (operation->type->bits != 64 || address->kind != CELL_ADDRESS ||
-        !offset_is_tame((int64_t)address->bits))
+        !offset_cannot_wrap((int64_t)address->bits))
         return false;
     const int128 offset = (int64_t)address->bits, change = (int64_t)other->bits;
     if (other->kind == CELL_FIXED)
-        return offset_is_tame(adds ? offset + change : offset - change) &&
+        return offset_cannot_wrap(adds ? offset + change : offset - change) &&
                (change >= 0 || !(operation->flags & FLAG_NUW));
-    return !adds && offset_is_tame(change) &&
+    return !adds && offset_cannot_wrap(change) &&
            (!(operation->flags & FLAG_NUW) || (result->kind == CELL_FIXED && offset >= change));
 }
 
@@ -210,7 +211,7 @@ static bool compare_with_number(struct machine *vm, LLVMIntPredicate predicate, 
     const struct object *object = offset || value ? vm_object(vm, address) : NULL;
     if (object && object->kind == OBJECT_BLOCK)
         vm_undefined(vm, "it compares the address of a block with a number other than null");
-    if (!offset_is_tame(offset) || value >= FIRST_ADDRESS + MIN(offset, 0))
+    if (!offset_cannot_wrap(offset) || value >= FIRST_ADDRESS + MIN(offset, 0))
         return false;
     const bool is_above = value >= 0 || predicate_is_signed(predicate);
     *out = fixed_cell(predicate_holds(predicate, is_above ? side : -side));
@@ -236,7 +237,7 @@ bool vm_compare_addresses(struct machine *vm, LLVMIntPredicate predicate, const 
     if (!same_object(vm, left, right))
         return is_whole && compare_objects(vm, predicate, left, right, out);
     const int64_t from = (int64_t)left->bits, to = (int64_t)right->bits;
-    if (!is_equality && !(is_whole && offset_is_tame(from) && offset_is_tame(to)))
+    if (!is_equality && !(is_whole && offset_cannot_wrap(from) && offset_cannot_wrap(to)))
         return false;
     if (from == to && first != second)
         vm->result->deviations |= DEVIATION_EQUAL_POINTERS;

@@ -48,7 +48,7 @@ cell vm_compare(struct machine *vm, LLVMIntPredicate predicate, const struct typ
 int vm_sign(const struct type *type, const cell *lane) {
     const cell *top = &lane[type->words - 1];
     const unsigned position = (type->bits - 1) % 64;
-    if (top->kind == CELL_ADDRESS && type->bits == 64 && offset_is_tame((int64_t)top->bits))
+    if (top->kind == CELL_ADDRESS && type->bits == 64 && offset_cannot_wrap((int64_t)top->bits))
         return 0;
     return top->unfixed >> position & 1 ? -1 : (int)(top->bits >> position & 1);
 }

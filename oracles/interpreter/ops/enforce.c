@@ -1,4 +1,4 @@
-// Holds a value to what attributes and metadata promise about it.
+// Checks a value against its attributes and metadata, such as range, nonnull and noundef.
 #include "oracles/interpreter/ops/floats.h"
 #include "oracles/interpreter/ops/integers.h"
 

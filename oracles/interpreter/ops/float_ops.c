@@ -47,7 +47,7 @@ static bool breaks_flags(unsigned flags, const struct type *type, const cell *va
 void op_argument_flags(struct machine *vm, const struct op *op) {
     if (!breaks_flags(op->flags, op->from, vm_in(vm, op, 0)))
         return;
-    vm_guess_if(vm, true); // LangRef does not say that an argument spoils every lane of a result.
+    vm_guess_if(vm, true); // LangRef does not say that an argument poisons every lane of a result.
     vm_fill_poison(op->type, vm_out(vm, op), op->origin);
 }
 

@@ -12,8 +12,8 @@ static bool is_in_bounds(struct machine *vm, const cell *pointer) {
 // Whether adding a fixed offset to the address keeps the promises of nusw and nuw.
 static bool cannot_wrap(const cell *pointer, uint64_t offset, unsigned flags) {
     if (pointer->kind == CELL_ADDRESS)
-        return offset_is_tame((int64_t)pointer->bits) &&
-               offset_is_tame((int128)(int64_t)pointer->bits + (int64_t)offset) &&
+        return offset_cannot_wrap((int64_t)pointer->bits) &&
+               offset_cannot_wrap((int128)(int64_t)pointer->bits + (int64_t)offset) &&
                (!(flags & FLAG_NUW) || (int64_t)offset >= 0);
     uint64_t sum;
     return pointer->kind == CELL_FIXED &&
@@ -45,7 +45,7 @@ static bool surely_breaks(struct machine *vm, const struct walk *walk, const cel
     if (!object || object->obstacles & OBSTACLE_NO_DATA)
         return false;
     return walk->flags & FLAG_INBOUNDS ||
-           (walk->flags & FLAG_NUW && offset_is_tame((int64_t)offset->bits) &&
+           (walk->flags & FLAG_NUW && offset_cannot_wrap((int64_t)offset->bits) &&
             before->bits <= object->size);
 }
 

@@ -75,11 +75,11 @@ bool vm_address_arithmetic(struct machine *vm, const struct integer_operation *o
 bool vm_compare_addresses(struct machine *vm, LLVMIntPredicate predicate, const struct type *type,
                           const cell *left, const cell *right, cell *out);
 // Whether an address at this offset from its object is sure to be positive and not to have wrapped.
-static inline bool offset_is_tame(int128 offset) {
+static inline bool offset_cannot_wrap(int128 offset) {
     return offset > -4096 && offset < (int128)1 << 62;
 }
 
-// exceptions.c
+// calls/exceptions.c
 bool vm_compare_selectors(LLVMIntPredicate predicate, const cell *left, const cell *right,
                           cell *out);
 

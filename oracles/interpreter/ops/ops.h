@@ -56,7 +56,7 @@ op_handler op_load_columns, op_store_columns;
 op_handler op_x86;
 op_handler op_x86_signs; // Turns the mask of an x86 access into that of a general one.
 
-// contracts.c: what a call of an intrinsic, which has no frame, promises of its result.
+// calls/contracts.c: what a call of an intrinsic, which has no frame, promises of its result.
 op_handler op_returned;     // The operand is the argument that is marked `returned`.
 op_handler op_pass_through; // The op's number is a set of enum argument_promise.
 op_handler op_end_denied; // In place of a trap whose call promises to return, or to have no effect.

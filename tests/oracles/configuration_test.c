@@ -85,18 +85,19 @@ TEST(what_cannot_be_judged_is_unsupported) {
         "flags=-help",
         "passes=dead-mi-elimination",
     };
+    static const char program[] = "define i32 @main() {\n"
+                                  "entry:\n"
+                                  "  br label %loop\n"
+                                  "loop:\n"
+                                  "  %again = phi i1 [true, %entry], [false, %loop]\n"
+                                  "  br i1 %again, label %loop, label %done\n"
+                                  "done:\n"
+                                  "  ret i32 0\n"
+                                  "}\n";
+    g_autoptr(check_result) plain = check_program(program, "", NULL);
+    assert_verdict(plain, VERDICT_AGREE, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(configs); i++) {
-        g_autoptr(check_result) result =
-            check_program("define i32 @main() {\n"
-                          "entry:\n"
-                          "  br label %loop\n"
-                          "loop:\n"
-                          "  %again = phi i1 [true, %entry], [false, %loop]\n"
-                          "  br i1 %again, label %loop, label %done\n"
-                          "done:\n"
-                          "  ret i32 0\n"
-                          "}\n",
-                          configs[i], NULL);
+        g_autoptr(check_result) result = check_program(program, configs[i], NULL);
         assert_verdict(result, VERDICT_UNSUPPORTED, NULL);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "ir/attributes.h"
 #include "ir/instructions.h"
+#include "ir/libllvm/capabilities.h"
 #include "ir/libllvm/library.h"
 #include "oracles/check/effort.h"
 #include "oracles/limitations/limitations.h"
@@ -318,11 +319,15 @@ TEST(a_vector_wider_than_the_legal_width_is_not_passed) {
 }
 
 TEST(a_lifetime_marker_off_its_alloca_matters_even_if_it_never_runs) {
-    if (llvm_major() >= 22) // The verifier refuses it.
-        skip();
-    assert_outcome("define void @never(ptr %p) {\n  call void @llvm.lifetime.start.p0(i64 1, ptr "
-                   "%p)\n  ret void\n}\n" MAIN,
-                   VERDICT_UNSUPPORTED, "lifetime marker");
+    const bool verifier_refuses = llvm_has(HAS_UNSIZED_LIFETIMES);
+    g_autofree char *text = g_strdup_printf(
+        "define void @never(ptr %%p) {\n  call void @llvm.lifetime.start.p0(%sptr %%p)\n"
+        "  ret void\n}\n" MAIN,
+        verifier_refuses ? "" : "i64 1, ");
+    if (verifier_refuses)
+        assert_outcome(text, VERDICT_INVALID_INPUT, "alloca");
+    else
+        assert_outcome(text, VERDICT_UNSUPPORTED, "lifetime marker");
 }
 
 static bool is_hazard(const char *body) {

@@ -126,6 +126,11 @@ TEST(each_intrinsic_gives_what_the_processor_gives) {
     print_message("%u of %u compared\n", compared, count);
     assert_int_equal(failures, 0);
     assert_true(compared > 50); // Every x86-64 processor has SSE2.
+    // What the machine lacks is diverge's own claim, so a fault there could skip most of these.
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+        __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma") &&
+        __builtin_cpu_supports("pclmul"))
+        assert_int_equal(compared, count);
 }
 
 #define PERMUTES(attributes)                                                                       \

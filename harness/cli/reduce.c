@@ -100,6 +100,8 @@ static void summarize(const finding *found, const struct display *display) {
     else if (interrupted)
         puts("Interrupted: the report may cover only this version of LLVM.");
     printf("Wrote repro.ll, repro.sh, test.ll and report.md in %s\n", display->folder);
+    if (found->native)
+        puts("It also shows at run time: " NATIVE_STEM ".sh needs only stock tools.");
 }
 
 int command_reduce(int argc, char **argv) {
@@ -151,6 +153,12 @@ int command_reduce(int argc, char **argv) {
     check_warm_up();
     g_autoptr(examination) examined = examine(path, source, &settings);
     settings_clear(&settings);
+    if (!examined->source &&
+        (examined->result->example || examined->result->verdict == VERDICT_AGREE))
+        cli_usage_error("%s holds @src and @tgt, which no pass made, so there is nothing to blame: "
+                        "compare them with `diverge check`, or name the passes to run on them with "
+                        "--passes",
+                        path);
     if (!verdict_is_finding(examined->result->verdict))
         return refuse(path, examined->result);
 

@@ -17,12 +17,17 @@ bool step_is_allowed(const struct candidate_rules *rules, const struct step *ste
     }
 }
 
+static bool needs_result(const struct candidate_rules *rules, const edit *work) {
+    return rules->defined && (!rules->is_violation || main_of(work->module));
+}
+
 edit *candidate_open(const struct candidate_rules *rules, GBytes *text, bool traced) {
     edit *work = edit_open(text);
     if (!work)
         return NULL;
-    work->must_run = rules->must_run;
-    if (traced && rules->defined)
+    work->must_run = rules->must_run && needs_result(rules, work);
+    work->is_violation = rules->is_violation;
+    if (traced && needs_result(rules, work))
         work->run =
             interpret(work->module, &(struct run_options){.limits = rules->limits, .trace = true});
     return work;
@@ -100,7 +105,7 @@ static struct candidate finish(edit *work, const struct candidate_rules *rules) 
     case_prepare_gc(work->module);
     if (rules->mismatch == EXPECT_NOTHING && !is_valid(work->module))
         return made;
-    if (rules->defined) {
+    if (needs_result(rules, work)) {
         g_autoptr(execution) run =
             interpret(work->module, &(struct run_options){.limits = rules->limits});
         if (run->verdict != VERDICT_AGREE)
@@ -111,6 +116,7 @@ static struct candidate finish(edit *work, const struct candidate_rules *rules) 
     work->source->header.config = rules->config;
     made.text = tidy_print(work->source, rules->naming);
     made.size.blemishes = count_blemishes(work->module, made.text);
+    made.size.foldable = rules->is_violation ? count_foldable(work->module) : 0;
     return made;
 }
 
@@ -126,6 +132,7 @@ struct candidate candidate_make(const struct candidate_rules *rules, const struc
 
     struct candidate made = finish(work, rules);
     if (made.size.blemishes > best->size.blemishes ||
+        (edit_is_searched(work) && made.size.foldable > best->size.foldable) ||
         (step->traits & MUST_SHORTEN && made.size.steps >= best->size.steps))
         g_clear_pointer(&made.text, g_bytes_unref);
     return made;

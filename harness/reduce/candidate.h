@@ -14,10 +14,12 @@ struct candidate_rules {
     bool defined;                       // It must have a defined result,
     struct run_limits limits;           // within these.
     bool must_run;
+    bool is_violation; // It may lose its main, and with that the three rules above.
 };
 
 struct measures {
     unsigned instructions, blemishes;
+    unsigned foldable; // Counted only for a violation.
     uint64_t steps;
 };
 

@@ -15,14 +15,17 @@ static const uint8_t garbage_bytes[] = {0x00, 0xa5, 0x00, 0xff};
 
 static check_result *check_failing(const struct judge *judge, GBytes *text,
                                    const struct check_options *options) {
-    g_autoptr(check_result) result = check_source(judge->name, text, options);
+    g_autoptr(check_result) result =
+        check_for_failure(judge->name, text, *options, &judge->failure);
     struct failure found = failure_of(result);
     return failure_matches(&judge->failure, &found) ? g_steal_pointer(&result) : NULL;
 }
 
 static bool repeats(const struct judge *judge, GBytes *text) {
     struct check_options options = judge->check;
-    unsigned runs = judge->failure.verdict == VERDICT_COMPILER_HANG ? 1 : sizeof garbage_bytes;
+    const bool is_steady =
+        judge->failure.verdict == VERDICT_COMPILER_HANG || judge->failure.is_violation;
+    unsigned runs = is_steady ? 1 : sizeof garbage_bytes;
     for (unsigned i = 0; i < runs; i++) {
         options.garbage = garbage_bytes[i];
         g_autoptr(check_result) result = check_failing(judge, text, &options);
@@ -35,7 +38,8 @@ static bool repeats(const struct judge *judge, GBytes *text) {
 static bool caller_confirms(const struct judge *judge, GBytes *text) {
     if (!judge->options->confirms)
         return true;
-    g_autoptr(check_result) result = check_source(judge->name, text, &judge->check);
+    g_autoptr(check_result) result =
+        check_for_failure(judge->name, text, judge->check, &judge->failure);
     return judge->options->confirms(text, result, judge->options->context);
 }
 
@@ -48,7 +52,7 @@ static enum verdict_kind at_opposite_level(const struct judge *judge, GBytes *te
     config.codegen = config.codegen ? 0 : 2;
     struct check_options options = judge->check;
     options.config = &config;
-    g_autoptr(check_result) result = check_source(judge->name, text, &options);
+    g_autoptr(check_result) result = check_for_failure(judge->name, text, options, &judge->failure);
     return verdict_kind(result->verdict);
 }
 
@@ -80,7 +84,8 @@ static unsigned find_doubts(const struct judge *judge, GBytes *text, unsigned as
         doubts |= DOUBT_REPEAT;
     if (asked & DOUBT_CALLER && !caller_confirms(judge, text))
         doubts |= DOUBT_CALLER;
-    if (judge->rules.must_run || judge->failure.verdict == VERDICT_COMPILER_CRASH)
+    if (judge->failure.verdict == VERDICT_WRONG_CODE ||
+        judge->failure.verdict == VERDICT_COMPILER_CRASH)
         doubts |= doubts_of_identity(judge, text, asked, strict);
     return doubts;
 }
@@ -127,7 +132,7 @@ unsigned judge_compile_ms(const struct judge *judge, unsigned instructions) {
 static bool passes_still_go_wrong(const struct judge *judge, GBytes *text,
                                   struct check_options options) {
     options.last_stage = STAGE_OPTIMIZE;
-    g_autoptr(check_result) result = check_source(judge->name, text, &options);
+    g_autoptr(check_result) result = check_for_failure(judge->name, text, options, &judge->failure);
     return result->verdict == VERDICT_WRONG_CODE || result->verdict == VERDICT_UNDEFINED;
 }
 
@@ -139,7 +144,8 @@ bool judge_accepts(const struct judge *judge, const struct candidate *candidate)
     options.compile_ms = judge_compile_ms(judge, candidate->size.instructions);
     options.last_stage = MIN(options.last_stage, judge->failure.stage);
     options.interpret_optimized = judge->rules.must_run;
-    if (judge->failure.side == SIDE_MIDDLE_END &&
+    options.inputs = judge->inputs;
+    if (judge->failure.side == SIDE_MIDDLE_END && !judge->failure.is_violation &&
         !passes_still_go_wrong(judge, candidate->text, options))
         return false;
     g_autoptr(check_result) result = check_failing(judge, candidate->text, &options);

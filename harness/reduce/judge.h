@@ -21,7 +21,8 @@ struct judge {
     struct failure failure;
     struct candidate_rules rules;
     unsigned source_compile_ms;
-    uint8_t garbage;    // For the quick test.
+    uint8_t garbage;    // For the quick test,
+    unsigned inputs;    // and so is this.
     unsigned forbidden; // Doubts that every candidate is tested for; usually none.
 };
 

@@ -11,7 +11,7 @@ static void follow_parent(G_GNUC_UNUSED void *unused) {
 }
 
 // The test programs lie beside diverge, and must not start themselves.
-static char *diverge_program(void) {
+char *diverge_program(void) {
     g_autofree char *own = own_executable();
     g_autofree char *folder = g_path_get_dirname(own);
     return g_str_has_suffix(own, "_test") ? g_build_filename(folder, "diverge", NULL)
@@ -21,7 +21,7 @@ static char *diverge_program(void) {
 static recheck *recheck_new(enum verdict verdict, bool broken, const char *reason,
                             const char *version) {
     recheck *checked = g_new(recheck, 1);
-    *checked = (recheck){verdict, broken, g_utf8_make_valid(reason, -1), g_strdup(version)};
+    *checked = (recheck){verdict, broken, g_utf8_make_valid(reason, -1), g_strdup(version), false};
     return checked;
 }
 
@@ -45,7 +45,10 @@ recheck *recheck_file(const char *path, const struct llvm_library *library) {
     enum verdict verdict;
     if (!verdict_from_name(text_at(answer, "verdict"), &verdict))
         return broken_check(g_strstrip(complaint));
-    return recheck_new(verdict, false, text_at(answer, "reason"), text_at(answer, "llvm"));
+    recheck *checked =
+        recheck_new(verdict, false, text_at(answer, "reason"), text_at(answer, "llvm"));
+    checked->is_violation = json_object_get(answer, "counterexample");
+    return checked;
 }
 
 recheck *recheck_source(GBytes *source, const struct llvm_library *library) {

@@ -8,10 +8,14 @@
 // What `diverge check` said.
 typedef struct recheck {
     enum verdict verdict;
-    bool broken;   // The check itself could not run. The verdict is then invalid-input.
-    char *reason;  // May be empty.
-    char *version; // "22.1.8"; empty if it is broken.
+    bool broken;       // The check itself could not run. The verdict is then invalid-input.
+    char *reason;      // May be empty.
+    char *version;     // "22.1.8"; empty if it is broken.
+    bool is_violation; // Wrong code with a counterexample, which is the same on every run.
 } recheck;
+
+// The path of the diverge that is running, or that lies beside a test.
+char *diverge_program(void);
 
 // Neither gives NULL.
 typedef recheck *file_checker(const char *path, const struct llvm_library *library);

@@ -7,7 +7,8 @@
 
 enum {
     PREPARE_CPU_SECONDS = 120,
-    SPARE_STEPS = 2000, // A candidate may run twice as long as the best, and this much more.
+    SPARE_STEPS = 2000,  // A candidate may run twice as long as the best, and this much more.
+    SPARE_INPUTS = 1500, // Likewise for the inputs that it may take to show a violation.
 };
 
 struct reducer {
@@ -194,6 +195,8 @@ static void interpret_source(void *argument, GString *reply) {
 
 static bool has_defined_result(const struct judge *judge, GBytes *source,
                                const check_result *result) {
+    if (judge->failure.is_violation)
+        return judge->failure.is_in_main;
     if (result->verdict == VERDICT_WRONG_CODE || result->verdict == VERDICT_VERIFIER_MISMATCH)
         return result->verdict == VERDICT_WRONG_CODE;
     struct child_result child =
@@ -209,8 +212,13 @@ static void set_rules(struct judge *judge, GBytes *source, const check_result *r
         .config = result->config,
         .defined = defined,
         .limits = judge->check.limits,
-        .must_run = result->verdict == VERDICT_WRONG_CODE,
+        .must_run = result->verdict == VERDICT_WRONG_CODE && defined,
+        .is_violation = judge->failure.is_violation,
     };
+    // A search that finds nothing costs its whole budget, which the functions share.
+    const struct refinement_counts *needed = &result->refinement;
+    judge->inputs =
+        MIN(judge->check.inputs, (2 * needed->inputs + SPARE_INPUTS) * MAX(needed->functions, 1));
     struct case_header header;
     if (result->verdict == VERDICT_VERIFIER_MISMATCH &&
         source_header(judge->name, source, &header, NULL))
@@ -233,7 +241,9 @@ reduction *reduce(const char *name, GBytes *source, const struct reduce_options 
 
     reduction *done = g_new0(reduction, 1);
     done->best = g_bytes_ref(source);
-    done->result = check_source(name, source, &judge->check);
+    done->result = options->failure
+                       ? check_for_failure(name, source, judge->check, options->failure)
+                       : check_source(name, source, &judge->check);
     done->original_instructions = done->instructions = done->result->instructions;
     reducer.original_instructions = done->original_instructions;
     judge->failure = failure_of(done->result);
@@ -248,7 +258,13 @@ reduction *reduce(const char *name, GBytes *source, const struct reduce_options 
     g_autoptr(GArray) history = reducer.history =
         g_array_new(false, false, sizeof(struct candidate));
     g_array_set_clear_func(history, clear_candidate);
-    if (!start_history(&reducer, source)) {
+    bool started = start_history(&reducer, source);
+    // Other names, or the functions that the search had not come to, may call for more inputs.
+    if (!started && judge->failure.is_violation) {
+        judge->inputs = judge->check.inputs;
+        started = start_history(&reducer, source);
+    }
+    if (!started) {
         done->ending = is_interrupted(options) ? REDUCE_INTERRUPTED : REDUCE_FINISHED;
         return done;
     }
@@ -261,7 +277,7 @@ reduction *reduce(const char *name, GBytes *source, const struct reduce_options 
     // Whoever pressed Ctrl-C should not wait out a hang's full limit.
     if (done->ending == REDUCE_INTERRUPTED && judge->failure.verdict == VERDICT_COMPILER_HANG)
         judge->check.compile_ms = judge_compile_ms(judge, best_of(&reducer)->size.instructions);
-    done->result = check_source(name, done->best, &judge->check);
+    done->result = check_for_failure(name, done->best, judge->check, &judge->failure);
     done->instructions = best_of(&reducer)->size.instructions;
     done->candidates = search_candidates(searcher);
     done->compiled = search_compiled(searcher);

@@ -64,7 +64,7 @@ struct reduce_options reduce_defaults(void);
 // After this long, the search takes a compilation of that size for a hang.
 unsigned quick_compile_ms(unsigned instructions);
 
-// Never NULL. A module without main is reduced as it is: it can only fail to compile.
+// Never NULL. A violation of refinement loses its main, where it shows without.
 reduction *reduce(const char *name, GBytes *source, const struct reduce_options *options);
 
 void reduction_free(reduction *done);

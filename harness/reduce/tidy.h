@@ -14,3 +14,7 @@ GBytes *tidy_print(ir_case *source, enum naming naming);
 
 // What a reproducer is better without: undef, and accesses and calls through null.
 unsigned count_blemishes(LLVMModuleRef module, GBytes *text);
+
+// The instructions that compute with constants alone, branch on one, or index from null. Nobody
+// would write those where a parameter does as well.
+unsigned count_foldable(LLVMModuleRef module);

@@ -30,7 +30,8 @@ static bool is_reproducer(const char *path) {
     g_autofree char *name = g_path_get_basename(path);
     if (!source_has_ir_extension(path) || name[0] == '.')
         return false;
-    if (g_str_equal(name, "test.ll") || g_str_equal(name, "original.ll"))
+    if (g_str_equal(name, "test.ll") || g_str_equal(name, "original.ll") ||
+        g_str_equal(name, NATIVE_STEM ".ll"))
         return !has_neighbour(folder, "repro.sh");
     if (g_str_has_suffix(folder, "/" PENDING) || g_str_has_suffix(folder, "/" GUESSED))
         return !has_neighbour(folder, "../origin");
@@ -95,7 +96,8 @@ static enum outcome judge(const char *path, GBytes *source, struct record record
 
     // The record may come from lucky runs. It is unlikely to if most runs fail now; of a file known
     // to be flaky, all must.
-    while (verdict == VERDICT_WRONG_CODE && runs->count < confirming)
+    while (verdict == VERDICT_WRONG_CODE && !runs->telling->is_violation &&
+           runs->count < confirming)
         run_once(runs, path);
     bool convincing = flaky ? runs->failures == runs->count : 2 * runs->failures > runs->count;
     return convincing ? OUTCOME_REGRESSED : OUTCOME_FLAKY;

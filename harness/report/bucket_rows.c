@@ -70,6 +70,10 @@ static void append_details(GString *out, const char *campaign, const bucket *lis
         append_side(out, "Actual", &listed->actual);
         g_string_append(out, "</div>");
     }
+    if (*listed->example) {
+        html_element(out, "h3", "Counterexample");
+        append_listing(out, listed->example);
+    }
     append_versions(out, listed->versions);
 
     g_autofree char *path = g_build_filename(campaign, listed->path, NULL);

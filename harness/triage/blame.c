@@ -31,6 +31,8 @@ static struct blame blame_on(enum blamed_stage stage, const char *pass) {
 static bool passes_went_wrong(const struct suspect *suspect, const check_result *result) {
     if (result->verdict == VERDICT_INVALID_OUTPUT)
         return true;
+    if (suspect->failure.is_violation)
+        return result->example;
     if (suspect->failure.verdict != VERDICT_WRONG_CODE)
         return result->verdict == suspect->failure.verdict;
     enum verdict judged = result->optimized_verdict;
@@ -149,7 +151,7 @@ static void isolate_pass(struct suspect *suspect, const char *pass, GBytes *inpu
         if (try_isolated(suspect, input, pipelines->pdata[i]))
             return;
     }
-    if (suspect->failure.verdict == VERDICT_WRONG_CODE)
+    if (suspect->failure.verdict == VERDICT_WRONG_CODE && !suspect->failure.is_violation)
         isolate_with_second_pass(suspect, pipelines->pdata[0], input);
 }
 
@@ -275,7 +277,7 @@ static struct blame blame_either_end(struct suspect *suspect, bool reduced) {
 // Undefined behaviour from a pass is often harmless, and then the wrong code is the back end's.
 static void prefer_back_end_to_undefined(struct suspect *suspect) {
     struct config config = suspect->result->config;
-    if (suspect->failure.verdict != VERDICT_WRONG_CODE || suspect_must_stop(suspect) ||
+    if (suspect->failure.stage != STAGE_RUN || suspect_must_stop(suspect) ||
         suspect->result->optimized_verdict != VERDICT_UNDEFINED)
         return;
     config_set(&config, "passes", "none", NULL);

@@ -1,11 +1,13 @@
 #include "harness/triage/identity.h"
 
 #include "harness/triage/passes.h"
+#include "harness/triage/violation/operations.h"
 #include "ir/case/case.h"
 #include "ir/case/directives.h"
 #include "ir/case/features.h"
 #include "oracles/check/assertion.h"
 #include "oracles/check/signature.h"
+#include "support/names.h"
 #include "support/words.h"
 
 #include <inttypes.h>
@@ -40,6 +42,10 @@ static const char large_passes[] =
 // Passes that have several ways to make wrong code, where no message tells them apart.
 static const char broad_passes[] = "attributor globalopt gvn newgvn";
 
+// Passes whose rewrites each match a few instructions, so that a second one makes another rewrite.
+static const char peephole_passes[] =
+    "instcombine instsimplify aggressive-instcombine vector-combine";
+
 // What the legalizer says for any operation that it has no rule for.
 static const char stock_phrases[] = "know how to .* this operator|library call operation";
 
@@ -60,6 +66,8 @@ static bool has_llvm_message(const check_result *result) {
 }
 
 char *signature_of(GBytes *source, const check_result *result) {
+    if (result->example)
+        return g_strdup(VIOLATION_SIGNATURE);
     GString *signature = g_string_new(verdict_name(result->verdict));
     if (result->verdict == VERDICT_WRONG_CODE)
         return g_string_free(signature, false);
@@ -166,6 +174,35 @@ static GPtrArray *key_features(LLVMModuleRef module, const struct config *config
     return set;
 }
 
+// The bugs of passes lie in common operations, so for a violation each of those counts, and so does
+// the way that it shows. Campaigns cannot do without common operations, only without rare ones.
+static void add_violation_features(struct feature_sets *sets, GBytes *source,
+                                   const counterexample *example) {
+    g_autofree char *origin = example->origin ? printed_operation(example->origin) : NULL;
+    g_autofree char *symptom = violation_is_by_poison(example)
+                                   ? g_strconcat("poison from ", origin ? origin : "input", NULL)
+                                   : g_strdup("wrong value");
+    g_auto(GStrv) operations = printed_operations(source);
+    GPtrArray *key = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *all = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *steering = g_ptr_array_new_with_free_func(g_free);
+    names_add_strv(key, sets->telling);
+    names_add_strv(key, operations);
+    bool rare = *sets->telling;
+    for (unsigned i = 0; i < key->len; i++)
+        rare |= g_str_has_prefix(key->pdata[i], "llvm.");
+    for (unsigned i = 0; rare && i < key->len; i++) {
+        if (g_strv_contains((const char *const *)sets->all, key->pdata[i]))
+            names_add(steering, key->pdata[i]);
+    }
+    names_add(key, symptom);
+    names_add_strv(all, sets->all);
+    names_add_all(all, key);
+    feature_sets_clear(sets);
+    *sets = (struct feature_sets){as_names(all), NULL, as_names(key), as_names(steering)};
+    sets->telling = g_strdupv(sets->key);
+}
+
 struct feature_sets feature_sets_of(GBytes *source, const check_result *result) {
     // Only a module that has passed the verifier is safe to look into.
     g_autoptr(ir_case) parsed =
@@ -188,6 +225,8 @@ struct feature_sets feature_sets_of(GBytes *source, const check_result *result) 
                        ? as_names(telling_intrinsics(parsed->module))
                        : g_strdupv(sets.telling);
     }
+    if (result->example && parsed)
+        add_violation_features(&sets, source, result->example);
     return sets;
 }
 
@@ -258,9 +297,44 @@ static char *whole_message(const check_result *result) {
     return one_line(whole);
 }
 
-static char *title_of(const finding *found) {
+static const char *without_llvm_prefix(const char *operation) {
+    return operation + (g_str_has_prefix(operation, "llvm.") ? strlen("llvm.") : 0);
+}
+
+static GPtrArray *operation_set(GBytes *text) {
+    g_auto(GStrv) operations = printed_operations(text);
+    GPtrArray *set = g_ptr_array_new_with_free_func(g_free);
+    names_add_strv(set, operations);
+    return set;
+}
+
+// "instcombine keeps ninf on fabs: more poisonous"
+static void describe_violation(GString *what, const finding *found) {
+    static const char *const symptoms[] = {
+        [VIOLATION_UNDEFINED] = "undefined behaviour",
+        [VIOLATION_POISON] = "more poisonous",
+        [VIOLATION_RESULT] = "wrong result",
+        [VIOLATION_MEMORY] = "wrong memory",
+        [VIOLATION_CALLS] = "wrong calls",
+        [VIOLATION_ENDING] = "wrong ending",
+        [VIOLATION_OUTPUT] = "wrong output",
+    };
+    const excess *extra = found->excess;
+    g_string_append(what, *found->blame.pass ? found->blame.pass : "a pass");
+    if (extra) {
+        g_string_append_printf(what, " %s %s on %s", extra->is_new ? "puts" : "keeps", extra->name,
+                               without_llvm_prefix(extra->holder));
+    } else {
+        g_autoptr(GPtrArray) operations = operation_set(found->source);
+        for (unsigned i = 0; i < MIN(operations->len, TITLE_FEATURES); i++)
+            g_string_append_printf(what, "%s%s", i ? " + " : " on ",
+                                   without_llvm_prefix(operations->pdata[i]));
+    }
+    g_string_append_printf(what, ": %s", symptoms[found->result->example->violation]);
+}
+
+static void describe_failure(GString *what, const finding *found) {
     const check_result *result = found->result;
-    g_autoptr(GString) what = g_string_new(NULL);
     if (result->verdict == VERDICT_VERIFIER_MISMATCH) {
         g_autofree char *rule = source_directive(found->source, "expect-verifier");
         g_string_printf(what, "should %s", rule ? rule : "");
@@ -284,14 +358,49 @@ static char *title_of(const finding *found) {
     const char *where = *pass ? pass : blamed_stage_name(found->blame.stage);
     if (*pass || found->blame.stage != BLAME_UNKNOWN)
         g_string_append_printf(what, "%s%s", what->len ? ", " : "", where);
-    g_autofree char *kind = verdict_words(result->verdict);
+}
+
+static char *title_of(const finding *found) {
+    g_autoptr(GString) what = g_string_new(NULL);
+    if (found->result->example)
+        describe_violation(what, found);
+    else
+        describe_failure(what, found);
+    g_autofree char *kind = verdict_words(found->result->verdict);
     g_autofree char *title = g_strconcat(
         kind, what->len ? ": " : "", what->str,
         found->stock == SCRIPT_BUG_GONE ? " (not reproduced by stock tools)" : "", NULL);
     return one_line(title);
 }
 
+static void append_operations(GString *key, GBytes *text, bool with_repeats) {
+    g_auto(GStrv) operations = printed_operations(text);
+    g_string_append_c(key, '|');
+    for (GStrv each = operations; *each; each++) {
+        if (with_repeats || each == operations || !g_str_equal(*each, each[-1]))
+            g_string_append_printf(key, "%s,", *each);
+    }
+}
+
+// The promise that does not hold says most. In a large pass, so do the operations that go in, and
+// failing a promise, those that come out.
+static char *violation_key(const finding *found) {
+    const char *pass = found->blame.pass;
+    const excess *extra = found->excess;
+    GString *key = g_string_new(extra ? extra->name : "");
+    const bool is_peephole = word_is_among(pass, peephole_passes);
+    if (!*pass || word_is_among(pass, large_passes) || !extra)
+        append_operations(key, found->source, is_peephole);
+    if (is_peephole && extra)
+        g_string_append_printf(key, "|%s", extra->holder);
+    else if (is_peephole && found->result->optimized)
+        append_operations(key, found->result->optimized, false);
+    return g_string_free(key, false);
+}
+
 void identify(finding *found) {
+    if (found->result->example)
+        found->excess = find_excess(found->source, found->result);
     struct feature_sets sets = feature_sets_of(found->source, found->result);
     found->features = g_steal_pointer(&sets.all);
     found->key_features = g_steal_pointer(&sets.key);
@@ -299,7 +408,9 @@ void identify(finding *found) {
     bool pass_tells = *found->blame.pass && !word_is_among(found->blame.pass, large_passes) &&
                       !(found->result->verdict == VERDICT_WRONG_CODE &&
                         word_is_among(found->blame.pass, broad_passes));
-    g_autofree char *features = g_strjoinv(",", pass_tells ? sets.telling : found->key_features);
+    g_autofree char *features =
+        found->result->example ? violation_key(found)
+                               : g_strjoinv(",", pass_tells ? sets.telling : found->key_features);
     feature_sets_clear(&sets);
 
     g_autofree char *signature = signature_of(found->source, found->result);

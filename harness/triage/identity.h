@@ -5,7 +5,8 @@
 #include "harness/triage/triage.h"
 
 // What two findings of one bug share before any reduction, as text. For wrong code that is no more
-// than the verdict.
+// than the verdict, and whether it has a counterexample.
+#define VIOLATION_SIGNATURE "wrong-code|violation"
 char *signature_of(GBytes *source, const check_result *result);
 
 // Whether findings with this result's signature are one bug, whatever they contain.

@@ -2,6 +2,8 @@
 
 #include "ir/case/case.h"
 #include "ir/case/directives.h"
+#include "ir/functions.h"
+#include "ir/instructions.h"
 #include "support/child.h"
 
 enum { PARSE_SECONDS = 120 };
@@ -9,7 +11,23 @@ enum { PARSE_SECONDS = 120 };
 struct printing {
     GBytes *source;
     bool strips_debug_info;
+    const char *function; // If set, the others lose their bodies,
+    bool keeps_callees;   // or those that nothing calls do.
 };
+
+static void keep_one_function(LLVMModuleRef module, const struct printing *printing) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        FOR_EACH_FUNCTION(function, module) {
+            if (LLVMIsDeclaration(function) || g_str_equal(ir_name(function), printing->function) ||
+                (printing->keeps_callees && LLVMGetFirstUse(function)))
+                continue;
+            function_delete_body(function);
+            changed = true;
+        }
+    }
+    module_remove_unused(module, true);
+}
 
 static void print_parsed(void *argument, GString *reply) {
     const struct printing *printing = argument;
@@ -17,6 +35,8 @@ static void print_parsed(void *argument, GString *reply) {
     if (!parsed)
         return;
     strip_unmodelled_metadata(parsed->module);
+    if (printing->function)
+        keep_one_function(parsed->module, printing);
     if (printing->strips_debug_info)
         LLVMStripModuleDebugInfo(parsed->module);
     g_autoptr(GBytes) text = case_print(parsed);
@@ -39,11 +59,11 @@ static GBytes *print_in_child(struct printing printing) {
 }
 
 GBytes *printed_case(GBytes *source) {
-    return print_in_child((struct printing){source, false});
+    return print_in_child((struct printing){.source = source});
 }
 
 GBytes *without_debug_info(GBytes *source) {
-    return print_in_child((struct printing){source, true});
+    return print_in_child((struct printing){source, .strips_debug_info = true});
 }
 
 struct suspect suspect_open(const char *name, GBytes *source,
@@ -78,14 +98,14 @@ check_result *suspect_bisect(const struct suspect *suspect, int limit, enum stag
     options.config = &suspect->result->config;
     options.bisect_limit = limit;
     options.last_stage = last_stage;
-    return check_source(suspect->name, suspect->source, &options);
+    return check_for_failure(suspect->name, suspect->source, options, &suspect->failure);
 }
 
 check_result *suspect_check(const struct suspect *suspect, GBytes *source,
                             const struct config *config) {
     struct check_options options = suspect->check;
     options.config = config;
-    return check_source(suspect->name, source, &options);
+    return check_for_failure(suspect->name, source, options, &suspect->failure);
 }
 
 bool suspect_fails_like(const struct suspect *suspect, const check_result *result) {
@@ -111,4 +131,16 @@ bool suspect_try(struct suspect *suspect, GBytes *source, const struct config *c
         return false;
     suspect_become(suspect, source, g_steal_pointer(&result));
     return true;
+}
+
+void suspect_extract_function(struct suspect *suspect) {
+    if (!suspect->failure.is_violation || suspect->failure.is_in_main)
+        return;
+    for (unsigned keeps_callees = 0; keeps_callees <= 1; keeps_callees++) {
+        g_autoptr(GBytes) alone = print_in_child((struct printing){
+            suspect->source, false, suspect->result->example->function, keeps_callees});
+        const struct config config = suspect->result->config;
+        if (suspect_try(suspect, alone, &config))
+            return;
+    }
 }

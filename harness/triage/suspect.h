@@ -37,6 +37,10 @@ void suspect_become(struct suspect *suspect, GBytes *source, check_result *resul
 // Makes this case the suspect if it keeps the failure.
 bool suspect_try(struct suspect *suspect, GBytes *source, const struct config *config);
 
+// For a violation on searched inputs, drops the other functions where the failure allows. They
+// would share the inputs, and might show another bug.
+void suspect_extract_function(struct suspect *suspect);
+
 // The case as LLVM prints it, with the triple, layout and attributes that diverge adds, so that
 // stock tools see what diverge saw. NULL where it does not parse.
 GBytes *printed_case(GBytes *source);

@@ -1,7 +1,9 @@
 #include "harness/triage/triage.h"
 
+#include "harness/import/import.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/settings.h"
+#include "ir/case/directives.h"
 #include "ir/case/spelling.h"
 #include "support/child.h"
 
@@ -109,14 +111,17 @@ static enum reduce_ending shrink(struct triage_job *job) {
         job->found->flaky |= !is_interrupted(job);
         return is_interrupted(job) ? REDUCE_INTERRUPTED : REDUCE_FINISHED;
     }
-    if (is_interrupted(job) && suspect_fails_like(suspect, done->result)) {
+    // What is written about a violation needs the optimized module, and one more check is quick.
+    if (is_interrupted(job) && !suspect->failure.is_violation &&
+        suspect_fails_like(suspect, done->result)) {
         suspect_become(suspect, done->best, g_steal_pointer(&done->result));
         return REDUCE_INTERRUPTED;
     }
     // Blame needs the optimized module, which the reducer does not keep.
     check_result *result = suspect_check(suspect, done->best, &suspect->result->config);
     bool failed_again = suspect_fails_like(suspect, result);
-    if (!failed_again && !suspect_fails_like(suspect, done->result)) {
+    if (!failed_again &&
+        (suspect->failure.is_violation || !suspect_fails_like(suspect, done->result))) {
         check_result_free(result);
         job->found->lost = !is_interrupted(job);
         return is_interrupted(job) ? REDUCE_INTERRUPTED : done->ending;
@@ -144,6 +149,7 @@ static void try_past_deadline(struct suspect *suspect, GBytes *source,
 }
 
 static enum reduce_ending run_steps(struct triage_job *job) {
+    suspect_extract_function(&job->suspect);
     blame_and_simplify(job, false);
     for (unsigned round = 1;; round++) {
         enum reduce_ending ending = shrink(job);
@@ -168,6 +174,7 @@ static void forget_identity(finding *found) {
     g_clear_pointer(&found->features, g_strfreev);
     g_clear_pointer(&found->key_features, g_strfreev);
     g_clear_pointer(&found->title, g_free);
+    g_clear_pointer(&found->excess, excess_free);
 }
 
 // The finding borrows the suspect's case.
@@ -225,6 +232,30 @@ static void confirm(struct triage_job *job, GBytes *original, const struct confi
     found->stock = ask_stock_tools(job, found->source, found->result);
 }
 
+// Stock tools can show a violation by themselves where a driver's run goes wrong too.
+static void find_native_case(const struct triage_job *job) {
+    finding *found = job->found;
+    if (!job->suspect.failure.is_violation || found->ending != REDUCE_FINISHED)
+        return;
+    g_autoptr(import_result) imported =
+        import_source(job->suspect.name, job->suspect.source, IMPORT_TO_CHECK);
+    struct check_options options = job->suspect.check;
+    options.config = &job->suspect.result->config;
+    options.refines = false;
+    for (unsigned i = 0; i < imported->runnable && !found->native && !is_interrupted(job); i++) {
+        GBytes *program = ((const struct imported_case *)imported->cases->pdata[i])->source;
+        g_autoptr(check_result) result = check_source(job->suspect.name, program, &options);
+        if (result->verdict != VERDICT_WRONG_CODE || side_of(result) != SIDE_MIDDLE_END)
+            continue;
+        g_autoptr(GBytes) configured = with_config(program, options.config);
+        g_autoptr(GBytes) older = in_older_spelling(configured);
+        if (ask_stock_tools(job, older, result) == SCRIPT_BUG_GONE)
+            continue;
+        found->native = g_steal_pointer(&older);
+        found->native_result = g_steal_pointer(&result);
+    }
+}
+
 finding *triage_unless_known(const char *name, GBytes *source, const struct reduce_options *options,
                              finding_test *is_known, const void *context) {
     finding *found = g_new0(finding, 1);
@@ -249,8 +280,10 @@ finding *triage_unless_known(const char *name, GBytes *source, const struct redu
     const struct config config = job.suspect.result->config;
     investigate(&job);
     found->known = is_known && found->ending == REDUCE_FINISHED && is_known(found, context);
-    if (!found->known && !is_interrupted(&job))
+    if (!found->known && !is_interrupted(&job)) {
         confirm(&job, original, &config);
+        find_native_case(&job);
+    }
     describe(&job);
     return found;
 }
@@ -264,6 +297,8 @@ void finding_free(finding *found) {
         return;
     g_bytes_unref(found->source);
     check_result_free(found->result);
+    g_clear_pointer(&found->native, g_bytes_unref);
+    g_clear_pointer(&found->native_result, check_result_free);
     forget_identity(found);
     g_free(found);
 }

@@ -5,6 +5,7 @@
 #include "harness/reduce/reduce.h"
 #include "harness/triage/blame.h"
 #include "harness/triage/stock/script.h"
+#include "harness/triage/violation/excess.h"
 
 enum { BUCKET_ID_SIZE = 13 }; // Twelve hex digits.
 
@@ -20,6 +21,11 @@ typedef struct finding {
     enum script_answer stock; // What repro.sh says with the tools of the loaded LLVM.
     unsigned original_instructions, instructions;
     unsigned candidates; // That the reducer made.
+
+    // Only for a violation of refinement, and each may be NULL.
+    excess *excess;
+    GBytes *native; // The reproducer with a driver, whose machine code goes wrong too.
+    check_result *native_result;
 
     GStrv features;          // Of `source`: see ir/case/features.h.
     GStrv key_features;      // Those that tell this bug from others.

@@ -39,7 +39,7 @@ static int run_lit(GBytes *source, const check_result *result) {
     g_autofree char *tools = g_path_get_dirname(lit);
     g_autofree char *folder = g_dir_make_tmp("diverge-lit-XXXXXX", NULL);
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GBytes) test = lit_test(source, result, "a title with RUN: false");
+    g_autoptr(GBytes) test = lit_test(source, result, NULL, "a title with RUN: false");
     g_autoptr(GBytes) settings = source_read("tests/triage/data/lit.cfg", NULL);
     g_hash_table_insert(files, (void *)"test.ll", test);
     g_hash_table_insert(files, (void *)"lit.cfg", settings);

@@ -4,6 +4,7 @@
 #include "ir/calls.h"
 #include "ir/cfg.h"
 #include "ir/dominators.h"
+#include "ir/functions.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
 
@@ -109,6 +110,16 @@ GHashTable *reachable_symbols(const edit *work, symbol_test *is_root) {
 
 bool is_entry_point(G_GNUC_UNUSED const edit *work, LLVMValueRef symbol) {
     return !LLVMIsDeclaration(symbol) && (is_main(symbol) || is_intrinsic(symbol));
+}
+
+void make_declaration(LLVMValueRef symbol) {
+    if (LLVMIsAFunction(symbol)) {
+        function_delete_body(symbol);
+    } else if (LLVMIsAGlobalVariable(symbol)) {
+        LLVMSetInitializer(symbol, NULL);
+        LLVMSetLinkage(symbol, LLVMExternalLinkage);
+        LLVMSetComdat(symbol, NULL);
+    }
 }
 
 void delete_symbol(LLVMValueRef symbol) {

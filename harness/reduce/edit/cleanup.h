@@ -23,3 +23,6 @@ bool is_entry_point(const edit *work, LLVMValueRef symbol);
 
 // Any uses become null.
 void delete_symbol(LLVMValueRef symbol);
+
+// Takes away a function's body or a variable's initializer.
+void make_declaration(LLVMValueRef symbol);

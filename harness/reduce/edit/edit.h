@@ -20,10 +20,11 @@ typedef struct edit {
     LLVMModuleRef module;
     LLVMContextRef context;
     LLVMBuilderRef builder;
-    GString *text;  // What was parsed.
-    execution *run; // NULL unless the program has a defined result and the step asked for it.
-    bool must_run;  // The failure shows only when the program runs.
-    bool abandoned; // The step found that it cannot be applied after all.
+    GString *text;     // What was parsed.
+    execution *run;    // NULL unless the program has a defined result and the step asked for it.
+    bool must_run;     // The failure shows only when the program runs.
+    bool is_violation; // It is one of refinement: unless `must_run`, on searched inputs.
+    bool abandoned;    // The step found that it cannot be applied after all.
 
     GArray *sites;
     GPtrArray *removed;          // Instructions that go once every site has been applied.
@@ -68,6 +69,11 @@ void edit_build_return(edit *work, LLVMBasicBlockRef block);
 
 // Runs one of LLVM's pipelines. The pass may be the faulty one: the result is only a candidate.
 void edit_run_passes(edit *work, const char *pipeline);
+
+// Whether the failure shows on searched inputs, which make a parameter the plainest unknown value.
+static inline bool edit_is_searched(const edit *work) {
+    return work->is_violation && !work->must_run;
+}
 
 bool has_uses(LLVMValueRef value);
 bool has_zero(LLVMTypeRef type); // Whether it is a type of plain data.

@@ -1,5 +1,6 @@
 #include "harness/reduce/edit/signatures.h"
 
+#include "ir/attributes.h"
 #include "ir/instructions.h"
 
 LLVMTypeRef member_signature(LLVMValueRef member) {
@@ -23,6 +24,12 @@ void call_change_signature(LLVMValueRef site, call_plan *plan, LLVMTypeRef signa
         plan->fast_math = 0;
     }
     site_replace(site, plan);
+}
+
+void drop_result_attributes(LLVMValueRef function) {
+    g_autoptr(GPtrArray) attributes = ir_attributes(function, LLVMAttributeReturnIndex);
+    for (unsigned i = 0; i < attributes->len; i++)
+        ir_detach_attribute(function, LLVMAttributeReturnIndex, attributes->pdata[i]);
 }
 
 static bool is_fixed(const edit *work, LLVMValueRef member) {

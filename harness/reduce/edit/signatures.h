@@ -17,3 +17,6 @@ unsigned member_attribute_index(LLVMValueRef member, unsigned position); // Of a
 // Replaces a site with `plan`, which came from site_read and has had its arguments changed to fit
 // `signature`. A result that becomes void must have no uses left.
 void call_change_signature(LLVMValueRef site, call_plan *plan, LLVMTypeRef signature);
+
+// For a function whose result is about to get another type.
+void drop_result_attributes(LLVMValueRef function);

@@ -56,7 +56,7 @@ enum { LARGEST_GLOBAL = 1 << 16 };
 // `detail` is the type of the global.
 static void collect_objects(edit *work) {
     g_autoptr(GPtrArray) all = edit_instructions(work);
-    for (unsigned i = 0; i < all->len; i++) {
+    for (unsigned i = 0; i < all->len && !edit_is_searched(work); i++) {
         LLVMValueRef pointer = all->pdata[i];
         if (LLVMTypeOf(pointer) != LLVMPointerTypeInContext(work->context, 0) || !has_uses(pointer))
             continue;

@@ -26,7 +26,7 @@ static bool is_opaque_already(LLVMValueRef instruction) {
 
 static void collect_loads(edit *work) {
     g_autoptr(GPtrArray) all = edit_instructions(work);
-    for (unsigned i = 0; i < all->len; i++) {
+    for (unsigned i = 0; i < all->len && !edit_is_searched(work); i++) {
         LLVMValueRef value = hidden_value(work, all->pdata[i]);
         if (value && !is_opaque_already(all->pdata[i]) && !ir_is_relocate(all->pdata[i]))
             ADD_SITE(work, .value = all->pdata[i], .with = value);

@@ -2,7 +2,6 @@
 #include "harness/reduce/edit/signatures.h"
 #include "harness/reduce/edit/print.h"
 #include "harness/reduce/steps/step.h"
-#include "ir/attributes.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
@@ -102,9 +101,7 @@ static void fix_results(edit *work, const struct site *site) {
 }
 
 static void return_nothing(edit *work, LLVMValueRef function) {
-    g_autoptr(GPtrArray) attributes = ir_attributes(function, LLVMAttributeReturnIndex);
-    for (unsigned i = 0; i < attributes->len; i++)
-        ir_detach_attribute(function, LLVMAttributeReturnIndex, attributes->pdata[i]);
+    drop_result_attributes(function);
     FOR_EACH_BLOCK(block, function) {
         if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block))) {
             ir_erase(LLVMGetBasicBlockTerminator(block));

@@ -22,18 +22,12 @@ static void collect_unused(edit *work) {
 }
 
 // The declaration goes too unless something that stays refers to it.
-static void make_declaration(G_GNUC_UNUSED edit *work, const struct site *site) {
-    if (LLVMIsAFunction(site->value)) {
-        function_delete_body(site->value);
-    } else {
-        LLVMSetInitializer(site->value, NULL);
-        LLVMSetLinkage(site->value, LLVMExternalLinkage);
-        LLVMSetComdat(site->value, NULL);
-    }
+static void drop_definition(G_GNUC_UNUSED edit *work, const struct site *site) {
+    make_declaration(site->value);
 }
 
 const struct step step_unused_symbols = {"dropping unused functions and globals", KEEPS_VALID,
-                                         collect_unused, .apply = make_declaration};
+                                         collect_unused, .apply = drop_definition};
 
 static void collect_bodies(edit *work) {
     FOR_EACH_FUNCTION(function, work->module) {
@@ -45,7 +39,7 @@ static void collect_bodies(edit *work) {
 }
 
 const struct step step_bodies = {"dropping function bodies", READS_TRACE | KEEPS_VALID,
-                                 collect_bodies, .apply = make_declaration};
+                                 collect_bodies, .apply = drop_definition};
 
 // A compiler that fails on a function does so whether or not it is called. With main out of the
 // way, the program is defined whatever becomes of that function.

@@ -131,7 +131,8 @@ static bool has_fixed_types(const edit *work, LLVMValueRef function) {
     if (!LLVMGetIntrinsicID(function) || keeps_signature(function) ||
         word_is_among(name, "llvm.experimental.gc.* llvm.mem*"))
         return false;
-    return !work->must_run || word_is_among(name, "*.lrint.* *.llrint.* *.lround.* *.llround.*");
+    return !(work->must_run || work->is_violation) ||
+           word_is_among(name, "*.lrint.* *.llrint.* *.lround.* *.llround.*");
 }
 
 static GPtrArray *pinned_types(const edit *work) {

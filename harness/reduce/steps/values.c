@@ -108,7 +108,7 @@ const struct step step_unused_instructions = {"dropping unused instructions", KE
 // Code generators also fail on instructions whose results go nowhere.
 static void collect_last_users(edit *work) {
     g_autoptr(GPtrArray) all = edit_instructions(work);
-    for (unsigned i = 0; i < all->len && !work->must_run; i++) {
+    for (unsigned i = 0; i < all->len && !work->must_run && !work->is_violation; i++) {
         if (is_removable(all->pdata[i]) && !has_uses(all->pdata[i]))
             ADD_SITE(work, .value = all->pdata[i]);
     }

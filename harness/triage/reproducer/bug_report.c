@@ -2,6 +2,7 @@
 
 #include "harness/triage/reproducer/version_table.h"
 #include "harness/triage/stock/commands.h"
+#include "harness/triage/violation/pair.h"
 #include "ir/case/directives.h"
 #include "ir/libllvm/library.h"
 #include "oracles/check/explain.h"
@@ -69,12 +70,56 @@ static size_t common_start(const GString *one, const GString *other) {
     return same > SHOWN_OUTPUT / 2 ? same - SHOWN_OUTPUT / 4 : 0;
 }
 
-static void append_symptom(GString *report, const check_result *result) {
+static void append_behaviours(GString *report, const check_result *result) {
+    size_t skipped = common_start(result->expected.output, result->actual.output);
+    append_behaviour(report, "Expected", &result->expected, skipped);
+    append_behaviour(report, "Actual", &result->actual, skipped);
+}
+
+static void append_counterexample(GString *report, const finding *found) {
+    const check_result *result = found->result;
+    g_string_append(report, "`opt` turns it into:\n\n");
+    g_autofree char *output = printed_output(result);
+    append_fenced(report, "llvm", output);
+    g_string_append(report, "That does not refine the input: in ");
+    g_autofree char *function = g_strconcat("@", result->example->function, NULL);
+    append_inline(report, function, SHOWN_NOTE);
+    g_string_append_printf(report, ", %s.\n\n", violation_sentence(result->example->violation));
+    g_autofree char *example = counterexample_text(result->example, "");
+    append_fenced(report, "", example);
+    if (shows_behaviours(result))
+        append_behaviours(report, result);
+    if (found->excess)
+        g_string_append_printf(report, "Without `%s` on %s, no counterexample is found.\n\n",
+                               found->excess->name, found->excess->holder);
+    g_string_append(report, "Both sides were run by an interpreter that tracks poison, provenance "
+                            "and unwritten memory. The machine code need not show the fault.\n\n");
+}
+
+static void append_violation(GString *report, const finding *found) {
+    append_counterexample(report, found);
+    g_autofree char *pair = source_target_pair(found->source, found->result);
+    if (pair) {
+        g_string_append(report, "As a pair, for Alive2 or `diverge check`:\n\n");
+        append_fenced(report, "llvm", pair);
+    }
+    if (found->native) {
+        g_string_append(report, "It also shows at run time. `" NATIVE_STEM ".ll`, attached, adds a "
+                                "`main`, and `" NATIVE_STEM ".sh` runs it with `opt`, `llc` and "
+                                "`cc` alone.\n\n");
+        append_behaviours(report, found->native_result);
+    }
+}
+
+static void append_symptom(GString *report, const finding *found) {
+    const check_result *result = found->result;
     g_string_append(report, "## What happens\n\n");
+    if (result->example) {
+        append_violation(report, found);
+        return;
+    }
     if (result->verdict == VERDICT_WRONG_CODE) {
-        size_t skipped = common_start(result->expected.output, result->actual.output);
-        append_behaviour(report, "Expected", &result->expected, skipped);
-        append_behaviour(report, "Actual", &result->actual, skipped);
+        append_behaviours(report, result);
         g_string_append(report,
                         "The expected result comes from an interpreter that tracks poison, "
                         "provenance and unwritten memory. It found this run free of undefined "
@@ -104,8 +149,13 @@ static void append_commands(GString *report, const finding *found) {
     for (unsigned i = 0; i < commands.opt->len; i++) {
         bool last = i + 1 == commands.opt->len && !commands.llc;
         g_string_append_printf(lines, "opt %s%s%s", (const char *)commands.opt->pdata[i],
-                               i == 0 ? " repro.ll" : "", last ? " -disable-output\n" : " |\n  ");
+                               i == 0 ? " repro.ll" : "",
+                               !last               ? " |\n  "
+                               : commands.compares ? " -S -o after.ll\n"
+                                                   : " -disable-output\n");
     }
+    if (commands.compares)
+        g_string_append(lines, "diverge check repro.ll --after after.ll\n");
     if (commands.llc)
         g_string_append_printf(lines, "llc %s%s -o repro.o\n", commands.llc,
                                commands.opt->len ? "" : " repro.ll");
@@ -119,6 +169,9 @@ static void append_commands(GString *report, const finding *found) {
     if (commands.link)
         g_string_append(lines, "./repro\n");
     append_fenced(report, "sh", lines->str);
+    if (commands.compares)
+        g_string_append(report, "No stock tool judges refinement, so the last command needs "
+                                "diverge. So does `repro.sh`, which exits 125 without it.\n\n");
     if (commands.needs_runtime)
         g_string_append(report, "`" RUNTIME_FILE "`, attached, holds a small moving collector that "
                                 "reads the stack maps, and the helpers that libgcc lacks.\n\n");
@@ -244,7 +297,7 @@ GBytes *bug_report(const finding *found, const GArray *versions) {
                            ", found this on LLVM %s for x86-64 Linux. Its bucket is %s.\n\n",
                            llvm, found->id);
     append_reproducer(report, found);
-    append_symptom(report, found->result);
+    append_symptom(report, found);
     append_blame(report, found);
     append_versions(report, versions);
     return g_string_free_to_bytes(report);

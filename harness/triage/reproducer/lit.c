@@ -2,6 +2,7 @@
 
 #include "harness/triage/reproducer/version_table.h"
 #include "harness/triage/stock/commands.h"
+#include "harness/triage/violation/pair.h"
 #include "ir/case/directives.h"
 #include "ir/libllvm/library.h"
 #include "oracles/check/explain.h"
@@ -42,7 +43,9 @@ static void append_compilation(struct test *test, const struct stock_commands *c
         g_string_append_printf(test->runs, "%sopt ", limit);
         append_arguments(test->runs, commands->opt->pdata[i]);
         g_string_append_printf(test->runs, "%s%s", i == 0 ? " < %s" : "",
-                               last ? " -disable-output\n" : " \\\n; RUN:   | ");
+                               !last                ? " \\\n; RUN:   | "
+                               : commands->compares ? " -S"
+                                                    : " -disable-output\n");
     }
     if (commands->llc) {
         g_string_append_printf(test->runs, "%sllc ", limit);
@@ -117,8 +120,99 @@ static void append_run(struct test *test, const struct stock_commands *commands,
     append_comparison(test, expected);
 }
 
-GBytes *lit_test(GBytes *source, const check_result *result, const char *title) {
-    g_autoptr(GBytes) bare = without_directives(source, "config|expect-verifier|mutations");
+char *example_comments(const counterexample *example) {
+    GString *comments = g_string_new(NULL);
+    if (!example)
+        return g_string_free(comments, false);
+    g_autofree char *text = counterexample_text(example, "");
+    g_autofree char *whole = g_strdup_printf("in @%s\n%s", example->function, text);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(whole), "\n", -1);
+    for (GStrv line = lines; *line; line++) {
+        g_autofree char *plain = one_line(*line);
+        if (!g_str_equal(plain, "example:"))
+            g_string_append_printf(comments, "; " EXAMPLE_KEY ": %s\n", plain);
+    }
+    return g_string_free(comments, false);
+}
+
+// IR as a FileCheck pattern. What opt numbers, or prints beside a label, may be anything, and so
+// may undef, which LLVM's tests must not spell.
+static void append_pattern(GString *checks, const char *text) {
+    static const char *const rules[][2] = {
+        {"\\{(?=\\{)|\\[(?=\\[)", "{{\\\\\\0}}"},
+        {"([#!])\\d+", "{{\\1[0-9]+}}"},
+        {"(?<= )undef\\b", "{{[a-z]+}}"},
+        {"\\n\\}\\n\\s*", "{{[[:space:]]+.[[:space:]]+(;.*[[:space:]]+)?}}"},
+        {"(?:(?<=:)| \\{)\\n\\s*", "{{.*[[:space:]]+}}"},
+        {"\\n\\n(?=de)", "{{[[:space:]]+(;.*[[:space:]]+)?}}"},
+        {"\\s*\\n\\s*", "{{[[:space:]]+}}"},
+    };
+    g_autofree char *pattern = g_strstrip(g_strdup(text));
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
+        g_autoptr(GRegex) regex = g_regex_new(rules[i][0], G_REGEX_RAW, 0, NULL);
+        g_autofree char *old = pattern;
+        pattern = g_regex_replace(regex, old, -1, 0, rules[i][1], 0, NULL);
+    }
+    g_string_append_printf(checks, "%s\n", pattern);
+}
+
+// Whether a pattern matches nothing but the fault: neither the rest of the output, nor the input as
+// a fixed pass might leave it.
+static bool singles_out(const char *pattern, const char *module, const char *output) {
+    const char *first = strstr(output, pattern);
+    return first && !strstr(first + 1, pattern) && !strstr(module, pattern);
+}
+
+// The excess promise with as little of its line as will do, since a fix may change names; or NULL.
+static char *excess_pattern(const excess *extra, const char *module, const char *output) {
+    const char *line = extra->line, *assignment = *line == ' ' ? strstr(line, " = ") : NULL;
+    const char *end = line + extra->end;
+    const char *start = *line != ' ' ? line + extra->start
+                        : assignment ? assignment + strlen(" = ")
+                                     : line;
+    g_autofree char *part =
+        g_strstrip(g_strndup(start, end + (*line == ' ' ? strcspn(end, "%") : 0) - start));
+    if (singles_out(part, module, output))
+        return g_steal_pointer(&part);
+    return *line == ' ' && singles_out(line, module, output) ? g_strdup(line) : NULL;
+}
+
+// The function's instructions if they have changed, or else all the definitions.
+static char *wrong_code(const char *output, const char *module, const char *function) {
+    g_autofree char *name = g_regex_escape_string(function, -1);
+    g_autofree char *pattern =
+        g_strdup_printf("^define [^@]*@\"?%s\"?\\(.*\\n(?:\\S+:\\n)?((?s:.*?))\\n\\}", name);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *body =
+        g_regex_match(regex, output, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    if (body && singles_out(body, module, output))
+        return g_steal_pointer(&body);
+    const char *first = strstr(output, "define "), *last = g_strrstr(output, "\n}");
+    return first && last ? g_strndup(first, last - first) : g_strdup(output);
+}
+
+// The right output cannot be known, so the test forbids the wrong one.
+static void append_wrong_output(struct test *test, const char *module, const check_result *result,
+                                const excess *extra) {
+    append_filecheck(test);
+    g_string_append_c(test->runs, '\n');
+    g_autofree char *output = printed_output(result);
+    g_autofree char *wrong = extra ? excess_pattern(extra, module, output) : NULL;
+    g_string_append_printf(test->checks,
+                           "; This only forbids %s. Once the bug is fixed,\n"
+                           "; delete it and run llvm/utils/update_test_checks.py on this file.\n",
+                           wrong ? "the promise that does not hold" : "today's wrong output");
+    if (!wrong)
+        wrong = wrong_code(output, module, result->example->function);
+    g_string_append_printf(test->checks, "; %s-NOT: ", test->prefix);
+    append_pattern(test->checks, wrong);
+}
+
+GBytes *lit_test(GBytes *source, const check_result *result, const excess *extra,
+                 const char *title) {
+    g_autoptr(GBytes) bare =
+        without_directives(source, "config|expect-verifier|mutations|" EXAMPLE_KEY);
     g_autofree char *module = source_text(bare);
     g_autofree char *summary = one_line(title);
     g_autofree char *llvm = llvm_label(llvm_loaded()->version, loaded_private_build());
@@ -126,8 +220,9 @@ GBytes *lit_test(GBytes *source, const check_result *result, const char *title) 
         *loaded_private_build()
             ? g_strdup_printf("; Run it with the tools of LLVM %s, on which it was found.\n", llvm)
             : g_strdup("");
+    g_autofree char *example = example_comments(result->example);
     g_autofree char *body =
-        g_strdup_printf(TEST_MARK "%s\n%s\n%s", summary, advice, g_strchug(module));
+        g_strdup_printf(TEST_MARK "%s\n%s%s\n%s", summary, advice, example, g_strchug(module));
 
     struct test test = {g_string_new(NULL), g_string_new(NULL), g_strdup("CHECK")};
     for (unsigned i = 1; strstr(body, test.prefix); i++) {
@@ -139,6 +234,8 @@ GBytes *lit_test(GBytes *source, const check_result *result, const char *title) 
         append_rejection(&test);
     else
         append_compilation(&test, &commands, result);
+    if (commands.compares)
+        append_wrong_output(&test, module, result, extra);
     if (commands.link)
         append_run(&test, &commands, result);
     stock_commands_clear(&commands);

@@ -9,22 +9,37 @@
 
 // With its title, id and verdicts, repro.ll is an entry for `diverge regress`.
 static GBytes *annotated(const finding *found, const GArray *versions) {
+    g_autofree char *example = example_comments(found->result->example);
     g_autofree char *lines =
-        g_strdup_printf("; title: %s\n; bucket: %s\n", found->title, found->id);
+        g_strdup_printf("; title: %s\n; bucket: %s\n%s", found->title, found->id, example);
     g_autoptr(GBytes) titled =
-        replace_directives(found->source, "title|bucket|" RECORD_KEYS, lines);
+        replace_directives(found->source, "title|bucket|" EXAMPLE_KEY "|" RECORD_KEYS, lines);
     return record_verdicts(titled, versions);
+}
+
+static bool add_native_files(GHashTable *files, const finding *found, GError **error) {
+    g_autoptr(GHashTable) native =
+        script_files(NATIVE_STEM, found->native, found->native_result, found->title, error);
+    if (!native)
+        return false;
+    GHashTableIter each;
+    void *name, *bytes;
+    g_hash_table_iter_init(&each, native);
+    while (g_hash_table_iter_next(&each, &name, &bytes))
+        g_hash_table_insert(files, g_strdup(name), g_bytes_ref(bytes));
+    return true;
 }
 
 GHashTable *reproducer_files(const finding *found, const GArray *versions, GError **error) {
     g_autoptr(GBytes) source = annotated(found, versions);
-    GHashTable *files = script_files(source, found->result, found->title, error);
-    if (!files)
+    g_autoptr(GHashTable) files =
+        script_files(REPRO_STEM, source, found->result, found->title, error);
+    if (!files || (found->native && !add_native_files(files, found, error)))
         return NULL;
     g_hash_table_insert(files, g_strdup("test.ll"),
-                        lit_test(found->source, found->result, found->title));
+                        lit_test(found->source, found->result, found->excess, found->title));
     g_hash_table_insert(files, g_strdup("report.md"), bug_report(found, versions));
-    return files;
+    return g_steal_pointer(&files);
 }
 
 bool finding_write(const finding *found, const char *folder,
@@ -39,10 +54,9 @@ bool finding_write(const finding *found, const char *folder,
 char *foreign_reproducer_file(const char *folder, const char *input) {
     static const struct {
         const char *name, *mark;
-    } files[] = {{"repro.sh", SCRIPT_MARK},
-                 {"test.ll", TEST_MARK},
-                 {"report.md", REPORT_MARK},
-                 {RUNTIME_FILE, "#define DIVERGE_STANDALONE"}};
+    } files[] = {{"repro.sh", SCRIPT_MARK},         {NATIVE_STEM ".sh", SCRIPT_MARK},
+                 {NATIVE_STEM ".ll", "; config: "}, {"test.ll", TEST_MARK},
+                 {"report.md", REPORT_MARK},        {RUNTIME_FILE, "#define DIVERGE_STANDALONE"}};
     bool reduced_here = false;
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autofree char *path = g_build_filename(folder, files[i].name, NULL);

@@ -90,7 +90,8 @@ static void fill_row(struct version_row *row, const recheck *checked,
 }
 
 void add_loaded_version(GArray *table, const check_result *result, bool flaky) {
-    const recheck seen = {result->verdict, false, result->reason, (char *)llvm_loaded()->version};
+    const recheck seen = {result->verdict, false, result->reason, (char *)llvm_loaded()->version,
+                          result->example};
     struct version_row *row = new_row(table);
     fill_row(row, &seen, llvm_loaded());
     row->flaky = flaky;
@@ -119,7 +120,7 @@ GArray *version_table(GBytes *source, const volatile sig_atomic_t *interrupted) 
     for (unsigned i = 0; i < libraries->len && !*interrupted; i++) {
         g_autoptr(recheck) checked = recheck_source(source, libraries->pdata[i]);
         fill_row(new_row(table), checked, libraries->pdata[i]);
-        ran_wrongly |= checked->verdict == VERDICT_WRONG_CODE;
+        ran_wrongly |= checked->verdict == VERDICT_WRONG_CODE && !checked->is_violation;
         failed |= verdict_is_finding(checked->verdict);
     }
     // A reproducer that fails nowhere may have been lucky everywhere.

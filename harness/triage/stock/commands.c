@@ -5,6 +5,7 @@
 #include "ir/case/pipeline.h"
 #include "oracles/check/explain.h"
 #include "oracles/check/options.h"
+#include "support/words.h"
 
 #include <string.h>
 
@@ -56,11 +57,22 @@ static void add_flags(GString *line, const char *flags, bool for_opt) {
     }
 }
 
+// A test of these passes names no target: they ask nothing about it that the module's triple and
+// layout do not tell.
+static bool needs_target(const struct config *config) {
+    return *config->features || !g_str_equal(config->cpu, config_default().cpu) ||
+           !word_is_among(config->passes,
+                          "instcombine<no-verify-fixpoint> instsimplify gvn newgvn "
+                          "early-cse* sccp ipsccp reassociate correlated-propagation "
+                          "constraint-elimination function-attrs dse sroa* bdce");
+}
+
 static void add_opt_run(GPtrArray *runs, const char *passes, const check_result *result) {
     const struct config config = config_as_run(&result->config);
     GString *line = g_string_new(NULL);
     add_option(line, "-passes=", passes);
-    add_target(line, &config);
+    if (!result->example || needs_target(&config))
+        add_target(line, &config);
     add_flags(line, config.flags, true);
     if (result->verdict == VERDICT_INVALID_OUTPUT && result->stage == STAGE_OPTIMIZE)
         g_string_append(line, " -verify-each");
@@ -118,7 +130,8 @@ struct stock_commands stock_commands_for(GBytes *source, const check_result *res
     g_autoptr(ir_case) parsed = case_parse("case", source, NULL);
     g_autofree char *pipeline = parsed ? case_pipeline(parsed->module, &config) : g_strdup("");
     add_opt_runs(commands.opt, pipeline, result);
-    bool is_run = result->verdict == VERDICT_WRONG_CODE;
+    commands.compares = result->example;
+    bool is_run = result->verdict == VERDICT_WRONG_CODE && !commands.compares;
     if (is_run || result->stage >= STAGE_CODEGEN)
         commands.llc = llc_arguments(&config, result);
     if (is_run)

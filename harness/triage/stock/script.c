@@ -1,5 +1,6 @@
 #include "harness/triage/stock/script.h"
 
+#include "harness/reduce/recheck.h"
 #include "harness/triage/stock/commands.h"
 #include "ir/case/directives.h"
 #include "ir/libllvm/library.h"
@@ -75,12 +76,12 @@ static void append_outcome(GString *script, const char *tool, const char *bug) {
         script, "[[ $outcome == finished ]] || conclude 125 \"cannot tell: %s $outcome\"\n", tool);
 }
 
-static void append_compilation(GString *script, const struct stock_commands *commands,
-                               const check_result *result) {
+static void append_compilation(GString *script, const char *stem,
+                               const struct stock_commands *commands, const check_result *result) {
     const char *bug = result->verdict == VERDICT_WRONG_CODE      ? NULL
                       : result->verdict == VERDICT_COMPILER_HANG ? "hung"
                                                                  : "crashed";
-    g_autofree char *input = g_strdup("\"$here/repro.ll\"");
+    g_autofree char *input = g_strdup_printf("\"$here/%s.ll\"", stem);
     for (unsigned i = 0; i < commands->opt->len; i++) {
         g_autofree char *output = g_strdup_printf("\"$work/%u.bc\"", i + 1);
         g_string_append_printf(script, "llvm opt %s %s -o %s\n",
@@ -94,6 +95,36 @@ static void append_compilation(GString *script, const struct stock_commands *com
                                input);
         append_outcome(script, "llc", bug);
     }
+}
+
+// Both sides are as this opt prints them, and an LLVM of its version reads them if one is
+// installed: another may refuse them, and then there is no answer.
+static void append_comparison(GString *script, const struct stock_commands *commands) {
+    g_string_append_printf(script,
+                           "llvm opt -passes=verify -S \"$work/%u.bc\" -o \"$work/after.ll\"\n",
+                           commands->opt->len);
+    append_outcome(script, "opt", NULL);
+    g_string_append(script,
+                    "llvm opt -passes=verify -S \"$here/repro.ll\" -o \"$work/before.ll\"\n");
+    append_outcome(script, "opt", NULL);
+    g_string_append(
+        script, "llvm opt --version 2>/dev/null\n"
+                "major=$(sed -n 's/.*LLVM version \\([0-9]*\\).*/\\1/p' \"$work/log\")\n"
+                "\n"
+                "for reader in ${major:+\"--llvm=$major\"} \"--llvm=$version\" ''; do\n"
+                "    \"$diverge\" check ${reader:+\"$reader\"} \"$work/before.ll\" --after "
+                "\"$work/after.ll\" \\\n"
+                "        >\"$work/verdict\" 2>&1\n"
+                "    status=$?\n"
+                "    ((status == 2)) || break\n"
+                "done\n"
+                "cat \"$work/verdict\"\n"
+                "if ((status == 1)) && grep -q ': wrong-code$' \"$work/verdict\"; then\n"
+                "    conclude 1 'bug: the output does not refine the input'\n"
+                "elif ((status == 0)) && grep -q ': agree$' \"$work/verdict\"; then\n"
+                "    conclude 0 'no bug: the output refines the input'\n"
+                "fi\n"
+                "conclude 125 'cannot tell: diverge cannot read or judge what this opt made'\n");
 }
 
 static void append_verification(GString *script, const struct stock_commands *commands) {
@@ -197,11 +228,18 @@ static void append_default_tools(GString *script) {
     }
 }
 
-static GBytes *script_text(const struct stock_commands *commands, const check_result *result,
-                           const char *title) {
+static GBytes *script_text(const char *stem, const struct stock_commands *commands,
+                           const check_result *result, const char *title) {
     GString *script = g_string_new(NULL);
     g_autofree char *line = one_line(title);
     g_string_printf(script, SCRIPT_MARK "%s\n%s", line, preamble);
+    if (commands->compares)
+        g_string_append(script,
+                        "# This needs diverge, on the path or named by DIVERGE: no stock tool "
+                        "judges refinement.\n"
+                        "diverge=$(command -v \"${DIVERGE:-diverge}\") ||\n"
+                        "    conclude 125 'cannot tell: this needs diverge, on the path or named "
+                        "by DIVERGE'\n");
     append_default_tools(script);
     g_string_append_printf(script, "version=%u compile_seconds=%u\n\n%s", llvm_major(),
                            compile_seconds(), tool_runner);
@@ -209,21 +247,24 @@ static GBytes *script_text(const struct stock_commands *commands, const check_re
         append_verification(script, commands);
         return g_string_free_to_bytes(script);
     }
-    append_compilation(script, commands, result);
-    if (commands->link)
+    append_compilation(script, stem, commands, result);
+    if (commands->compares)
+        append_comparison(script, commands);
+    else if (commands->link)
         append_run(script, commands, result);
     else
         g_string_append(script, "conclude 0 'no bug: the module compiles'\n");
     return g_string_free_to_bytes(script);
 }
 
-GHashTable *script_files(GBytes *source, const check_result *result, const char *title,
-                         GError **error) {
+GHashTable *script_files(const char *stem, GBytes *source, const check_result *result,
+                         const char *title, GError **error) {
     g_autoptr(GHashTable) files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
     struct stock_commands commands = stock_commands_for(source, result);
-    g_hash_table_insert(files, g_strdup("repro.ll"), g_bytes_ref(source));
-    g_hash_table_insert(files, g_strdup("repro.sh"), script_text(&commands, result, title));
+    g_hash_table_insert(files, g_strconcat(stem, ".ll", NULL), g_bytes_ref(source));
+    g_hash_table_insert(files, g_strconcat(stem, ".sh", NULL),
+                        script_text(stem, &commands, result, title));
     bool needs_runtime = commands.needs_runtime;
     stock_commands_clear(&commands);
 
@@ -237,7 +278,17 @@ GHashTable *script_files(GBytes *source, const check_result *result, const char 
     return g_steal_pointer(&files);
 }
 
+// Those of an earlier reproducer would not go with the new one.
+static void remove_native_files(const char *folder) {
+    g_autofree char *script = g_build_filename(folder, NATIVE_STEM ".sh", NULL);
+    g_autofree char *program = g_build_filename(folder, NATIVE_STEM ".ll", NULL);
+    if (!file_lacks(script, SCRIPT_MARK) && unlink(script) == 0)
+        unlink(program);
+}
+
 bool write_reproducer_files(const char *folder, GHashTable *files, GError **error) {
+    if (g_hash_table_contains(files, "repro.sh"))
+        remove_native_files(folder);
     GHashTableIter each;
     void *name, *bytes;
     g_hash_table_iter_init(&each, files);
@@ -279,6 +330,8 @@ static enum script_answer run_script(const char *folder, const char *tools) {
     const char *arguments[] = {"bash", script, NULL};
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LLVM_BIN", tools, true);
     environment = g_environ_setenv(environment, "TMPDIR", folder, true);
+    g_autofree char *diverge = diverge_program();
+    environment = g_environ_setenv(environment, "DIVERGE", diverge, true);
     // Naming the frames of a crash would take longer than all the rest.
     environment = g_environ_setenv(environment, "LLVM_DISABLE_SYMBOLIZATION", "1", true);
     int status;
@@ -292,7 +345,8 @@ static enum script_answer run_script(const char *folder, const char *tools) {
 
 enum script_answer script_try(GBytes *source, const check_result *result) {
     g_autofree char *tools = tools_folder();
-    g_autoptr(GHashTable) files = tools ? script_files(source, result, "a candidate", NULL) : NULL;
+    g_autoptr(GHashTable) files =
+        tools ? script_files(REPRO_STEM, source, result, "a candidate", NULL) : NULL;
     g_autofree char *folder = files ? g_dir_make_tmp("diverge-XXXXXX", NULL) : NULL;
     if (!folder)
         return SCRIPT_CANNOT_TELL;

@@ -28,6 +28,10 @@ void describe_case(struct description *description, GBytes *source, const check_
     }
 }
 
+bool is_violation(const struct description *description) {
+    return g_str_equal(description->signature, VIOLATION_SIGNATURE);
+}
+
 json_int_t entry_count(const struct entry *entry) {
     json_int_t total = 0;
     for (unsigned i = 0; i < entry->counts->len; i++)

@@ -50,7 +50,7 @@ typedef struct sample {
     GPtrArray *not_on;   // Other builds, on which it did not fail in the same way.
 } sample;
 
-// How a program ran. Both are empty but for wrong code.
+// How a program ran. Both are empty but for wrong code that shows in what it does.
 struct run_summary {
     char *output, *ending; // "exit status 0"
 };
@@ -70,6 +70,7 @@ typedef struct bucket {
     bool minimal;
     GPtrArray *key, *steering; // See struct feature_sets.
     struct run_summary expected, actual;
+    char *example;    // A violation's counterexample_text; else empty.
     GArray *versions; // A version_table.
     enum script_answer stock;
 
@@ -118,6 +119,9 @@ void description_copy(struct description *description, const struct description 
 void bucket_take_reproducer(bucket *filed, const bucket *from);
 
 void describe_case(struct description *description, GBytes *source, const check_result *result);
+
+// Whether the failure is a violation of refinement.
+bool is_violation(const struct description *description);
 
 json_int_t entry_count(const struct entry *entry);
 void entry_count_one(struct entry *entry, const char *origin);

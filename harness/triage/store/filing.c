@@ -32,7 +32,11 @@ bucket *bucket_for(const finding *found) {
     struct feature_sets sets = feature_sets_of(found->source, found->result);
     names_add_strv(made->steering, sets.steering);
     feature_sets_clear(&sets);
-    if (found->result->verdict == VERDICT_WRONG_CODE) {
+    if (found->result->example) {
+        g_autofree char *example = counterexample_text(found->result->example, "");
+        set_text(&made->example, example);
+    }
+    if (shows_behaviours(found->result)) {
         summarize_run(&made->expected, &found->result->expected);
         summarize_run(&made->actual, &found->result->actual);
     }

@@ -87,6 +87,8 @@ double guess_novelty(const GPtrArray *buckets, const sample *waiting) {
 // A key of common operations and options alone is met by many programs, whatever is wrong with
 // them.
 static bool is_vague(const struct description *reduced) {
+    if (is_violation(reduced))
+        return true;
     for (unsigned i = 0; i < reduced->telling->len; i++) {
         if (!is_setting(reduced->telling->pdata[i]))
             return false;

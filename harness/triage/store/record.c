@@ -4,6 +4,7 @@
 #include "harness/triage/identity.h"
 #include "harness/triage/store/guess.h"
 #include "harness/triage/store/store.h"
+#include "harness/triage/violation/operations.h"
 #include "ir/case/directives.h"
 #include "ir/case/features.h"
 
@@ -14,6 +15,7 @@ enum {
     ROOMY_PENDING = 192, // Past this many entries, cheap keys get coarser.
     FULL_PENDING = 1024, // Past this many, they are no more than a share of the signature.
     COARSE_KEYS = 16,
+    TELLING_SIZE = 40, // Instructions.
     GUESSED_PER_BUCKET = 8,
     COUNT_BEFORE_STEERING = 4,
 };
@@ -23,6 +25,13 @@ static char *cheap_key(const sample *made, GBytes *source, const check_result *r
     if (signature_is_conclusive(result))
         return g_strdup("");
     const GPtrArray *telling = made->entry.smallest.telling;
+    // A large program has nearly every operation.
+    if (result->example && result->instructions > TELLING_SIZE) {
+        g_autofree char *origin =
+            printed_operation(result->example->origin ? result->example->origin : "");
+        return g_strdup_printf("%s %s %s", violation_name(result->example->violation),
+                               origin ? origin : "", result->config.passes);
+    }
     g_autofree char *features = names_join(telling, ",");
     // With no telling feature, the mutation that made the case fail is the best hint.
     g_autofree char *mutations =
@@ -47,11 +56,14 @@ static void rename_sample(sample *made, const char *group, const char *key, unsi
 
 // One more run of the passes says which side of the compiler made wrong code.
 static void note_side(sample *made, GBytes *source, const check_result *result) {
+    if (result->example)
+        set_text(&made->side, blamed_stage_name(BLAME_MIDDLE_END));
     if (result->verdict != VERDICT_WRONG_CODE || result->stage != STAGE_RUN)
         return;
     struct check_options options = check_defaults();
     options.config = &result->config;
     options.last_stage = STAGE_OPTIMIZE;
+    options.refines = false;
     g_autoptr(check_result) passes = check_source("finding", source, &options);
     enum failure_side side = side_of(passes);
     if (side != SIDE_UNKNOWN)

@@ -98,6 +98,7 @@ static bool can_try_here(const sample *waiting) {
         return false;
     struct config config = config_default();
     if (waiting->entry.smallest.verdict != VERDICT_WRONG_CODE ||
+        is_violation(&waiting->entry.smallest) ||
         !config_parse(&config, waiting->entry.smallest.config, NULL))
         return true;
     g_autofree char *missing = missing_host_feature(config.cpu, config.features);

@@ -27,6 +27,10 @@ enum deviation {
     DEVIATION_UNREAD_MEMORY = 1 << 3,
     // To take an address that `captures` hides may be undefined.
     DEVIATION_HIDDEN_ADDRESS = 1 << 4,
+    // It joins values that are stored side by side into one integer, so that poison spreads.
+    DEVIATION_STORED_POISON = 1 << 5,
+    // It takes for undefined something that LangRef does not settle.
+    DEVIATION_UNCLEAR = 1 << 6,
 };
 
 struct run_options {

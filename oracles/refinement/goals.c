@@ -107,6 +107,7 @@ enum progress goals_update(struct goals *goals, const struct side *side, unsigne
     if (!function->is_decoded)
         return PROGRESS_NONE;
     if (!goals->ops) {
+        survey_ranges(&side->pair->survey, &side->site);
         goals->op_count = function->op_count;
         goals->ops = g_new0(struct goal, function->op_count);
         goals->block_counts = g_new0(uint64_t, function->block_count);

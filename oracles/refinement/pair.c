@@ -203,6 +203,10 @@ void side_run(struct side *side, uint64_t steps) {
     default:
         break;
     }
+    if (!is_target(side)) {
+        side->pair->takes_hidden_address |= side->run.deviations & DEVIATION_HIDDEN_ADDRESS;
+        side->run.deviations |= side->pair->takes_hidden_address ? DEVIATION_HIDDEN_ADDRESS : 0;
+    }
     side->run.steps = steps - MAX(vm->steps_left, 0);
     if (side->run.verdict != VERDICT_AGREE)
         return;

@@ -86,6 +86,9 @@ struct pair {
     struct drawing drawing;
     struct input input;
     bool may_collect;
+    // On some input the source took an address that it promised not to. That it does no harm with
+    // null or poison is then no sign that it is defined there.
+    bool takes_hidden_address;
     bool keeps_fields; // The input is run again: fields that it did not have stay out.
 
     GArray *events;        // struct event

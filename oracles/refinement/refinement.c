@@ -32,6 +32,10 @@ const char *doubt_about_violation(const execution *source, const execution *targ
                "allows";
     if (source->deviations & DEVIATION_LOOSE_FLOATS)
         return "the target has poison where fast-math flags let it compute other values";
+    if (source->deviations & DEVIATION_STORED_POISON)
+        return "the source has poison in memory, which LLVM knowingly spreads to its neighbours";
+    if (source->deviations & DEVIATION_UNCLEAR)
+        return "LangRef leaves open whether the source is defined on some input";
     if (source->deviations & DEVIATION_UNREAD_MEMORY && target->has_read_unread)
         return "the target reads against a promise, which LLVM allows a speculated load";
     return NULL;

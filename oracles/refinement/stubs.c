@@ -62,7 +62,8 @@ uint64_t stub_permits(const struct side *side, const struct stub *stub, uint64_t
     const struct machine *vm = side->vm;
     const bool may_throw = !(stub->promises & CALL_NOUNWIND) && !stub->is_speculatable;
     const bool may_end = !(stub->promises & CALL_WILLRETURN) && !stub->is_speculatable &&
-                         (is_observable(stub) || !side->pair->survey.must_progress);
+                         (is_observable(stub) ||
+                          !(side->pair->survey.must_progress || stub->may_be_math));
     if (stub->promises & CALL_NORETURN)
         behaviour |= may_end ? STUB_ENDS : STUB_THROWS;
     if (!may_throw)
@@ -307,5 +308,7 @@ static void call_unobservable(struct side *side, const struct stub_call *call) {
 }
 
 void call_stub(struct machine *vm, const struct stub_call *call) {
+    if (((const struct stub *)call->stub)->promises & CALL_ALLOCATOR)
+        vm_unsupported(vm, "the interpreter does not model an allocator that is only declared");
     (is_observable(call->stub) ? call_observable : call_unobservable)(side_of(vm), call);
 }

@@ -1,11 +1,13 @@
 #include "oracles/refinement/survey.h"
 
-#include "ir/calls.h"
+#include "ir/call_site.h"
 #include "ir/constants.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"
-#include "ir/statepoints.h"
+#include "oracles/interpreter/machine/frames.h"
+#include "oracles/interpreter/ops/ops.h"
 #include "oracles/limitations/library_names.h"
+#include "support/words.h"
 
 enum { LANES_READ = 16, ELEMENTS_READ = 256 };
 
@@ -59,7 +61,14 @@ static void add_promises(struct walk *walk, struct stub *stub, LLVMValueRef hold
     if (!stub->result.promises)
         stub->result = promises.result;
     stub->is_speculatable |= has(holder, "speculatable");
+    stub->may_be_math |= LLVMIsACallInst(holder) && LLVMCanValueUseFastMathFlags(holder) &&
+                         LLVMGetFastMathFlags(holder);
     walk->survey->must_progress |= has(holder, "mustprogress");
+}
+
+// Of functions that passes know although they are not the C library's.
+static bool is_reserved(const char *name) {
+    return word_is_among(name, "llvm.* __* objc_* omp_* gc.safepoint_poll");
 }
 
 struct stub *survey_stub(struct survey *survey, struct machine *vm, const char *name) {
@@ -70,7 +79,7 @@ struct stub *survey_stub(struct survey *survey, struct machine *vm, const char *
     }
     LLVMValueRef declaration = name ? LLVMGetNamedFunction(vm->module, name) : NULL;
     if (name &&
-        (!declaration || !LLVMIsDeclaration(declaration) || g_str_has_prefix(name, "llvm.") ||
+        (!declaration || !LLVMIsDeclaration(declaration) || is_reserved(name) ||
          interpreter_models(name) || is_library_name(declaration)))
         return NULL;
     struct stub *stub = g_new0(struct stub, 1);
@@ -84,17 +93,14 @@ struct stub *survey_stub(struct survey *survey, struct machine *vm, const char *
 }
 
 static void visit_call(struct walk *walk, LLVMValueRef call) {
-    const bool is_statepoint = ir_is_statepoint(call);
-    LLVMValueRef target =
-        is_statepoint ? LLVMGetOperand(call, STATEPOINT_CALLEE) : LLVMGetCalledValue(call);
+    LLVMValueRef target = site_target(call);
     if (LLVMIsAInlineAsm(target) || (LLVMIsAFunction(target) && LLVMGetIntrinsicID(target)))
         return;
     struct stub *stub =
         survey_stub(walk->survey, walk->vm, LLVMIsAFunction(target) ? ir_name(target) : NULL);
     if (!stub)
         return;
-    add_promises(walk, stub, call, is_statepoint ? STATEPOINT_FIRST_ARGUMENT : 0,
-                 is_statepoint ? statepoint_argument_count(call) : LLVMGetNumArgOperands(call));
+    add_promises(walk, stub, call, site_argument_operand(call, 0), site_argument_count(call));
     // What a function may not do, nothing that it calls may.
     struct call_promises caller = {0};
     vm_read_attributes(walk->vm, ir_function_of(call), 0, 0, &caller);
@@ -121,6 +127,32 @@ static void add_number(struct constants *constants, LLVMValueRef number) {
         ir_constant_bits(number, words);
         add_integer(constants,
                     (int128)(((uint128)words[1] << 64 | words[0]) << (128 - bits)) >> (128 - bits));
+    }
+}
+
+static void add_bounds(struct constants *constants, const struct value_promises *promises,
+                       const struct type *type) {
+    for (unsigned i = 0; i < 2 * promises->range_count && type->words == 1; i++)
+        add_integer(constants, sign_extend(promises->ranges[i].bits, type->bits));
+}
+
+static void add_bounds_of_call(struct constants *constants, const struct call_site *site,
+                               const struct call_promises *promises, unsigned count) {
+    add_bounds(constants, &promises->result, site->result.type);
+    for (unsigned i = 0; i < MIN(count, site->arguments.count); i++)
+        add_bounds(constants, &promises->parameters[i], site->arguments.at[i].type);
+}
+
+void survey_ranges(struct survey *survey, const struct call_site *entry) {
+    const struct function *function = entry->direct;
+    add_bounds_of_call(&survey->constants, entry, &function->promises, function->parameter_count);
+    const struct op *const ops = function->blocks->first;
+    for (const struct op *op = ops; op < ops + function->op_count; op++) {
+        const struct call_site *site = op->detail;
+        if (op->run == op_enforce)
+            add_bounds(&survey->constants, op->detail, op->type);
+        else if (op->run == op_call)
+            add_bounds_of_call(&survey->constants, site, &site->promises, site->arguments.count);
     }
 }
 

@@ -21,6 +21,7 @@ struct stub {
     unsigned of_pointers[TRACKED_PARAMETERS];
     struct value_promises result;
     bool is_speculatable, returns_argument, returns_fresh;
+    bool may_be_math; // LLVM knows some math functions by name even where the target lacks them.
     unsigned behaviour_cell; // For one that cannot be observed; 0 until it is needed.
 };
 
@@ -39,13 +40,17 @@ void survey_clear(struct survey *survey);
 void survey_function(struct survey *survey, struct machine *vm, LLVMValueRef function,
                      bool is_source);
 
+// Adds the bounds of `range` attributes and metadata to the constants. The function that `entry`
+// calls has been decoded.
+void survey_ranges(struct survey *survey, const struct call_site *entry);
+
 // `name` is NULL for the indirect one. NULL where the source's module, which `vm` runs, does not
 // declare the name, or LLVM takes it for a library function.
 struct stub *survey_stub(struct survey *survey, struct machine *vm, const char *name);
 
 // LLVM may merge, drop or repeat the calls of any other.
 static inline bool is_observable(const struct stub *stub) {
-    return !stub->denied_hidden;
+    return !stub->denied_hidden && !stub->is_speculatable;
 }
 
 // Whether other modules can see or supply the contents of a global.

@@ -58,7 +58,7 @@ void vm_check_match(struct machine *vm, const struct call_site *site, struct fun
     if (site && site->signature != callee->signature) {
         if ((callee->promises.promises | vm->frame->function->promises.promises) & CALL_THUNK)
             vm_unsupported(vm, "the interpreter does not model a \"thunk\" of another type");
-        vm_surely_undefined(vm, "the call's type is not that of @%s", ir_name(llvm));
+        vm_undefined(vm, "the call's type is not that of @%s", ir_name(llvm));
     }
     if (site && site->promises.promises & CALL_ALLOCATOR &&
         !vm_is_such_allocator(callee->external, &site->promises))
@@ -127,6 +127,9 @@ static void copy_by_value(struct machine *vm, const struct value_promises *promi
                           cell *pointer) {
     const uint64_t size = promises->pointee->stride;
     struct object *copy = vm_new_stack_object(vm, size, copy_alignment(promises));
+    // Without `align`, LangRef lets the target assume what it likes of the original.
+    if ((pointer->bits | pointer->unfixed) & (copy_alignment(promises) - 1))
+        vm->result->deviations |= DEVIATION_UNCLEAR;
     if (size)
         vm_copy_bytes(vm, (struct place){copy, 0, false},
                       vm_access(vm, pointer, size, 1, ACCESS_READ), size);

@@ -163,8 +163,10 @@ static void start_dry_run(struct machine *vm) {
 }
 
 // Phase 2, from the top frame's caller to the next pad that runs.
-static void unwind(struct machine *vm, struct exception *exception) {
+static void unwind(struct machine *vm, struct exception *exception, bool is_resumed) {
     for (;;) {
+        // Inlining turns a `resume` into a branch to the caller's pad, whatever that catches.
+        is_resumed &= may_be_inlined(vm->frame);
         if (vm->frame->promises & CALL_NOUNWIND)
             vm_surely_undefined(vm, "an exception leaves a `nounwind` call");
         vm_unwind_frame(vm);
@@ -178,13 +180,13 @@ static void unwind(struct machine *vm, struct exception *exception) {
                               selector_for(vm, frame->function, exception->selector_index));
             return;
         }
-        if (pad && (pad->is_cleanup || may_be_inlined(frame))) {
+        const bool may_merge = is_resumed || may_be_inlined(frame) || vm->outside;
+        if (pad && (pad->is_cleanup || may_merge)) {
             if (!pad->is_cleanup)
                 start_dry_run(vm);
             enter_landing_pad(vm, exception,
-                              may_be_inlined(frame)
-                                  ? selector_for(vm, frame->function, CLEANUP_INDEX)
-                                  : fixed_cell(0));
+                              may_merge ? selector_for(vm, frame->function, CLEANUP_INDEX)
+                                        : fixed_cell(0));
             return;
         }
     }
@@ -195,7 +197,7 @@ static void raise_exception(struct machine *vm, struct exception *exception) {
     vm_charge(vm, 100); // A throw is slow on the real unwinder.
     exception->was_thrown = exception->is_in_flight = true;
     search(vm, exception);
-    unwind(vm, exception);
+    unwind(vm, exception, false);
 }
 
 static struct exception *exception_at(struct machine *vm, const cell *pointer,
@@ -219,7 +221,7 @@ void op_resume(struct machine *vm, const struct op *op) {
     if (vm->dry_run_depth)
         vm->frame->restrictions = vm->before_dry_run;
     vm->dry_run_depth = 0;
-    unwind(vm, exception);
+    unwind(vm, exception, true);
 }
 
 static struct exception *new_exception(struct machine *vm, uint64_t size) {

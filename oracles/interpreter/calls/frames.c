@@ -86,6 +86,8 @@ static void start_function(struct machine *vm, const struct call_site *site,
     if (site)
         vm_restrict(vm, &site->promises);
     vm_restrict(vm, &callee->promises);
+    if (callee->external && taint_of(arguments, callee->parameter_cells).kind == CELL_POISON)
+        vm->result->deviations |= DEVIATION_UNCLEAR; // The library may branch on it.
     // The collector looks at these before they are written.
     for (unsigned i = 0; i < callee->reference_count; i++)
         *vm_slot(vm, callee->references[i].slot) = fixed_cell(0);

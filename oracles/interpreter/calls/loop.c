@@ -136,7 +136,7 @@ ALWAYS_INLINE bool load(const struct view *v, unsigned size) {
 ALWAYS_INLINE bool store(const struct view *v, unsigned size) {
     const cell *value = in(v, 0), *pointer = in(v, 1);
     struct object *object = reach(v, pointer, size, ACCESS_WRITE);
-    if (!object)
+    if (!object || value->kind == CELL_POISON)
         return false;
     const uint64_t states = FIXED_STATES, offset = pointer->bits;
     if (value->kind) {

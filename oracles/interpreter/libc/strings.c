@@ -16,6 +16,7 @@ uint8_t vm_read_byte(struct machine *vm, const cell *pointer, uint64_t offset) {
         return from.object->data[from.offset];
     cell byte;
     vm_read(vm, from, vm_integer_type(vm, 8), &byte);
+    vm_guess_if(vm, true); // The result may be only poison.
     return vm_fixed(vm, &byte, "a byte that the library reads");
 }
 

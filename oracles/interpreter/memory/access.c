@@ -121,9 +121,13 @@ struct place vm_access(struct machine *vm, const cell *pointer, uint64_t size, u
                             " of an object of %" G_GUINT64_FORMAT,
                             verb(access), size, (int64_t)place.offset, object->size);
     }
-    if ((pointer->bits | pointer->unfixed) & (MAX(alignment, 1) - 1))
+    if ((pointer->bits | pointer->unfixed) & (MAX(alignment, 1) - 1)) {
+        // LangRef lets the target choose the alignment of a global that states none.
+        vm_guess_if(vm, object->kind == OBJECT_GLOBAL && !LLVMGetAlignment(object->llvm) &&
+                            !(pointer->bits & (alignment - 1)));
         vm_surely_undefined(
             vm, "the address is not sure to be aligned to %" G_GUINT64_FORMAT " bytes", alignment);
+    }
     if (object->obstacles)
         place.reads_poison = check_obstacles(vm, place, size, access);
     // To LLVM, va_arg accesses the list alone.

@@ -141,9 +141,12 @@ static bool record(struct machine *vm, struct argument_provenance *argument, boo
     uint8_t *log = log_of(vm, argument, offset, size);
     bool reads_poison = false;
     for (uint64_t i = 0; i < size; i++) {
-        if (log[i] & conflicts && argument->promises & ARG_NOALIAS)
-            vm_undefined(vm, "memory is modified, and reached both through a noalias argument and "
-                             "through another pointer");
+        if (log[i] & conflicts && argument->promises & ARG_NOALIAS) {
+            // LLVM speculates loads without regard to `noalias`.
+            vm_guess_if(vm, !writes || !(log[i] & conflicts & (WROTE_OWN | WROTE_OTHER)));
+            vm_surely_undefined(vm, "memory is modified, and reached both through a noalias "
+                                    "argument and through another pointer");
+        }
         if (needs_first_write && !(log[i] & WROTE_OWN)) {
             const bool is_listed = must_initialize(argument, offset + i);
             if (is_listed && writes && access & ACCESS_VOLATILE)

@@ -42,6 +42,11 @@ static void promise_invariance(struct machine *vm, struct object *object) {
     object->invariant_to = object->size;
 }
 
+static void note_poison_in_memory(struct machine *vm, const struct type *type, const cell *value) {
+    if (taint_of(value, type->cells).kind == CELL_POISON)
+        vm->result->deviations |= DEVIATION_STORED_POISON;
+}
+
 void op_load(struct machine *vm, const struct op *op) {
     if (!op->type->size)
         return;
@@ -50,13 +55,19 @@ void op_load(struct machine *vm, const struct op *op) {
     if (op->flags & FLAG_INVARIANT)
         promise_invariance(vm, from.object);
     vm_read(vm, from, op->type, vm_out(vm, op));
+    if (op->type->cells > op->type->words)
+        note_poison_in_memory(vm, op->type, vm_out(vm, op));
 }
 
 void op_store(struct machine *vm, const struct op *op) {
     if (!op->from->size)
         return;
-    vm_write(vm, access_for(vm, op, vm_in(vm, op, 1), op->from->size, op->number, ACCESS_WRITE),
-             op->from, vm_in(vm, op, 0));
+    const struct place to =
+        access_for(vm, op, vm_in(vm, op, 1), op->from->size, op->number, ACCESS_WRITE);
+    if (op->from->cells > op->from->words ||
+        (!to.object->input && to.object->size > op->from->size))
+        note_poison_in_memory(vm, op->from, vm_in(vm, op, 0));
+    vm_write(vm, to, op->from, vm_in(vm, op, 0));
 }
 
 // The library's functions of these names return their first argument.
@@ -130,6 +141,7 @@ void op_invariant_start(struct machine *vm, const struct op *op) {
     object->obstacles |= OBSTACLE_INVARIANT;
     object->invariant_from = size == UINT64_MAX ? 0 : start.offset;
     object->invariant_to = start.offset + MIN(size, object->size - start.offset);
+    vm->result->deviations |= DEVIATION_UNCLEAR; // Whether its result is a value at all.
     vm_fill_unfixed(op->type, vm_out(vm, op), vm_unfixed_here(vm, (struct taint){0}));
 }
 
@@ -234,6 +246,9 @@ static void access_lanes(struct machine *vm, const struct op *op, bool stores) {
     const struct type *type = op->from->scalar;
     const cell *pointers = vm_in(vm, op, 0);
     uint64_t active = 0;
+    // LangRef does not say whether the alignment holds where no lane is accessed.
+    if (op->code != LANES_SCATTERED && (pointers->bits | pointers->unfixed) & (op->number - 1))
+        vm->result->deviations |= DEVIATION_UNCLEAR;
     for (unsigned i = 0; i < op->from->lanes; i++) {
         if (!vm_fixed(vm, vm_in(vm, op, 1) + i, "the mask of an access"))
             continue;

@@ -1,0 +1,209 @@
+; Pairs that must not be accused: LangRef is unclear, or LLVM knowingly departs from it.
+
+@cell = global i32 0
+@kind = external constant ptr
+
+declare void @effect()
+declare void @take(i32)
+declare void @lend(ptr)
+declare i32 @give()
+declare i32 @pure(i32) memory(none) nounwind willreturn
+declare i32 @__gxx_personality_v0(...)
+declare i32 @memcmp(ptr, ptr, i64)
+declare float @sqrtf(float)
+declare void @__llvm_profile_note(i32)
+
+define internal void @copies(ptr byval(i64) %p) {
+  ret void
+}
+
+define internal i32 @first({i32} %s) {
+  %r = extractvalue {i32} %s, 0
+  ret i32 %r
+}
+
+@loose = internal global [8 x i8] zeroinitializer
+@firm = internal global i64 0
+%wrapped = type {i32}
+
+define i8 @src_undef_as_poison(i1 noundef %c, i8 %a) {
+  %r = select i1 %c, i8 %a, i8 undef
+  ret i8 %r
+}
+
+define i8 @tgt_undef_as_poison(i1 noundef %c, i8 %a) {
+  ret i8 %a
+}
+
+define i8 @src_widened_load(ptr align 2 %p) {
+  %v = load i8, ptr %p, align 2
+  ret i8 %v
+}
+
+define i8 @tgt_widened_load(ptr align 2 %p) {
+  %w = load i16, ptr %p, align 2
+  %v = trunc i16 %w to i8
+  ret i8 %v
+}
+
+define ptr @src_equal_pointers(ptr %p, ptr %q) {
+  %c = icmp eq ptr %p, %q
+  %r = select i1 %c, ptr %p, ptr %q
+  ret ptr %r
+}
+
+define ptr @tgt_equal_pointers(ptr %p, ptr %q) {
+  ret ptr %q
+}
+
+define i16 @src_forwarded_lane(ptr %p, <2 x i16> %v) {
+  store <2 x i16> %v, ptr %p
+  %r = load i16, ptr %p
+  ret i16 %r
+}
+
+define i16 @tgt_forwarded_lane(ptr %p, <2 x i16> %v) {
+  store <2 x i16> %v, ptr %p
+  %w = bitcast <2 x i16> %v to i32
+  %r = trunc i32 %w to i16
+  ret i16 %r
+}
+
+define i8 @src_joined_slot(i8 %a, i8 %b) {
+  %s = alloca i16
+  %h = getelementptr i8, ptr %s, i64 1
+  store i8 %a, ptr %s
+  store i8 %b, ptr %h
+  %r = load i8, ptr %s
+  ret i8 %r
+}
+
+define i8 @tgt_joined_slot(i8 %a, i8 %b) {
+  %l = zext i8 %a to i16
+  %z = zext i8 %b to i16
+  %h = shl i16 %z, 8
+  %w = or i16 %l, %h
+  %r = trunc i16 %w to i8
+  ret i8 %r
+}
+
+define i1 @src_library_reads_poison(ptr %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %r = icmp eq i8 %a, %b
+  ret i1 %r
+}
+
+define i1 @tgt_library_reads_poison(ptr %p, ptr %q) {
+  %d = call i32 @memcmp(ptr %p, ptr %q, i64 1)
+  %r = icmp eq i32 %d, 0
+  ret i1 %r
+}
+
+define float @src_library_takes_poison(float %a) {
+  %r = call float @sqrtf(float %a)
+  ret float %r
+}
+
+define float @tgt_library_takes_poison(float %a) {
+  %r = call float @sqrtf(float noundef %a)
+  ret float %r
+}
+
+define void @src_byval_without_alignment(ptr %p) {
+  call void @copies(ptr byval(i64) %p)
+  ret void
+}
+
+define void @tgt_byval_without_alignment(ptr %p) {
+  %v = load i64, ptr %p, align 4
+  ret void
+}
+
+define void @src_global_without_alignment() {
+  store i64 1, ptr @firm, align 4
+  ret void
+}
+
+define void @tgt_global_without_alignment() {
+  store i64 1, ptr @loose, align 4
+  ret void
+}
+
+define i32 @src_call_of_a_like_type(i32 %a) {
+  ret i32 %a
+}
+
+define i32 @tgt_call_of_a_like_type(i32 %a) {
+  %s = insertvalue %wrapped poison, i32 %a, 0
+  %r = call i32 @first(%wrapped %s)
+  ret i32 %r
+}
+
+define void @src_reserved_name() {
+  call void @__llvm_profile_note(i32 0)
+  ret void
+}
+
+define void @tgt_reserved_name() {
+  ret void
+}
+
+define void @src_indirect_allocator(ptr noundef %f) {
+  %p = call ptr %f(i64 8) allockind("alloc") allocsize(0)
+  ret void
+}
+
+define void @tgt_indirect_allocator(ptr noundef %f) {
+  ret void
+}
+
+define void @src_pad_that_ignores_its_selector() personality ptr @__gxx_personality_v0 {
+  invoke void @effect() to label %ok unwind label %pad
+ok:
+  ret void
+pad:
+  %e = landingpad {ptr, i32} catch ptr @kind
+  call void @take(i32 1)
+  ret void
+}
+
+define void @tgt_pad_that_ignores_its_selector() personality ptr @__gxx_personality_v0 {
+  invoke void @effect() to label %ok unwind label %pad
+ok:
+  ret void
+pad:
+  %e = landingpad {ptr, i32} cleanup catch ptr @kind
+  call void @take(i32 1)
+  ret void
+}
+
+define float @src_reassociation(float %a, float %b, float %c) {
+  %s = fadd fast float %a, %b
+  %r = fadd fast float %s, %c
+  ret float %r
+}
+
+define float @tgt_reassociation(float %a, float %b, float %c) {
+  %s = fadd fast float %b, %c
+  %r = fadd fast float %a, %s
+  ret float %r
+}
+
+define i8 @src_constant_against_a_promise(ptr %p) memory(argmem: none) {
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+
+define i8 @tgt_constant_against_a_promise(ptr %p) memory(argmem: none) {
+  unreachable
+}
+
+define i16 @src_hidden_address(ptr nocapture %p) {
+  %v = ptrtoint ptr %p to i16
+  ret i16 %v
+}
+
+define i16 @tgt_hidden_address(ptr nocapture %p) {
+  unreachable
+}

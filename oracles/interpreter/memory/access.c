@@ -91,8 +91,12 @@ static bool check_promises(struct machine *vm, const struct provenance *provenan
             "from ptrtoaddr",
             verb(access));
     if (!(denied & access & ~ACCESS_READ)) {
-        if (provenance->object->obstacles & OBSTACLE_CONSTANT)
+        if (provenance->object->obstacles & OBSTACLE_CONSTANT) {
+            // LangRef does not say whether a constant that a caller supplies counts as memory.
+            if (provenance->object->kind == OBJECT_INPUT)
+                vm->result->deviations |= DEVIATION_UNCLEAR;
             return false;
+        }
         // LangRef, memory(write): reading the location results in poison.
         if (!(denied & ACCESS_WRITE))
             return true;

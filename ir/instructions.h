@@ -61,7 +61,7 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC(LLVMBuilderRef, LLVMDisposeBuilder, NULL)
 #define FCMP_PREDICATES(X)                                                                         \
     X("oeq", LLVMRealOEQ)                                                                          \
     X("ogt", LLVMRealOGT)                                                                          \
-    X("oge", LLVMRealOGE) X("olt", LLVMRealOLT) X("ole", LLVMRealOLE) X("one", LLVMRealONE)        \
-        X("ord", LLVMRealORD) X("uno", LLVMRealUNO) X("ueq", LLVMRealUEQ) X("ugt", LLVMRealUGT)    \
-            X("uge", LLVMRealUGE) X("ult", LLVMRealULT) X("ule", LLVMRealULE)                      \
-                X("une", LLVMRealUNE)
+    X("oge", LLVMRealOGE)                                                                          \
+    X("olt", LLVMRealOLT) X("ole", LLVMRealOLE) X("one", LLVMRealONE) X("ord", LLVMRealORD)        \
+        X("uno", LLVMRealUNO) X("ueq", LLVMRealUEQ) X("ugt", LLVMRealUGT) X("uge", LLVMRealUGE)    \
+            X("ult", LLVMRealULT) X("ule", LLVMRealULE) X("une", LLVMRealUNE)

@@ -61,9 +61,9 @@ static void give_result(struct side *side, const struct stub_call *call, unsigne
 uint64_t stub_permits(const struct side *side, const struct stub *stub, uint64_t behaviour) {
     const struct machine *vm = side->vm;
     const bool may_throw = !(stub->promises & CALL_NOUNWIND) && !stub->is_speculatable;
-    const bool may_end = !(stub->promises & CALL_WILLRETURN) && !stub->is_speculatable &&
-                         (is_observable(stub) ||
-                          !(side->pair->survey.must_progress || stub->may_be_math));
+    const bool may_end =
+        !(stub->promises & CALL_WILLRETURN) && !stub->is_speculatable &&
+        (is_observable(stub) || !(side->pair->survey.must_progress || stub->may_be_math));
     if (stub->promises & CALL_NORETURN)
         behaviour |= may_end ? STUB_ENDS : STUB_THROWS;
     if (!may_throw)

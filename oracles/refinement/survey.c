@@ -78,9 +78,8 @@ struct stub *survey_stub(struct survey *survey, struct machine *vm, const char *
             return known;
     }
     LLVMValueRef declaration = name ? LLVMGetNamedFunction(vm->module, name) : NULL;
-    if (name &&
-        (!declaration || !LLVMIsDeclaration(declaration) || is_reserved(name) ||
-         interpreter_models(name) || is_library_name(declaration)))
+    if (name && (!declaration || !LLVMIsDeclaration(declaration) || is_reserved(name) ||
+                 interpreter_models(name) || is_library_name(declaration)))
         return NULL;
     struct stub *stub = g_new0(struct stub, 1);
     stub->name = name ? ir_name(declaration) : NULL;

@@ -25,7 +25,8 @@ static bool survives(const char *piece, const char *replacement) {
     g_autoptr(GString) text = g_string_new(original);
     assert_true(g_string_replace(text, piece, replacement, 0) > 0);
     g_autoptr(ir_case) before = parse_valid(original);
-    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(text->str, text->len, "");
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(text->str, text->len, "");
     LLVMModuleRef after = NULL;
     assert_false(LLVMParseIRInContext(LLVMGetModuleContext(before->module), buffer, &after, NULL));
     const bool is_same = function_fingerprint(LLVMGetNamedFunction(before->module, "f")) ==

@@ -12,7 +12,7 @@ for version in 19 22; do
     "$DIVERGE" check --llvm $version "$bugs"/*.ll >"$scratch/verdicts" || true
     for file in "$bugs"/*.ll; do
         verdict=agree
-        ! grep -qE "^; bad-llvm:.*\b$version\b" "$file" || verdict=wrong-code
+        ! grep -qE "^; bad-llvm:.*\b$version\b" "$file" || verdict='wrong-code'
         grep -qx "$file: $verdict" "$scratch/verdicts" ||
             fail "LLVM $version: $(grep -A 3 "^$file:" "$scratch/verdicts")"
     done

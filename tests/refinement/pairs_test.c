@@ -93,11 +93,11 @@ TEST(the_search_climbs_to_a_hidden_value) {
     struct rng rng = {test_seed()};
     for (int i = 0; i < 20; i++) {
         const int32_t addend = (int32_t)rng_next(&rng), sum = (int32_t)rng_next(&rng);
-        g_autofree char *text = g_strdup_printf(
-            "define i1 @src(i32 noundef %%a) { ret i1 false }\n"
-            "define i1 @tgt(i32 noundef %%a) {\n"
-            "  %%s = add i32 %%a, %d\n  %%c = icmp eq i32 %%s, %d\n  ret i1 %%c\n}",
-            addend, sum);
+        g_autofree char *text =
+            g_strdup_printf("define i1 @src(i32 noundef %%a) { ret i1 false }\n"
+                            "define i1 @tgt(i32 noundef %%a) {\n"
+                            "  %%s = add i32 %%a, %d\n  %%c = icmp eq i32 %%s, %d\n  ret i1 %%c\n}",
+                            addend, sum);
         g_autoptr(refinement) result = refine_text(text, INPUTS);
         assert_non_null(result->example);
         g_autofree char *wanted =

@@ -5,7 +5,7 @@
 #include "ir/cfg.h"
 #include "ir/instructions.h"
 
-static LLVMValueRef function_like(LLVMValueRef function, const char *name, LLVMTypeRef type) {
+LLVMValueRef function_like(LLVMValueRef function, const char *name, LLVMTypeRef type) {
     LLVMValueRef made = LLVMAddFunction(LLVMGetGlobalParent(function), name, type);
     LLVMSetFunctionCallConv(made, LLVMGetFunctionCallConv(function));
     LLVMSetUnnamedAddress(made, LLVMGetUnnamedAddress(function));
@@ -103,6 +103,8 @@ static void copy_block(LLVMBasicBlockRef block, LLVMValueRef into, GHashTable *c
         // A phi's blocks are not operands, so a cloned one could not be pointed at the copies.
         if (LLVMIsAPHINode(instruction)) {
             made = LLVMBuildPhi(builder, LLVMTypeOf(instruction), ir_name(instruction));
+            if (LLVMCanValueUseFastMathFlags(made))
+                LLVMSetFastMathFlags(made, LLVMGetFastMathFlags(instruction));
         } else {
             made = LLVMInstructionClone(instruction);
             LLVMInsertIntoBuilderWithName(builder, made, ir_name(instruction));

@@ -5,6 +5,10 @@
 
 enum { NEW_PARAMETER = -1 };
 
+// A declaration of `type` with the convention, gc, personality and attributes of `function`, but
+// for those of its parameters.
+LLVMValueRef function_like(LLVMValueRef function, const char *name, LLVMTypeRef type);
+
 // Makes a function of `type` that takes over the name, body, linkage, convention, gc, personality,
 // attributes and uses of `function`, which is deleted. origins[i] is the old position of parameter
 // i, which must keep its type, or NEW_PARAMETER. Uses of a dropped parameter become zero. Calls and

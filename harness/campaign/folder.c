@@ -220,13 +220,30 @@ static bool is_case(const char *name) {
     return g_str_has_suffix(name, ".ll");
 }
 
-GPtrArray *corpus_files(const char *folder) {
-    g_autofree char *corpus = g_build_filename(folder, "corpus", NULL);
-    GPtrArray *paths = list_folder(corpus);
+static GPtrArray *files_in(const char *folder, const char *part, bool (*wanted)(const char *name)) {
+    g_autofree char *inner = g_build_filename(folder, part, NULL);
+    GPtrArray *paths = list_folder(inner);
     for (unsigned i = paths->len; i-- > 0;)
-        if (!is_case(paths->pdata[i]))
+        if (!wanted(paths->pdata[i]))
             g_ptr_array_remove_index(paths, i);
     return paths;
+}
+
+GPtrArray *corpus_files(const char *folder) {
+    return files_in(folder, "corpus", is_case);
+}
+
+// Not .ll, so that commands that look for cases below a folder pass them over.
+char *lane_path(const char *folder, uint64_t hash) {
+    return g_strdup_printf("%s/lane/%016" PRIx64 ".ir", folder, hash);
+}
+
+static bool is_lane_parent(const char *name) {
+    return g_str_has_suffix(name, ".ir");
+}
+
+GPtrArray *lane_files(const char *folder) {
+    return files_in(folder, "lane", is_lane_parent);
 }
 
 size_t corpus_count(const char *folder) {

@@ -37,6 +37,10 @@ uint64_t case_hash(const void *text, size_t size);
 char *corpus_path(const char *folder, uint64_t hash);
 uint64_t corpus_path_hash(const char *path); // 0 for a file that has another kind of name.
 
+// The fast lane's parents are named likewise, and kept apart: they are not programs.
+char *lane_path(const char *folder, uint64_t hash);
+GPtrArray *lane_files(const char *folder);
+
 // The paths of the corpus's cases, sorted.
 GPtrArray *corpus_files(const char *folder);
 size_t corpus_count(const char *folder);

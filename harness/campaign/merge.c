@@ -15,17 +15,23 @@ static bool copy_if_missing(const char *from, const char *to, GError **error) {
             write_file(to, contents, size, error));
 }
 
-static bool merge_corpus(const char *folder, const char *source, GHashTable *damaged,
-                         GError **error) {
-    g_autoptr(GPtrArray) paths = corpus_files(source);
+static bool merge_files(const char *folder, const char *part, const GPtrArray *paths,
+                        GHashTable *damaged, GError **error) {
     for (unsigned i = 0; i < paths->len; i++) {
         g_autofree char *name = g_path_get_basename(paths->pdata[i]);
-        g_autofree char *copy = g_build_filename(folder, "corpus", name, NULL);
+        g_autofree char *copy = g_build_filename(folder, part, name, NULL);
         if (!g_hash_table_contains(damaged, paths->pdata[i]) &&
             !copy_if_missing(paths->pdata[i], copy, error))
             return false;
     }
     return true;
+}
+
+static bool merge_corpus(const char *folder, const char *source, GHashTable *damaged,
+                         GError **error) {
+    g_autoptr(GPtrArray) programs = corpus_files(source), functions = lane_files(source);
+    return merge_files(folder, "corpus", programs, damaged, error) &&
+           merge_files(folder, "lane", functions, damaged, error);
 }
 
 static bool merge_build(const char *folder, const char *source, const char *build,

@@ -24,6 +24,12 @@ char *format_count(uint64_t count) {
     return g_string_free(text, false);
 }
 
+char *format_lane(uint64_t mutants, uint64_t compared, double share) {
+    g_autofree char *all = format_count(mutants), *some = format_count(compared);
+    return g_strdup_printf("%s functions; %s changed and compared, in %.0f%% of the CPU time", all,
+                           some, 100 * share);
+}
+
 char *bucket_title(const bucket *listed) {
     char *title = g_strdup(listed->title);
     for (char *letter = title; *letter; letter++)
@@ -57,6 +63,13 @@ static void print_figures(const char *folder, const char *version, const json_t 
     printf("  cases     %s (%.0f a second); %s compared, %.1f%% inconclusive\n", execs,
            number_at(summary, "execs_per_second"), compared,
            percent(inconclusive_count(summary), number_at(summary, "execs")));
+    g_autofree char *functions =
+        format_lane(number_at(summary, "lane_mutants"), number_at(summary, "lane_compared"),
+                    percent(number_at(summary, "lane_microseconds") / G_USEC_PER_SEC,
+                            number_at(summary, "cpu_seconds")) /
+                        100);
+    if (number_at(summary, "lane_mutants") > 0)
+        printf("  lane      %s\n", functions);
     printf("  coverage  %s blocks of libLLVM; %s cases in the queue\n", blocks, queue);
     const double crashes = number_at(summary, "mutator_crashes");
     g_autofree char *crash_count = format_count(crashes);

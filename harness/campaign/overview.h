@@ -14,5 +14,8 @@ char *format_duration(double seconds);
 // "1,234,567".
 char *format_count(uint64_t count);
 
+// What the fast lane has done, with its share of the CPU time, from 0 to 1.
+char *format_lane(uint64_t mutants, uint64_t compared, double share);
+
 // A bucket's title, without anything that a terminal would act on.
 char *bucket_title(const bucket *listed);

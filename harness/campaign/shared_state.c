@@ -81,10 +81,11 @@ measurement *shared_measurement(const struct shared_state *shared) {
     return measured;
 }
 
-void shared_reach(struct shared_state *shared, uint32_t block) {
+bool shared_reach(struct shared_state *shared, uint32_t block) {
     uint8_t bit = 1 << (block % 8);
-    if (!(atomic_fetch_or(&shared->bitmaps[block / 8], bit) & bit))
-        shared->reached_count++;
+    const bool is_new = !(atomic_fetch_or(&shared->bitmaps[block / 8], bit) & bit);
+    shared->reached_count += is_new;
+    return is_new;
 }
 
 void shared_claim(struct shared_state *shared, uint32_t block) {

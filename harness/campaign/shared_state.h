@@ -26,6 +26,7 @@ enum origin {
     ORIGIN_SEED,
     ORIGIN_FRESH, // From the generator or csmith.
     ORIGIN_MUTANT,
+    ORIGIN_LANE, // It has failed in the fast lane.
 };
 
 // One afl-fuzz, with its worker and its producer.
@@ -60,6 +61,8 @@ struct offer {
 struct shared_state {
     size_t layout_size;
     char folder[PATH_MAX], library[PATH_MAX];
+    char seed_list[PATH_MAX]; // A file of the user's seeds' paths, each with its terminator; or
+                              // empty.
     unsigned families, jobs, triage_percent;
     bool feedback;
     uint64_t seed;
@@ -100,7 +103,7 @@ _Noreturn void shared_fail(struct shared_state *shared, const GError *error);
 void shared_restore(struct shared_state *shared, const measurement *measured);
 measurement *shared_measurement(const struct shared_state *shared);
 
-void shared_reach(struct shared_state *shared, uint32_t block);
+bool shared_reach(struct shared_state *shared, uint32_t block); // Whether nothing had before.
 void shared_claim(struct shared_state *shared, uint32_t block);
 bool shared_is_claimed(const struct shared_state *shared, uint32_t block);
 

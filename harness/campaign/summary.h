@@ -5,6 +5,8 @@
 //   private_build, only where that LLVM is not an installed one
 //   elapsed_seconds, cpu_seconds, execs_per_second (the mean), recent_execs_per_second
 //   execs, compared, instructions, synced, restarts, queue, blocks, total_blocks
+//   lane_mutants, lane_changed, lane_compared, lane_inputs, lane_failures, lane_cases,
+//   lane_parents, lane_microseconds
 //   verdicts {verdict: count}
 //   cpu_by_stage {parse, verify, interpret, optimize, codegen, run, harness, mutate, seeds, afl,
 //                 triage: seconds}

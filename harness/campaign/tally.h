@@ -15,7 +15,15 @@
     X(REPLAYED, "replayed")                                                                        \
     X(SYNCED, "synced")                                                                            \
     X(RESTARTS, "restarts")                                                                        \
-    X(MUTATOR_CRASHES, "mutator_crashes")
+    X(MUTATOR_CRASHES, "mutator_crashes")                                                          \
+    X(LANE_MUTANTS, "lane_mutants")                                                                \
+    X(LANE_CHANGED, "lane_changed")                                                                \
+    X(LANE_COMPARED, "lane_compared")                                                              \
+    X(LANE_INPUTS, "lane_inputs")                                                                  \
+    X(LANE_FAILURES, "lane_failures")                                                              \
+    X(LANE_CASES, "lane_cases")                                                                    \
+    X(LANE_PARENTS, "lane_parents")                                                                \
+    X(LANE_MICROSECONDS, "lane_microseconds")
 
 // The first six are enum stage's.
 #define CPU_PARTS(X)                                                                               \

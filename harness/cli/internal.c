@@ -3,6 +3,7 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/cold.h"
 #include "harness/cli/coverage.h"
+#include "harness/cli/lane.h"
 
 static const struct {
     const char *name;
@@ -10,6 +11,7 @@ static const struct {
 } commands[] = {
     {"work", worker_main},  {"breed", producer_main},       {"feed", seed_loader_main},
     {"sort", triager_main}, {"coverage", command_coverage}, {"cold", command_cold},
+    {"lane", command_lane},
 };
 
 int command_internal(int argc, char **argv) {

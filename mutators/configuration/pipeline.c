@@ -40,6 +40,11 @@ static bool llvm_has(const struct pass *pass) {
     return answers[pass - passes] == PRESENT;
 }
 
+void learn_passes(void) {
+    for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)
+        llvm_has(&passes[i]);
+}
+
 static const struct {
     const char *mutator, *passes;
 } suits[] = {

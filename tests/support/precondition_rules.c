@@ -629,6 +629,7 @@ const struct precondition_rule PRECONDITION_RULES[] = {
     {"GetOperandBundleAtIndex", "call", has_bundle},
     {"GetOperandBundleArgAtIndex", "some", has_bundle_argument},
     {"IsTailCall GetTailCallKind SetTailCallKind", "CallInst", NULL},
+    {"VerifyFunction", "Function", NULL},
     {"GetNormalDest", "InvokeInst", NULL},
     {"GetUnwindDest", "InvokeInst|CleanupReturnInst|CatchSwitchInst", NULL},
 
@@ -692,6 +693,7 @@ const char WITHOUT_PRECONDITION[] =
     "Dispose* InitializeX86* *TypeInContext AddModuleFlag BasicBlockAsValue BuildRet "
     "BuildRetVoid BuildUnreachable ByteOrder ClearInsertionPosition CloneModule "
     "ConstStringInContext ConstStringInContext2 ConsumeError ContextCreate ContextDispose "
+    "CreateConstantRangeAttribute IsEnumAttribute ContextSetDiscardValueNames "
     "ContextSetDiagnosticHandler CopyModuleFlagsMetadata CreateBasicBlockInContext "
     "CreateBuilderInContext CreateMemoryBufferWithMemoryRangeCopy CreateOperandBundle "
     "CreatePassBuilderOptions CreateStringAttribute CreateTargetData CreateTargetMachine "

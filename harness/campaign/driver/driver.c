@@ -216,6 +216,19 @@ static void announce(struct driver *driver, const json_t *description) {
                                  "anew; the findings are kept");
 }
 
+// For the workers' lanes. There may be more paths than afl-fuzz would pass on.
+static bool list_seeds(struct driver *driver, GError **error) {
+    g_autoptr(GString) paths = g_string_new(NULL);
+    for (unsigned i = 0; driver->options->seeds && driver->options->seeds[i]; i++)
+        g_string_append_len(paths, driver->options->seeds[i],
+                            strlen(driver->options->seeds[i]) + 1);
+    if (!paths->len)
+        return true;
+    char *list = driver->shared->seed_list;
+    g_snprintf(list, PATH_MAX, "%s/seed-list", driver->supervisor.afl.scratch);
+    return write_file(list, paths->str, paths->len, error);
+}
+
 static bool prepare(struct driver *driver, GError **error) {
     const struct campaign_options *options = driver->options;
     const char *node = options->node ? options->node : DEFAULT_NODE;
@@ -229,7 +242,7 @@ static bool prepare(struct driver *driver, GError **error) {
     afl_claim_node(&driver->supervisor.afl, shared->folder, node, !options->node);
     if (!options->node)
         remove_unfinished_writes(shared->folder);
-    if (!reserve_make(options->folder, error) ||
+    if (!reserve_make(options->folder, error) || !list_seeds(driver, error) ||
         !checkpoint_open(&driver->checkpoint, shared, driver->supervisor.probes, node,
                          options->run_id, error) ||
         !campaign_name_builds(shared->folder, description, driver->checkpoint.build, error))

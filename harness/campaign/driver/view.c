@@ -7,7 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { NEWEST_BUCKETS = 6, FIGURE_LINES = 5, LABEL_COLUMNS = 12 };
+enum { NEWEST_BUCKETS = 6, FIGURE_LINES = 6, LABEL_COLUMNS = 12 };
 
 #define BOLD "\033[1m"
 #define DIM "\033[2m"
@@ -98,6 +98,10 @@ static void draw(struct view *view, const struct progress *progress) {
     g_autofree char *compared = format_count(shared->tally.counters[COUNTER_COMPARED]);
     g_autofree char *blocks = format_count(shared->reached_count);
     g_autofree char *queue = format_count(shared->corpus_count);
+    g_autofree char *functions = format_lane(
+        shared->tally.counters[COUNTER_LANE_MUTANTS], shared->tally.counters[COUNTER_LANE_COMPARED],
+        (double)shared->tally.counters[COUNTER_LANE_MICROSECONDS] /
+            MAX(tally_cpu_microseconds(&shared->tally), 1));
     size_t buckets = progress->buckets->len;
 
     g_autoptr(GString) screen = g_string_new(NO_WRAPPING);
@@ -107,6 +111,7 @@ static void draw(struct view *view, const struct progress *progress) {
     add_row(view, screen, DIM, "speed", "%.0f cases a second", progress->speed);
     add_row(view, screen, DIM, "cases", "%s; %s compared, %.1f%% inconclusive", execs, compared,
             inconclusive_percent(&shared->tally));
+    add_row(view, screen, DIM, "lane", "%s", functions);
     add_row(view, screen, DIM, "coverage", "%s blocks of libLLVM; %s cases in the queue", blocks,
             queue);
     add_row(view, screen, buckets ? BOLD : DIM, "findings", "%zu %s", buckets,
@@ -127,8 +132,8 @@ void view_show(struct view *view, const struct progress *progress) {
     g_autofree char *time = format_duration(progress->seconds);
     view_note(view,
               "[%s] cases %" G_GUINT64_FORMAT " (%.0f/s), inconclusive %.1f%%, blocks %u, "
-              "queue %u, buckets %u",
+              "queue %u, buckets %u, lane %" G_GUINT64_FORMAT,
               time, shared->tally.counters[COUNTER_EXECS], progress->speed,
               inconclusive_percent(&shared->tally), shared->reached_count, shared->corpus_count,
-              progress->buckets->len);
+              progress->buckets->len, shared->tally.counters[COUNTER_LANE_MUTANTS]);
 }

@@ -2,6 +2,7 @@
 
 #include "harness/campaign/folder.h"
 #include "harness/campaign/reserve.h"
+#include "harness/lane/lane.h"
 #include "harness/triage/store/buckets.h"
 #include "ir/case/directives.h"
 #include "mutators/engine/mutate.h"
@@ -103,8 +104,7 @@ static void record_finding(struct shared_state *shared, GBytes *source,
     shared->finding_changes++;
 }
 
-static void save_in_corpus(struct shared_state *shared, GBytes *source, uint64_t hash) {
-    g_autofree char *path = corpus_path(shared->folder, hash);
+void save_case(struct shared_state *shared, const char *path, GBytes *source) {
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return;
     g_autoptr(GError) error = NULL;
@@ -183,7 +183,8 @@ static void charge_stages(struct tally *tally, const check_result *result) {
 static check_result *check_in_time(struct shared_state *shared, GBytes *source,
                                    struct check_options options, enum origin origin) {
     uint64_t now = tally_cpu_microseconds(&shared->tally);
-    bool full_timeout = is_chosen(origin) || now >= shared->short_timeout_until;
+    bool full_timeout =
+        is_chosen(origin) || origin == ORIGIN_LANE || now >= shared->short_timeout_until;
     if (!full_timeout)
         options.compile_ms = SHORT_TIMEOUT_MILLISECONDS;
     check_result *result = check_source("case", source, &options);
@@ -201,12 +202,15 @@ enum { CASE_INPUTS = 48, SEED_INPUTS = 1000 };
 static check_result *check_and_record(struct shared_state *shared, GBytes *source, uint64_t hash,
                                       enum origin origin) {
     struct check_options options = check_defaults();
-    options.inputs = origin == ORIGIN_SEED ? SEED_INPUTS : CASE_INPUTS;
+    options.inputs = origin == ORIGIN_LANE   ? SUSPECT_INPUTS
+                     : origin == ORIGIN_SEED ? SEED_INPUTS
+                                             : CASE_INPUTS;
     if (origin == ORIGIN_SEED)
         options.limits.steps = SEED_STEPS;
     else
         options.limits = CAMPAIGN_LIMITS;
-    bool sampled = !is_chosen(origin) && (hash >> 32) % MACHINE_VERIFIED_ONE_IN == 0;
+    bool sampled =
+        !is_chosen(origin) && origin != ORIGIN_LANE && (hash >> 32) % MACHINE_VERIFIED_ONE_IN == 0;
     g_autoptr(GBytes) checked = sampled ? with_machine_verifier(source) : g_bytes_ref(source);
     check_result *result = check_in_time(shared, checked, options, origin);
     if (verdict_is_finding(result->verdict))
@@ -214,8 +218,19 @@ static check_result *check_and_record(struct shared_state *shared, GBytes *sourc
     return result;
 }
 
-void try_case(struct shared_state *shared, coverage *probes, GBytes *source, uint64_t hash,
-              enum origin origin) {
+bool try_suspect(struct shared_state *shared, coverage *probes, GBytes *source) {
+    g_autoptr(check_result) result = check_and_record(shared, source, 0, ORIGIN_LANE);
+    g_autoptr(GArray) blocks = take_new_blocks(shared, probes);
+    if (shared->feedback)
+        coverage_rearm(probes, blocks);
+    shared->tally.counters[COUNTER_LANE_CASES]++;
+    count_case(&shared->tally, result, ORIGIN_LANE);
+    charge_stages(&shared->tally, result);
+    return verdict_is_finding(result->verdict);
+}
+
+unsigned try_case(struct shared_state *shared, coverage *probes, GBytes *source, uint64_t hash,
+                  enum origin origin) {
     g_autoptr(check_result) result = check_and_record(shared, source, hash, origin);
     g_autoptr(GArray) blocks = take_new_blocks(shared, probes);
     unsigned milliseconds = milliseconds_of(result, blocks);
@@ -225,7 +240,8 @@ void try_case(struct shared_state *shared, coverage *probes, GBytes *source, uin
 
     // The file comes first: saved coverage must never claim a block for a case that was lost.
     if (kept) {
-        save_in_corpus(shared, source, hash);
+        g_autofree char *path = corpus_path(shared->folder, hash);
+        save_case(shared, path, source);
         for (unsigned i = 0; i < blocks->len; i++)
             shared_claim(shared, g_array_index(blocks, uint32_t, i));
     } else if (shared->feedback && !fit) {
@@ -249,4 +265,5 @@ void try_case(struct shared_state *shared, coverage *probes, GBytes *source, uin
     if (origin == ORIGIN_MUTANT)
         credit_mutators(&shared->tally, source, credit, verdict_is_finding(result->verdict));
     charge_stages(&shared->tally, result);
+    return credit;
 }

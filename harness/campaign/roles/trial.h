@@ -5,6 +5,13 @@
 #include "harness/campaign/coverage/coverage.h"
 #include "harness/campaign/shared_state.h"
 
-// Ends the campaign if what it must keep cannot be written.
-void try_case(struct shared_state *shared, coverage *probes, GBytes *source, uint64_t hash,
-              enum origin origin);
+// Each of these ends the campaign if what it must keep cannot be written.
+
+// Returns the number of new blocks that the case is credited with.
+unsigned try_case(struct shared_state *shared, coverage *probes, GBytes *source, uint64_t hash,
+                  enum origin origin);
+
+// For a case from the fast lane, which never joins the corpus. Returns whether it is a finding.
+bool try_suspect(struct shared_state *shared, coverage *probes, GBytes *source);
+
+void save_case(struct shared_state *shared, const char *path, GBytes *source);

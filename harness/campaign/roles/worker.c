@@ -5,9 +5,11 @@
 // calibrate or to sync, it gets the same map without running LLVM.
 #include "harness/campaign/folder.h"
 #include "harness/campaign/roles/forkserver.h"
+#include "harness/campaign/roles/lane_turns.h"
 #include "harness/campaign/roles/roles.h"
 #include "harness/campaign/roles/trial.h"
 #include "oracles/check/check.h"
+#include "support/child.h"
 #include "support/rng.h"
 
 #include <stdlib.h>
@@ -26,6 +28,7 @@ struct worker {
     struct shared_state *shared;
     struct job_state *job;
     coverage *probes;
+    lane_turns *turns;
     struct forkserver server;
     GHashTable *queue;     // From an entry's hash to its byte of the map.
     uint32_t first_serial; // Cases from this one on were measured while this worker lived.
@@ -45,6 +48,17 @@ static bool should_enqueue(const struct worker *worker, const struct measured_ca
            rng_fraction(&rng) < parent_worth(parent);
 }
 
+// The lane runs after new cases alone, as afl-fuzz times its runs of the others.
+static void try_proposal(struct worker *worker, GBytes *source, uint64_t hash) {
+    const uint64_t start = cpu_microseconds_with_children();
+    struct program_turn turn = {source, .new_blocks = try_case(worker->shared, worker->probes,
+                                                               source, hash, worker->job->origin)};
+    const struct case_slot *known = shared_find_case(worker->shared, hash);
+    turn.was_kept = known && known->measured.is_parent;
+    turn.microseconds = cpu_microseconds_with_children() - start + worker->job->making_microseconds;
+    lane_take_turn(worker->turns, worker->probes, &turn);
+}
+
 static void handle(struct worker *worker, GBytes *source, uint64_t hash) {
     struct shared_state *shared = worker->shared;
     bool proposed = atomic_exchange(&worker->job->proposal, 0) == hash;
@@ -55,9 +69,11 @@ static void handle(struct worker *worker, GBytes *source, uint64_t hash) {
         enqueue(worker, hash);
         return;
     }
-    if (!shared_find_case(shared, hash) && !shared_seen_recently(shared, hash))
-        try_case(shared, worker->probes, source, hash,
-                 proposed ? worker->job->origin : ORIGIN_SYNC);
+    const bool is_new = !shared_find_case(shared, hash) && !shared_seen_recently(shared, hash);
+    if (is_new && proposed)
+        try_proposal(worker, source, hash);
+    else if (is_new)
+        try_case(shared, worker->probes, source, hash, ORIGIN_SYNC);
     // Older parents are other instances' starting inputs: to take them all would overfill the
     // queue.
     const struct case_slot *known = shared_find_case(shared, hash);
@@ -96,7 +112,8 @@ int worker_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
     worker.shared = shared_join();
     worker.job = shared_own_job(worker.shared);
     check_warm_up();
-    if (!attached || !(worker.probes = coverage_join(CODE_DESCRIPTOR, &error)))
+    if (!attached || !(worker.turns = lane_turns_new(worker.shared, &error)) ||
+        !(worker.probes = coverage_join(CODE_DESCRIPTOR, &error)))
         shared_fail(worker.shared, error);
     close(CODE_DESCRIPTOR);
     worker.queue = g_hash_table_new(NULL, NULL);

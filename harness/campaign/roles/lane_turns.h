@@ -1,0 +1,29 @@
+// Gives the fast lane (harness/lane/lane.h) its share of a worker's time, between programs.
+#pragma once
+
+#include "harness/campaign/coverage/coverage.h"
+#include "harness/campaign/shared_state.h"
+
+typedef struct lane_turns lane_turns;
+
+// Before coverage starts. It lasts as long as the process.
+lane_turns *lane_turns_new(struct shared_state *shared, GError **error);
+
+// What a program has just cost and found.
+struct program_turn {
+    GBytes *source;
+    bool was_kept;
+    unsigned new_blocks;
+    uint64_t microseconds;
+};
+
+// Runs the lane, if the programs have had their share.
+void lane_take_turn(lane_turns *turns, coverage *probes, const struct program_turn *program);
+
+// What a lane has found lately, and in what time.
+struct recent_yield {
+    double reward, microseconds;
+};
+
+// The fast lane's share of the time, between a floor and a ceiling.
+double lane_share(struct recent_yield fast, struct recent_yield programs, bool is_seeded);

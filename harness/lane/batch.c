@@ -1,0 +1,413 @@
+#include "harness/lane/batch.h"
+
+#include "harness/lane/parents.h"
+#include "ir/fingerprint.h"
+#include "ir/instructions.h"
+#include "ir/modules.h"
+#include "ir/statepoints.h"
+#include "mutators/lane/mutate.h"
+#include "oracles/check/crash_handler.h"
+#include "oracles/check/options.h"
+#include "oracles/refinement/refinement.h"
+#include "support/child.h"
+#include "support/rng.h"
+
+enum {
+    MOST_MUTANTS = 128,
+    LEAST_MUTANTS = 12,
+    BATCH_INSTRUCTIONS = 900,
+    PASS_MICROSECONDS = 1000000, // Longer counts as a hang, until a check has had its say.
+    JUDGING_MICROSECONDS = 5000000,
+    INPUTS = 48,
+    NEW_CHANGE_INPUTS = 400,
+    OWN_PASSES_PERCENT = 90,
+    PASS_DRAWS = 4,
+    FED_BACK_PERCENT = 8,
+    TRACED_PARENTS = 3, // Of a batch, for their new blocks.
+};
+
+struct mutant {
+    LLVMValueRef function;
+    bool may_breed;
+};
+
+struct batch {
+    struct session *session;
+    struct journal *journal;
+    const struct plan *plan;
+    struct outcome *outcome;
+    struct rng rng;
+    bool is_traced;
+    struct case_header header;
+    char *pipeline; // As it is run.
+    LLVMModuleRef source, donor;
+    unsigned count;
+    struct mutant mutants[MOST_MUTANTS];
+    uint64_t last_charge;
+};
+
+static void charge(struct batch *batch, uint64_t *account) {
+    const uint64_t now = cpu_microseconds();
+    *account += now - batch->last_charge;
+    batch->last_charge = now;
+}
+
+// The blocks that are new since the last call; none without coverage.
+static GArray *take_blocks(const struct batch *batch) {
+    coverage *probes = batch->session->options->probes;
+    return probes ? coverage_take(probes) : g_array_new(false, false, sizeof(uint32_t));
+}
+
+static void report_blocks(const struct batch *batch) {
+    g_autoptr(GArray) blocks = take_blocks(batch);
+    if (blocks->len)
+        journal_add(batch->journal, RECORD_BLOCKS, NULL, blocks);
+}
+
+static void name_suspect(struct batch *batch, LLVMModuleRef module) {
+    g_autofree ir_case *whole = g_new0(ir_case, 1);
+    *whole = (ir_case){.module = module, .header = batch->header};
+    g_autoptr(GBytes) text = case_print(whole);
+    const size_t size = g_bytes_get_size(text);
+    batch->journal->suspect_size = size <= SUSPECT_BYTES ? size : 0;
+    memcpy(batch->journal->suspect, g_bytes_get_data(text, NULL), batch->journal->suspect_size);
+}
+
+// Runs the passes on `module` itself. The blocks that are new afterwards are theirs alone.
+static bool run_passes(struct batch *batch, LLVMModuleRef module) {
+    struct session *session = batch->session;
+    if (batch->is_traced)
+        name_suspect(batch, module);
+    compiler_adopt(&session->compiler, module);
+    report_blocks(batch);
+    charge(batch, &batch->journal->counts.mutate_microseconds);
+    set_cpu_timer(PASS_MICROSECONDS);
+    batch->journal->in_passes = true;
+    LLVMContextSetDiscardValueNames(session->context, true);
+    const bool ran = compiler_run_passes(&session->compiler, module, batch->pipeline, false, NULL);
+    LLVMContextSetDiscardValueNames(session->context, false);
+    if (ran && session->options->on_optimized)
+        session->options->on_optimized(module, session->options->context);
+    batch->journal->in_passes = false;
+    set_cpu_timer(JUDGING_MICROSECONDS);
+    charge(batch, &batch->journal->counts.optimize_microseconds);
+    return ran;
+}
+
+// NULL where the pipeline does not parse.
+static LLVMModuleRef optimized_copy(struct batch *batch) {
+    LLVMModuleRef target = module_clone(batch->source);
+    if (!run_passes(batch, target))
+        g_clear_pointer(&target, LLVMDisposeModule);
+    return target;
+}
+
+static LLVMValueRef namesake(LLVMModuleRef module, LLVMValueRef function) {
+    LLVMValueRef found = module ? LLVMGetNamedFunction(module, ir_name(function)) : NULL;
+    return found && !LLVMIsDeclaration(found) ? found : NULL;
+}
+
+static void report_failure(struct batch *batch, LLVMValueRef function, uint64_t cause) {
+    batch->outcome->failures++;
+    batch->outcome->is_useless |= g_str_equal(ir_name(function), SUBJECT);
+    batch->journal->counts.failures++;
+    const enum admission admission = journal_admit(batch->journal, cause, batch->plan->root);
+    if (admission == REFUSED)
+        return;
+    g_autoptr(GBytes) text = subject_case(function, &batch->header.config);
+    journal_add(batch->journal, admission == ADMITTED_AS_NEW ? RECORD_NEW_SUSPECT : RECORD_SUSPECT,
+                text, NULL);
+}
+
+static void keep_as_parent(struct batch *batch, struct mutant *mutant, const GArray *blocks) {
+    g_autoptr(GBytes) text = subject_case(mutant->function, &batch->header.config);
+    journal_add(batch->journal, RECORD_PARENT, text, blocks);
+}
+
+static bool is_broken(LLVMValueRef function) {
+    return LLVMVerifyFunction(function, LLVMReturnStatusAction);
+}
+
+// Returns whether the passes changed it in a new way, and rightly so far as is known.
+static bool judge(struct batch *batch, struct mutant *mutant, LLVMValueRef target, bool verifies) {
+    struct lane_counts *counts = &batch->journal->counts;
+    LLVMValueRef source = mutant->function;
+    counts->mutants++;
+    batch->outcome->mutants++;
+    mutant->may_breed = target != NULL;
+    if (target && !verifies && is_broken(target)) {
+        mutant->may_breed = false;
+        report_failure(batch, source, g_str_hash(batch->pipeline));
+    }
+    if (!mutant->may_breed || function_fingerprint(source) == function_fingerprint(target))
+        return false;
+    counts->changed++;
+    batch->outcome->changed++;
+    struct outline before, after;
+    outline_function(&before, source);
+    outline_function(&after, target);
+    const uint64_t change = outline_change(&before, &after);
+    const bool is_new = !journal_has_seen(batch->journal->changes, change);
+    const struct refinement_options options = {is_new ? NEW_CHANGE_INPUTS : INPUTS,
+                                               LLVMGetGC(source) != NULL};
+    g_autoptr(refinement) result = refine_function(source, target, &options);
+    counts->inputs += result->tried;
+    counts->compared += result->compared > 0 || result->example;
+    if (result->example)
+        report_failure(batch, source, hash_with(change, result->example->violation));
+    mutant->may_breed = result->verdict == VERDICT_AGREE && before.count <= PARENT_INSTRUCTIONS;
+    return is_new && mutant->may_breed;
+}
+
+// A copy of the source with only the mutants from `first` up to `end`.
+static LLVMModuleRef part_of_batch(const struct batch *batch, unsigned first, unsigned end) {
+    LLVMModuleRef part = module_clone(batch->source);
+    for (unsigned i = 0; i < batch->count; i++) {
+        LLVMValueRef function = namesake(part, batch->mutants[i].function);
+        if ((i < first || i >= end) && !LLVMGetFirstUse(function))
+            LLVMDeleteFunction(function);
+    }
+    return part;
+}
+
+// A breakpoint does not tell which function the passes were at, so this arms `blocks` again and
+// halves the mutants that have reached them, down to single ones, which become parents.
+static void trace_blocks(struct batch *batch, const GArray *blocks, unsigned first, unsigned end,
+                         unsigned *wanted) {
+    if (end - first == 1) {
+        if (batch->mutants[first].may_breed)
+            keep_as_parent(batch, &batch->mutants[first], blocks);
+        --*wanted;
+        return;
+    }
+    coverage *probes = batch->session->options->probes;
+    const unsigned middle = (first + end) / 2;
+    LLVMModuleRef part = part_of_batch(batch, first, middle);
+    report_blocks(batch);
+    coverage_rearm(probes, blocks);
+    run_passes(batch, part);
+    g_autoptr(GArray) early = take_blocks(batch);
+    journal_add(batch->journal, RECORD_BLOCKS, NULL, early);
+    LLVMDisposeModule(part);
+    g_autoptr(GArray) late = g_array_new(false, false, sizeof(uint32_t));
+    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < early->len; i++)
+        g_hash_table_add(reached, GUINT_TO_POINTER(g_array_index(early, uint32_t, i)));
+    for (unsigned i = 0; i < blocks->len; i++) {
+        const uint32_t block = g_array_index(blocks, uint32_t, i);
+        coverage_set_armed(probes, block, false);
+        if (!g_hash_table_contains(reached, GUINT_TO_POINTER(block)))
+            g_array_append_val(late, block);
+    }
+    if (early->len)
+        trace_blocks(batch, early, first, middle, wanted);
+    if (late->len && *wanted)
+        trace_blocks(batch, late, middle, end, wanted);
+}
+
+static void set_passes(struct batch *batch, const char *passes) {
+    struct config *config = &batch->header.config;
+    if (passes)
+        config_set(config, "passes", passes, NULL);
+    batch->header.has_config = true;
+    const struct config run = config_as_run(config);
+    g_free(batch->pipeline);
+    batch->pipeline = case_pipeline(batch->source, &run);
+}
+
+// Settles the passes, and returns what they make of the parent. Drawn ones that leave it as it is
+// are drawn again, a few times.
+static LLVMModuleRef choose_passes(struct batch *batch, lane_mutator *mutator) {
+    const char *fixed = batch->session->options->passes;
+    if (fixed || (batch->header.has_config && (batch->session->options->is_bare ||
+                                               rng_percent(&batch->rng, OWN_PASSES_PERCENT)))) {
+        set_passes(batch, fixed);
+        return optimized_copy(batch);
+    }
+    LLVMValueRef parent = LLVMGetNamedFunction(batch->source, SUBJECT);
+    for (unsigned draws = 1;; draws++) {
+        g_autofree char *passes = lane_passes(mutator);
+        set_passes(batch, passes);
+        LLVMModuleRef target = optimized_copy(batch);
+        LLVMValueRef optimized = namesake(target, parent);
+        if (draws == PASS_DRAWS || !optimized || is_broken(optimized) ||
+            function_fingerprint(parent) != function_fingerprint(optimized))
+            return target;
+        LLVMDisposeModule(target);
+    }
+}
+
+static LLVMValueRef parse_subject(struct batch *batch, GBytes *text, LLVMModuleRef *module) {
+    *module = text ? module_parse(batch->session->context, "parent", text, NULL) : NULL;
+    LLVMValueRef subject = *module ? LLVMGetNamedFunction(*module, SUBJECT) : NULL;
+    return subject && !LLVMIsDeclaration(subject) && module_verify(*module, NULL) ? subject : NULL;
+}
+
+// Names only make copying slower.
+static void drop_names(LLVMValueRef function) {
+    for (LLVMValueRef it = LLVMGetFirstParam(function); it; it = LLVMGetNextParam(it))
+        LLVMSetValueName2(it, "", 0);
+    FOR_EACH_BLOCK(block, function) {
+        LLVMSetValueName2(LLVMBasicBlockAsValue(block), "", 0);
+        FOR_EACH_INSTRUCTION(instruction, block) {
+            if (*ir_name(instruction))
+                LLVMSetValueName2(instruction, "", 0);
+        }
+    }
+}
+
+static bool is_repeat(struct batch *batch, LLVMValueRef function, uint64_t passes) {
+    struct outline outline;
+    outline_function(&outline, function);
+    // The traced ones were all noted before the crash.
+    const bool seen =
+        !batch->is_traced && journal_has_seen(batch->journal->mutants, outline.hash ^ passes);
+    batch->journal->counts.repeats += seen;
+    return seen;
+}
+
+static void drop_invalid_mutants(struct batch *batch) {
+    unsigned kept = 0;
+    for (unsigned i = 0; i < batch->count; i++) {
+        if (is_broken(batch->mutants[i].function))
+            LLVMDeleteFunction(batch->mutants[i].function);
+        else
+            batch->mutants[kept++] = batch->mutants[i];
+    }
+    batch->journal->counts.invalid += batch->count - kept;
+    batch->count = kept;
+}
+
+static void add_mutants(struct batch *batch, lane_mutator *mutator, LLVMValueRef parent) {
+    const bool is_bare = batch->session->options->is_bare;
+    const uint64_t passes = hash_with(0, g_str_hash(batch->pipeline));
+    const unsigned wanted = CLAMP(BATCH_INSTRUCTIONS / module_instruction_count(batch->source),
+                                  LEAST_MUTANTS, MOST_MUTANTS);
+    if (!is_repeat(batch, parent, passes))
+        batch->mutants[batch->count++].function = parent;
+    for (unsigned i = 1; i < wanted; i++) {
+        const char name[] = {'m', '.', 'a' + i / 26, 'a' + i % 26, '\0'};
+        LLVMValueRef mutant = (is_bare ? lane_copy : lane_mutant)(mutator, name);
+        if (mutant && !is_bare && is_repeat(batch, mutant, passes))
+            LLVMDeleteFunction(mutant);
+        else if (mutant)
+            batch->mutants[batch->count++].function = mutant;
+    }
+    if (!is_bare && !module_verify(batch->source, NULL))
+        drop_invalid_mutants(batch);
+}
+
+// What passes make is nearer to what later passes look for.
+static void feed_back(struct batch *batch, LLVMModuleRef *target) {
+    LLVMValueRef optimized = namesake(*target, LLVMGetNamedFunction(batch->source, SUBJECT));
+    if (!optimized || module_instruction_count(*target) > PARENT_INSTRUCTIONS ||
+        !module_verify(*target, NULL))
+        return;
+    LLVMDisposeModule(batch->source);
+    batch->source = *target;
+    set_passes(batch, NULL);
+    *target = optimized_copy(batch);
+}
+
+static bool make_mutants(struct batch *batch) {
+    const struct plan *plan = batch->plan;
+    if (!source_header("parent", plan->parent, &batch->header, NULL) ||
+        !parse_subject(batch, plan->parent, &batch->source))
+        return false;
+    drop_names(LLVMGetNamedFunction(batch->source, SUBJECT));
+    LLVMModuleRef target;
+    {
+        g_autoptr(lane_mutator) chooser =
+            lane_mutator_new(batch->source, NULL, rng_next(&batch->rng));
+        target = choose_passes(batch, chooser);
+    }
+    if (rng_percent(&batch->rng, FED_BACK_PERCENT) && !batch->session->options->is_bare)
+        feed_back(batch, &target);
+    if (!target)
+        return false;
+    LLVMValueRef parent = LLVMGetNamedFunction(batch->source, SUBJECT);
+    LLVMValueRef optimized = namesake(target, parent);
+    g_autoptr(lane_mutator) mutator = lane_mutator_new(
+        batch->source, parse_subject(batch, plan->donor, &batch->donor), rng_next(&batch->rng));
+    lane_mutator_aim(mutator, parent, optimized && !is_broken(optimized) ? optimized : NULL);
+    LLVMDisposeModule(target);
+    add_mutants(batch, mutator, parent);
+    return true;
+}
+
+static void judge_all(struct batch *batch, LLVMModuleRef target) {
+    g_autoptr(GArray) blocks = take_blocks(batch);
+    if (blocks->len)
+        journal_add(batch->journal, RECORD_BLOCKS, NULL, blocks);
+    const bool verifies = module_verify(target, NULL);
+    struct mutant *novel = NULL;
+    for (unsigned i = 0, seen = 0; i < batch->count; i++) {
+        struct mutant *mutant = &batch->mutants[i];
+        if (judge(batch, mutant, namesake(target, mutant->function), verifies) &&
+            rng_below(&batch->rng, ++seen) == 0)
+            novel = mutant;
+    }
+    charge(batch, &batch->journal->counts.interpret_microseconds);
+    if (!batch->session->options->feedback)
+        return;
+    if (novel)
+        keep_as_parent(batch, novel, NULL);
+    if (blocks->len)
+        trace_blocks(batch, blocks, 0, batch->count, &(unsigned){TRACED_PARENTS});
+}
+
+static struct batch *batch_start(struct session *session, const struct plan *plan, bool is_traced) {
+    struct batch *batch = g_new0(struct batch, 1);
+    batch->session = session;
+    batch->journal = session->journal;
+    batch->plan = plan;
+    batch->outcome = &session->journal->outcomes[session->journal->plan];
+    batch->rng.state = plan->seed;
+    batch->is_traced = is_traced;
+    batch->last_charge = cpu_microseconds();
+    set_cpu_timer(JUDGING_MICROSECONDS);
+    batch->outcome->is_useless = !make_mutants(batch);
+    return batch;
+}
+
+static void batch_finish(struct batch *batch) {
+    g_clear_pointer(&batch->source, LLVMDisposeModule);
+    g_clear_pointer(&batch->donor, LLVMDisposeModule);
+    report_blocks(batch);
+    charge(batch, &batch->journal->counts.mutate_microseconds);
+    g_free(batch->pipeline);
+    g_free(batch);
+}
+
+void run_batch(struct session *session, const struct plan *plan) {
+    const uint64_t start = cpu_microseconds();
+    struct batch *batch = batch_start(session, plan, false);
+    struct outcome *outcome = batch->outcome;
+    if (session->options->is_bare && batch->count && run_passes(batch, batch->source))
+        session->journal->counts.mutants += batch->count;
+    LLVMModuleRef target =
+        batch->count && !session->options->is_bare ? optimized_copy(batch) : NULL;
+    if (target) {
+        judge_all(batch, target);
+        LLVMDisposeModule(target);
+    }
+    batch_finish(batch);
+    outcome->microseconds = cpu_microseconds() - start;
+}
+
+void trace_batch(struct session *session, const struct plan *plan, unsigned first) {
+    struct batch *batch = batch_start(session, plan, true);
+    for (unsigned i = first; i < batch->count; i++) {
+        session->journal->position = i + 1;
+        struct mutant *mutant = &batch->mutants[i];
+        LLVMModuleRef alone = subject_module(mutant->function);
+        if (run_passes(batch, alone))
+            judge(batch, mutant, LLVMGetNamedFunction(alone, SUBJECT), false);
+        LLVMDisposeModule(alone);
+    }
+    if (first == 0 && batch->count) {
+        session->journal->position = MOST_MUTANTS;
+        run_passes(batch, batch->source);
+    }
+    batch_finish(batch);
+}

@@ -1,0 +1,91 @@
+// The memory that the lane shares with the child of a burst. The child may die at any point, so it
+// writes here as it goes. The tables of what has been seen outlast it.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    BURST_PLANS = 48,
+    SEEN_SLOTS = 1 << 20,
+    COUNT_SLOTS = 1 << 16,
+    SUSPECT_BYTES = 1 << 20,
+    RECORD_BYTES = 8 << 20,
+};
+
+#define LANE_COUNTS(X)                                                                             \
+    X(mutants)  /* Distinct ones that went through the passes. */                                  \
+    X(repeats)  /* Those that were dropped as seen before, */                                      \
+    X(invalid)  /* or because they did not verify. */                                              \
+    X(changed)  /* By the passes. */                                                               \
+    X(compared) /* On at least one input. */                                                       \
+    X(inputs)                                                                                      \
+    X(failures)    /* Violations, invalid outputs, crashes and hangs, repeated or not. */          \
+    X(own_crashes) /* Deaths outside the passes. */                                                \
+    X(mutate_microseconds)                                                                         \
+    X(optimize_microseconds)                                                                       \
+    X(interpret_microseconds)
+
+struct lane_counts {
+#define X(name) uint64_t name;
+    LANE_COUNTS(X)
+#undef X
+};
+
+enum record_kind {
+    RECORD_SUSPECT,     // A case that failed,
+    RECORD_NEW_SUSPECT, // and one that did so in a new way.
+    RECORD_PARENT,      // A mutant that was transformed in a new way, or that reached its blocks.
+    RECORD_BLOCKS,      // Blocks alone.
+};
+
+// Followed by the blocks, and then the text.
+struct lane_record {
+    enum record_kind kind;
+    uint32_t plan, block_count, text_size;
+};
+
+// What became of one plan's batch.
+struct outcome {
+    uint32_t microseconds, mutants, changed, failures;
+    bool is_useless; // The parent does not parse, or fails as it is.
+};
+
+struct journal {
+    // Of this burst.
+    unsigned plan;     // The one in hand.
+    unsigned position; // While tracing, the mutant in hand.
+    bool in_passes, finished;
+    struct lane_counts counts;
+    struct outcome outcomes[BURST_PLANS];
+    uint32_t suspect_size, records_size;
+
+    char suspect[SUSPECT_BYTES]; // While tracing, the case that is in the passes.
+    _Alignas(struct lane_record) char records[RECORD_BYTES];
+    uint32_t mutants[SEEN_SLOTS], changes[SEEN_SLOTS];
+    uint32_t causes[COUNT_SLOTS], roots[COUNT_SLOTS];
+};
+
+struct journal *journal_new(GError **error);
+void journal_free(struct journal *journal);
+void journal_start_burst(struct journal *journal);
+
+// `text` and `blocks` may be NULL. Returns false, and adds nothing, where there is no room.
+bool journal_add(struct journal *journal, enum record_kind kind, GBytes *text,
+                 const GArray *blocks);
+
+// The one after `previous`, or the first for NULL; NULL at the end.
+const struct lane_record *journal_next(const struct journal *journal,
+                                       const struct lane_record *previous);
+const uint32_t *record_blocks(const struct lane_record *record);
+GBytes *record_text(const struct lane_record *record);
+
+// Notes the hash in `mutants` or `changes`, and returns whether it was there.
+bool journal_has_seen(uint32_t table[SEEN_SLOTS], uint64_t hash);
+
+enum admission { REFUSED, ADMITTED, ADMITTED_AS_NEW };
+
+// Whether a failure is worth a check. Those of one cause are ever more rarely, and so are those
+// that descend from one root, since a cause has many looks.
+enum admission journal_admit(struct journal *journal, uint64_t cause, uint64_t root);

@@ -1,0 +1,52 @@
+// The fast lane for the middle end. It mutates small functions in memory, runs passes on many at
+// once, and interprets those that changed beside their sources. It files nothing: what fails comes
+// back as an ordinary case, for check_source.
+#pragma once
+
+#include "harness/lane/batch.h"
+#include "harness/lane/pool.h"
+
+enum { SUSPECT_INPUTS = 2000 }; // A check with as many finds whatever the lane has found.
+
+typedef struct lane lane;
+
+// Call it before coverage starts. `options` must outlast the lane.
+lane *lane_new(const struct lane_options *options, GError **error);
+void lane_free(lane *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lane, lane_free)
+
+// Queues the IR files at or below `path`. They are read a few at a time, between bursts.
+void lane_add_seeds(lane *self, const char *path, enum lineage lineage);
+
+// Takes parents from a program, as parents_from_program does.
+void lane_add_program(lane *self, GBytes *source, unsigned families);
+
+// Takes back a parent that a result has given.
+void lane_add_parent(lane *self, GBytes *source);
+
+// Whether it has parents, or files to take them from.
+bool lane_has_work(const lane *self, enum lineage lineage);
+
+struct suspect_case {
+    GBytes *source;
+    bool is_new; // Nothing has failed quite like it before.
+};
+
+struct new_parent {
+    GBytes *source;
+    GArray *blocks; // uint32_t: those that it was the first to reach.
+};
+
+typedef struct lane_result {
+    struct lane_counts counts;
+    GArray *suspects; // struct suspect_case.
+    GArray *parents;  // struct new_parent. The lane has them already.
+    GArray *blocks;   // uint32_t: all that were reached for the first time.
+} lane_result;
+
+// Works for about so much CPU time.
+lane_result *lane_run(lane *self, unsigned microseconds);
+void lane_result_free(lane_result *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lane_result, lane_result_free)
+
+void lane_counts_add(struct lane_counts *sum, const struct lane_counts *counts);

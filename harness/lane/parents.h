@@ -1,0 +1,20 @@
+// A lane's parent is an ordinary case without main: one small function, with what it needs.
+#pragma once
+
+#include "ir/case/case.h"
+
+#define SUBJECT "subject" // That function's name.
+
+enum { PARENT_INSTRUCTIONS = 120 }; // At most.
+
+// A new module with a copy of the function as its subject, and the same as text.
+LLVMModuleRef subject_module(LLVMValueRef function);
+GBytes *subject_case(LLVMValueRef function, const struct config *config);
+
+// Appends to `parents` (GBytes) each small function of a module, under each configuration that its
+// RUN lines or its `; config:` line give. LLVM reads it in a forked child.
+void parents_from_seed(const char *name, GBytes *source, GPtrArray *parents);
+
+// Appends a few of a program's small functions and expressions, without a configuration. They hold
+// constructs of the families.
+void parents_from_program(GBytes *source, unsigned families, uint64_t seed, GPtrArray *parents);

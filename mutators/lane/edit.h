@@ -1,0 +1,63 @@
+// What the lane's mutators work with. They edit one small function in place and never run it, so a
+// mutant may be undefined on some inputs or all: refinement is judged only where it is defined.
+#pragma once
+
+#include "mutators/toolkit/toolkit.h"
+
+typedef struct lane_edit {
+    mutation m;            // For the toolkit. It has no trace.
+    LLVMValueRef function; // A new parameter replaces it, but not its instructions.
+    LLVMValueRef donor;    // A function of the same context to splice from, or NULL.
+} lane_edit;
+
+// A mutator returns whether it changed anything. It leaves what it replaces for the caller to
+// erase.
+#define LANE_MUTATOR(name, weight) bool lane_##name(lane_edit *edit, LLVMValueRef site);
+#include "mutators/lane/rows.def"
+#undef LANE_MUTATOR
+
+// Moves the toolkit's place before `site`. False where nothing can go there.
+bool edit_before(lane_edit *edit, LLVMValueRef site);
+bool edit_after(lane_edit *edit, LLVMValueRef site);
+
+// Moves it to where a new value for that operand must be made.
+bool edit_before_operand(lane_edit *edit, LLVMValueRef user, unsigned index);
+
+// A number or a plain pointer, or a vector of them.
+bool is_ordinary_type(LLVMTypeRef type);
+
+// Whether the verifier takes any value of its type for this operand.
+bool is_free_operand(LLVMValueRef user, unsigned index);
+
+// A random one of those that `wanted` accepts, if given; -1 where there is none.
+int pick_free_operand(lane_edit *edit, LLVMValueRef user, bool (*wanted)(LLVMValueRef operand));
+
+// A phi gets the value on all its edges from the same block.
+void set_operand(LLVMValueRef user, unsigned index, LLVMValueRef value);
+
+// A parameter that nothing is known of. Where no more can be added, one that is in use, or zero.
+LLVMValueRef unknown_value(lane_edit *edit, LLVMTypeRef type);
+
+// Mostly a value that is live at the place, else an unknown one.
+LLVMValueRef some_value(lane_edit *edit, LLVMTypeRef type);
+
+// A comparison of a number or a pointer, of the kinds that analyses learn from.
+LLVMValueRef build_fact(lane_edit *edit, LLVMValueRef value);
+
+// Declares an external function that is named for `purpose` and its type. NULL where the module has
+// that name for something else.
+LLVMValueRef declare_stub(lane_edit *edit, const char *purpose, LLVMTypeRef type);
+
+// Calls one that takes `argument`, or nothing for NULL. NULL likewise.
+LLVMValueRef build_stub_call(lane_edit *edit, const char *purpose, LLVMTypeRef result,
+                             LLVMValueRef argument);
+
+// Gives the instruction random flags, of those that it can have. Returns whether they changed.
+bool draw_flags(lane_edit *edit, LLVMValueRef instruction);
+
+// The bounds of a range of integers of up to 64 bits that is neither empty nor full.
+void draw_range(lane_edit *edit, unsigned bits, uint64_t bounds[2]);
+
+// Copies to the place the computation of `value`, which may be in another module, down to `depth`
+// levels. Live or unknown values stand for the rest. NULL where `value` is no computation.
+LLVMValueRef copy_expression(lane_edit *edit, LLVMValueRef value, unsigned depth);

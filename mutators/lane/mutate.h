@@ -1,0 +1,34 @@
+// Makes mutants of a small function, in memory and in its own module. The same function, seed and
+// LLVM give the same mutants.
+#pragma once
+
+#include "mutators/lane/outline.h"
+
+typedef struct lane_mutator lane_mutator;
+
+// Works in `module`. `donor`, a function of the same context to splice from, may be NULL.
+lane_mutator *lane_mutator_new(LLVMModuleRef module, LLVMValueRef donor, uint64_t seed);
+void lane_mutator_free(lane_mutator *mutator);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lane_mutator, lane_mutator_free)
+
+// Sets the parent. Mutations gather where it differs from `optimized`, which may be NULL.
+void lane_mutator_aim(lane_mutator *mutator, LLVMValueRef parent, LLVMValueRef optimized);
+
+// A new external function, a few mutations from the parent. It nearly always verifies. NULL for a
+// parent that cannot be copied.
+LLVMValueRef lane_mutant(lane_mutator *mutator, const char *name);
+
+// The same without mutations.
+LLVMValueRef lane_copy(lane_mutator *mutator, const char *name);
+
+// The same by one mutator alone, which is tried at one place; NULL where it did not apply.
+unsigned lane_mutator_count(void);
+const char *lane_mutator_name(unsigned index);
+LLVMValueRef lane_mutant_by(lane_mutator *mutator, unsigned index, const char *name);
+
+// A new external function that returns the computation of a random value of `function`, which may
+// be of any size. NULL where the draw hit on none.
+LLVMValueRef lane_expression(lane_mutator *mutator, LLVMValueRef function, const char *name);
+
+// One pass or a few that suit the module, as in a `; config:` line.
+char *lane_passes(lane_mutator *mutator);

@@ -20,12 +20,10 @@ enum {
     SET_STEPS = 20000, // Keeps a whole case near what a campaign allows.
     PATIENT_SET_STEPS = 2000000,
     PATIENT_FUNCTIONS = 4, // In a module, that may try again with more steps.
+    FEWEST_ROWS = 40,
+    MOST_ROWS = 320,
+    ROWS_OF_A_FILE = 640, // For its functions to share.
 };
-
-static const struct row_budget rows_to_check = {
-    .rows = 256, .words = 1536, .steps = 20000, .effort = 4};
-static const struct row_budget rows_to_store = {
-    .rows = 48, .words = 384, .steps = 4000, .effort = 16};
 
 struct conversion {
     enum import_purpose purpose;
@@ -152,13 +150,22 @@ static void skip_function(struct conversion *job, unsigned position, enum verdic
     g_ptr_array_add(job->result->skipped, detail);
 }
 
+// A stored case is searched once and run often, so it gets few rows, well chosen.
+static struct row_budget rows_for(const struct conversion *job) {
+    const bool is_stored = job->purpose != IMPORT_TO_CHECK;
+    const unsigned rows = is_stored
+                              ? FEWEST_ROWS
+                              : CLAMP(ROWS_OF_A_FILE / job->functions->len, FEWEST_ROWS, MOST_ROWS);
+    return (struct row_budget){
+        .rows = rows, .words = 8 * rows, .steps = 100 * rows, .effort = is_stored ? 16 : 4};
+}
+
 // The finished case, or NULL with `refusal` filled. Works on a copy, so it can be tried again.
 static GBytes *drive(const struct conversion *job, LLVMValueRef function, uint64_t steps,
                      struct refusal *refusal) {
     LLVMModuleRef module = module_clone(LLVMGetGlobalParent(function));
     g_autoptr(execution) run =
-        add_driver(LLVMGetNamedFunction(module, ir_name(function)), steps,
-                   job->purpose == IMPORT_TO_CHECK ? rows_to_check : rows_to_store, refusal);
+        add_driver(LLVMGetNamedFunction(module, ir_name(function)), steps, rows_for(job), refusal);
     GBytes *text = NULL;
     if (run) {
         trim_unreached(module, run);

@@ -137,7 +137,7 @@ static bool is_plain_constant(LLVMValueRef value) {
     return value && LLVMIsAConstant(value) && !LLVMIsAGlobalValue(value);
 }
 
-static bool is_foldable(LLVMValueRef instruction) {
+bool is_foldable(LLVMValueRef instruction) {
     const LLVMOpcode opcode = ir_opcode(instruction);
     if (opcode == LLVMBr)
         return is_plain_constant(ir_branch_condition(instruction));

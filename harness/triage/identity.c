@@ -203,7 +203,7 @@ static void add_violation_features(struct feature_sets *sets, GBytes *source,
     sets->telling = g_strdupv(sets->key);
 }
 
-struct feature_sets feature_sets_of(GBytes *source, const check_result *result) {
+static struct feature_sets case_feature_sets(GBytes *source, const check_result *result) {
     // Only a module that has passed the verifier is safe to look into.
     g_autoptr(ir_case) parsed =
         result->stage > STAGE_VERIFY ? case_parse("case", source, NULL) : NULL;
@@ -225,7 +225,12 @@ struct feature_sets feature_sets_of(GBytes *source, const check_result *result) 
                        ? as_names(telling_intrinsics(parsed->module))
                        : g_strdupv(sets.telling);
     }
-    if (result->example && parsed)
+    return sets;
+}
+
+struct feature_sets feature_sets_of(GBytes *source, const check_result *result) {
+    struct feature_sets sets = case_feature_sets(source, result);
+    if (result->example)
         add_violation_features(&sets, source, result->example);
     return sets;
 }
@@ -382,19 +387,34 @@ static void append_operations(GString *key, GBytes *text, bool with_repeats) {
     }
 }
 
-// The promise that does not hold says most. In a large pass, so do the operations that go in, and
-// failing a promise, those that come out.
-static char *violation_key(const finding *found) {
-    const char *pass = found->blame.pass;
+// A pass that forgets to drop one of an instruction's flags forgets the others too.
+static const char *kind_of_promise(const excess *extra) {
+    return word_is_among(extra->name, "nuw* nsw nusw* exact disjoint nneg samesign inbounds*")
+               ? "flags"
+           : word_is_among(extra->name, "fast nnan* ninf* nsz* arcp* contract* afn reassoc*")
+               ? "fast-math"
+               : extra->name;
+}
+
+// The promise that does not hold says most. A peephole rewrite is known by the operations that go
+// in and come out. Another pass has fewer bugs, each with more ways to reach it.
+static char *violation_key(const finding *found, bool pass_tells) {
     const excess *extra = found->excess;
-    GString *key = g_string_new(extra ? extra->name : "");
-    const bool is_peephole = word_is_among(pass, peephole_passes);
-    if (!*pass || word_is_among(pass, large_passes) || !extra)
-        append_operations(key, found->source, is_peephole);
-    if (is_peephole && extra)
+    GString *key = g_string_new(extra ? kind_of_promise(extra) : "");
+    const bool is_large = word_is_among(found->blame.pass, large_passes);
+    if (extra && is_large)
         g_string_append_printf(key, "|%s", extra->holder);
-    else if (is_peephole && found->result->optimized)
-        append_operations(key, found->result->optimized, false);
+    if (word_is_among(found->blame.pass, peephole_passes)) {
+        append_operations(key, found->source, true);
+        if (!extra)
+            append_operations(key, found->result->optimized, false);
+    } else if (!extra) {
+        g_string_append(key, violation_is_by_poison(found->result->example) ? "poison" : "value");
+        struct feature_sets sets = case_feature_sets(found->source, found->result);
+        g_autofree char *features = g_strjoinv(",", pass_tells ? sets.telling : sets.key);
+        g_string_append_printf(key, "|%s", features);
+        feature_sets_clear(&sets);
+    }
     return g_string_free(key, false);
 }
 
@@ -409,7 +429,7 @@ void identify(finding *found) {
                       !(found->result->verdict == VERDICT_WRONG_CODE &&
                         word_is_among(found->blame.pass, broad_passes));
     g_autofree char *features =
-        found->result->example ? violation_key(found)
+        found->result->example ? violation_key(found, pass_tells)
                                : g_strjoinv(",", pass_tells ? sets.telling : found->key_features);
     feature_sets_clear(&sets);
 

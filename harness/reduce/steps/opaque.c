@@ -2,6 +2,7 @@
 // from somewhere that LLVM cannot see into.
 #include "harness/reduce/edit/signatures.h"
 #include "harness/reduce/steps/step.h"
+#include "harness/reduce/tidy.h"
 #include "ir/cfg.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"
@@ -56,14 +57,20 @@ static unsigned count_functions(const GPtrArray *group) {
     return count;
 }
 
-static void collect_parameters(edit *work) {
+// The group of each function that is the only one in it.
+static GHashTable *lone_functions(edit *work) {
     const GPtrArray *groups = editable_groups(work, SHARE_PARAMETERS);
-    g_autoptr(GHashTable) group_of = g_hash_table_new(NULL, NULL);
+    GHashTable *group_of = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < groups->len; i++) {
         GPtrArray *group = groups->pdata[i];
         if (count_functions(group) == 1)
             g_hash_table_insert(group_of, group->pdata[0], group);
     }
+    return group_of;
+}
+
+static void collect_parameters(edit *work) {
+    g_autoptr(GHashTable) group_of = lone_functions(work);
     g_autoptr(GPtrArray) all = edit_instructions(work);
     for (unsigned i = 0; i < all->len; i++) {
         GPtrArray *group = g_hash_table_lookup(group_of, ir_function_of(all->pdata[i]));
@@ -74,7 +81,8 @@ static void collect_parameters(edit *work) {
     }
 }
 
-static void pass_value(edit *work, const struct site *site) {
+// A new parameter, for which every call passes the site's `with`.
+static LLVMValueRef add_parameter(const struct site *site) {
     const GPtrArray *group = site->detail;
     LLVMTypeRef old = member_signature(group->pdata[0]);
     unsigned count = LLVMCountParamTypes(old);
@@ -83,7 +91,7 @@ static void pass_value(edit *work, const struct site *site) {
     LLVMGetParamTypes(old, types);
     for (unsigned i = 0; i < count; i++)
         origins[i] = (int)i;
-    types[count] = LLVMTypeOf(site->value);
+    types[count] = LLVMTypeOf(site->with);
     origins[count] = NEW_PARAMETER;
     LLVMTypeRef signature =
         LLVMFunctionType(LLVMGetReturnType(old), types, count + 1, LLVMIsFunctionVarArg(old));
@@ -96,10 +104,32 @@ static void pass_value(edit *work, const struct site *site) {
         call_plan_insert_argument(plan, count, site->with);
         call_change_signature(call, plan, signature);
     }
-    LLVMValueRef function = function_retype(group->pdata[0], signature, origins);
-    edit_remove(work, site->value, LLVMGetParam(function, count));
+    return LLVMGetParam(function_retype(group->pdata[0], signature, origins), count);
+}
+
+static void pass_value(edit *work, const struct site *site) {
+    edit_remove(work, site->value, add_parameter(site));
 }
 
 const struct step step_to_parameter = {"replacing computations by parameters",
                                        READS_TRACE | ONE_SITE | MUST_SHRINK, collect_parameters,
                                        .apply = pass_value};
+
+// What is left of a program's run computes with the values that it had. Searched inputs find those.
+static void collect_constants(edit *work) {
+    g_autoptr(GHashTable) group_of = lone_functions(work);
+    g_autoptr(GPtrArray) all = edit_instructions(work);
+    for (unsigned i = 0; i < all->len && edit_is_searched(work); i++) {
+        LLVMValueRef user = all->pdata[i];
+        GPtrArray *group = g_hash_table_lookup(group_of, ir_function_of(user));
+        if (group && is_foldable(user) && has_zero(LLVMTypeOf(LLVMGetOperand(user, 0))))
+            ADD_SITE(work, .value = user, .with = LLVMGetOperand(user, 0), .detail = group);
+    }
+}
+
+static void pass_constant(G_GNUC_UNUSED edit *work, const struct site *site) {
+    LLVMSetOperand(site->value, 0, add_parameter(site));
+}
+
+const struct step step_constant_to_parameter = {"replacing constants by parameters", ONE_SITE,
+                                                collect_constants, .apply = pass_constant};

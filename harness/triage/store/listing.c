@@ -6,7 +6,7 @@
 
 static char *pending_title(const struct description *smallest) {
     g_autofree char *kind = verdict_words(smallest->verdict);
-    if (smallest->verdict == VERDICT_WRONG_CODE)
+    if (smallest->verdict == VERDICT_WRONG_CODE && !is_violation(smallest))
         return g_strconcat(kind, ": not reduced yet", NULL);
     return g_strdup_printf("%s: %.100s (not reduced yet)", kind, smallest->reason);
 }

@@ -63,47 +63,70 @@ static bool open_library(const char *path, const char *file, GError **error) {
     return true;
 }
 
-// Takes "22", "22.1" or "22.1.8". Only a loaded library tells more than its major version.
-static bool open_version(const char *version, GError **error) {
+static bool names_version(const char *choice) {
+    return g_regex_match_simple("^[0-9]+(\\.[0-9]+){0,2}$", choice, 0, 0) &&
+           !(strchr(choice, '.') && g_file_test(choice, G_FILE_TEST_EXISTS));
+}
+
+static bool find_version(const char *version, struct llvm_library *found, GError **error) {
     const unsigned major = MIN(g_ascii_strtoull(version, NULL, 10), G_MAXUINT);
     const struct llvm_library *library = library_with_major(llvm_installed(), major);
     g_autofree char *problem = g_strdup_printf("LLVM %s is not %s", version,
                                                major >= OLDEST_LLVM ? "installed" : "supported");
     if (!library)
         return refuse(error, problem, major);
-    if (!open_library(library->path, library->file, error))
-        return false;
-    g_autofree char *wanted = g_strconcat(version, ".", NULL);
-    g_autofree char *found = g_strconcat(loaded.version, ".", NULL);
-    return !strchr(version, '.') || g_str_has_prefix(found, wanted) ||
-           fail_with(error, "%s: %s is LLVM %s. Pass --llvm %u to use it, or --llvm PATH.", problem,
-                     loaded.path, loaded.version, major);
+    *found = (struct llvm_library){
+        .path = g_strdup(library->path), .file = g_strdup(library->file), .major = major};
+    return true;
 }
 
-static bool open_tree(const char *folder, GError **error) {
+static bool find_tree(const char *folder, struct llvm_library *found, GError **error) {
     g_autofree char *root = build_tree_root(folder);
     if (!root) {
         g_autofree char *problem = g_strdup_printf(
             "%s holds no libLLVM and no libLLVMCore, nor does its lib folder", folder);
         return refuse(error, problem, 0);
     }
-    g_autofree char *file = build_tree_library(root, error);
-    return file && open_library(root, file, error);
+    char *file = build_tree_library(root, error);
+    if (file)
+        *found = (struct llvm_library){.path = g_steal_pointer(&root), .file = file};
+    return file;
 }
 
-bool llvm_open(const char *choice, GError **error) {
+bool llvm_find(const char *choice, struct llvm_library *found, GError **error) {
     if (!choice) {
         const GArray *installed = llvm_installed();
         if (installed->len == 0)
             return refuse(error, "no usable libLLVM is installed", 0);
         choice = g_array_index(installed, struct llvm_library, installed->len - 1).path;
     }
-    if (g_regex_match_simple("^[0-9]+(\\.[0-9]+){0,2}$", choice, 0, 0) &&
-        !(strchr(choice, '.') && g_file_test(choice, G_FILE_TEST_EXISTS)))
-        return open_version(choice, error);
+    if (names_version(choice))
+        return find_version(choice, found, error);
     g_autofree char *path = g_canonicalize_filename(choice, NULL);
-    return g_file_test(path, G_FILE_TEST_IS_DIR) ? open_tree(path, error)
-                                                 : open_library(path, path, error);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return find_tree(path, found, error);
+    *found = (struct llvm_library){.path = g_strdup(path), .file = g_strdup(path)};
+    return true;
+}
+
+bool llvm_fits_choice(const struct llvm_library *library, const char *choice, const char *option,
+                      GError **error) {
+    if (!choice || !strchr(choice, '.') || !names_version(choice))
+        return true;
+    g_autofree char *wanted = g_strconcat(choice, ".", NULL);
+    g_autofree char *found = g_strconcat(library->version, ".", NULL);
+    return g_str_has_prefix(found, wanted) ||
+           fail_with(error,
+                     "LLVM %s is not installed: %s is LLVM %s. Pass %s %u to use it, or %s PATH.",
+                     choice, library->path, library->version, option, library->major, option);
+}
+
+bool llvm_open(const char *choice, GError **error) {
+    struct llvm_library found;
+    if (!llvm_find(choice, &found, error))
+        return false;
+    g_autofree char *path = found.path, *file = found.file;
+    return open_library(path, file, error) && llvm_fits_choice(&loaded, choice, "--llvm", error);
 }
 
 const struct llvm_library *llvm_loaded(void) {

@@ -22,6 +22,15 @@ struct llvm_library {
 // newest that is installed. Commands use llvm_load (ir/probe.h), which also tries the library out.
 bool llvm_open(const char *choice, GError **error);
 
+// Resolves such a choice and loads nothing, so the file may yet be no LLVM. The caller frees `path`
+// and `file`. `major` is 0 unless the choice is a version.
+bool llvm_find(const char *choice, struct llvm_library *found, GError **error);
+
+// A choice such as 22.1.8 can be held to only once the library's version is known. `option` is the
+// one that took the choice.
+bool llvm_fits_choice(const struct llvm_library *library, const char *choice, const char *option,
+                      GError **error);
+
 const struct llvm_library *llvm_loaded(void);
 unsigned llvm_major(void);
 

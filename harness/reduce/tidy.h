@@ -15,7 +15,5 @@ GBytes *tidy_print(ir_case *source, enum naming naming);
 // What a reproducer is better without: undef, and accesses and calls through null.
 unsigned count_blemishes(LLVMModuleRef module, GBytes *text);
 
-// Whether an instruction computes with constants alone, branches on one, or indexes from null.
-// Nobody would write that where a parameter does as well.
-bool is_foldable(LLVMValueRef instruction);
+// See is_foldable.
 unsigned count_foldable(LLVMModuleRef module);

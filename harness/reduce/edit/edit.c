@@ -39,6 +39,29 @@ LLVMValueRef main_of(LLVMModuleRef module) {
     return function && !LLVMIsDeclaration(function) ? function : NULL;
 }
 
+static bool is_plain_constant(LLVMValueRef value) {
+    return value && LLVMIsAConstant(value) && !LLVMIsAGlobalValue(value);
+}
+
+bool is_foldable(LLVMValueRef instruction) {
+    const LLVMOpcode opcode = ir_opcode(instruction);
+    if (opcode == LLVMBr)
+        return is_plain_constant(ir_branch_condition(instruction));
+    if (opcode == LLVMSelect || opcode == LLVMSwitch || opcode == LLVMGetElementPtr)
+        return is_plain_constant(LLVMGetOperand(instruction, 0));
+    const bool is_call = ir_is_call(instruction);
+    if (is_call ? !ir_callee(instruction) || !is_intrinsic(ir_callee(instruction))
+                : opcode == LLVMRet || opcode == LLVMPHI || opcode == LLVMAlloca)
+        return false;
+    const unsigned count =
+        is_call ? LLVMGetNumArgOperands(instruction) : (unsigned)LLVMGetNumOperands(instruction);
+    for (unsigned i = 0; i < count; i++) {
+        if (!is_plain_constant(LLVMGetOperand(instruction, i)))
+            return false;
+    }
+    return count > 0;
+}
+
 static void close_module(edit *work) {
     g_clear_pointer(&work->run, execution_free);
     g_clear_pointer(&work->builder, LLVMDisposeBuilder);

@@ -82,3 +82,7 @@ bool is_main(LLVMValueRef function);
 bool is_intrinsic(LLVMValueRef function);
 bool is_string(LLVMValueRef global);        // A constant one, such as a format.
 LLVMValueRef main_of(LLVMModuleRef module); // Its definition, or NULL.
+
+// Whether an instruction computes with constants alone, branches on one, or indexes from null.
+// Nobody would write that where a parameter does as well.
+bool is_foldable(LLVMValueRef instruction);

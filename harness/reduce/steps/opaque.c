@@ -2,7 +2,6 @@
 // from somewhere that LLVM cannot see into.
 #include "harness/reduce/edit/signatures.h"
 #include "harness/reduce/steps/step.h"
-#include "harness/reduce/tidy.h"
 #include "ir/cfg.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"

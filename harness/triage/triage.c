@@ -1,9 +1,8 @@
 #include "harness/triage/triage.h"
 
-#include "harness/import/import.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/settings.h"
-#include "ir/case/directives.h"
+#include "harness/triage/violation/native.h"
 #include "ir/case/spelling.h"
 #include "support/child.h"
 
@@ -12,6 +11,7 @@
 enum {
     FIRST_TRIES = 3, // Wrong code that reads garbage can come out right by luck.
     MOST_ROUNDS = 3, // A smaller case may allow a smaller configuration, and that a smaller case.
+    NATIVE_SECONDS = 2, // Of CPU, on top of a limited budget.
 };
 
 // Of the budget. However long blame would take, each call then makes progress.
@@ -21,8 +21,9 @@ struct triage_job {
     const struct reduce_options *options;
     struct suspect suspect;
     finding *found;
-    double started; // CPU seconds.
-    bool careful;   // A quick result did not hold: wait out every hang, and ask the stock tools.
+    GBytes *isolated; // A violation on searched inputs, once blamed and before it is reduced.
+    double started;   // CPU seconds.
+    bool careful;     // A quick result did not hold: wait out every hang, and ask the stock tools.
 };
 
 // Ctrl-C reaches the children too, so a check that it may have met proves nothing.
@@ -151,6 +152,9 @@ static void try_past_deadline(struct suspect *suspect, GBytes *source,
 static enum reduce_ending run_steps(struct triage_job *job) {
     suspect_extract_function(&job->suspect);
     blame_and_simplify(job, false);
+    const struct failure *failure = &job->suspect.failure;
+    if (failure->is_violation && !failure->is_in_main && !job->isolated)
+        job->isolated = g_bytes_ref(job->suspect.source);
     for (unsigned round = 1;; round++) {
         enum reduce_ending ending = shrink(job);
         if (ending != REDUCE_FINISHED)
@@ -232,28 +236,25 @@ static void confirm(struct triage_job *job, GBytes *original, const struct confi
     found->stock = ask_stock_tools(job, found->source, found->result);
 }
 
-// Stock tools can show a violation by themselves where a driver's run goes wrong too.
+// Stock tools can show a violation by themselves where a driver's run goes wrong too. Reduction may
+// have left a fault that no driver meets, so the case is also tried as it was before that.
 static void find_native_case(const struct triage_job *job) {
     finding *found = job->found;
     if (!job->suspect.failure.is_violation || found->ending != REDUCE_FINISHED)
         return;
-    g_autoptr(import_result) imported =
-        import_source(job->suspect.name, job->suspect.source, IMPORT_TO_CHECK);
-    struct check_options options = job->suspect.check;
-    options.config = &job->suspect.result->config;
-    options.refines = false;
-    for (unsigned i = 0; i < imported->runnable && !found->native && !is_interrupted(job); i++) {
-        GBytes *program = ((const struct imported_case *)imported->cases->pdata[i])->source;
-        g_autoptr(check_result) result = check_source(job->suspect.name, program, &options);
-        if (result->verdict != VERDICT_WRONG_CODE || side_of(result) != SIDE_MIDDLE_END)
-            continue;
-        g_autoptr(GBytes) configured = with_config(program, options.config);
-        g_autoptr(GBytes) older = in_older_spelling(configured);
-        if (ask_stock_tools(job, older, result) == SCRIPT_BUG_GONE)
-            continue;
-        found->native = g_steal_pointer(&older);
-        found->native_result = g_steal_pointer(&result);
-    }
+    announce(job, "looking for a run that shows it");
+    struct reduce_options options = *job->options;
+    options.cpu_seconds = options.wall_seconds > 0 || options.cpu_seconds > 0 ? NATIVE_SECONDS : 0;
+    g_autoptr(reduction) native = reduce_native_case(job->suspect.source, &options);
+    if (!native && job->isolated)
+        native = reduce_native_case(job->isolated, &options);
+    if (!native || is_interrupted(job))
+        return;
+    g_autoptr(GBytes) older = in_older_spelling(native->best);
+    if (ask_stock_tools(job, older, native->result) == SCRIPT_BUG_GONE)
+        return;
+    found->native = g_steal_pointer(&older);
+    found->native_result = g_steal_pointer(&native->result);
 }
 
 finding *triage_unless_known(const char *name, GBytes *source, const struct reduce_options *options,
@@ -284,6 +285,7 @@ finding *triage_unless_known(const char *name, GBytes *source, const struct redu
         confirm(&job, original, &config);
         find_native_case(&job);
     }
+    g_clear_pointer(&job.isolated, g_bytes_unref);
     describe(&job);
     return found;
 }

@@ -3,6 +3,7 @@
 #include "harness/campaign/coverage/coverage.h"
 #include "harness/campaign/folder.h"
 #include "harness/triage/store/buckets.h"
+#include "ir/libllvm/plugins.h"
 #include "ir/probe.h"
 #include "support/child.h"
 #include "support/error.h"
@@ -22,7 +23,7 @@ static const struct llvm_library *installed_with_major(unsigned major) {
     return NULL;
 }
 
-// A campaign may come from anywhere, so a library that came with it is loaded only by --llvm.
+// A campaign may come from anywhere, so a library that came with it is loaded only when named.
 static bool is_usable_path(const char *path, const char *folder) {
     g_autofree char *library = g_path_is_absolute(path) ? realpath(path, NULL) : NULL;
     g_autofree char *root = realpath(folder, NULL);
@@ -32,12 +33,7 @@ static bool is_usable_path(const char *path, const char *folder) {
            !g_str_has_prefix(library, "/proc/");
 }
 
-bool campaign_load_llvm(const char *folder, const char *choice, GError **error) {
-    if (choice || !folder_is_campaign(folder))
-        return llvm_load(choice, error);
-    g_autoptr(json_t) description = folder_describe(folder, error);
-    if (!description)
-        return false;
+static bool load_described_llvm(const char *folder, const json_t *description, GError **error) {
     const unsigned major = described_major(description);
     if (!major)
         return llvm_load(NULL, error);
@@ -58,7 +54,54 @@ bool campaign_load_llvm(const char *folder, const char *choice, GError **error) 
         folder, text_at(description, "llvm"), *path ? " at " : "", path);
 }
 
+static bool load_described_plugins(const char *folder, const json_t *description, GError **error) {
+    const json_t *plugins = json_object_get(description, "plugins");
+    for (size_t i = 0; i < json_array_size(plugins); i++) {
+        const char *path = text_at(json_array_get(plugins, i), "path");
+        const char *problem =
+            !g_file_test(path, G_FILE_TEST_EXISTS)         ? "which is not on this machine"
+            : !is_usable_path(path, folder)                ? "which may have come with the campaign"
+            : described_major(description) != llvm_major() ? "which was built for another LLVM"
+                                                           : NULL;
+        if (problem)
+            return fail_with(
+                error,
+                "%s ran with the plugin %s, %s. Name each plugin to use with --" PLUGIN_OPTION ".",
+                folder, path, problem);
+        if (!plugins_load((char *[]){(char *)path, NULL}, error))
+            return false;
+    }
+    return true;
+}
+
+void llvm_choice_clear(llvm_choice *choice) {
+    g_free(choice->llvm);
+    g_strfreev(choice->plugins);
+}
+
+bool campaign_load_llvm(const char *folder, const llvm_choice *choice, GError **error) {
+    g_autoptr(json_t) description =
+        folder_is_campaign(folder) ? folder_describe(folder, error) : json_object();
+    if (!description || !(choice->llvm ? llvm_load(choice->llvm, error)
+                                       : load_described_llvm(folder, description, error)))
+        return false;
+    return choice->plugins ? plugins_load(choice->plugins, error)
+                           : load_described_plugins(folder, description, error);
+}
+
+static bool has_other_plugins(const json_t *description) {
+    const json_t *described = json_object_get(description, "plugins");
+    bool differs = json_array_size(described) != plugins_loaded()->len;
+    for (unsigned i = 0; i < plugins_loaded()->len; i++) {
+        const struct pass_plugin *plugin = plugins_loaded()->pdata[i];
+        differs |= !g_str_equal(text_at(json_array_get(described, i), "build"), plugin->hash);
+    }
+    return differs;
+}
+
 bool is_another_llvm(const json_t *description, const char *code_name) {
+    if (described_major(description) && has_other_plugins(description))
+        return true;
     if (*text_at(description, "llvm_build"))
         return !g_str_equal(text_at(description, "llvm_build"), llvm_build(llvm_loaded()));
     if (code_name && *text_at(description, "build"))
@@ -74,10 +117,18 @@ void describe_loaded_llvm(json_t *description, const char *code_name) {
                                      code_name, "llvm_build", llvm_build(loaded), "llvm_path",
                                      json_text(loaded->path, -1), "llvm_private",
                                      !llvm_is_installed(loaded)));
+    json_t *plugins = plugins_loaded()->len ? json_array() : NULL;
+    for (unsigned i = 0; i < plugins_loaded()->len; i++) {
+        const struct pass_plugin *plugin = plugins_loaded()->pdata[i];
+        json_array_append_new(plugins, json_pack("{so ss}", "path", json_text(plugin->path, -1),
+                                                 "build", plugin->hash));
+    }
+    json_object_set_new(description, "plugins", plugins);
 }
 
 void inherit_llvm(json_t *description, const json_t *other) {
-    static const char *const keys[] = {"llvm", "build", "llvm_build", "llvm_path", "llvm_private"};
+    static const char *const keys[] = {"llvm",      "build",        "llvm_build",
+                                       "llvm_path", "llvm_private", "plugins"};
     const bool has_one = described_major(description);
     for (size_t i = 0; i < G_N_ELEMENTS(keys) && !has_one; i++)
         json_object_set(description, keys[i], json_object_get(other, keys[i]));

@@ -1,14 +1,23 @@
-// Records in campaign.json which LLVM a campaign ran on, so that it resumes on the same one.
+// Records in campaign.json which LLVM and plugins a campaign ran on, so that it resumes on them.
 #pragma once
 
 #include "harness/triage/store/entry.h"
 
-// Loads `choice` as llvm_load does. Where that is NULL and `folder` is a campaign that has run, it
-// loads the campaign's LLVM, or else the installed one of its major version.
-bool campaign_load_llvm(const char *folder, const char *choice, GError **error);
+// The values of --llvm and --load-pass-plugin; NULL for one that was not given.
+typedef struct llvm_choice {
+    char *llvm;
+    GStrv plugins;
+} llvm_choice;
 
-// Whether the loaded LLVM is known to be another build than the described one. `code_name` is its
-// coverage_build_name, or NULL.
+void llvm_choice_clear(llvm_choice *choice);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(llvm_choice, llvm_choice_clear)
+
+// Loads what was chosen. If `folder` is a campaign that has run, the rest is the campaign's: its
+// plugins, and its LLVM or else the installed one of that major version.
+bool campaign_load_llvm(const char *folder, const llvm_choice *choice, GError **error);
+
+// Whether the loaded LLVM, with its plugins, is known to be another build than the described one.
+// `code_name` is its coverage_build_name, or NULL.
 bool is_another_llvm(const json_t *description, const char *code_name);
 
 void describe_loaded_llvm(json_t *description, const char *code_name);

@@ -1,6 +1,7 @@
 #include "harness/cli/cli.h"
 
 #include "harness/campaign/folder.h"
+#include "ir/libllvm/plugins.h"
 #include "ir/probe.h"
 #include "oracles/result/family.h"
 #include "support/error.h"
@@ -33,13 +34,15 @@ static const GOptionEntry *option_with_value(const GOptionEntry *options, const 
     return NULL;
 }
 
-// GLib does not read -j4 as -j 4.
+// GLib does not read -j4 as -j 4, nor a long option with one dash.
 static GStrv with_values_apart(const GOptionEntry *options, int argc, char **argv) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     bool in_options = true, is_value = false;
     for (int i = 0; i < argc; i++) {
-        const char *word = argv[i];
-        in_options &= is_value || !g_str_equal(word, "--");
+        in_options &= is_value || !g_str_equal(argv[i], "--");
+        const bool as_in_opt = in_options && !is_value &&
+                               word_is_among(argv[i], "-" PLUGIN_OPTION " -" PLUGIN_OPTION "=*");
+        g_autofree char *word = g_strconcat(as_in_opt ? "-" : "", argv[i], NULL);
         const GOptionEntry *option =
             in_options && !is_value ? option_with_value(options, word) : NULL;
         const bool attached = option && word[1] != '-' && word[2];
@@ -65,14 +68,19 @@ static void refuse_empty_values(const GOptionEntry *options) {
 GStrv cli_parse(const struct command_line *line, int argc, char **argv) {
     g_autofree char *name = g_strconcat("diverge ", argv[0], NULL);
     g_set_prgname(name);
-    g_autofree char *llvm = NULL;
+    g_auto(llvm_choice) choice = {0};
     GStrv operands = NULL;
     const GOptionEntry common[] = {
-        {"llvm", 0, 0, G_OPTION_ARG_FILENAME, &llvm,
+        {"llvm", 0, 0, G_OPTION_ARG_FILENAME, &choice.llvm,
          "The LLVM to test: a version, a libLLVM, or a build or install tree (default: the newest "
          "found)",
          "N|PATH"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, line->operands},
+        G_OPTION_ENTRY_NULL,
+    };
+    const GOptionEntry for_passes[] = {
+        {PLUGIN_OPTION, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &choice.plugins,
+         "Load a pass plugin, as opt does; may be repeated", "FILE"},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
@@ -80,6 +88,8 @@ GStrv cli_parse(const struct command_line *line, int argc, char **argv) {
     if (line->options)
         g_option_context_add_main_entries(context, line->options, NULL);
     g_option_context_add_main_entries(context, common, NULL);
+    if (!line->needs_no_llvm)
+        g_option_context_add_main_entries(context, for_passes, NULL);
 
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) words = with_values_apart(line->options, argc, argv);
@@ -93,9 +103,13 @@ GStrv cli_parse(const struct command_line *line, int argc, char **argv) {
     if (count > line->max_operands)
         cli_usage_error("unexpected argument '%s'; see '%s --help'", operands[line->max_operands],
                         name);
+    if (choice.plugins && g_strv_contains((const char *const *)choice.plugins, ""))
+        cli_usage_error("--" PLUGIN_OPTION " needs a path, and was given an empty one");
     if (line->llvm_choice)
-        *line->llvm_choice = g_steal_pointer(&llvm);
-    else if (!line->needs_no_llvm && !llvm_load(llvm, &error))
+        *line->llvm_choice =
+            (llvm_choice){g_steal_pointer(&choice.llvm), g_steal_pointer(&choice.plugins)};
+    else if (!line->needs_no_llvm &&
+             !(llvm_load(choice.llvm, &error) && plugins_load(choice.plugins, &error)))
         cli_usage_error("%s", error->message);
     return operands;
 }

@@ -1,6 +1,8 @@
 // What the commands share. Each is one file with one entry point, listed in commands.def.
 #pragma once
 
+#include "harness/campaign/own_llvm.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -23,13 +25,13 @@ struct command_line {
     const GOptionEntry *options;
     unsigned min_operands, max_operands;
     bool needs_no_llvm; // --llvm is accepted, but nothing is loaded.
-    // If set, nothing is loaded, and this gets the value of --llvm or NULL, for the caller to free.
-    char **llvm_choice;
+    // If set, nothing is loaded, and this gets what the user chose, for campaign_load_llvm.
+    llvm_choice *llvm_choice;
 };
 
-// Parses the options, adds --llvm and --help, loads LLVM, and returns the operands. Exits with
-// EXIT_USAGE on an error. Declare paths and other free text as G_OPTION_ARG_FILENAME, which passes
-// bytes through in any locale.
+// Parses the options, adds --llvm, --load-pass-plugin and --help, loads LLVM, and returns the
+// operands. Exits with EXIT_USAGE on an error. Declare paths and other free text as
+// G_OPTION_ARG_FILENAME, which passes bytes through in any locale.
 GStrv cli_parse(const struct command_line *line, int argc, char **argv);
 
 // Prints the message and exits with EXIT_USAGE.

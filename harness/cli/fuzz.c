@@ -53,7 +53,8 @@ static void check_seeds(GStrv paths) {
 
 int command_fuzz(int argc, char **argv) {
     g_autofree char *folder = NULL, *time = NULL, *jobs = NULL, *seed = NULL, *triage = NULL;
-    g_autofree char *node = NULL, *run_id = NULL, *llvm = NULL;
+    g_autofree char *node = NULL, *run_id = NULL;
+    g_auto(llvm_choice) llvm = {0};
     g_auto(GStrv) families = NULL, seeds = NULL;
     gboolean no_feedback = false, fail_on_new = false;
     const GOptionEntry entries[] = {
@@ -101,7 +102,7 @@ int command_fuzz(int argc, char **argv) {
     };
     g_autoptr(GError) error = NULL;
     unsigned new_buckets;
-    if (!check_campaign_formats(folder, &error) || !campaign_load_llvm(folder, llvm, &error))
+    if (!check_campaign_formats(folder, &error) || !campaign_load_llvm(folder, &llvm, &error))
         cli_usage_error("%s", error->message);
     // A run would overwrite what is left of the damaged parts.
     if (folder_is_campaign(folder) && campaign_report_damage(folder))

@@ -25,7 +25,7 @@ static void print_counts(const char *campaign, unsigned reduced) {
     fflush(stdout);
 }
 
-static void open_campaign(const char *campaign, const char *llvm) {
+static void open_campaign(const char *campaign, const llvm_choice *llvm) {
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) description = folder_describe(campaign, &error);
     if (!description)
@@ -46,7 +46,8 @@ static void open_campaign(const char *campaign, const char *llvm) {
 }
 
 int command_triage(int argc, char **argv) {
-    g_autofree char *time = NULL, *jobs = NULL, *llvm = NULL;
+    g_autofree char *time = NULL, *jobs = NULL;
+    g_auto(llvm_choice) llvm = {0};
     gboolean all = false;
     const GOptionEntry entries[] = {
         {"time", 0, 0, G_OPTION_ARG_FILENAME, &time, "Stop after this long", "90s|10m|1h30m"},
@@ -70,7 +71,7 @@ int command_triage(int argc, char **argv) {
     const char *campaign = operands[0];
     const double budget = time ? (double)cli_seconds("--time", time) : G_MAXINT;
     const unsigned parallel = cli_jobs(jobs);
-    open_campaign(campaign, llvm);
+    open_campaign(campaign, &llvm);
     struct reduce_options options = reduce_defaults();
     options.jobs = parallel;
     options.cpu_seconds = CPU_SECONDS_A_FINDING;

@@ -7,6 +7,7 @@
 #include "harness/import/usable_config.h"
 #include "ir/case/source.h"
 #include "ir/libllvm/library.h"
+#include "ir/libllvm/plugins.h"
 #include "oracles/check/options.h"
 #include "support/words.h"
 
@@ -156,6 +157,19 @@ static void replace_text(char **text, const char *value) {
     *text = g_strdup(value);
 }
 
+// A case never chooses code to load: it can only ask for what the user has loaded.
+static void need_plugin(struct run_request *request, const char *path) {
+    g_autoptr(GRegex) extension =
+        g_regex_new("%\\{?(llvm)?(shlib|plugin)ext\\}?$", G_REGEX_RAW, 0, NULL);
+    const char *slash = strrchr(path, '/');
+    g_autofree char *name =
+        g_regex_replace_literal(extension, slash ? slash + 1 : path, -1, 0, ".so", 0, NULL);
+    if (!plugin_named(name))
+        obstruct(request, KEY_PASSES,
+                 "it needs a plugin, which only you can load: give --" PLUGIN_OPTION " PATH/%s",
+                 name);
+}
+
 static void read_option(const struct reader *reader, struct run_request *request, bool is_opt,
                         const char *name, const char *value) {
     if (word_is_among(name, reporting_options) || word_is_among(name, stopping_options) ||
@@ -169,8 +183,8 @@ static void read_option(const struct reader *reader, struct run_request *request
             set_key(request, "codegen", level);
     } else if (value && is_opt && strcmp(name, "codegen-opt-level") == 0) {
         set_key(request, "codegen", value);
-    } else if (word_is_among(name, "load load-pass-plugin")) {
-        obstruct(request, KEY_PASSES, "diverge cannot load the plugin %s", value ? value : "");
+    } else if (word_is_among(name, "load " PLUGIN_OPTION)) {
+        need_plugin(request, value ? value : "");
     } else if (value && word_is_among(name, "passes p")) {
         add_passes(request, value);
     } else if (value && word_is_among(name, "mtriple march")) {

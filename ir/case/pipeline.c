@@ -1,6 +1,6 @@
 #include "ir/case/pipeline.h"
 
-#include "ir/libllvm/llvm.h"
+#include "ir/libllvm/plugins.h"
 
 enum { DEEPEST_NESTING = 256 };
 
@@ -122,7 +122,7 @@ bool pipeline_parses(const char *passes) {
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext("", context);
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     g_autofree char *probe = g_strconcat(passes, ",end-of-probe", NULL);
-    char *message = LLVMGetErrorMessage(LLVMRunPasses(module, probe, machine, options));
+    char *message = LLVMGetErrorMessage(run_passes_with_plugins(module, probe, machine, options));
     const bool fits = strstr(message, "'end-of-probe'") != NULL;
     LLVMDisposeErrorMessage(message);
     LLVMDisposePassBuilderOptions(options);

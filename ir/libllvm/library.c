@@ -137,7 +137,7 @@ unsigned llvm_major(void) {
     return loaded.major;
 }
 
-static uint64_t hash_file(const char *path, uint64_t seed) {
+uint64_t hash_file(const char *path, uint64_t seed) {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
     // A file that has gone must not look like any other.
     return file ? XXH3_64bits_withSeed(g_mapped_file_get_contents(file),
@@ -150,8 +150,11 @@ const char *llvm_build(const struct llvm_library *library) {
     by_file = by_file ? by_file : g_hash_table_new(g_str_hash, g_str_equal);
     if (!g_hash_table_contains(by_file, library->file)) {
         uint64_t hash = library->handle ? 0 : hash_file(library->file, 0);
-        for (unsigned i = 0; library->handle && i < llvm_objects()->len; i++)
-            hash = hash_file(g_array_index(llvm_objects(), struct llvm_object, i).path, hash);
+        for (unsigned i = 0; library->handle && i < llvm_objects()->len; i++) {
+            const struct llvm_object *object =
+                &g_array_index(llvm_objects(), struct llvm_object, i);
+            hash = object->is_plugin ? hash : hash_file(object->path, hash);
+        }
         g_hash_table_insert(by_file, g_strdup(library->file), g_strdup_printf("%016" PRIx64, hash));
     }
     return g_hash_table_lookup(by_file, library->file);

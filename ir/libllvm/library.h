@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 enum { OLDEST_LLVM = 19 };
 
@@ -40,6 +41,8 @@ const GArray *llvm_installed(void);
 // Tells builds apart: a hash of the library's files, so a patch to a table counts too. It is not
 // the name that coverage gives to the code. The first call for a library reads those files.
 const char *llvm_build(const struct llvm_library *library);
+
+uint64_t hash_file(const char *path, uint64_t seed);
 
 // Whether it is the same build as the installed library of its major version.
 bool llvm_is_installed(const struct llvm_library *library);

@@ -25,10 +25,14 @@ static bool holds(const struct llvm_object *object, const void *address) {
     return false;
 }
 
+static struct llvm_object object_of(const struct dl_phdr_info *found) {
+    return (struct llvm_object){found->dlpi_name, found->dlpi_addr, found->dlpi_phdr,
+                                found->dlpi_phnum, false};
+}
+
 // The library that was opened may only gather others, so it counts only if it holds the C API.
 static int add_object(struct dl_phdr_info *found, G_GNUC_UNUSED size_t size, void *api_function) {
-    const struct llvm_object object = {found->dlpi_name, found->dlpi_addr, found->dlpi_phdr,
-                                       found->dlpi_phnum};
+    const struct llvm_object object = object_of(found);
     if (holds(&object, api_function) || is_component(object.path))
         g_array_append_val(objects, object);
     return 0;
@@ -43,6 +47,18 @@ void llvm_objects_find(void *handle) {
     objects = g_array_new(false, false, sizeof(struct llvm_object));
     dl_iterate_phdr(add_object, dlsym(handle, "LLVMContextCreate"));
     g_array_sort(objects, by_name);
+}
+
+static int add_plugin(struct dl_phdr_info *found, G_GNUC_UNUSED size_t size, void *address) {
+    struct llvm_object object = object_of(found);
+    object.is_plugin = true;
+    if (holds(&object, address))
+        g_array_append_val(objects, object);
+    return 0;
+}
+
+void llvm_objects_add_plugin(void *address) {
+    dl_iterate_phdr(add_plugin, address);
 }
 
 const GArray *llvm_objects(void) {

@@ -1,5 +1,5 @@
 // The shared objects in this process that make up the loaded LLVM: libLLVM alone, or one for each
-// component of a build with BUILD_SHARED_LIBS.
+// component of a build with BUILD_SHARED_LIBS, and then the pass plugins.
 #pragma once
 
 #include <glib.h>
@@ -11,10 +11,14 @@ struct llvm_object {
     uintptr_t base;
     const Elf64_Phdr *segments;
     unsigned segment_count;
+    bool is_plugin;
 };
 
 // Finds them, given the handle from dlopen.
 void llvm_objects_find(void *handle);
+
+// Adds the object that holds `address`.
+void llvm_objects_add_plugin(void *address);
 
 // struct llvm_object, in the same order in every process.
 const GArray *llvm_objects(void);

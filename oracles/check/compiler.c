@@ -3,6 +3,7 @@
 #include "ir/attributes.h"
 #include "ir/case/case.h"
 #include "ir/libllvm/library.h"
+#include "ir/libllvm/plugins.h"
 #include "oracles/check/options.h"
 #include "oracles/check/warm.h"
 #include "oracles/x86/processor.h"
@@ -202,7 +203,7 @@ bool compiler_run_passes(const struct compiler *compiler, LLVMModuleRef module, 
     LLVMContextRef context = LLVMGetModuleContext(module);
     const void *gate = required ? swap_pass_gate(context, &disabled_gate) : NULL;
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef failure = LLVMRunPasses(module, passes, compiler->machine, options);
+    LLVMErrorRef failure = run_passes_with_plugins(module, passes, compiler->machine, options);
     LLVMDisposePassBuilderOptions(options);
     if (gate)
         swap_pass_gate(context, gate);

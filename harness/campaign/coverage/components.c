@@ -1,6 +1,7 @@
 #include "harness/campaign/coverage/components.h"
 
 #include "harness/campaign/coverage/bitmap.h"
+#include "ir/libllvm/plugins.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -88,11 +89,13 @@ static const char *component_of(const struct llvm_object *object) {
         {"/libLLVMInstCombine.", "InstCombine"},
         {"/libLLVMX86", "X86 back end"},
     };
+    if (object->is_plugin)
+        return strrchr(object->path, '/') + 1;
     for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
         if (strstr(object->path, libraries[i].symbol))
             return libraries[i].component;
     }
-    return OTHER;
+    return llvm_objects()->len - plugins_loaded()->len == 1 ? "Support" : OTHER;
 }
 
 static json_t *cut_at_symbols(const coverage *probes, bool names_functions) {
@@ -101,12 +104,13 @@ static json_t *cut_at_symbols(const coverage *probes, bool names_functions) {
     const GArray *segments = coverage_image(probes)->segments;
     for (unsigned i = 0; i < segments->len; i++) {
         const struct code_segment *segment = &g_array_index(segments, struct code_segment, i);
-        const char *component = segments->len == 1 ? "Support" : component_of(segment->object);
+        const char *component = component_of(segment->object);
         layout_cut(&cutter, segment->range.start, names_functions ? NULL : component);
         g_autoptr(GArray) symbols = segment_symbols(segment);
         for (unsigned j = 0; j < symbols->len; j++) {
             const struct image_symbol symbol = g_array_index(symbols, struct image_symbol, j);
-            const char *started = component_started_by(symbol.name, unseen);
+            const char *started =
+                segment->object->is_plugin ? NULL : component_started_by(symbol.name, unseen);
             component = started ? started : component;
             if (names_functions)
                 layout_cut(&cutter, symbol.offset,

@@ -1,0 +1,33 @@
+// Pass plugins, as opt's -load-pass-plugin loads them. Only the user names one, never a case.
+#pragma once
+
+#include "ir/libllvm/llvm.h"
+
+#define PLUGIN_OPTION "load-pass-plugin"
+
+struct pass_plugin {
+    char *path; // Absolute.
+    char *hash; // Of the file as it was loaded.
+    void (*register_callbacks)(void *builder);
+};
+
+// Loads each into the loaded LLVM, unless it is there already. `files` may be NULL. Call it before
+// anything lists LLVM's options or code.
+bool plugins_load(GStrv files, GError **error);
+
+// struct pass_plugin *, in the order of loading.
+const GPtrArray *plugins_loaded(void);
+
+// The loaded plugin whose file has this base name, or NULL.
+const struct pass_plugin *plugin_named(const char *name);
+
+// The base name of its file. Borrowed.
+const char *plugin_name(const struct pass_plugin *plugin);
+
+// llvm_build of the loaded LLVM, but another for each set of plugins. Borrowed.
+const char *build_with_plugins(void);
+
+// LLVMRunPasses with the plugins' passes, analyses and extension points. Needs a machine.
+LLVMErrorRef run_passes_with_plugins(LLVMModuleRef module, const char *passes,
+                                     LLVMTargetMachineRef machine,
+                                     LLVMPassBuilderOptionsRef options);

@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-enum { BURST_MICROSECONDS = 150000 };
+enum { BURST_MICROSECONDS = 100000 };
 
 static const char description[] =
     "Runs the fast lane alone on the functions of some IR files, and prints its counts as JSON.\n"
@@ -65,7 +65,8 @@ int command_lane(int argc, char **argv) {
     const struct command_line line = {"PATH...", description, entries, 1,
                                       .max_operands = G_MAXUINT};
     g_auto(GStrv) paths = cli_parse(&line, argc, argv);
-    struct lane_options options = {seed, .feedback = true, .passes = passes, .is_bare = is_bare};
+    struct lane_options options = {seed, .feedback = true, .passes = passes, .keeps_passes = true,
+                                   .is_bare = is_bare};
     g_autoptr(GError) error = NULL;
     g_autoptr(lane) fast = lane_new(&options, &error);
     if (!fast || (covers && !(options.probes = coverage_start(&error))))

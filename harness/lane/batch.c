@@ -8,6 +8,7 @@
 #include "mutators/lane/mutate.h"
 #include "oracles/check/crash_handler.h"
 #include "oracles/check/options.h"
+#include "oracles/check/signature.h"
 #include "oracles/refinement/refinement.h"
 #include "support/child.h"
 #include "support/rng.h"
@@ -18,8 +19,8 @@ enum {
     BATCH_INSTRUCTIONS = 900,
     PASS_MICROSECONDS = 1000000, // Longer counts as a hang, until a check has had its say.
     JUDGING_MICROSECONDS = 5000000,
-    INPUTS = 48,
-    NEW_CHANGE_INPUTS = 400,
+    INPUTS = 40,
+    NEW_CHANGE_INPUTS = 120,
     OWN_PASSES_PERCENT = 90,
     PASS_DRAWS = 4,
     FED_BACK_PERCENT = 8,
@@ -128,6 +129,13 @@ static bool is_broken(LLVMValueRef function) {
     return LLVMVerifyFunction(function, LLVMReturnStatusAction);
 }
 
+static uint64_t cause_of(const counterexample *example, uint64_t change) {
+    const char *words = example->violation == VIOLATION_UNDEFINED ? example->target : "";
+    g_autofree char *first = g_strndup(words, strcspn(words, ","));
+    g_autofree char *general = general_message(first);
+    return hash_with(hash_with(change, example->violation), general ? g_str_hash(general) : 0);
+}
+
 // Returns whether the passes changed it in a new way, and rightly so far as is known.
 static bool judge(struct batch *batch, struct mutant *mutant, LLVMValueRef target, bool verifies) {
     struct lane_counts *counts = &batch->journal->counts;
@@ -154,7 +162,7 @@ static bool judge(struct batch *batch, struct mutant *mutant, LLVMValueRef targe
     counts->inputs += result->tried;
     counts->compared += result->compared > 0 || result->example;
     if (result->example)
-        report_failure(batch, source, hash_with(change, result->example->violation));
+        report_failure(batch, source, cause_of(result->example, change));
     mutant->may_breed = result->verdict == VERDICT_AGREE && before.count <= PARENT_INSTRUCTIONS;
     return is_new && mutant->may_breed;
 }
@@ -219,7 +227,7 @@ static void set_passes(struct batch *batch, const char *passes) {
 // are drawn again, a few times.
 static LLVMModuleRef choose_passes(struct batch *batch, lane_mutator *mutator) {
     const char *fixed = batch->session->options->passes;
-    if (fixed || (batch->header.has_config && (batch->session->options->is_bare ||
+    if (fixed || (batch->header.has_config && (batch->session->options->keeps_passes ||
                                                rng_percent(&batch->rng, OWN_PASSES_PERCENT)))) {
         set_passes(batch, fixed);
         return optimized_copy(batch);
@@ -263,6 +271,7 @@ static bool is_repeat(struct batch *batch, LLVMValueRef function, uint64_t passe
     const bool seen =
         !batch->is_traced && journal_has_seen(batch->journal->mutants, outline.hash ^ passes);
     batch->journal->counts.repeats += seen;
+    batch->outcome->repeats += seen;
     return seen;
 }
 
@@ -331,6 +340,7 @@ static bool make_mutants(struct batch *batch) {
         batch->source, parse_subject(batch, plan->donor, &batch->donor), rng_next(&batch->rng));
     lane_mutator_aim(mutator, parent, optimized && !is_broken(optimized) ? optimized : NULL);
     LLVMDisposeModule(target);
+    lane_mutator_deepen(mutator, plan->extra_depth);
     add_mutants(batch, mutator, parent);
     return true;
 }

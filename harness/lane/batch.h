@@ -10,6 +10,7 @@ struct lane_options {
     bool feedback;      // Whether mutants become parents.
     coverage *probes;   // May be NULL.
     const char *passes; // In place of the parents' own and of drawn ones; may be NULL.
+    bool keeps_passes;  // A parent that has passes of its own never gets others.
     bool is_bare;       // For the benchmark: only copy each parent and run the passes.
 
     // Called in the child with what the passes made, which it may edit. Tests plant faults with it.
@@ -21,6 +22,7 @@ struct lane_options {
 struct plan {
     GBytes *parent, *donor; // The second may be NULL.
     uint64_t seed, root;
+    unsigned extra_depth;
 };
 
 struct session {

@@ -48,7 +48,7 @@ struct lane_record {
 
 // What became of one plan's batch.
 struct outcome {
-    uint32_t microseconds, mutants, changed, failures;
+    uint32_t microseconds, mutants, repeats, changed, failures;
     bool is_useless; // The parent does not parse, or fails as it is.
 };
 

@@ -9,7 +9,8 @@
 
 enum {
     READING_PERCENT = 30, // Of the lane's time, while files wait.
-    DONOR_PERCENT = 40,
+    DONOR_PERCENT = 25,
+    MOST_EXTRA_DEPTH = 8,
     TRACED_DEATHS = 4, // In one batch.
     // A parent's turn counts so many times as long where it ends so.
     IDLE_COST = 3,
@@ -109,8 +110,9 @@ static void draw_plans(lane *self, struct turn *turn) {
         const struct parent *donor =
             rng_percent(&self->rng, DONOR_PERCENT) ? pool_draw(self->parents, &self->rng) : NULL;
         turn->parents[turn->count] = parent;
-        turn->plans[turn->count++] = (struct plan){parent->source, donor ? donor->source : NULL,
-                                                   rng_next(&self->rng), parent->root};
+        turn->plans[turn->count++] =
+            (struct plan){parent->source, donor ? donor->source : NULL, rng_next(&self->rng),
+                          parent->root, parent->extra_depth};
     }
 }
 
@@ -145,6 +147,8 @@ static void read_journal(const struct journal *journal, struct turn *turn, unsig
         const struct outcome *outcome = &journal->outcomes[i];
         struct parent *parent = turn->parents[first + i];
         parent->is_retired |= outcome->is_useless;
+        parent->extra_depth +=
+            outcome->repeats > outcome->mutants && parent->extra_depth < MOST_EXTRA_DEPTH;
         parent->cost += (double)outcome->microseconds * (outcome->changed ? 1 : IDLE_COST) *
                         (outcome->failures ? FAILURE_COST : 1);
     }

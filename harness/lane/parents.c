@@ -20,7 +20,7 @@ enum {
     CONFIGS_OF_A_SEED = 4,
     FUNCTIONS_OF_A_PROGRAM = 3,
     EXPRESSIONS_OF_A_PROGRAM = 3,
-    LEAST_INSTRUCTIONS = 2,
+    LEAST_INSTRUCTIONS = 4, // In a parent from a program.
 };
 
 static void set_name(LLVMValueRef value, const char *name) {
@@ -123,7 +123,7 @@ static GPtrArray *small_functions(LLVMModuleRef module) {
     GPtrArray *functions = g_ptr_array_new();
     FOR_EACH_FUNCTION(function, module) {
         const unsigned size = size_of(function);
-        if (size >= LEAST_INSTRUCTIONS && size <= PARENT_INSTRUCTIONS && *ir_name(function))
+        if (size > 0 && size <= PARENT_INSTRUCTIONS && *ir_name(function))
             g_ptr_array_add(functions, function);
     }
     return functions;
@@ -177,7 +177,7 @@ static void add_expressions(struct slicing *job, LLVMModuleRef module, GPtrArray
     for (unsigned i = 0, made = 0; all->len && i < 20 && made < EXPRESSIONS_OF_A_PROGRAM; i++) {
         LLVMValueRef expression = lane_expression(
             mutator, ir_function_of(all->pdata[rng_below(&job->rng, all->len)]), "expression");
-        if (expression && size_of(expression) > LEAST_INSTRUCTIONS + 1) {
+        if (expression && size_of(expression) >= LEAST_INSTRUCTIONS) {
             g_ptr_array_add(functions, expression);
             made++;
         }
@@ -194,6 +194,7 @@ static void slice_program(void *context, GString *reply) {
     g_autoptr(GPtrArray) functions = small_functions(parsed->module);
     for (unsigned i = functions->len; i-- > 0;)
         if (g_str_equal(ir_name(functions->pdata[i]), "main") ||
+            size_of(functions->pdata[i]) < LEAST_INSTRUCTIONS ||
             !(families_in(functions->pdata[i]) & job->families))
             g_ptr_array_remove_index(functions, i);
     while (functions->len > FUNCTIONS_OF_A_PROGRAM)

@@ -15,6 +15,7 @@ struct parent {
     uint64_t root;    // Stands for the function that it descends from.
     uint64_t machine; // Parents with the same can share a process: their options and CPU are alike.
     double cost;      // The time that it has had, in microseconds, and more for what it has cost.
+    unsigned extra_depth; // Grows as its mutants repeat.
     bool is_retired;
 };
 

@@ -10,6 +10,7 @@ struct retyping {
     lane_edit *edit;
     LLVMTypeRef from, to;          // Of lanes; NULL where the number of lanes changes instead.
     unsigned old_lanes, new_lanes; // 0 for a scalar.
+    unsigned poison_percent;       // Of the lanes of constants.
     GHashTable *copies;
 };
 
@@ -51,6 +52,8 @@ static LLVMValueRef new_constant(const struct retyping *job, LLVMValueRef old, L
                                     : old;
             if (!(lanes[i] = new_constant(job, lane, ir_scalar_type(type))))
                 return NULL;
+            if (ir_is_vector(type) && rng_percent(job->edit->m.rng, job->poison_percent))
+                lanes[i] = LLVMGetPoison(ir_scalar_type(type));
         }
         return ir_is_vector(type) ? LLVMConstVector(lanes, ir_lane_count(type)) : lanes[0];
     }
@@ -267,6 +270,7 @@ static bool choose_change(struct retyping *job, LLVMTypeRef type) {
         return false;
     if (rng_percent(m->rng, 25) && LLVMCountBasicBlocks(job->edit->function) == 1) {
         job->old_lanes = lanes_of(type);
+        job->poison_percent = rng_percent(m->rng, 40) ? 25 : 0;
         job->new_lanes = RNG_PICK(m->rng, lanes);
         return job->old_lanes != job->new_lanes;
     }

@@ -45,9 +45,9 @@ bool lane_constrain_operand(lane_edit *edit, LLVMValueRef site) {
     LLVMValueRef value = LLVMGetOperand(site, index);
     LLVMTypeRef type = LLVMTypeOf(value);
     if (is_number(type) && rng_percent(m->rng, 25)) {
-        set_operand(site, index, random_constant(m, type));
+        substitute_operand(edit, site, index, random_constant(m, type));
     } else if (is_integral(type) && ir_lane_bits(type) > 1 && rng_percent(m->rng, 65)) {
-        set_operand(site, index, with_known_bits(edit, value));
+        substitute_operand(edit, site, index, with_known_bits(edit, value));
     } else if (!ir_is_vector(type)) {
         LLVMValueRef fact = build_fact(edit, value);
         ir_build_call(m->builder, ir_intrinsic(m->module, "llvm.assume", NULL, 0), &fact, 1);

@@ -111,6 +111,17 @@ void set_operand(LLVMValueRef user, unsigned index, LLVMValueRef value) {
             LLVMSetOperand(user, i, value);
 }
 
+void substitute_operand(lane_edit *edit, LLVMValueRef user, unsigned index, LLVMValueRef value) {
+    LLVMValueRef old = LLVMGetOperand(user, index);
+    set_operand(user, index, value);
+    if (LLVMIsAPHINode(user) || LLVMIsConstant(old) || rng_percent(edit->m.rng, 55))
+        return;
+    for (LLVMValueRef it = user; it; it = LLVMGetNextInstruction(it))
+        for (int i = 0; i < LLVMGetNumOperands(it); i++)
+            if (LLVMGetOperand(it, i) == old && is_free_operand(it, i))
+                LLVMSetOperand(it, i, value);
+}
+
 static void add_parameter(lane_edit *edit, LLVMTypeRef type) {
     LLVMTypeRef old = LLVMGlobalGetValueType(edit->function);
     const unsigned count = LLVMCountParamTypes(old);

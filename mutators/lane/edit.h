@@ -8,6 +8,7 @@ typedef struct lane_edit {
     mutation m;            // For the toolkit. It has no trace.
     LLVMValueRef function; // A new parameter replaces it, but not its instructions.
     LLVMValueRef donor;    // A function of the same context to splice from, or NULL.
+    LLVMValueRef erased;   // Set by a mutator that erases its site.
 } lane_edit;
 
 // A mutator returns whether it changed anything. It leaves what it replaces for the caller to
@@ -34,6 +35,10 @@ int pick_free_operand(lane_edit *edit, LLVMValueRef user, bool (*wanted)(LLVMVal
 
 // A phi gets the value on all its edges from the same block.
 void set_operand(LLVMValueRef user, unsigned index, LLVMValueRef value);
+
+// The same for a value that was just made. At times the rest of the block gets it too, since many
+// patterns need one value in two places.
+void substitute_operand(lane_edit *edit, LLVMValueRef user, unsigned index, LLVMValueRef value);
 
 // A parameter that nothing is known of. Where no more can be added, one that is in use, or zero.
 LLVMValueRef unknown_value(lane_edit *edit, LLVMTypeRef type);

@@ -13,6 +13,8 @@ enum {
         3, // Operands of what was touched, and their other users, tell what is known.
     ATTEMPTS = 24,
     RETYPED_PERCENT = 14,
+    UNTIDY_PERCENT = 8,
+    ANYWHERE_PERCENT = 30,
     INSTCOMBINE_PERCENT = 40,
 };
 
@@ -31,8 +33,9 @@ struct lane_mutator {
     struct rng rng;
     struct swarm swarm;
     LLVMValueRef parent;
-    unsigned site_count, constant_count;
-    uint8_t weights[OUTLINE_LIMIT];    // Of the parent's instructions.
+    unsigned site_count, constant_count, extra_depth;
+    uint8_t weights[OUTLINE_LIMIT]; // Of the parent's instructions.
+    bool is_dead[OUTLINE_LIMIT];
     LLVMValueRef sites[OUTLINE_LIMIT]; // Their copies in the mutant; NULL once erased.
 };
 
@@ -89,6 +92,7 @@ void lane_mutator_aim(lane_mutator *mutator, LLVMValueRef parent, LLVMValueRef o
     g_array_set_size(mutator->edit.m.constants, 0);
     for (unsigned i = 0; i < source.count; i++) {
         remember_constants(&mutator->edit.m, source.instructions[i]);
+        mutator->is_dead[i] = !LLVMGetFirstUse(source.instructions[i]);
         if (!outline_lacks(&target, &source, i))
             continue;
         mutator->weights[i] = TOUCHED_WEIGHT;
@@ -98,6 +102,10 @@ void lane_mutator_aim(lane_mutator *mutator, LLVMValueRef parent, LLVMValueRef o
                 mutator->weights[j] = NEIGHBOUR_WEIGHT;
     }
     mutator->constant_count = mutator->edit.m.constants->len;
+}
+
+void lane_mutator_deepen(lane_mutator *mutator, unsigned extra_depth) {
+    mutator->extra_depth = extra_depth;
 }
 
 LLVMValueRef lane_copy(lane_mutator *mutator, const char *name) {
@@ -142,25 +150,47 @@ static const struct row *pick_row(struct rng *rng) {
     return row;
 }
 
-static bool apply(lane_mutator *mutator, const struct row *row) {
-    LLVMValueRef *site = &mutator->sites[pick_position(mutator)];
-    if (!*site)
-        return false;
+// Also one that an earlier mutation has added.
+static LLVMValueRef any_instruction(lane_mutator *mutator) {
+    LLVMValueRef picked = NULL;
+    unsigned seen = 0;
+    FOR_EACH_BLOCK(block, mutator->edit.function) {
+        FOR_EACH_INSTRUCTION(instruction, block) {
+            picked = rng_below(&mutator->rng, ++seen) == 0 ? instruction : picked;
+        }
+    }
+    return picked;
+}
+
+static bool apply(lane_mutator *mutator, const struct row *row, bool anywhere) {
+    LLVMValueRef site =
+        anywhere ? any_instruction(mutator) : mutator->sites[pick_position(mutator)];
     g_ptr_array_set_size(mutator->edit.m.live, 0);
-    const bool may_erase = row->rewrite == lane_drop_effect;
-    if (!row->rewrite(&mutator->edit, *site))
+    mutator->edit.erased = NULL;
+    if (!site || !row->rewrite(&mutator->edit, site))
         return false;
-    *site = may_erase ? NULL : *site;
+    for (unsigned i = 0; mutator->edit.erased && i < mutator->site_count; i++)
+        if (mutator->sites[i] == mutator->edit.erased)
+            mutator->sites[i] = NULL;
     return true;
 }
 
-// A dead user would keep transformations that need a single use from firing.
-static void remove_dead_code(LLVMValueRef function) {
+static bool was_dead(const lane_mutator *mutator, LLVMValueRef instruction) {
+    for (unsigned i = 0; i < mutator->site_count; i++)
+        if (mutator->sites[i] == instruction)
+            return mutator->is_dead[i];
+    return false;
+}
+
+// A dead user would keep transformations that need a single use from firing. Some stay all the
+// same, as a pass may wrongly learn from what nothing uses.
+static void remove_dead_code(const lane_mutator *mutator) {
+    LLVMValueRef function = mutator->edit.function;
     for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
          block = LLVMGetPreviousBasicBlock(block)) {
         for (LLVMValueRef it = LLVMGetLastInstruction(block), previous; it; it = previous) {
             previous = LLVMGetPreviousInstruction(it);
-            if (!LLVMGetFirstUse(it) && is_pure(it))
+            if (!LLVMGetFirstUse(it) && is_pure(it) && !was_dead(mutator, it))
                 LLVMInstructionEraseFromParent(it);
         }
     }
@@ -171,12 +201,17 @@ LLVMValueRef lane_mutant(lane_mutator *mutator, const char *name) {
     if (!start_mutant(mutator, name))
         return NULL;
     const bool retypes = rng_percent(&mutator->rng, RETYPED_PERCENT);
-    unsigned left = RNG_PICK(&mutator->rng, depths) - retypes;
-    for (unsigned attempts = left * ATTEMPTS; left > 0 && attempts > 0; attempts--)
-        left -= apply(mutator, pick_row(&mutator->rng));
+    unsigned wanted = RNG_PICK(&mutator->rng, depths) - retypes;
+    wanted += rng_below(&mutator->rng, mutator->extra_depth + 1);
+    for (unsigned done = 0, attempts = wanted * ATTEMPTS; done < wanted && attempts > 0;
+         attempts--) {
+        const bool anywhere = done > 0 && rng_percent(&mutator->rng, ANYWHERE_PERCENT);
+        done += apply(mutator, pick_row(&mutator->rng), anywhere);
+    }
     if (retypes)
-        apply(mutator, &rows[G_N_ELEMENTS(rows) - 1]);
-    remove_dead_code(mutator->edit.function);
+        apply(mutator, &rows[G_N_ELEMENTS(rows) - 1], false);
+    if (!rng_percent(&mutator->rng, UNTIDY_PERCENT))
+        remove_dead_code(mutator);
     return mutator->edit.function;
 }
 
@@ -191,7 +226,7 @@ const char *lane_mutator_name(unsigned index) {
 LLVMValueRef lane_mutant_by(lane_mutator *mutator, unsigned index, const char *name) {
     if (!start_mutant(mutator, name))
         return NULL;
-    if (apply(mutator, &rows[index]))
+    if (apply(mutator, &rows[index], false))
         return mutator->edit.function;
     LLVMDeleteFunction(mutator->edit.function);
     return NULL;

@@ -14,6 +14,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(lane_mutator, lane_mutator_free)
 // Sets the parent. Mutations gather where it differs from `optimized`, which may be NULL.
 void lane_mutator_aim(lane_mutator *mutator, LLVMValueRef parent, LLVMValueRef optimized);
 
+// Allows so many more mutations in a mutant, for a parent whose near ones have all been tried.
+void lane_mutator_deepen(lane_mutator *mutator, unsigned extra_depth);
+
 // A new external function, a few mutations from the parent. It nearly always verifies. NULL for a
 // parent that cannot be copied.
 LLVMValueRef lane_mutant(lane_mutator *mutator, const char *name);

@@ -14,6 +14,14 @@ bool lane_replace_operand(lane_edit *edit, LLVMValueRef site) {
             rng_below(edit->m.rng, ++seen) == 0)
             picked = value;
     }
+    if (LLVMIsAGlobalVariable(old) || (!picked && LLVMTypeOf(old) == pointer_type(&edit->m))) {
+        unsigned seen = picked != NULL;
+        FOR_EACH_GLOBAL(global, edit->m.module) {
+            if (global != old && LLVMTypeOf(global) == LLVMTypeOf(old) &&
+                rng_below(edit->m.rng, ++seen) == 0)
+                picked = global;
+        }
+    }
     if (picked)
         set_operand(site, index, picked);
     return picked;

@@ -86,6 +86,7 @@ bool lane_splice(lane_edit *edit, LLVMValueRef site) {
     }
     if (!picked || !edit_before_operand(edit, site, index))
         return false;
-    set_operand(site, index, copy_expression(edit, picked, rng_between(edit->m.rng, 1, 3)));
+    substitute_operand(edit, site, index,
+                       copy_expression(edit, picked, rng_between(edit->m.rng, 1, 3)));
     return true;
 }

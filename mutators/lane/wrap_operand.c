@@ -48,6 +48,6 @@ bool lane_wrap_operand(lane_edit *edit, LLVMValueRef site) {
                                        : operate(edit, site, index);
     if (LLVMIsAInstruction(wrapped) && rng_percent(edit->m.rng, 35))
         draw_flags(edit, wrapped);
-    set_operand(site, index, wrapped);
+    substitute_operand(edit, site, index, wrapped);
     return true;
 }

@@ -18,6 +18,7 @@ enum {
     STORED_PARENTS = 50000,
     PARENTS_READ_AT_ONCE = 100,
     LISTING_SECONDS = 120,
+    SEEDED_SLICING_PERCENT = 20,
 };
 
 struct lane_turns {
@@ -95,6 +96,10 @@ static void read_stored_parents(lane_turns *turns) {
 
 static void take_parents(lane_turns *turns, GBytes *latest) {
     read_stored_parents(turns);
+    // Slicing takes a tenth as long as a burst, and the user's seeds leave few turns for these.
+    if (lane_has_work(turns->fast, LINEAGE_USER) &&
+        !rng_percent(&turns->rng, SEEDED_SLICING_PERCENT))
+        return;
     g_autoptr(GBytes) kept = g_queue_pop_head(&turns->waiting);
     lane_add_program(turns->fast, kept ? kept : latest, turns->shared->families);
 }

@@ -1,5 +1,6 @@
 // Commands for diverge's own processes and its benchmark.
 #include "harness/campaign/roles/roles.h"
+#include "harness/cli/changes.h"
 #include "harness/cli/cli.h"
 #include "harness/cli/cold.h"
 #include "harness/cli/coverage.h"
@@ -11,7 +12,7 @@ static const struct {
 } commands[] = {
     {"work", worker_main},  {"breed", producer_main},       {"feed", seed_loader_main},
     {"sort", triager_main}, {"coverage", command_coverage}, {"cold", command_cold},
-    {"lane", command_lane},
+    {"lane", command_lane}, {"changes", command_changes},
 };
 
 int command_internal(int argc, char **argv) {

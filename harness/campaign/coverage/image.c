@@ -25,24 +25,41 @@ struct frame_description {
 
 enum { ENCODING_UDATA4 = 0x03, ENCODING_DATAREL_SDATA4 = 0x3b };
 
-static void add_object(struct image *image, const struct llvm_object *object) {
-    const struct frame_index *index = llvm_object_segment(object, PT_GNU_EH_FRAME);
+GArray *unwound_functions(const void *frame_index, uint32_t address) {
+    const struct frame_index *index = frame_index;
+    GArray *functions = g_array_new(false, false, sizeof(struct code_range));
     if (!index || index->count_encoding != ENCODING_UDATA4 ||
-        index->table_encoding != ENCODING_DATAREL_SDATA4 || index->count == 0)
-        return;
-    const uintptr_t page = sysconf(_SC_PAGESIZE), origin = (uintptr_t)index;
-    const uintptr_t code = (origin + index->table[0].function) & -page;
-    struct code_segment segment = {object, (uint8_t *)code, {image->size, image->size}};
+        index->table_encoding != ENCODING_DATAREL_SDATA4)
+        return functions;
+    const uintptr_t origin = (uintptr_t)index;
+    struct code_range function = {0};
     for (uint32_t i = 0; i < index->count; i++) {
         const struct frame_description *frame = (void *)(origin + index->table[i].description);
-        const uintptr_t start = origin + index->table[i].function;
-        const uint32_t offset = segment.range.start + (start - code);
-        if ((uintptr_t)&frame->function + frame->function != start || offset < segment.range.end)
+        const uint32_t start = address + index->table[i].function;
+        if ((uintptr_t)&frame->function + frame->function != origin + index->table[i].function ||
+            start < function.end)
             continue;
-        const struct code_range function = {offset, offset + frame->size};
-        g_array_append_val(image->functions, function);
-        segment.range.end = function.end;
+        function = (struct code_range){start, start + frame->size};
+        g_array_append_val(functions, function);
     }
+    return functions;
+}
+
+static void add_object(struct image *image, const struct llvm_object *object) {
+    const void *index = llvm_object_segment(object, PT_GNU_EH_FRAME);
+    g_autoptr(GArray) functions = unwound_functions(index, (uintptr_t)index - object->base);
+    if (functions->len == 0)
+        return;
+    const uintptr_t page = sysconf(_SC_PAGESIZE);
+    const uint32_t first = g_array_index(functions, struct code_range, 0).start & -page;
+    struct code_segment segment = {object, (uint8_t *)(object->base + first), {image->size, 0}};
+    for (unsigned i = 0; i < functions->len; i++) {
+        struct code_range *function = &g_array_index(functions, struct code_range, i);
+        function->start += segment.range.start - first;
+        function->end += segment.range.start - first;
+        segment.range.end = function->end;
+    }
+    g_array_append_vals(image->functions, functions->data, functions->len);
     image->size = segment.range.end = (segment.range.end + page - 1) & -page;
     g_array_append_val(image->segments, segment);
 }
@@ -106,21 +123,25 @@ static bool mark_function(const uint8_t *code, uint32_t size, uint8_t *marks) {
     return true;
 }
 
+void append_blocks(GArray *blocks, const uint8_t *code, struct code_range function) {
+    uint32_t size = function.end - function.start;
+    g_autofree uint8_t *marks = g_malloc0(size + 1);
+    // A breakpoint inside an instruction would change what LLVM does, so a function that does not
+    // decode exactly to its end is left alone.
+    if (size == 0 || !mark_function(code, size, marks))
+        return;
+    const uint8_t *mark = marks;
+    while ((mark = memchr(mark, STARTS_INSTRUCTION | STARTS_BLOCK, marks + size - mark))) {
+        uint32_t offset = function.start + (mark++ - marks);
+        g_array_append_val(blocks, offset);
+    }
+}
+
 GArray *image_blocks(const struct image *image) {
     GArray *blocks = g_array_new(false, false, sizeof(uint32_t));
     for (unsigned i = 0; i < image->functions->len; i++) {
         struct code_range function = g_array_index(image->functions, struct code_range, i);
-        uint32_t size = function.end - function.start;
-        g_autofree uint8_t *marks = g_malloc0(size + 1);
-        // A breakpoint inside an instruction would change what LLVM does, so a function that does
-        // not decode exactly to its end is left alone.
-        if (size == 0 || !mark_function(image_code(image, function.start), size, marks))
-            continue;
-        const uint8_t *mark = marks;
-        while ((mark = memchr(mark, STARTS_INSTRUCTION | STARTS_BLOCK, marks + size - mark))) {
-            uint32_t offset = function.start + (mark++ - marks);
-            g_array_append_val(blocks, offset);
-        }
+        append_blocks(blocks, image_code(image, function.start), function);
     }
     return blocks;
 }

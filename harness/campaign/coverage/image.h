@@ -33,6 +33,13 @@ bool image_offset(const struct image *image, uintptr_t address, uint32_t *offset
 // The offset (uint32_t) of every basic block, in order.
 GArray *image_blocks(const struct image *image);
 
+// Appends those of one function, whose first byte is at `code`.
+void append_blocks(GArray *blocks, const uint8_t *code, struct code_range function);
+
+// The functions (struct code_range, in order) that an object's .eh_frame_hdr lists, by their
+// addresses in the object. `address` is that of the index itself, which may be NULL.
+GArray *unwound_functions(const void *frame_index, uint32_t address);
+
 struct image_symbol {
     uint32_t offset;
     const char *name; // Mangled.

@@ -53,6 +53,8 @@ struct decoder {
     enum opcode_map map;
     uint8_t opcode;
     unsigned extension; // ModRM's middle field.
+    enum x86_base base;
+    unsigned displacement_size;
 };
 
 static void read_prefixes(struct decoder *decoder) {
@@ -102,12 +104,14 @@ static void read_modrm(struct decoder *decoder) {
     decoder->extension = (modrm >> 3) & 7;
     if (mode == 3)
         return;
+    const bool from_end = mode == 0 && base == 5;
     if (base == 4)
         base = *decoder->next++ & 7;
-    if (mode == 1)
-        decoder->next += 1;
-    else if (mode == 2 || base == 5)
-        decoder->next += 4;
+    decoder->displacement_size = mode == 1 ? 1 : mode == 2 || base == 5 ? 4 : 0;
+    decoder->next += decoder->displacement_size;
+    const bool on_stack =
+        !(decoder->rex & 1) && (base == 4 || (base == 5 && mode && decoder->next[-1] & 0x80));
+    decoder->base = from_end ? X86_FROM_END : on_stack ? X86_FROM_STACK : X86_FROM_REGISTER;
 }
 
 // Reads any ModRM, and returns the size of the immediate, or -1 for an invalid form.
@@ -173,12 +177,25 @@ bool x86_decode(const uint8_t *code, size_t size, struct x86_instruction *instru
     if (immediate < 0 || length > size || length > LONGEST_INSTRUCTION)
         return false;
 
-    *instruction = (struct x86_instruction){.length = length, .flow = X86_JUMPS};
-    if (form == 'j')
-        instruction->displacement = *decoder.next - (*decoder.next & 0x80 ? 0x100 : 0);
-    else if (form == 'J')
-        memcpy(&instruction->displacement, decoder.next, sizeof instruction->displacement);
-    else
-        instruction->flow = flow_without_target(&decoder);
+    const bool jumps = form == 'j' || form == 'J';
+    if (jumps || form == 'd') {
+        decoder.base = X86_FROM_END;
+        decoder.displacement_size = immediate;
+        immediate = 0;
+    }
+    *instruction = (struct x86_instruction){
+        .length = length,
+        .flow = jumps ? X86_JUMPS : flow_without_target(&decoder),
+        .base = decoder.base,
+        .opcode = decoder.map << 8 | decoder.opcode,
+        .extension = decoder.extension,
+        .displacement_size = decoder.displacement_size,
+        .immediate_size = immediate,
+    };
+    const uint8_t *field = code + length - immediate - decoder.displacement_size;
+    if (decoder.displacement_size == 1)
+        instruction->displacement = *field - (*field & 0x80 ? 0x100 : 0);
+    else if (decoder.displacement_size)
+        memcpy(&instruction->displacement, field, sizeof instruction->displacement);
     return true;
 }

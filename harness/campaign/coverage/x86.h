@@ -13,10 +13,22 @@ enum x86_flow {
     X86_LEAVES,    // A return, an indirect jump or a trap.
 };
 
+// What the displacement counts from.
+enum x86_base {
+    X86_NO_BASE,
+    X86_FROM_END,   // Of the instruction: a direct jump or call, or an operand relative to RIP.
+    X86_FROM_STACK, // RSP, or RBP downwards.
+    X86_FROM_REGISTER,
+};
+
 struct x86_instruction {
     unsigned length;
     enum x86_flow flow;
+    enum x86_base base;
     int32_t displacement;
+    uint16_t opcode;                           // The high byte numbers its map: 0x01af for 0f af.
+    uint8_t extension;                         // ModRM's middle field.
+    uint8_t displacement_size, immediate_size; // The instruction ends with these two.
 };
 
 // False for an encoding that is unknown or longer than `size`.

@@ -1,0 +1,10 @@
+// Names for people.
+#pragma once
+
+#include "harness/patch/change/program.h"
+
+// For each function that has no name, one with a name that calls it, or NO_NODE.
+uint32_t *find_named_callers(const program *build);
+
+char *function_name(const program *build, uint32_t function, const uint32_t *named_callers);
+char *table_name(const program *build, uint32_t table);

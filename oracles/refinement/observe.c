@@ -21,6 +21,15 @@ uint32_t identity_of(const struct object *object) {
     return is_named ? NAMED | g_str_hash(ir_name(object->llvm)) : 0;
 }
 
+// Passes may rename or merge what other modules cannot name, or give it the name of its alias.
+static bool is_renamed(const struct side *side, const struct object *object) {
+    if (!is_target(side) || object->input)
+        return false;
+    LLVMModuleRef source = side->pair->source.vm->module;
+    const char *name = ir_name(object->llvm);
+    return !LLVMGetNamedGlobal(source, name) && !LLVMGetNamedFunction(source, name);
+}
+
 struct observed observe_cell(struct side *side, const cell *value) {
     struct observed seen = {.value = *value, .is_nonnull = value->kind == CELL_NONZERO};
     const struct provenance *provenance =
@@ -31,6 +40,8 @@ struct observed observe_cell(struct side *side, const cell *value) {
     if (!provenance)
         return seen;
     seen.identity = identity_of(provenance->object);
+    if (seen.identity && is_renamed(side, provenance->object))
+        seen.identity = 0;
     seen.is_nonnull = value->unfixed >> 63 && value->bits <= provenance->object->size;
     for (; provenance->is_expired; provenance = provenance->parent)
         seen.denied |= ((const struct argument_provenance *)provenance)->lost;
@@ -112,6 +123,8 @@ static bool breaks(struct side *target, const struct observed *wanted, const str
                    struct difference *where) {
     const enum relation relation = relate(wanted, seen);
     target->pair->is_blurred |= relation == IS_BLURRED;
+    target->pair->is_approximate |=
+        wanted->value.kind != CELL_FIXED && wanted->value.kind != CELL_POISON && !wanted->identity;
     where->is_capture = relation == IS_UNCAPTURED;
     if (relation == IS_POISON) {
         where->violation = VIOLATION_POISON;
@@ -274,12 +287,17 @@ static bool hides_address(const struct stub_call *call, unsigned position) {
            stub->of_pointers[position] & ARG_NO_ADDRESS;
 }
 
-static bool reads_through(const struct stub_call *call, unsigned position) {
+// The calls that lead to the stub may have promised more of the pointer than the stub has.
+static bool reads_through(struct machine *vm, const struct stub_call *call, unsigned position,
+                          const cell *pointer) {
     const struct stub *stub = call->stub;
+    const struct provenance *provenance =
+        pointer->kind == CELL_ADDRESS ? vm_provenance(vm, pointer) : NULL;
     const unsigned unread = ARG_NO_READ | ARG_WRITEONLY | ARG_INITIALIZES;
     return position < TRACKED_PARAMETERS && !(stub->denied_argument & ACCESS_READ) &&
            !(stub->of_pointers[position] & unread) &&
-           !(call->site->promises.parameters[position].abi & ABI_SRET);
+           !(call->site->promises.parameters[position].abi & ABI_SRET) && provenance &&
+           vm_lend_object(vm, provenance);
 }
 
 static struct event *record_call(struct side *source, const struct stub_call *call) {
@@ -306,7 +324,7 @@ static struct event *record_call(struct side *source, const struct stub_call *ca
         const uint32_t identity = pointer->identity;
         if (hides_address(call, i) && pointer->value.kind == CELL_ADDRESS)
             pointer->identity = 0;
-        if (!sees_memory || !reads_through(call, i))
+        if (!sees_memory || !reads_through(source->vm, call, i, &call->arguments[at]))
             continue;
         if (identity && identity < MOST_REGIONS && !is_copied(site, i))
             event->visible |= 1U << identity;

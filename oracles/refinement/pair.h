@@ -98,6 +98,9 @@ struct pair {
 
     struct difference difference;
     bool is_blurred; // The target left open some bit that the source fixes.
+    // On some input the source left bits or an address open. Any value then passes for those,
+    // though the source may not allow them all.
+    bool is_approximate;
 
     // While a counterexample is put into words, what each side did where they part.
     bool explains;

@@ -166,7 +166,8 @@ static void conclude(const struct search *search, struct gaps *gaps, refinement 
             g_strdup_printf("the source has a defined result on none of %u inputs; on one, %s",
                             search->tried, gaps->source_reason);
     } else {
-        result->is_exhaustive = search_is_exhausted(search) && !gaps->is_partial;
+        result->is_exhaustive = search_is_exhausted(search) && !gaps->is_partial &&
+                                !search->pair.is_approximate && !search->pair.survey.has_unseen;
     }
 }
 

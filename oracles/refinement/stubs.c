@@ -45,6 +45,9 @@ static void give_result(struct side *side, const struct stub_call *call, unsigne
     if (stub->returns_argument)
         vm_unsupported(side->vm, "only some calls of a stub say that it returns an argument");
     if (stub->returns_fresh && type->cells == 1) {
+        if (stub->denied_hidden & ACCESS_WRITE || stub->is_speculatable)
+            side->run.doubt = "a stub returns a `noalias` pointer though it keeps no state, so "
+                              "LLVM may merge its calls";
         give_fresh_object(side->vm, stub, call->result);
         return;
     }
@@ -220,7 +223,8 @@ static void call_observable(struct side *side, const struct stub_call *call) {
 static bool hash_argument(struct machine *vm, const cell *value, bool reads, struct rng *hash) {
     const struct object *object = value->kind == CELL_ADDRESS ? vm_object(vm, value) : NULL;
     cell byte = fixed_cell(1);
-    if (object && reads && !(object->obstacles & OBSTACLE_NO_DATA))
+    // An object that is gone here may still be there on the other side.
+    if (value->kind == CELL_ADDRESS && reads && !(object && object->obstacles & OBSTACLE_NO_DATA))
         vm_load(vm, value, vm_integer_type(vm, 8), 1, &byte);
     const cell *counted = value->kind == CELL_ADDRESS ? &byte : value;
     if (counted->kind == CELL_POISON)

@@ -23,7 +23,7 @@ void survey_init(struct survey *survey) {
     survey->constants.integer_count = survey->constants.real_count = 0;
     survey->stubs = g_ptr_array_new_with_free_func(g_free);
     survey->type_infos = g_ptr_array_new();
-    survey->must_progress = false;
+    survey->must_progress = survey->has_unseen = false;
     survey->obstacle = NULL;
 }
 
@@ -166,6 +166,7 @@ static void visit_constant(struct walk *walk, LLVMValueRef constant) {
         if (!LLVMIsDeclaration(constant))
             g_ptr_array_add(walk->functions, constant);
     } else if (LLVMIsAGlobalVariable(constant)) {
+        walk->survey->has_unseen |= !LLVMIsGlobalConstant(constant);
         if (LLVMGetInitializer(constant) && !is_input_global(constant))
             visit_constant(walk, LLVMGetInitializer(constant));
     } else if (LLVMIsAConstantExpr(constant) || LLVMIsAGlobalAlias(constant)) {
@@ -195,6 +196,8 @@ static void visit_instruction(struct walk *walk, LLVMValueRef instruction) {
         add_integer(&survey->constants, (int128)1 << bits);
         add_integer(&survey->constants, (int128)1 << bits >> 1);
     }
+    survey->has_unseen |= opcode == LLVMFence || ((opcode == LLVMLoad || opcode == LLVMStore) &&
+                                                  LLVMGetVolatile(instruction));
     if (!walk->is_source)
         return;
     if (opcode == LLVMCall || opcode == LLVMInvoke)
@@ -209,6 +212,7 @@ void survey_function(struct survey *survey, struct machine *vm, LLVMValueRef fun
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     struct walk walk = {survey, vm, is_source, seen, functions};
     visit_constant(&walk, function);
+    survey->has_unseen |= !is_source && has(function, "speculatable");
     for (unsigned i = 0; i < functions->len; i++) {
         survey->must_progress |= has(functions->pdata[i], "mustprogress");
         if (i && has(functions->pdata[i], "speculatable"))

@@ -30,13 +30,14 @@ struct survey {
     GPtrArray *stubs;      // struct stub
     GPtrArray *type_infos; // The names that landing pads catch.
     bool must_progress;    // Something says that the source does not loop without effect.
+    bool has_unseen;       // State or effects that no list of arguments covers.
     const char *obstacle;  // Why the function cannot be run alone, or NULL.
 };
 
 void survey_init(struct survey *survey);
 void survey_clear(struct survey *survey);
 
-// Of a target, only the constants count.
+// Of a target, only the constants and `has_unseen` count.
 void survey_function(struct survey *survey, struct machine *vm, LLVMValueRef function,
                      bool is_source);
 

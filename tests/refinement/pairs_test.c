@@ -81,6 +81,42 @@ TEST(memory_is_never_exhausted) {
     assert_false(result->is_exhaustive);
 }
 
+// Each target is wrong in a way that no run shows.
+TEST(what_runs_cannot_compare_is_never_exhausted) {
+    static const char *const pairs[] = {
+        "define i8 @src() { %f = freeze i8 poison\n %r = mul i8 %f, %f\n ret i8 %r }\n"
+        "define i8 @tgt() { ret i8 2 }",
+        "@text = constant [2 x i8] c\"aa\"\n"
+        "define ptr @src() { ret ptr @text }\n"
+        "define ptr @tgt() { ret ptr getelementptr (i8, ptr @text, i64 1) }",
+        "@state = internal global i8 0\n"
+        "define i8 @src() { %v = load i8, ptr @state\n store i8 1, ptr @state\n ret i8 %v }\n"
+        "define i8 @tgt() { ret i8 0 }",
+        "define void @src() { fence seq_cst\n ret void }\n"
+        "define void @tgt() { ret void }",
+        "define void @src() { %p = alloca i8\n store volatile i8 0, ptr %p\n ret void }\n"
+        "define void @tgt() { ret void }",
+        "define i8 @src(i8 %a) { %r = udiv i8 1, %a\n ret i8 %r }\n"
+        "define i8 @tgt(i8 %a) speculatable { %r = udiv i8 1, %a\n ret i8 %r }",
+    };
+    for (unsigned i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        g_autoptr(refinement) result = refine_text(pairs[i], INPUTS);
+        assert_false(result->is_exhaustive);
+    }
+}
+
+TEST(an_internal_global_may_be_renamed) {
+    g_autoptr(ir_case) before = parse_valid("@old = internal global i8 0\n"
+                                            "define ptr @f() { ret ptr @old }");
+    LLVMModuleRef after = LLVMCloneModule(before->module);
+    LLVMSetValueName2(LLVMGetNamedGlobal(after, "old"), "new", strlen("new"));
+    g_autoptr(refinement) result =
+        refine_function(LLVMGetNamedFunction(before->module, "f"), LLVMGetNamedFunction(after, "f"),
+                        &(struct refinement_options){.inputs = INPUTS});
+    LLVMDisposeModule(after);
+    assert_int_equal(result->verdict, VERDICT_NONDETERMINISTIC);
+}
+
 TEST(a_source_that_is_never_defined_does_not_agree) {
     g_autoptr(refinement) result = refine_text("define i8 @src(i8 %a) { unreachable }\n"
                                                "define i8 @tgt(i8 %a) { ret i8 0 }",
@@ -129,6 +165,8 @@ int main(void) {
         cmocka_unit_test(doubtful_targets_are_not_accused),
         cmocka_unit_test(a_small_space_is_exhausted_with_poison),
         cmocka_unit_test(memory_is_never_exhausted),
+        cmocka_unit_test(what_runs_cannot_compare_is_never_exhausted),
+        cmocka_unit_test(an_internal_global_may_be_renamed),
         cmocka_unit_test(a_source_that_is_never_defined_does_not_agree),
         cmocka_unit_test(the_search_climbs_to_a_hidden_value),
         cmocka_unit_test(a_counterexample_survives_packing),

@@ -143,6 +143,15 @@ struct common_promises {
     bool derives_all; // Even an argument without promises needs a provenance of its own.
 };
 
+static uint64_t writable_bytes(const struct value_promises *given,
+                               const struct value_promises *taken) {
+    if (!((given->promises | taken->promises) & PROMISE_WRITABLE))
+        return 0;
+    return MAX(MAX(MAX(given->dereferenceable, given->dereferenceable_or_null),
+                   MAX(taken->dereferenceable, taken->dereferenceable_or_null)),
+               taken->pointee ? taken->pointee->stride : 0);
+}
+
 static void accept_argument(struct machine *vm, const struct value_promises *given,
                             const struct value_promises *taken,
                             const struct common_promises *common, const struct type *type,
@@ -163,7 +172,8 @@ static void accept_argument(struct machine *vm, const struct value_promises *giv
     for (unsigned i = 0; derives && type->kind == TYPE_POINTER && i < type->lanes; i++)
         vm_derive_argument(vm, &value[i], promises | common->promises,
                            taken->initializes || is_copied ? taken->initializes
-                                                           : given->initializes);
+                                                           : given->initializes,
+                           writable_bytes(given, taken));
     if ((given->promises | taken->promises) & PROMISE_RETURNED)
         note_returned(vm, type, value);
 }

@@ -153,6 +153,7 @@ static void enter_landing_pad(struct machine *vm, struct exception *exception, c
 }
 
 // Inlining adds the caller's clauses to a pad, which then receives exceptions that now pass it by.
+// And whatever its clauses, a pad that has undefined behaviour lets its call become `nounwind`.
 // So such a pad is run too, with every effect denied, and must resume.
 static void start_dry_run(struct machine *vm) {
     vm->dry_run_depth = vm->depth;
@@ -180,7 +181,8 @@ static void unwind(struct machine *vm, struct exception *exception, bool is_resu
                               selector_for(vm, frame->function, exception->selector_index));
             return;
         }
-        const bool may_merge = is_resumed || may_be_inlined(frame) || vm->outside;
+        const bool may_merge = is_resumed || may_be_inlined(frame) || vm->outside ||
+                               (pad && !pad->is_cleanup && !pad->calls_at_once);
         if (pad && (pad->is_cleanup || may_merge)) {
             if (!pad->is_cleanup)
                 start_dry_run(vm);

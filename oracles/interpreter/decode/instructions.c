@@ -304,11 +304,21 @@ static bool is_dead_end(LLVMValueRef instruction) {
     return false;
 }
 
+static bool calls_at_once(LLVMValueRef pad) {
+    LLVMValueRef first = LLVMGetNextInstruction(pad);
+    while (ir_opcode(first) == LLVMExtractValue)
+        first = LLVMGetNextInstruction(first);
+    LLVMValueRef callee = ir_callee(first);
+    return callee && !LLVMGetIntrinsicID(callee) &&
+           !ir_attribute(callee, FUNCTION_INDEX, "willreturn");
+}
+
 // The unwinder gives the pad its value, so there is no op.
 static void decode_pad(struct decoder *d, LLVMValueRef instruction) {
     struct pad *pad = VM_NEW(d->vm, struct pad, 1);
     pad->is_cleanup = LLVMIsCleanup(instruction);
     pad->is_dead_end = is_dead_end(instruction);
+    pad->calls_at_once = calls_at_once(instruction);
     pad->result = decode_operand(d, instruction);
     pad->clauses.count = LLVMGetNumClauses(instruction);
     pad->clauses.at = VM_NEW(d->vm, struct operand, pad->clauses.count);
@@ -323,6 +333,8 @@ static void decode_plain(struct decoder *d, LLVMValueRef instruction, op_handler
     op.run = run;
     if (run == op_compare_exchange || run == op_read_modify_write)
         op.number = alignment_of(instruction);
+    if (run == op_compare_exchange)
+        op.code = LLVMGetWeak(instruction);
     if (run == op_read_modify_write)
         op.code = LLVMGetAtomicRMWBinOp(instruction);
     if (run == op_resume && !is_pad_type(op.from))

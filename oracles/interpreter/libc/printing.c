@@ -171,7 +171,7 @@ void op_printf(struct machine *vm, const struct op *op) {
     const cell *list = op->code & PRINT_FROM_LIST ? vm_in(vm, op, position + 1) : NULL;
     cell target = *vm_in(vm, op, 0);
     if (op->code & PRINT_TO_MEMORY) // C makes it `restrict`.
-        vm_derive_argument(vm, &target, ARG_NOALIAS, NULL);
+        vm_derive_argument(vm, &target, ARG_NOALIAS, NULL, 0);
     vm_read_text(vm, vm_in(vm, op, position), UINT64_MAX, vm->other_text);
     struct printer printer = {vm, list ? vm_load_va_list(vm, list) : vm_first_vararg(vm),
                               vm->other_text->str, g_string_truncate(vm->printed, 0)};

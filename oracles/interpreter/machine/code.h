@@ -131,7 +131,8 @@ struct gep {
 
 struct pad {
     bool is_cleanup;
-    bool is_dead_end; // It does nothing before `unreachable` or `resume`, so LLVM may delete it.
+    bool is_dead_end;   // It does nothing before `unreachable` or `resume`, so LLVM may delete it.
+    bool calls_at_once; // So passes cannot take it for unreachable.
     struct operand result;
     struct operands clauses; // A pointer catches, and an array filters.
 };

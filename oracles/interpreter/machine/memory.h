@@ -90,6 +90,9 @@ struct argument_provenance {
     struct argument_provenance *next_in_frame, *next_in_object, *next_watcher;
     int64_t origin; // The offset that the argument pointed to.
     const struct byte_ranges *initializes;
+    uint64_t writable;            // How many bytes are promised to be so.
+    bool is_lent;                 // See vm_lend_object.
+    bool has_other_writer;        // Of any part of the object, if this is `noalias`.
     uint64_t log_start, log_size; // The window of the object that `log` covers.
     uint8_t *log;
 };
@@ -171,7 +174,7 @@ void vm_mark_bytes(struct machine *vm, struct place to, uint64_t size, enum byte
 // argument_promises.c
 // Gives the pointer a new provenance, which holds it to the promises until the top frame ends.
 void vm_derive_argument(struct machine *vm, cell *pointer, unsigned promises,
-                        const struct byte_ranges *initializes);
+                        const struct byte_ranges *initializes, uint64_t writable);
 // Restricts a pointer as if a call with these ARG_RETURNS_ promises had returned it.
 void vm_pass_through(struct machine *vm, cell *pointer, unsigned promises);
 // Ends the promises about the top frame's arguments. `result` is NULL where it unwinds.
@@ -180,6 +183,9 @@ void vm_free_arguments(struct machine *vm, struct object *object);
 // Records an access to a watched object. Returns whether a read gives poison.
 bool vm_watch(struct machine *vm, const struct provenance *through, uint64_t offset, uint64_t size,
               unsigned access);
+// Notes that a stub may read any byte of the object through this provenance. Returns false where
+// some promise is against that.
+bool vm_lend_object(const struct machine *vm, const struct provenance *through);
 
 // captures.c: stops the run if comparing or subtracting shows an address that captures(...) hides.
 void vm_check_relating(struct machine *vm, const cell *left, const cell *right);

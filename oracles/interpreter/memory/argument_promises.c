@@ -1,6 +1,7 @@
 // Checks what calls promise about their pointer arguments. Each such argument gets a provenance of
 // its own, so every pointer that is based on it can be told from other pointers to the same object.
 #include "oracles/interpreter/machine/machine.h"
+#include "oracles/interpreter/machine/outside.h"
 
 // What a watched argument records for each byte.
 enum { READ_OWN = 1, WROTE_OWN = 2, READ_OTHER = 4, WROTE_OTHER = 8 };
@@ -43,7 +44,7 @@ static struct argument_provenance *new_argument(struct machine *vm, struct prove
 }
 
 void vm_derive_argument(struct machine *vm, cell *pointer, unsigned promises,
-                        const struct byte_ranges *initializes) {
+                        const struct byte_ranges *initializes, uint64_t writable) {
     struct provenance *parent = pointer->kind == CELL_ADDRESS ? vm_provenance(vm, pointer) : NULL;
     if (!parent || renew(vm, as_argument(parent), promises))
         return;
@@ -56,6 +57,7 @@ void vm_derive_argument(struct machine *vm, cell *pointer, unsigned promises,
     argument->call = vm->calls;
     argument->origin = (int64_t)pointer->bits;
     argument->initializes = initializes;
+    argument->writable = writable;
     argument->next_in_frame = vm->frame->arguments;
     vm->frame->arguments = argument;
     if (promises & ARG_WATCHED) {
@@ -134,6 +136,10 @@ static bool record(struct machine *vm, struct argument_provenance *argument, boo
     if (!is_own) {
         mark <<= 2;
         conflicts >>= 2;
+        argument->has_other_writer |= writes;
+        if (writes && argument->is_lent)
+            vm->result->doubt = "a stub may have read, through a `noalias` argument, what another "
+                                "pointer then writes";
     }
     const bool needs_first_write = is_own &&
                                    argument->promises & (ARG_WRITEONLY | ARG_INITIALIZES) &&
@@ -177,6 +183,22 @@ bool vm_watch(struct machine *vm, const struct provenance *through, uint64_t off
     return reads_poison;
 }
 
+bool vm_lend_object(const struct machine *vm, const struct provenance *through) {
+    if (vm_denied(vm, through) & ACCESS_READ || through->object->obstacles & OBSTACLE_HIDDEN)
+        return false;
+    for (struct argument_provenance *argument = through->object->watchers; argument;
+         argument = argument->next_watcher) {
+        while (through->parent && through->created_at > argument->provenance.created_at)
+            through = through->parent;
+        const bool is_own = through == &argument->provenance;
+        if (argument->has_other_writer ||
+            argument->promises & (is_own ? ARG_WRITEONLY | ARG_INITIALIZES : ARG_NOALIAS))
+            return false;
+        argument->is_lent |= is_own;
+    }
+    return true;
+}
+
 static void forget_uninitialized(struct machine *vm, struct argument_provenance *argument) {
     struct object *object = argument->provenance.object;
     for (unsigned i = 0; i < argument->initializes->count; i++) {
@@ -195,11 +217,38 @@ static void forget_uninitialized(struct machine *vm, struct argument_provenance 
     }
 }
 
+static void poison_range(struct machine *vm, const struct argument_provenance *argument,
+                         int128 from, int128 to) {
+    struct object *object = argument->provenance.object;
+    const int128 start = MAX(argument->origin + from, 0);
+    const int128 end = MIN(argument->origin + to, (int128)object->size);
+    if (start >= end)
+        return;
+    const struct place place = {object, start, false};
+    if (object->obstacles & OBSTACLE_UNLOADED)
+        vm_load_initializer(vm, object);
+    if (object->input)
+        vm->outside->access(vm, place, end - start, 1, ACCESS_WRITE);
+    vm_mark_bytes(vm, place, end - start, BYTE_POISON);
+}
+
+// For a dead argument, the bytes that are `writable` count as written. LLVM takes those that it
+// `initializes` for written too, even where the call unwinds first.
+static void poison_unwritten(struct machine *vm, const struct argument_provenance *argument) {
+    poison_range(vm, argument, 0, argument->writable);
+    for (unsigned i = 0; argument->initializes && i < argument->initializes->count; i++)
+        poison_range(vm, argument, argument->initializes->bounds[2 * i],
+                     argument->initializes->bounds[2 * i + 1]);
+}
+
 static void stop_watching(struct machine *vm, struct argument_provenance *argument, bool unwinds) {
     struct object *object = argument->provenance.object;
     if (argument->initializes && !unwinds)
         forget_uninitialized(vm, argument);
     if (argument->promises & (unwinds ? ARG_DEAD_ON_UNWIND : ARG_DEAD_ON_RETURN)) {
+        // A run that chooses keeps the old contents, which is always allowed.
+        if (!vm->chooses)
+            poison_unwritten(vm, argument);
         for (uint64_t i = 0; i < argument->log_size; i++) {
             if (argument->log[i] & WROTE_OWN)
                 vm_mark_bytes(vm, (struct place){object, argument->log_start + i, false}, 1,

@@ -55,13 +55,16 @@ static struct place read_old(struct machine *vm, const struct op *op) {
     return place;
 }
 
-// A weak exchange never fails without cause on x86.
+// A weak exchange, for which `code` is set, never fails without cause on x86. Other IR may.
 void op_compare_exchange(struct machine *vm, const struct op *op) {
     const struct place place = read_old(vm, op);
     cell *out = vm_out(vm, op), *is_equal = out + op->with->cells;
     *is_equal = vm_compare(vm, LLVMIntEQ, op->with, out, vm_in(vm, op, 1));
-    if (vm_fixed(vm, is_equal, "a cmpxchg"))
-        vm_write(vm, place, op->with, vm_in(vm, op, 2));
+    if (!vm_fixed(vm, is_equal, "a cmpxchg"))
+        return;
+    if (op->code && vm->outside)
+        vm->result->doubt = "the source has a weak cmpxchg, which may fail without cause";
+    vm_write(vm, place, op->with, vm_in(vm, op, 2));
 }
 
 static void update_bounded(struct machine *vm, enum update update, const struct type *type,

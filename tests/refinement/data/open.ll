@@ -12,6 +12,10 @@ declare i32 @__gxx_personality_v0(...)
 declare i32 @memcmp(ptr, ptr, i64)
 declare float @sqrtf(float)
 declare void @__llvm_profile_note(i32)
+declare i32 @peek(ptr) memory(argmem: read) nounwind willreturn
+declare noalias ptr @stateless() memory(none) nounwind willreturn
+declare void @work_on_own(ptr) memory(argmem: read, inaccessiblemem: readwrite) nounwind willreturn
+declare void @set_up(ptr dead_on_unwind captures(none) initializes((0, 4)))
 
 define internal void @copies(ptr byval(i64) %p) {
   ret void
@@ -206,4 +210,159 @@ define i16 @src_hidden_address(ptr nocapture %p) {
 
 define i16 @tgt_hidden_address(ptr nocapture %p) {
   unreachable
+}
+
+define internal void @only_writes(ptr writeonly captures(none) %p) {
+  call void @lend(ptr %p)
+  ret void
+}
+
+define internal ptr @own_slot() {
+  %slot = alloca i32
+  store i32 0, ptr %slot
+  ret ptr %slot
+}
+
+define internal void @fills_a_copy(ptr noalias dead_on_unwind writable dereferenceable(4) align 4 %out) {
+  %copy = alloca i32
+  store i32 1, ptr %copy
+  call void @effect()
+  store i32 1, ptr %out
+  ret void
+}
+
+define internal void @fills_in_place(ptr noalias dead_on_unwind writable dereferenceable(4) align 4 %out) {
+  store i32 1, ptr %out
+  call void @effect()
+  ret void
+}
+
+define void @src_store_that_a_wrapper_may_not_read() {
+  %slot = alloca i32
+  store i32 1, ptr %slot
+  call void @only_writes(ptr %slot)
+  ret void
+}
+
+define void @tgt_store_that_a_wrapper_may_not_read() {
+  %slot = alloca i32
+  call void @only_writes(ptr %slot)
+  ret void
+}
+
+define void @src_store_that_an_alias_may_not_read(ptr noalias %p, ptr %q) {
+  store i32 1, ptr %p
+  call void @work_on_own(ptr %q)
+  store i32 2, ptr %p
+  ret void
+}
+
+define void @tgt_store_that_an_alias_may_not_read(ptr noalias %p, ptr %q) {
+  call void @work_on_own(ptr %q)
+  store i32 2, ptr %p
+  ret void
+}
+
+define void @src_store_sunk_past_noalias(ptr noalias %p) {
+  store i32 1, ptr @cell
+  call void @work_on_own(ptr %p)
+  ret void
+}
+
+define void @tgt_store_sunk_past_noalias(ptr noalias %p) {
+  call void @work_on_own(ptr %p)
+  store i32 1, ptr @cell
+  ret void
+}
+
+define void @src_store_hoisted_past_noalias(ptr noalias %p) {
+  call void @work_on_own(ptr %p)
+  store i32 1, ptr @cell
+  ret void
+}
+
+define void @tgt_store_hoisted_past_noalias(ptr noalias %p) {
+  store i32 1, ptr @cell
+  call void @work_on_own(ptr %p)
+  ret void
+}
+
+define void @src_slot_in_a_tail_call() {
+  %slot = alloca i32
+  store i32 1, ptr %slot
+  tail call void @work_on_own(ptr %slot)
+  ret void
+}
+
+define void @tgt_slot_in_a_tail_call() {
+  %slot = alloca i32
+  tail call void @work_on_own(ptr %slot)
+  ret void
+}
+
+define i32 @src_slot_that_inlining_keeps() {
+  %slot = call ptr @own_slot()
+  %r = call i32 @peek(ptr %slot)
+  ret i32 %r
+}
+
+define i32 @tgt_slot_that_inlining_keeps() {
+  %slot = alloca i32
+  store i32 0, ptr %slot
+  %r = call i32 @peek(ptr %slot)
+  ret i32 %r
+}
+
+define i1 @src_merged_noalias_results() {
+  %a = call ptr @stateless()
+  %b = call ptr @stateless()
+  %same = icmp eq ptr %a, %b
+  ret i1 %same
+}
+
+define i1 @tgt_merged_noalias_results() {
+  ret i1 true
+}
+
+define void @src_writable_and_dead(ptr %p) {
+  call void @fills_a_copy(ptr %p)
+  ret void
+}
+
+define void @tgt_writable_and_dead(ptr %p) {
+  call void @fills_in_place(ptr %p)
+  ret void
+}
+
+define i32 @src_initialized_and_dead() personality ptr @__gxx_personality_v0 {
+  %slot = alloca i32
+  store i32 7, ptr %slot
+  invoke void @set_up(ptr %slot) to label %done unwind label %pad
+done:
+  ret i32 0
+pad:
+  %e = landingpad {ptr, i32} catch ptr null
+  %v = load i32, ptr %slot
+  ret i32 %v
+}
+
+define i32 @tgt_initialized_and_dead() personality ptr @__gxx_personality_v0 {
+  %slot = alloca i32
+  invoke void @set_up(ptr %slot) to label %done unwind label %pad
+done:
+  ret i32 0
+pad:
+  %e = landingpad {ptr, i32} catch ptr null
+  %v = load i32, ptr %slot
+  ret i32 %v
+}
+
+define i1 @src_weak_exchange(ptr %p) {
+  %r = cmpxchg weak ptr %p, i32 0, i32 0 monotonic monotonic
+  %done = extractvalue {i32, i1} %r, 1
+  ret i1 %done
+}
+
+define i1 @tgt_weak_exchange(ptr %p) {
+  ret i1 false
 }

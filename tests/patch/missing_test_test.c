@@ -165,12 +165,15 @@ TEST(checks_of_attributes_stay_last) {
                     ";.\n; CHECK: attributes #[[ATTR0]] = { cold }\n;.\n");
     struct missing_test added = missing_test_for(&request);
     assert_int_equal(added.before_line, 5);
+    assert_false(added.is_whole);
     g_free(added.text);
 
     request.test = text_bytes("; RUN: " OPT " %s | FileCheck %s\n\n; CHECK: @f\n"
                               "define void @f() {\n; CHECK: ![[A]] = !{}\n  ret void\n}\n");
+    request.command = "opt -passes=instsimplify";
     added = missing_test_for(&request);
-    assert_int_equal(added.before_line, 2);
+    assert_true(added.is_whole);
+    assert_true(passes(added.text, OPT, "", "CHECK"));
     g_free(added.text);
 }
 

@@ -188,34 +188,38 @@ static void append_function(struct writer *writer, struct missing_test *result, 
     writer->style.is_called = true;
 }
 
-// A place inside an entity moves to before that entity and the comments that adjoin it.
-static const char *start_of_paragraph_around(const outline *test, const char *place) {
-    const char *gap = test->text;
-    for (unsigned i = 0; i < test->entities->len; i++) {
-        const struct entity *entity = test->entities->pdata[i];
-        if (entity->start <= place && place < entity->end) {
-            const char *blank = g_strrstr_len(gap, entity->start - gap, "\n\n");
-            return blank ? blank + 1 : entity->start;
-        }
-        gap = entity->end;
-    }
-    return place;
-}
-
-// Attribute groups and metadata come after every function in the output, so their checks must too.
-static unsigned line_of_closing_checks(const outline *test) {
+// The first check of what is printed after every function: attribute groups, metadata, or a section
+// of data. NULL if there is none.
+static const char *closing_checks(const outline *test) {
     g_autoptr(GRegex) closing =
-        g_regex_new("^(;\\.\\n)?;+ *[\\w-]+: *(attributes |(![\\w.]+|!?\\[\\[\\w+(:\\S+)?\\]\\]) = "
-                    "(distinct )?!)",
+        g_regex_new("^(;\\.\\n)?;+ *[\\w-]+:[ \\t]*(attributes |\\.section\\b|.*_StackMaps|"
+                    "(![\\w.]+|!?\\[\\[\\w+(:\\S+)?\\]\\]) = (distinct )?!)",
                     G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int offset;
-    if (!g_regex_match(closing, test->text, 0, &match) ||
-        !g_match_info_fetch_pos(match, 0, &offset, NULL))
+    return g_regex_match(closing, test->text, 0, &match) &&
+                   g_match_info_fetch_pos(match, 0, &offset, NULL)
+               ? test->text + offset
+               : NULL;
+}
+
+// Whether a function's checks can stand after those of the others, and before the closing ones.
+static bool has_room(const outline *test) {
+    const char *closing = closing_checks(test);
+    for (unsigned i = 0; closing && i < test->entities->len; i++) {
+        const struct entity *entity = test->entities->pdata[i];
+        if (entity->kind == ENTITY_DEFINITION && entity->end > closing)
+            return false;
+    }
+    return true;
+}
+
+static unsigned line_of_closing_checks(const outline *test) {
+    const char *closing = closing_checks(test);
+    if (!closing)
         return 0;
-    const char *place = start_of_paragraph_around(test, test->text + offset);
     unsigned line = 1;
-    for (const char *at = test->text; at < place; at++)
+    for (const char *at = test->text; at < closing; at++)
         line += *at == '\n';
     return line;
 }
@@ -241,7 +245,7 @@ static char *empty_test(const char *command, const outline *reproducer) {
     return g_string_free(text, false);
 }
 
-struct missing_test missing_test_for(const struct missing_test_request *request) {
+static struct missing_test write_test(const struct missing_test_request *request) {
     g_autofree char *reproducer_text = clean_text(request->reproducer);
     g_autoptr(outline) reproducer = outline_new(reproducer_text);
     g_autofree char *test_text =
@@ -260,7 +264,8 @@ struct missing_test missing_test_for(const struct missing_test_request *request)
     writer.style.wrong = wrong;
     find_expectations(&writer, runs);
 
-    struct missing_test result = {.before_line = line_of_closing_checks(test)};
+    struct missing_test result = {.is_whole = !request->test,
+                                  .before_line = line_of_closing_checks(test)};
     GString *text = g_string_new(request->test ? "" : test_text);
     g_string_append_c(text, '\n');
     const outline *added = writer.fragment.module;
@@ -283,4 +288,14 @@ struct missing_test missing_test_for(const struct missing_test_request *request)
     g_free(writer.expectations);
     fragment_clear(&writer.fragment);
     return result;
+}
+
+struct missing_test missing_test_for(const struct missing_test_request *request) {
+    g_autofree char *text = request->test ? clean_text(request->test) : g_strdup("");
+    g_autoptr(outline) test = outline_new(text);
+    g_autoptr(GArray) runs = request->test ? checked_runs(request->test) : NULL;
+    struct missing_test_request fitting = *request;
+    if (runs && request->command && (!runs->len || !has_room(test)))
+        fitting.test = NULL;
+    return write_test(&fitting);
 }

@@ -13,7 +13,7 @@ struct missing_test_request {
 
     GBytes *test;        // The whole file that the reproducer descends from.
     unsigned run_line;   // Where the RUN line that shows the bug starts; else the first.
-    const char *command; // For a new test's RUN line, such as "opt -passes=gvn" or "llc -O2".
+    const char *command; // For a whole test's RUN line, such as "opt -passes=gvn" or "llc -O2".
 
     const char *opt, *llc; // The paths of the baseline's tools, which give the right output.
     const char *right_ir;  // Failing opt: what the baseline makes of the reproducer.
@@ -21,8 +21,9 @@ struct missing_test_request {
 };
 
 struct missing_test {
-    char *text;           // To add to the test, or a whole test where there was none.
-    bool has_checks;      // For that RUN line. If not, a comment in the text says what to do.
+    char *text;      // To add to the test, unless it is whole.
+    bool is_whole;   // There was no test, or one with no FileCheck or no place for more checks.
+    bool has_checks; // For that RUN line. If not, a comment in the text says what to do.
     unsigned before_line; // 0 to append. Else the file ends in checks that must stay last.
 };
 

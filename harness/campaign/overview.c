@@ -1,5 +1,6 @@
 #include "harness/campaign/overview.h"
 
+#include "ir/case/directives.h"
 #include "oracles/result/verdict.h"
 
 #include <inttypes.h>
@@ -28,6 +29,17 @@ char *format_lane(uint64_t mutants, uint64_t compared, double share) {
     g_autofree char *all = format_count(mutants), *some = format_count(compared);
     return g_strdup_printf("%s functions; %s changed and compared, in %.0f%% of the CPU time", all,
                            some, 100 * share);
+}
+
+char *format_buckets(const GPtrArray *buckets, bool has_baseline) {
+    if (!has_baseline)
+        return g_strdup_printf("%u %s", buckets->len, buckets->len == 1 ? "bucket" : "buckets");
+    unsigned counts[NOVELTY_OLD + 1] = {0};
+    for (unsigned i = 0; i < buckets->len; i++)
+        counts[entry_novelty(&((const bucket *)buckets->pdata[i])->entry)]++;
+    return g_strdup_printf("%u new, %u undecided, %u that the baseline has too",
+                           counts[NOVELTY_NEW], counts[NOVELTY_UNDECIDED] + counts[NOVELTY_UNASKED],
+                           counts[NOVELTY_OLD]);
 }
 
 char *bucket_title(const bucket *listed) {
@@ -86,6 +98,9 @@ static void print_bucket(const char *folder, const bucket *listed) {
     printf("\n%s  %s\n    seen %s %s%s%s: %s\n", listed->entry.id, title, count,
            times == 1 ? "time" : "times", listed->flaky ? ", flaky" : "",
            listed->pending ? ", not reduced yet" : "", path);
+    g_autofree char *answer = answer_text(&listed->entry.smallest.baseline);
+    if (entry_novelty(&listed->entry) != NOVELTY_UNASKED)
+        printf("    %s\n", answer);
 }
 
 static void print_details(const json_t *summary) {
@@ -109,14 +124,15 @@ void print_overview(const char *folder, const campaign_state *state) {
     const json_t *summary = state->json;
     print_figures(folder, state->llvm, summary);
     size_t count = state->buckets->len, unreduced = 0;
-    if (count == 0)
-        printf("  findings  none\n");
-    else
-        printf("  findings  %zu %s\n", count, count == 1 ? "bucket" : "buckets");
+    g_autofree char *baseline = state->baseline ? one_line(state->baseline) : NULL;
+    g_autofree char *findings = format_buckets(state->buckets, baseline);
+    if (baseline)
+        printf("  baseline  %s\n", baseline);
+    printf("  findings  %s\n", count ? findings : "none");
     for (size_t i = 0; i < count; i++) {
         const bucket *listed = state->buckets->pdata[i];
         print_bucket(folder, listed);
-        unreduced += listed->pending;
+        unreduced += listed->pending && entry_novelty(&listed->entry) != NOVELTY_OLD;
     }
     if (json_object_get(summary, "components"))
         print_details(summary);

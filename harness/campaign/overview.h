@@ -17,5 +17,8 @@ char *format_count(uint64_t count);
 // What the fast lane has done, with its share of the CPU time, from 0 to 1.
 char *format_lane(uint64_t mutants, uint64_t compared, double share);
 
+// "3 buckets", or with a baseline "1 new, 0 undecided, 2 that the baseline has too".
+char *format_buckets(const GPtrArray *buckets, bool has_baseline);
+
 // A bucket's title, without anything that a terminal would act on.
 char *bucket_title(const bucket *listed);

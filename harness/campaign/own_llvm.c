@@ -2,6 +2,7 @@
 
 #include "harness/campaign/coverage/coverage.h"
 #include "harness/campaign/folder.h"
+#include "harness/reduce/novelty.h"
 #include "harness/triage/store/buckets.h"
 #include "ir/libllvm/plugins.h"
 #include "ir/probe.h"
@@ -126,7 +127,42 @@ void describe_loaded_llvm(json_t *description, const char *code_name) {
     json_object_set_new(description, "plugins", plugins);
 }
 
+// On another machine the same build may be installed at another path. Any other would change what
+// is new.
+static const char *find_described_baseline(const char *folder, const json_t *baseline) {
+    if (is_usable_path(text_at(baseline, "path"), folder))
+        return text_at(baseline, "path");
+    const struct llvm_library *installed = installed_with_major(described_major(baseline));
+    return installed && g_str_equal(llvm_build(installed), text_at(baseline, "build"))
+               ? installed->path
+               : NULL;
+}
+
+bool campaign_choose_baseline(const char *folder, const char *choice, GError **error) {
+    g_autoptr(json_t) description =
+        !choice && folder_is_campaign(folder) ? folder_describe(folder, error) : json_object();
+    if (!description)
+        return false;
+    const json_t *described = json_object_get(description, "baseline");
+    if (described && !(choice = find_described_baseline(folder, described)))
+        return fail_with(error,
+                         "the baseline of %s was LLVM %s at %s, which is not on this machine or "
+                         "may have come with the campaign. Choose one with --baseline.",
+                         folder, text_at(described, "llvm"), text_at(described, "path"));
+    return !choice || (baseline_choose(choice, error) && baseline_try(error));
+}
+
+void describe_baseline(json_t *description) {
+    const struct llvm_library *baseline = baseline_library();
+    if (baseline)
+        json_object_set_new(description, "baseline",
+                            json_pack("{ss so ss}", "llvm", baseline->version, "path",
+                                      json_text(baseline->path, -1), "build", baseline_build()));
+}
+
 void inherit_llvm(json_t *description, const json_t *other) {
+    if (!json_object_get(description, "baseline"))
+        json_object_set(description, "baseline", json_object_get(other, "baseline"));
     static const char *const keys[] = {"llvm",      "build",        "llvm_build",
                                        "llvm_path", "llvm_private", "plugins"};
     const bool has_one = described_major(description);

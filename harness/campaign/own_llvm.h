@@ -22,7 +22,13 @@ bool is_another_llvm(const json_t *description, const char *code_name);
 
 void describe_loaded_llvm(json_t *description, const char *code_name);
 
-// Describes the LLVM of `other` in `description`, if that has none.
+// Chooses and tries the baseline that `choice` names, or else that of the campaign, if any.
+bool campaign_choose_baseline(const char *folder, const char *choice, GError **error);
+
+// Sets "baseline" to {llvm, path, build}, if one is chosen.
+void describe_baseline(json_t *description);
+
+// Describes the LLVM and the baseline of `other` in `description`, if that has none.
 void inherit_llvm(json_t *description, const json_t *other);
 
 // The described LLVM's llvm_build if it is a private build; else empty. Borrowed.

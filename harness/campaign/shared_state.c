@@ -1,5 +1,6 @@
 #include "harness/campaign/shared_state.h"
 
+#include "harness/baseline/baseline.h"
 #include "ir/probe.h"
 #include "support/child.h"
 #include "support/error.h"
@@ -41,6 +42,10 @@ struct shared_state *shared_join(void) {
     close(STATE_DESCRIPTOR);
     g_autoptr(GError) error = NULL;
     if (!llvm_load(shared->library, &error))
+        shared_fail(shared, error);
+    if (*shared->baseline &&
+        !(baseline_choose(shared->baseline, &error) &&
+          baseline_identify(shared->baseline_version, shared->baseline_build, &error)))
         shared_fail(shared, error);
     return shared;
 }

@@ -2,6 +2,7 @@
 // seeds. Any process may be killed at any moment, so there are no locks, only atomic operations.
 #pragma once
 
+#include "harness/baseline/answer.h"
 #include "harness/campaign/measurement.h"
 #include "harness/campaign/tally.h"
 #include "mutators/core/preferences.h"
@@ -65,11 +66,15 @@ struct shared_state {
                               // empty.
     unsigned families, jobs, triage_percent;
     bool feedback;
+    // The baseline's file, or empty. shared_join chooses it.
+    char baseline[PATH_MAX], baseline_version[BUILD_NAME_SIZE], baseline_build[BUILD_NAME_SIZE];
+    bool only_new, fail_fast; // As in struct campaign_options.
     uint64_t seed;
 
     struct tally tally;
     uint64_t starting_microseconds[CPU_PART_COUNT]; // What earlier runs had used.
     _Atomic uint64_t finding_changes;
+    _Atomic int64_t paused_until;         // Monotonic time: the workers leave the CPU to triage.
     _Atomic uint64_t short_timeout_until; // In the campaign's CPU microseconds.
     _Atomic bool closing;                 // The time is nearly up.
     _Atomic bool failing, failed;

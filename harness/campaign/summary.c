@@ -92,7 +92,26 @@ static json_t *joint_history(const char *folder, json_t *nodes, struct history_p
     return history_to_json(joint);
 }
 
-campaign_state *campaign_summary(const char *folder, enum summary_depth depth, GError **error) {
+static int by_novelty(const void *left, const void *right) {
+    return (int)entry_novelty(&(*(bucket *const *)left)->entry) -
+           (int)entry_novelty(&(*(bucket *const *)right)->entry);
+}
+
+// After a merge, or an interrupted change of baseline, some answers are those of another baseline.
+static void order_by_novelty(GPtrArray *buckets, const json_t *baseline) {
+    for (unsigned i = 0; i < buckets->len; i++) {
+        struct baseline_answer *answer = &((bucket *)buckets->pdata[i])->entry.smallest.baseline;
+        if (!baseline)
+            *answer = (struct baseline_answer){NOVELTY_UNASKED};
+        else if (!g_str_equal(answer->baseline_build, text_at(baseline, "build")))
+            *answer = answer_of(NOVELTY_UNDECIDED, VERDICT_AGREE,
+                                "it has not been asked yet; diverge triage does that");
+    }
+    g_ptr_array_sort(buckets, by_novelty);
+}
+
+static campaign_state *summarize(const char *folder, enum summary_depth depth, bool asks_baseline,
+                                 GError **error) {
     g_autoptr(json_t) description = folder_describe(folder, error);
     if (!description)
         return NULL;
@@ -110,7 +129,20 @@ campaign_state *campaign_summary(const char *folder, enum summary_depth depth, G
     if (*private_build)
         json_object_set_new(summary, "private_build", json_string(private_build));
     campaign_state *state = g_new(campaign_state, 1);
-    *state = (campaign_state){summary, buckets_list(folder), llvm_label(version, private_build)};
+    *state = (campaign_state){
+        .json = summary,
+        .buckets = asks_baseline ? buckets_list_on_baseline(folder) : buckets_list(folder),
+        .llvm = llvm_label(version, private_build),
+    };
+    if (asks_baseline)
+        describe_baseline(description);
+    json_t *baseline = json_object_get(description, "baseline");
+    if (baseline) {
+        json_object_set(summary, "baseline", baseline);
+        state->baseline =
+            g_strdup_printf("LLVM %s at %s", text_at(baseline, "llvm"), text_at(baseline, "path"));
+    }
+    order_by_novelty(state->buckets, baseline);
     json_t *findings = json_array();
     for (unsigned i = 0; i < state->buckets->len; i++)
         json_array_append_new(findings, bucket_to_public_json(state->buckets->pdata[i]));
@@ -126,9 +158,19 @@ campaign_state *campaign_summary(const char *folder, enum summary_depth depth, G
     return state;
 }
 
+campaign_state *campaign_summary(const char *folder, enum summary_depth depth, GError **error) {
+    return summarize(folder, depth, false, error);
+}
+
+campaign_state *campaign_summary_on_baseline(const char *folder, enum summary_depth depth,
+                                             GError **error) {
+    return summarize(folder, depth, true, error);
+}
+
 void campaign_state_free(campaign_state *summary) {
     json_decref(summary->json);
     g_ptr_array_unref(summary->buckets);
     g_free(summary->llvm);
+    g_free(summary->baseline);
     g_free(summary);
 }

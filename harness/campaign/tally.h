@@ -16,6 +16,9 @@
     X(SYNCED, "synced")                                                                            \
     X(RESTARTS, "restarts")                                                                        \
     X(MUTATOR_CRASHES, "mutator_crashes")                                                          \
+    X(NEW_FINDINGS, "new_findings")                                                                \
+    X(UNDECIDED_FINDINGS, "undecided_findings")                                                    \
+    X(OLD_FINDINGS, "old_findings")                                                                \
     X(LANE_MUTANTS, "lane_mutants")                                                                \
     X(LANE_CHANGED, "lane_changed")                                                                \
     X(LANE_COMPARED, "lane_compared")                                                              \

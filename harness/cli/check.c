@@ -1,6 +1,7 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/examine.h"
 #include "harness/import/front_end.h"
+#include "harness/reduce/novelty.h"
 #include "ir/libllvm/library.h"
 #include "oracles/check/explain.h"
 #include "support/files.h"
@@ -20,6 +21,7 @@ struct session {
     struct settings settings;
     gboolean json;
     unsigned counts[KIND_ERROR + 1];
+    unsigned novelties[NOVELTY_OLD + 1]; // Of the findings.
 };
 
 static GBytes *read_operand(const struct session *session, const char *path, GError **error) {
@@ -45,6 +47,14 @@ static void append_json(GString *out, const char *path, const examination *exami
     g_autoptr(json_t) object = json_pack("{s:o}", "file", json_text(path, -1));
     json_object_update_new(object, result_to_json(examined->result));
     json_object_set_new(object, "llvm", json_string(llvm_loaded()->version));
+    const enum novelty novelty = examined->baseline.novelty;
+    if (baseline_library())
+        json_object_set_new(object, "new", json_boolean(novelty == NOVELTY_NEW));
+    if (novelty != NOVELTY_UNASKED) {
+        json_t *answer = answer_to_json(&examined->baseline);
+        json_object_set_new(answer, "llvm", json_string(baseline_library()->version));
+        json_object_set_new(object, "baseline", answer);
+    }
     if (examined->function)
         json_object_set_new(object, "function", json_text(examined->function, -1));
     if (examined->notes->len) {
@@ -59,6 +69,9 @@ static void append_json(GString *out, const char *path, const examination *exami
 
 static void append_text(GString *out, const char *path, const examination *examined) {
     g_string_append_printf(out, "%s: %s\n", path, verdict_name(examined->result->verdict));
+    g_autofree char *answer = answer_text(&examined->baseline);
+    if (examined->baseline.novelty != NOVELTY_UNASKED)
+        g_string_append_printf(out, INDENT "%s\n", answer);
     if (examined->function)
         g_string_append_printf(out, INDENT "function: @%s\n", examined->function);
     g_autofree char *details = explain_result(examined->result, INDENT);
@@ -67,10 +80,11 @@ static void append_text(GString *out, const char *path, const examination *exami
         g_string_append_printf(out, INDENT "note: %s\n", (const char *)examined->notes->pdata[i]);
 }
 
-// A reply is the verdict in one byte, and then what to print.
+// A reply is the verdict and the novelty in a byte each, and then what to print.
 static void append_reply(const struct session *session, const char *path,
                          const examination *examined, GString *reply) {
     g_string_append_c(reply, (char)examined->result->verdict);
+    g_string_append_c(reply, (char)examined->baseline.novelty);
     (session->json ? append_json : append_text)(reply, path, examined);
 }
 
@@ -91,7 +105,8 @@ static bool show(void *context, unsigned job, const struct child_result *child) 
         append_reply(session, session->paths->pdata[job], lost, reply);
     }
     session->counts[verdict_kind((enum verdict)reply->str[0])]++;
-    fwrite(reply->str + 1, 1, reply->len - 1, stdout);
+    session->novelties[(enum novelty)reply->str[1]]++;
+    fwrite(reply->str + 2, 1, reply->len - 2, stdout);
     fflush(stdout);
     return true;
 }
@@ -130,22 +145,28 @@ static enum exit_status summarize(const struct session *session) {
         printf("\n%u files: %u agree, %u with a finding, %u inconclusive, %u invalid\n",
                session->paths->len, counts[KIND_FINE], counts[KIND_FINDING],
                counts[KIND_INCONCLUSIVE], counts[KIND_ERROR]);
+    const unsigned *novelties = session->novelties;
+    if (!session->json && session->paths->len > 1 && baseline_library())
+        printf("%u new, %u undecided, %u that the baseline has too\n", novelties[NOVELTY_NEW],
+               novelties[NOVELTY_UNDECIDED], novelties[NOVELTY_OLD]);
     if (counts[KIND_ERROR])
         return EXIT_USAGE;
-    if (counts[KIND_FINDING])
+    if (baseline_library() ? novelties[NOVELTY_NEW] : counts[KIND_FINDING])
         return EXIT_FINDING;
-    return counts[KIND_INCONCLUSIVE] ? EXIT_INCONCLUSIVE : EXIT_FINE;
+    return counts[KIND_INCONCLUSIVE] || novelties[NOVELTY_UNDECIDED] ? EXIT_INCONCLUSIVE
+                                                                     : EXIT_FINE;
 }
 
 int command_check(int argc, char **argv) {
     static struct session session;
-    g_autofree char *jobs = NULL, *inputs = NULL;
+    g_autofree char *jobs = NULL, *inputs = NULL, *baseline = NULL;
     const GOptionEntry options[] = {
         SETTINGS_OPTIONS(session.settings),
         {"after", 0, 0, G_OPTION_ARG_FILENAME, &session.after,
          "Compile nothing: check that each function in this file refines its namesake", "FILE"},
         {"inputs", 0, 0, G_OPTION_ARG_FILENAME, &inputs,
          "Inputs to try on a file's functions, in the search for a counterexample", "N"},
+        BASELINE_OPTION(baseline),
         {"json", 0, 0, G_OPTION_ARG_NONE, &session.json, "Print one JSON object a file", NULL},
         {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs, "Files at a time (default: every core)",
          "N"},
@@ -164,7 +185,8 @@ int command_check(int argc, char **argv) {
             "file with @src and @tgt, and nothing that says how to compile it, is held to that "
             "alone.\n\n"
             "Exits 0 if all agree, 1 on a finding, 2 on a usage error or invalid input, and 3 if\n"
-            "inconclusive.\n\n"
+            "inconclusive. With --baseline, only a new finding gives 1: one that the baseline has\n"
+            "too gives 0, and one that it cannot decide 3.\n\n"
             "  diverge check case.ll --passes 'sroa,gvn' --codegen O0 --llvm 19\n"
             "  opt -passes=instcombine before.ll | diverge check before.ll --after -",
         .options = options,
@@ -175,8 +197,12 @@ int command_check(int argc, char **argv) {
     const unsigned parallel = cli_jobs(jobs);
     session.settings.inputs = inputs ? cli_number("--inputs", inputs, 1, MOST_INPUTS) : 0;
     settings_validate(&session.settings);
+    if (session.after && baseline)
+        cli_usage_error("--after compiles nothing, so it takes no baseline");
     if (session.after)
         prepare_after(&session, operands);
+    cli_baseline(baseline);
+    baseline_release(); // Each file is checked in a child, which needs its own.
 
     session.paths = g_ptr_array_new_with_free_func(g_free);
     cli_refuse_newer_campaigns(operands);

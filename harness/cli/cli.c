@@ -1,6 +1,7 @@
 #include "harness/cli/cli.h"
 
 #include "harness/campaign/folder.h"
+#include "harness/reduce/novelty.h"
 #include "ir/libllvm/plugins.h"
 #include "ir/probe.h"
 #include "oracles/result/family.h"
@@ -59,7 +60,7 @@ static GStrv with_values_apart(const GOptionEntry *options, int argc, char **arg
 static void refuse_empty_values(const GOptionEntry *options) {
     for (const GOptionEntry *option = options; option && option->long_name; option++) {
         const bool is_path = option->arg == G_OPTION_ARG_FILENAME &&
-                             word_is_among(option->arg_description, "DIR FILE*");
+                             word_is_among(option->arg_description, "DIR FILE* N|PATH");
         if (is_path && g_strcmp0(*(char **)option->arg_data, "") == 0)
             cli_usage_error("--%s needs a path, and was given an empty one", option->long_name);
     }
@@ -112,6 +113,12 @@ GStrv cli_parse(const struct command_line *line, int argc, char **argv) {
              !(llvm_load(choice.llvm, &error) && plugins_load(choice.plugins, &error)))
         cli_usage_error("%s", error->message);
     return operands;
+}
+
+void cli_baseline(const char *choice) {
+    g_autoptr(GError) error = NULL;
+    if (choice && !(baseline_choose(choice, &error) && baseline_try(&error)))
+        cli_usage_error("%s", error->message);
 }
 
 unsigned cli_families(GStrv names) {

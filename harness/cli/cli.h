@@ -34,6 +34,17 @@ struct command_line {
 // G_OPTION_ARG_FILENAME, which passes bytes through in any locale.
 GStrv cli_parse(const struct command_line *line, int argc, char **argv);
 
+// The GOptionEntry of --baseline, for a `char *`.
+#define BASELINE_OPTION(choice)                                                                    \
+    {                                                                                              \
+        "baseline", 0, 0, G_OPTION_ARG_FILENAME, &(choice),                                        \
+            "Another LLVM, as for --llvm: a finding is new only if that one gets it right",        \
+            "N|PATH"                                                                               \
+    }
+
+// Chooses and tries the baseline, unless `choice` is NULL. Exits with EXIT_USAGE on an error.
+void cli_baseline(const char *choice);
+
 // Prints the message and exits with EXIT_USAGE.
 _Noreturn void cli_usage_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

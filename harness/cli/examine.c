@@ -4,6 +4,8 @@
 #include "harness/import/import.h"
 #include "harness/import/run_lines.h"
 #include "harness/import/usable_config.h"
+#include "harness/reduce/novelty.h"
+#include "harness/triage/suspect.h"
 #include "ir/case/directives.h"
 #include "oracles/x86/processor.h"
 
@@ -34,11 +36,70 @@ void settings_clear(struct settings *settings) {
     g_strfreev(settings->flags);
 }
 
+static examination *examination_of(check_result *result, GBytes *source, const char *function) {
+    examination *examined = g_new(examination, 1);
+    *examined = (examination){result,
+                              source ? g_bytes_ref(source) : NULL,
+                              g_strdup(function),
+                              g_ptr_array_new_with_free_func(g_free),
+                              {NOVELTY_UNASKED}};
+    return examined;
+}
+
+// What the baseline has said during one examination.
+struct screening {
+    struct baseline_answer answer; // About the new finding that has ended the search,
+    GBytes *source;                // and its case.
+    examination *passed_over;      // The first undecided finding, or else the first old one.
+};
+
+static void pass_over(struct screening *screening, check_result *result, GBytes *source,
+                      struct baseline_answer answer) {
+    const counterexample *example = result->example;
+    const bool names_function = example && !g_str_equal(example->function, "main");
+    g_autoptr(examination) examined =
+        examination_of(result, source, names_function ? example->function : NULL);
+    examined->baseline = answer;
+    if (screening->passed_over && screening->passed_over->baseline.novelty <= answer.novelty)
+        return;
+    examination_free(screening->passed_over);
+    screening->passed_over = g_steal_pointer(&examined);
+}
+
+// As check_source, but a finding that is not new becomes inconclusive, so that the search goes on.
+// A counterexample ends the search of a module's functions, so the rest are searched without it.
+static check_result *check_for_new(struct screening *screening, const char *name, GBytes *whole,
+                                   const struct check_options *options) {
+    g_autoptr(GBytes) source = g_bytes_ref(whole);
+    for (;;) {
+        check_result *result = check_source(name, source, options);
+        if (!baseline_library() || !verdict_is_finding(result->verdict))
+            return result;
+        const struct baseline_answer answer = ask_baseline(source, result, ASK_FULLY);
+        if (answer.novelty == NOVELTY_NEW) {
+            screening->answer = answer;
+            screening->source = g_steal_pointer(&source);
+            return result;
+        }
+        GBytes *rest = result->example ? without_function(source, result->example->function) : NULL;
+        const enum stage stage = result->stage;
+        pass_over(screening, result, source, answer);
+        g_bytes_unref(source);
+        source = rest;
+        if (rest)
+            continue;
+        check_result *inconclusive = check_result_new(VERDICT_UNSUPPORTED, "it is not new");
+        inconclusive->stage = stage;
+        return inconclusive;
+    }
+}
+
 static bool ends_the_search(const check_result *result) {
     return verdict_is_finding(result->verdict) || result->verdict == VERDICT_INVALID_INPUT;
 }
 
-static check_result *check_matrix(const char *name, GBytes *source, struct check_options options) {
+static check_result *check_matrix(struct screening *screening, const char *name, GBytes *source,
+                                  struct check_options options) {
     g_autoptr(check_result) first = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(default_matrix); i++) {
         struct config config = config_default();
@@ -47,7 +108,7 @@ static check_result *check_matrix(const char *name, GBytes *source, struct check
         if (missing)
             config_set(&config, "cpu", "", NULL);
         options.config = &config;
-        g_autoptr(check_result) result = check_source(name, source, &options);
+        g_autoptr(check_result) result = check_for_new(screening, name, source, &options);
         if (ends_the_search(result) || result->stage < STAGE_OPTIMIZE)
             return g_steal_pointer(&result);
         if (!first)
@@ -62,10 +123,10 @@ static check_result *check_matrix(const char *name, GBytes *source, struct check
     return g_steal_pointer(&first);
 }
 
-static check_result *check_under(const char *name, GBytes *source, const struct config *config,
-                                 struct check_options options) {
+static check_result *check_under(struct screening *screening, const char *name, GBytes *source,
+                                 const struct config *config, struct check_options options) {
     options.config = config;
-    check_result *result = check_source(name, source, &options);
+    check_result *result = check_for_new(screening, name, source, &options);
 
     // A mistake in the configuration is one even where the case does not get that far.
     g_autoptr(GError) error = NULL;
@@ -76,13 +137,6 @@ static check_result *check_under(const char *name, GBytes *source, const struct 
         result->reason = g_strdup(error->message);
     }
     return result;
-}
-
-static examination *examination_of(check_result *result, GBytes *source, const char *function) {
-    examination *examined = g_new(examination, 1);
-    *examined = (examination){result, source ? g_bytes_ref(source) : NULL, g_strdup(function),
-                              g_ptr_array_new_with_free_func(g_free)};
-    return examined;
 }
 
 examination *examination_ended(enum verdict verdict, const char *reason) {
@@ -99,6 +153,7 @@ struct subject {
     GHashTable *uncompared_cases;
     struct refinement_counts refinement;
     char *as_written_gap; // Why the module as written did not get through its passes.
+    struct screening *screening;
 };
 
 // `planned` is NULL where nothing is asked for.
@@ -115,7 +170,7 @@ static check_result *check_case(const struct subject *subject, const struct plan
     const bool has_processor = !subject->header->has_config &&
                                source_header(subject->name, source, &own, NULL) && own.has_config;
     if (!planned && !has_processor)
-        return check_matrix(subject->name, source, options);
+        return check_matrix(subject->screening, subject->name, source, options);
     struct config config = planned ? planned->config : config_default();
     if (has_processor) {
         if (strcmp(own.config.cpu, config_default().cpu) != 0)
@@ -123,7 +178,7 @@ static check_result *check_case(const struct subject *subject, const struct plan
         add_usable_features(&config, own.config.features);
         settings_apply(subject->settings, &config);
     }
-    return check_under(subject->name, source, &config, options);
+    return check_under(subject->screening, subject->name, source, &config, options);
 }
 
 static void add_counts(struct refinement_counts *sum, const struct refinement_counts *more) {
@@ -240,12 +295,12 @@ static void note_uncompared(examination *examined, const struct subject *subject
 }
 
 // Such a case gets no further than the verifier, so whatever else is asked for does not run.
-static examination *examine_verifier_case(const char *name, GBytes *source,
-                                          const struct case_header *header,
+static examination *examine_verifier_case(struct screening *screening, const char *name,
+                                          GBytes *source, const struct case_header *header,
                                           const struct settings *settings) {
     struct config config = header->config;
     const bool has_options = settings_apply(settings, &config);
-    check_result *result = check_under(name, source, &config, check_defaults());
+    check_result *result = check_under(screening, name, source, &config, check_defaults());
     g_autoptr(GPtrArray) requests = run_requests(source);
     if (result->verdict == VERDICT_AGREE && header->expectation == EXPECT_ACCEPT &&
         (has_options || requests->len)) {
@@ -296,13 +351,14 @@ static bool holds_src_and_tgt(GBytes *source, const plan *asked) {
         text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
-examination *examine(const char *name, GBytes *source, const struct settings *settings) {
+static examination *examine_screened(struct screening *screening, const char *name, GBytes *source,
+                                     const struct settings *settings) {
     struct case_header header;
     g_autoptr(GError) error = NULL;
     if (!source_header(name, source, &header, &error))
         return examination_ended(VERDICT_INVALID_INPUT, error->message);
     if (header.expectation != EXPECT_NOTHING)
-        return examine_verifier_case(name, source, &header, settings);
+        return examine_verifier_case(screening, name, source, &header, settings);
 
     g_autoptr(plan) asked = plan_for(source, &header, settings);
     if (holds_src_and_tgt(source, asked)) {
@@ -313,14 +369,14 @@ examination *examine(const char *name, GBytes *source, const struct settings *se
     g_autoptr(import_result) imported = import_source(name, source, IMPORT_TO_CHECK);
     // The oracle says where the fault is, which the importer cannot always.
     if (!imported->cases->len && imported->verdict == VERDICT_INVALID_INPUT)
-        return examination_of(check_under(name, source, &header.config, check_defaults()), source,
-                              NULL);
+        return examination_of(
+            check_under(screening, name, source, &header.config, check_defaults()), source, NULL);
 
     g_autoptr(GPtrArray) uncompared = g_ptr_array_new_with_free_func(g_free);
     add_lines(uncompared, imported->skipped);
     g_autoptr(GHashTable) uncompared_cases = g_hash_table_new(NULL, NULL);
-    struct subject subject = {name,       settings,         &header, imported,
-                              uncompared, uncompared_cases, {0},     NULL};
+    struct subject subject = {name, settings, &header,  imported, uncompared, uncompared_cases,
+                              {0},  NULL,     screening};
     examination *examined = examine_plan(&subject, asked->configs);
     examined->result->refinement = subject.refinement;
     add_lines(examined->notes, imported->notes);
@@ -331,6 +387,27 @@ examination *examine(const char *name, GBytes *source, const struct settings *se
     g_free(subject.as_written_gap);
     note_uncompared(examined, &subject);
     return examined;
+}
+
+examination *examine(const char *name, GBytes *source, const struct settings *settings) {
+    struct screening screening = {0};
+    g_autoptr(examination) examined = examine_screened(&screening, name, source, settings);
+    g_autoptr(examination) passed_over = screening.passed_over;
+    g_autoptr(GBytes) new_case = screening.source;
+    if (!ends_the_search(examined->result) && passed_over) {
+        add_lines(passed_over->notes, examined->notes);
+        return g_steal_pointer(&passed_over);
+    }
+    if (!baseline_library() || !verdict_is_finding(examined->result->verdict))
+        return g_steal_pointer(&examined);
+    examined->baseline =
+        new_case ? screening.answer
+                 : answer_of(NOVELTY_UNDECIDED, VERDICT_AGREE, "no LLVM made @tgt from @src");
+    if (new_case) {
+        g_bytes_unref(examined->source);
+        examined->source = g_steal_pointer(&new_case);
+    }
+    return g_steal_pointer(&examined);
 }
 
 void examination_free(examination *examined) {

@@ -2,6 +2,7 @@
 // default matrix, and through the importer where it has no main.
 #pragma once
 
+#include "harness/baseline/answer.h"
 #include "harness/cli/plan.h"
 #include "oracles/check/check.h"
 
@@ -28,9 +29,11 @@ typedef struct examination {
     GBytes *source;       // The case that it was for. NULL where nothing was compiled.
     char *function;       // Of a module without main, the function that this case calls.
     GPtrArray *notes;     // Lines for the user.
+    struct baseline_answer baseline; // About a finding.
 } examination;
 
-// `source` is as from source_read.
+// `source` is as from source_read. With a baseline, the search goes on past findings that are not
+// new, and gives one of those only if it finds nothing else.
 examination *examine(const char *name, GBytes *source, const struct settings *settings);
 
 // Whether each function of `after` refines its namesake in `before`.

@@ -15,9 +15,11 @@ enum { DEFAULT_TRIAGE_PERCENT = 20, LONGEST_NODE_NAME = 64 };
 static const char description[] =
     "Runs a coverage-guided campaign in DIR, or resumes the one that is there. It can be stopped\n"
     "in any way at any time. Findings are reduced and sorted into buckets as it goes. A\n"
-    "campaign resumes on its own LLVM, unless --llvm names another.\n\n"
+    "campaign resumes on its own LLVM and baseline, unless options name others. Findings that\n"
+    "the baseline has too are listed, but not reduced.\n\n"
     "Exits 0 when it has run its time or is told to stop, whatever it found; 1 with --fail-on-new\n"
-    "if it opened a bucket; 2 if it cannot start or go on, or DIR is damaged.\n\n"
+    "if it opened a bucket, or with a baseline if that gets a finding right; 2 if it cannot start\n"
+    "or go on, or DIR is damaged.\n\n"
     "  diverge fuzz -o campaign --time 10m\n"
     "  diverge fuzz -o gc --family statepoint,eh --seeds my-compiler/output --llvm 19";
 
@@ -53,7 +55,7 @@ static void check_seeds(GStrv paths) {
 
 int command_fuzz(int argc, char **argv) {
     g_autofree char *folder = NULL, *time = NULL, *jobs = NULL, *seed = NULL, *triage = NULL;
-    g_autofree char *node = NULL, *run_id = NULL;
+    g_autofree char *node = NULL, *run_id = NULL, *baseline = NULL;
     g_auto(llvm_choice) llvm = {0};
     g_auto(GStrv) families = NULL, seeds = NULL;
     gboolean no_feedback = false, fail_on_new = false;
@@ -67,8 +69,9 @@ int command_fuzz(int argc, char **argv) {
         {"seeds", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &seeds,
          "More seeds: IR, C or C++ files, folders of them, or corpus packs", "PATH"},
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Seed the random choices", "N"},
-        {"fail-on-new", 0, 0, G_OPTION_ARG_NONE, &fail_on_new, "Exit 1 if this run opens a bucket",
-         NULL},
+        BASELINE_OPTION(baseline),
+        {"fail-on-new", 0, 0, G_OPTION_ARG_NONE, &fail_on_new,
+         "Exit 1 if this run opens a bucket; with a baseline, if any finding is new", NULL},
         {"triage", 0, 0, G_OPTION_ARG_FILENAME, &triage,
          "The share of CPU time for reducing findings (default: 20; 0 is none)", "PERCENT"},
         {"no-feedback", 0, 0, G_OPTION_ARG_NONE, &no_feedback,
@@ -102,7 +105,8 @@ int command_fuzz(int argc, char **argv) {
     };
     g_autoptr(GError) error = NULL;
     unsigned new_buckets;
-    if (!check_campaign_formats(folder, &error) || !campaign_load_llvm(folder, &llvm, &error))
+    if (!check_campaign_formats(folder, &error) || !campaign_load_llvm(folder, &llvm, &error) ||
+        !campaign_choose_baseline(folder, baseline, &error))
         cli_usage_error("%s", error->message);
     // A run would overwrite what is left of the damaged parts.
     if (folder_is_campaign(folder) && campaign_report_damage(folder))

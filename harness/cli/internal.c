@@ -5,6 +5,7 @@
 #include "harness/cli/cold.h"
 #include "harness/cli/coverage.h"
 #include "harness/cli/lane.h"
+#include "harness/reduce/recheck.h"
 
 static const struct {
     const char *name;
@@ -12,7 +13,7 @@ static const struct {
 } commands[] = {
     {"work", worker_main},  {"breed", producer_main},       {"feed", seed_loader_main},
     {"sort", triager_main}, {"coverage", command_coverage}, {"cold", command_cold},
-    {"lane", command_lane}, {"changes", command_changes},
+    {"lane", command_lane}, {"changes", command_changes},   {"recheck", rechecker_main},
 };
 
 int command_internal(int argc, char **argv) {

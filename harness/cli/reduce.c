@@ -90,10 +90,13 @@ static void summarize(const finding *found, const struct display *display) {
     printf("%s\n%u instructions reduced to %u in %.1f s (%u candidates)\n", found->title,
            found->original_instructions, found->instructions, g_timer_elapsed(display->timer, NULL),
            found->candidates);
+    g_autofree char *answer = answer_text(&found->baseline);
+    if (found->baseline.novelty != NOVELTY_UNASKED)
+        printf("It is %s.\n", answer);
     if (found->flaky)
         puts("It did not fail on every run.");
     if (found->lost)
-        puts("The smallest case did not fail again, so a larger one was kept.");
+        puts("The smallest case did not fail in the same way again, so a larger one was kept.");
     if (found->ending != REDUCE_FINISHED)
         printf("%s: reduce repro.ll to go on.\n",
                found->ending == REDUCE_INTERRUPTED ? "Interrupted" : "Out of time");
@@ -105,12 +108,13 @@ static void summarize(const finding *found, const struct display *display) {
 }
 
 int command_reduce(int argc, char **argv) {
-    g_autofree char *folder = NULL, *jobs = NULL, *time = NULL;
+    g_autofree char *folder = NULL, *jobs = NULL, *time = NULL, *baseline = NULL;
     gboolean quiet = false;
     struct settings settings = {0};
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "The folder to write", "DIR"},
         SETTINGS_OPTIONS(settings),
+        BASELINE_OPTION(baseline),
         {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs, "Cores to use (default: all)", "N"},
         {"time", 0, 0, G_OPTION_ARG_FILENAME, &time, "Stop after this long", "90s|10m|1h30m"},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &quiet, "Show no progress", NULL},
@@ -121,7 +125,8 @@ int command_reduce(int argc, char **argv) {
         .description =
             "Shrinks a failing case, finds the pass at fault, and writes repro.ll, repro.sh,\n"
             "test.ll and report.md. Ctrl-C stops early and writes the best case so far.\n"
-            "Exits 0 once they are written, 2 on bad input, and 3 if the case does not fail.\n\n"
+            "Exits 0 once they are written, 2 on bad input, and 3 if the case does not fail,\n"
+            "or if the baseline fails too. What the baseline gets right stays so.\n\n"
             "  diverge reduce case.ll -o bug",
         .options = entries,
         .min_operands = 1,
@@ -133,6 +138,7 @@ int command_reduce(int argc, char **argv) {
         cli_usage_error("reduce needs -o DIR");
     refuse_to_overwrite(folder, path);
     settings_validate(&settings);
+    cli_baseline(baseline);
 
     g_autofree char *partial = g_build_filename(folder, PARTIAL_FILE, NULL);
     g_autoptr(GTimer) timer = g_timer_new();
@@ -162,6 +168,14 @@ int command_reduce(int argc, char **argv) {
     if (!verdict_is_finding(examined->result->verdict))
         return refuse(path, examined->result);
 
+    if (examined->baseline.novelty == NOVELTY_OLD) {
+        g_autofree char *answer = answer_text(&examined->baseline);
+        complain("%s: this finding is %s. To reduce it all the same, leave out --baseline.", path,
+                 answer);
+        return EXIT_INCONCLUSIVE;
+    }
+
+    options.stays_new = examined->baseline.novelty == NOVELTY_NEW;
     options.check.config = &examined->result->config;
     catch_interrupts();
     g_autoptr(finding) found = triage(path, examined->source, &options);

@@ -1,9 +1,13 @@
 #include "harness/campaign/damage.h"
+#include "harness/campaign/folder.h"
+#include "harness/campaign/overview.h"
+#include "harness/campaign/own_llvm.h"
 #include "harness/campaign/summary.h"
 #include "harness/cli/cli.h"
 #include "harness/report/digest.h"
 #include "harness/report/known.h"
 #include "harness/report/page.h"
+#include "harness/triage/store/buckets.h"
 
 #include <stdio.h>
 
@@ -19,8 +23,31 @@ static unsigned print_unlisted(const GPtrArray *buckets, GHashTable *known, cons
     return count;
 }
 
+static void print_new(const campaign_state *summary) {
+    g_autofree char *findings = format_buckets(summary->buckets, true);
+    printf("Against %s: %s\n", summary->baseline, findings);
+    for (unsigned i = 0; i < count_new(summary->buckets); i++) {
+        const bucket *listed = summary->buckets->pdata[i];
+        g_autofree char *title = bucket_title(listed);
+        printf("  %s  %s\n", listed->entry.id, title);
+    }
+}
+
+// Only a baseline that is named takes an LLVM.
+static campaign_state *summarize(const char *campaign, const llvm_choice *llvm,
+                                 const char *baseline, GError **error) {
+    if (!baseline || !folder_is_campaign(campaign))
+        return campaign_summary(campaign, SUMMARY_DETAILED, error);
+    cli_baseline(baseline);
+    return campaign_load_llvm(campaign, llvm, error)
+               ? campaign_summary_on_baseline(campaign, SUMMARY_DETAILED, error)
+               : NULL;
+}
+
 int command_report(int argc, char **argv) {
     g_autofree char *page = NULL, *list = NULL, *xml = NULL, *markdown = NULL, *reproducers = NULL;
+    g_autofree char *baseline = NULL;
+    g_auto(llvm_choice) llvm = {0};
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &page, "Write the page here", "FILE.html"},
         {"known", 0, 0, G_OPTION_ARG_FILENAME, &list, "The ids of known buckets, one a line",
@@ -29,22 +56,26 @@ int command_report(int argc, char **argv) {
         {"markdown", 0, 0, G_OPTION_ARG_FILENAME, &markdown, "Write a Markdown summary", "FILE"},
         {"reproducers", 0, 0, G_OPTION_ARG_FILENAME, &reproducers,
          "Copy the reproducers of buckets that are not known", "DIR"},
+        BASELINE_OPTION(baseline),
         G_OPTION_ENTRY_NULL,
     };
     const struct command_line line = {
         .operands = "DIR",
-        .description = "Writes one self-contained HTML page about a running or finished campaign.\n"
-                       "With --known, exits 1 if a reduced bucket is not in that list.\n"
-                       "Exits 2 if a part of the campaign is damaged.\n\n"
-                       "  diverge report campaign -o campaign.html",
+        .description =
+            "Writes one self-contained HTML page about a running or finished campaign.\n"
+            "With --known, exits 1 if a reduced bucket is not in that list; with a\n"
+            "baseline, if one that it gets right is not. --baseline checks the findings\n"
+            "on that LLVM now, and changes nothing in the campaign.\n"
+            "Exits 2 if a part of the campaign is damaged.\n\n"
+            "  diverge report campaign -o campaign.html",
         .options = options,
         .min_operands = 1,
         .max_operands = 1,
-        .needs_no_llvm = true,
+        .llvm_choice = &llvm,
     };
     g_auto(GStrv) operands = cli_parse(&line, argc, argv);
     const char *campaign = operands[0];
-    if (!page && !list && !xml && !markdown && !reproducers)
+    if (!page && !list && !xml && !markdown && !reproducers && !baseline)
         cli_usage_error("say where the page goes with -o FILE.html");
 
     const char *const outputs[] = {page, xml, markdown};
@@ -57,11 +88,12 @@ int command_report(int argc, char **argv) {
 
     g_autoptr(GError) error = NULL;
     g_autoptr(GHashTable) known = list ? known_read(list, &error) : NULL;
-    g_autoptr(campaign_state) summary =
-        error ? NULL : campaign_summary(campaign, SUMMARY_DETAILED, &error);
+    g_autoptr(campaign_state) summary = error ? NULL : summarize(campaign, &llvm, baseline, &error);
     if (!summary)
         cli_usage_error("%s", error->message);
     const GPtrArray *buckets = summary->buckets;
+    if (baseline)
+        print_new(summary);
     const bool unlisted = known && print_unlisted(buckets, known, list);
     const bool damaged = campaign_report_damage(campaign);
     if ((page && !write_page(campaign, summary, page, &error)) ||

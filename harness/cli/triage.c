@@ -1,8 +1,9 @@
+#include "harness/baseline/baseline.h"
 #include "harness/campaign/damage.h"
 #include "harness/campaign/folder.h"
+#include "harness/campaign/overview.h"
 #include "harness/campaign/own_llvm.h"
 #include "harness/cli/cli.h"
-#include "harness/report/known.h"
 #include "harness/triage/store/buckets.h"
 #include "ir/libllvm/library.h"
 #include "support/error.h"
@@ -20,12 +21,17 @@ static void note_interrupt(G_GNUC_UNUSED int signal_number) {
 
 static void print_counts(const char *campaign, unsigned reduced) {
     g_autoptr(GPtrArray) buckets = buckets_list(campaign);
-    printf("%u findings reduced; %u buckets, %u of them not yet reduced\n", reduced, buckets->len,
-           count_standing(buckets, NULL, STANDING_UNREDUCED));
+    unsigned unreduced = 0;
+    for (unsigned i = 0; i < buckets->len; i++)
+        unreduced += ((const bucket *)buckets->pdata[i])->pending;
+    printf("%u findings reduced; %u buckets, %u of them not yet reduced", reduced, buckets->len,
+           unreduced);
+    g_autofree char *novelties = format_buckets(buckets, true);
+    printf(baseline_library() ? "; %s\n" : "\n", novelties);
     fflush(stdout);
 }
 
-static void open_campaign(const char *campaign, const llvm_choice *llvm) {
+static void open_campaign(const char *campaign, const llvm_choice *llvm, const char *baseline) {
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) description = folder_describe(campaign, &error);
     if (!description)
@@ -36,7 +42,11 @@ static void open_campaign(const char *campaign, const llvm_choice *llvm) {
         exit(EXIT_USAGE);
     }
     if (!campaign_load_llvm(campaign, llvm, &error) ||
-        !campaign_name_builds(campaign, description, NULL, &error))
+        !campaign_name_builds(campaign, description, NULL, &error) ||
+        !campaign_choose_baseline(campaign, baseline, &error))
+        cli_usage_error("%s", error->message);
+    describe_baseline(description);
+    if (baseline_library() && !folder_set_description(campaign, description, &error))
         cli_usage_error("%s", error->message);
     if (is_another_llvm(description, NULL))
         complain(
@@ -46,13 +56,15 @@ static void open_campaign(const char *campaign, const llvm_choice *llvm) {
 }
 
 int command_triage(int argc, char **argv) {
-    g_autofree char *time = NULL, *jobs = NULL;
+    g_autofree char *time = NULL, *jobs = NULL, *baseline = NULL;
     g_auto(llvm_choice) llvm = {0};
     gboolean all = false;
     const GOptionEntry entries[] = {
         {"time", 0, 0, G_OPTION_ARG_FILENAME, &time, "Stop after this long", "90s|10m|1h30m"},
         {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs, "Cores to use (default: all)", "N"},
-        {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Also those that a bucket seems to explain", NULL},
+        {"all", 0, 0, G_OPTION_ARG_NONE, &all,
+         "Also those that a bucket seems to explain, or that the baseline has too", NULL},
+        BASELINE_OPTION(baseline),
         G_OPTION_ENTRY_NULL,
     };
     const struct command_line line = {
@@ -60,7 +72,9 @@ int command_triage(int argc, char **argv) {
         .description =
             "Reduces and buckets the findings that a campaign had no time for. It uses the\n"
             "campaign's LLVM, unless --llvm names another. Nothing is lost then, or if it is\n"
-            "interrupted. Exits 2 if a part of the campaign is damaged.\n\n"
+            "interrupted. --baseline replaces the campaign's. Exits 2 if a part of the campaign "
+            "is\n"
+            "damaged.\n\n"
             "  diverge triage campaign --time 10m",
         .options = entries,
         .min_operands = 1,
@@ -71,16 +85,19 @@ int command_triage(int argc, char **argv) {
     const char *campaign = operands[0];
     const double budget = time ? (double)cli_seconds("--time", time) : G_MAXINT;
     const unsigned parallel = cli_jobs(jobs);
-    open_campaign(campaign, &llvm);
+    open_campaign(campaign, &llvm, baseline);
     struct reduce_options options = reduce_defaults();
     options.jobs = parallel;
     options.cpu_seconds = CPU_SECONDS_A_FINDING;
     options.interrupted = &interrupted;
+    options.reduces_old = all;
 
     g_autoptr(GError) error = NULL;
     signal(SIGINT, note_interrupt);
     signal(SIGTERM, note_interrupt);
     check_warm_up();
+    if (!buckets_reask(campaign, REASK_FOR_BASELINE, &interrupted, &error))
+        cli_usage_error("%s", error->message);
 
     unsigned reduced = 0;
     g_autoptr(GTimer) timer = g_timer_new();

@@ -1,5 +1,6 @@
 #include "harness/reduce/judge.h"
 
+#include "harness/reduce/novelty.h"
 #include "harness/reduce/recheck.h"
 #include "support/child.h"
 
@@ -78,6 +79,14 @@ static unsigned doubts_of_identity(const struct judge *judge, GBytes *text, unsi
     return doubts;
 }
 
+static unsigned doubt_of_baseline(const struct judge *judge, GBytes *text, unsigned asked) {
+    if (!(asked & DOUBT_BASELINE) || !judge->options->stays_new)
+        return 0;
+    g_autoptr(check_result) result =
+        check_for_failure(judge->name, text, judge->check, &judge->failure);
+    return ask_baseline(text, result, ASK_FULLY).novelty == NOVELTY_NEW ? 0 : DOUBT_BASELINE;
+}
+
 static unsigned find_doubts(const struct judge *judge, GBytes *text, unsigned asked, bool strict) {
     unsigned doubts = 0;
     if (asked & DOUBT_REPEAT && !repeats(judge, text))
@@ -107,11 +116,12 @@ static void reply_with_doubts(void *argument, GString *reply) {
 unsigned judge_doubts(const struct judge *judge, GBytes *text, unsigned asked, bool strict) {
     struct doubt_request doubt_request = {judge, text, asked, strict};
     struct child_result child = child_run(reply_with_doubts, &doubt_request, CONFIRM_CPU_SECONDS);
-    unsigned doubts = asked;
+    unsigned doubts = asked & ~DOUBT_BASELINE;
     if (child.finished)
         memcpy(&doubts, child.reply->str, sizeof doubts);
     child_result_clear(&child);
-    return doubts;
+    // Not in the child, which would have to start a baseline of its own.
+    return doubts | doubt_of_baseline(judge, text, asked);
 }
 
 unsigned quick_compile_ms(unsigned instructions) {
@@ -152,5 +162,6 @@ bool judge_accepts(const struct judge *judge, const struct candidate *candidate)
     const struct reduce_options *caller = judge->options;
     return result &&
            (!caller->accepts || caller->accepts(candidate->text, result, caller->context)) &&
-           !find_doubts(judge, candidate->text, judge->forbidden, false);
+           !find_doubts(judge, candidate->text, judge->forbidden, false) &&
+           !doubt_of_baseline(judge, candidate->text, judge->forbidden);
 }

@@ -7,10 +7,11 @@
 
 // What the quick test cannot see.
 enum doubt {
-    DOUBT_REPEAT = 1 << 0,  // It does not fail every time, with the full limits and any garbage.
-    DOUBT_CALLER = 1 << 1,  // The caller's `confirms` refuses it.
-    DOUBT_LEVEL = 1 << 2,   // It is not right at the opposite code generation level.
-    DOUBT_VERSION = 1 << 3, // Shifted by i: it is not right on the ith of libraries_to_compare.
+    DOUBT_REPEAT = 1 << 0,   // It does not fail every time, with the full limits and any garbage.
+    DOUBT_CALLER = 1 << 1,   // The caller's `confirms` refuses it.
+    DOUBT_LEVEL = 1 << 2,    // It is not right at the opposite code generation level.
+    DOUBT_BASELINE = 1 << 3, // The baseline does not get it right.
+    DOUBT_VERSION = 1 << 4,  // Shifted by i: it is not right on the ith of libraries_to_compare.
     EVERY_DOUBT = 0xffff,
 };
 

@@ -1,10 +1,21 @@
 #include "harness/reduce/recheck.h"
 
+#include "harness/baseline/question.h"
+#include "ir/probe.h"
 #include "support/child.h"
+#include "support/error.h"
 #include "support/files.h"
 #include "support/paths.h"
 
+#include <errno.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #define CASE_NAME "repro.ll"
+
+enum { QUESTIONS_WORTH_WARMING_UP = 16 };
 
 static void follow_parent(G_GNUC_UNUSED void *unused) {
     die_with_parent();
@@ -73,6 +84,105 @@ void recheck_free(recheck *checked) {
     g_free(checked->reason);
     g_free(checked->version);
     g_free(checked);
+}
+
+// Each message is one line of JSON, on a socket that is the process's standard input.
+struct rechecker {
+    pid_t pid, owner;
+    FILE *socket;
+};
+
+static uint64_t rechecker_microseconds;
+
+static bool send_line(FILE *socket, const json_t *message) {
+    g_autofree char *line = json_dumps(message, JSON_COMPACT);
+    const size_t size = strlen(line) + 1;
+    line[size - 1] = '\n';
+    for (size_t sent = 0; sent < size;) {
+        const ssize_t more = send(fileno(socket), line + sent, size - sent, MSG_NOSIGNAL);
+        if (more < 0 && errno != EINTR)
+            return false;
+        sent += MAX(more, 0);
+    }
+    return true;
+}
+
+static json_t *receive_line(FILE *socket) {
+    g_autofree char *line = NULL;
+    size_t room;
+    return getline(&line, &room, socket) > 0 ? json_loads(line, 0, NULL) : NULL;
+}
+
+rechecker *rechecker_start(const struct llvm_library *library, GError **error) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        fail_with(error, "cannot start a process: %s", g_strerror(errno));
+        return NULL;
+    }
+    g_autofree char *program = diverge_program();
+    const char *arguments[] = {program, "internal", "recheck", library->file, NULL};
+    GPid pid;
+    const bool started = g_spawn_async_with_fds(
+        NULL, (char **)arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL,
+        follow_parent, NULL, &pid, ends[1], -1, -1, error);
+    close(ends[1]);
+    if (!started) {
+        close(ends[0]);
+        return NULL;
+    }
+    rechecker *process = g_new(rechecker, 1);
+    *process = (rechecker){pid, getpid(), fdopen(ends[0], "r")};
+    return process;
+}
+
+json_t *rechecker_ask(rechecker *process, const json_t *question, GError **error) {
+    g_autoptr(json_t) reply = process->owner == getpid() && send_line(process->socket, question)
+                                  ? receive_line(process->socket)
+                                  : NULL;
+    rechecker_microseconds += (uint64_t)number_at(reply, "microseconds");
+    if (reply && !*text_at(reply, "error"))
+        return g_steal_pointer(&reply);
+    fail_with(error, "%s", reply ? text_at(reply, "error") : "the process that loads it has died");
+    return NULL;
+}
+
+void rechecker_free(rechecker *process) {
+    if (!process)
+        return;
+    fclose(process->socket);
+    // Forks may hold the socket open.
+    if (process->owner == getpid() && waitpid(process->pid, NULL, WNOHANG) == 0) {
+        kill(process->pid, SIGKILL);
+        while (waitpid(process->pid, NULL, 0) < 0 && errno == EINTR)
+            continue;
+    }
+    g_free(process);
+}
+
+uint64_t recheckers_take_microseconds(void) {
+    const uint64_t taken = rechecker_microseconds;
+    rechecker_microseconds = 0;
+    return taken;
+}
+
+int rechecker_main(int argc, char **argv) {
+    g_autoptr(GError) error = NULL;
+    const bool loaded = llvm_load(argc > 1 ? argv[1] : NULL, &error);
+    for (unsigned count = 1;; count++) {
+        g_autoptr(json_t) question = receive_line(stdin);
+        if (!question)
+            return EXIT_SUCCESS;
+        const uint64_t start = cpu_microseconds_with_children();
+        if (loaded && count == QUESTIONS_WORTH_WARMING_UP)
+            check_warm_up();
+        g_autoptr(json_t) reply = loaded
+                                      ? reply_to_question(question)
+                                      : json_pack("{so}", "error", json_text(error->message, -1));
+        json_object_set_new(reply, "microseconds",
+                            json_integer((json_int_t)(cpu_microseconds_with_children() - start)));
+        if (!send_line(stdin, reply))
+            return EXIT_FAILURE;
+    }
 }
 
 GPtrArray *libraries_to_compare(void) {

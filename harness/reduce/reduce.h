@@ -30,6 +30,13 @@ struct reduce_options {
     // Wrong code or a crash must stay right on each other installed LLVM that gets the source
     // right. This starts the running program as `diverge check`.
     bool compare_versions;
+    // The baseline gets the source right, and must get the result right too.
+    bool stays_new;
+
+    // Only for triage, and only with a baseline. Findings that it has too are reduced only with
+    // `reduces_old`. With `only_new`, those that are not new are dropped, and the rest are filed
+    // without trying other versions, or the stock tools on a counterexample.
+    bool reduces_old, only_new;
 
     // Each of these may be NULL.
     reduce_predicate *accepts; // Asked about every candidate that would be kept.

@@ -55,6 +55,9 @@ static void append_versions(GString *out, const GArray *versions) {
 static void append_details(GString *out, const char *campaign, const bucket *listed) {
     g_string_append(out, "<div class=\"details\"><dl>");
     append_fact(out, "What happens", listed->entry.smallest.reason);
+    g_autofree char *answer = answer_text(&listed->entry.smallest.baseline);
+    append_fact(out, "Against the baseline",
+                entry_novelty(&listed->entry) == NOVELTY_UNASKED ? "" : answer);
     append_fact(out, "Blamed stage",
                 bucket_is_reduced(listed) ? blamed_stage_name(listed->stage) : "");
     append_fact(out, "Blamed pass", listed->pass);
@@ -88,11 +91,13 @@ static void append_row(GString *out, const char *campaign, const bucket *listed)
     const enum standing standing = bucket_standing(listed, NULL);
     g_string_append(out, "<details><summary class=\"row\">");
     html_element(out, "code", listed->entry.id);
-    html_element(out, "span", listed->title);
-    if (standing == STANDING_NEW)
+    const char *novelty = novelty_name(entry_novelty(&listed->entry));
+    g_autofree char *title = g_strconcat(novelty, *novelty ? ": " : "", listed->title, NULL);
+    html_element(out, "span", title);
+    if (standing == STANDING_NEW || *novelty)
         html_number(out, "span class=\"number\"", (double)listed->entry.smallest.instructions);
     else
-        html_element(out, "span class=\"number quiet\"", standing_name(standing));
+        html_element(out, "span class=\"number quiet\"", standing_name(standing, false));
     html_number(out, "span class=\"number\"", (double)entry_count(&listed->entry));
     g_string_append(out, "</summary>");
     append_details(out, campaign, listed);

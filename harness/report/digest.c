@@ -1,5 +1,6 @@
 #include "harness/report/digest.h"
 
+#include "harness/campaign/overview.h"
 #include "harness/report/known.h"
 #include "harness/triage/reproducer/reproducer.h"
 #include "support/error.h"
@@ -8,8 +9,9 @@
 bool write_findings_junit(const campaign_state *summary, GHashTable *known, const char *path,
                           GError **error) {
     g_autoptr(junit) suite = junit_new("diverge findings");
-    g_autofree char *totals =
-        g_strdup_printf("%.0f cases on LLVM %s", number_at(summary->json, "execs"), summary->llvm);
+    g_autofree char *totals = g_strdup_printf(
+        "%.0f cases on LLVM %s%s%s", number_at(summary->json, "execs"), summary->llvm,
+        summary->baseline ? "; the baseline is " : "", summary->baseline ? summary->baseline : "");
     junit_add(suite, "campaign", JUNIT_PASSED, totals, NULL);
     for (unsigned i = 0; i < summary->buckets->len; i++) {
         const bucket *listed = summary->buckets->pdata[i];
@@ -18,7 +20,7 @@ bool write_findings_junit(const campaign_state *summary, GHashTable *known, cons
         g_autofree char *details = g_strdup_printf("%s\n%s\n%s\n", listed->entry.smallest.reason,
                                                    listed->entry.smallest.config, listed->path);
         junit_add(suite, name, standing == STANDING_NEW ? JUNIT_FAILED : JUNIT_SKIPPED,
-                  standing_name(standing), details);
+                  standing_name(standing, summary->baseline), details);
     }
     return junit_write(suite, path, error);
 }
@@ -32,13 +34,14 @@ static void append_markdown(GString *out, const char *text) {
     }
 }
 
-static void append_table(GString *out, const GPtrArray *buckets, GHashTable *known,
+static void append_table(GString *out, const campaign_state *summary, GHashTable *known,
                          enum standing standing) {
+    const GPtrArray *buckets = summary->buckets;
     const unsigned count = count_standing(buckets, known, standing);
     if (count == 0)
         return;
     g_string_append_printf(out, "\n## Buckets: %s (%u)\n\n| Id | Title | Hits |\n|---|---|---:|\n",
-                           standing_name(standing), count);
+                           standing_name(standing, summary->baseline), count);
     for (unsigned i = 0; i < buckets->len; i++) {
         const bucket *listed = buckets->pdata[i];
         if (bucket_standing(listed, known) != standing)
@@ -56,14 +59,20 @@ bool write_findings_markdown(const campaign_state *summary, GHashTable *known, c
     const GPtrArray *buckets = summary->buckets;
     g_autoptr(GString) out = g_string_new("# diverge on LLVM ");
     append_markdown(out, summary->llvm);
+    if (summary->baseline) {
+        g_autofree char *findings = format_buckets(buckets, true);
+        g_string_append_printf(out, "\n\n**%s.** The baseline is ", findings);
+        append_markdown(out, summary->baseline);
+        g_string_append_c(out, '.');
+    }
     g_string_append_printf(out,
                            "\n\n| Cases | Compared | Blocks reached | Queue | Buckets |\n"
                            "|---:|---:|---:|---:|---:|\n| %.0f | %.0f | %.0f | %.0f | %u |\n",
                            number_at(summary->json, "execs"), number_at(summary->json, "compared"),
                            number_at(summary->json, "blocks"), number_at(summary->json, "queue"),
                            buckets->len);
-    for (enum standing standing = STANDING_NEW; standing <= STANDING_UNREDUCED; standing++)
-        append_table(out, buckets, known, standing);
+    for (enum standing standing = STANDING_NEW; standing < STANDING_COUNT; standing++)
+        append_table(out, summary, known, standing);
     return write_file(path, out->str, out->len, error);
 }
 
@@ -87,7 +96,8 @@ bool copy_reproducers(const char *campaign, const campaign_state *summary, GHash
                       const char *destination, GError **error) {
     for (unsigned i = 0; i < summary->buckets->len; i++) {
         const bucket *listed = summary->buckets->pdata[i];
-        if (!bucket_is_reduced(listed) || bucket_standing(listed, known) == STANDING_KNOWN)
+        const enum standing standing = bucket_standing(listed, known);
+        if (!bucket_is_reduced(listed) || standing == STANDING_KNOWN || standing == STANDING_OLD)
             continue;
         g_autofree char *from = g_build_filename(campaign, "findings", listed->entry.id, NULL);
         g_autofree char *to = g_build_filename(destination, listed->entry.id, NULL);

@@ -9,6 +9,6 @@ bool write_findings_junit(const campaign_state *summary, GHashTable *known, cons
 bool write_findings_markdown(const campaign_state *summary, GHashTable *known, const char *path,
                              GError **error);
 
-// Copies the files of each reduced bucket that is not known to DESTINATION/ID.
+// Copies the files of each reduced bucket that is neither known nor old to DESTINATION/ID.
 bool copy_reproducers(const char *campaign, const campaign_state *summary, GHashTable *known,
                       const char *destination, GError **error);

@@ -54,14 +54,25 @@ GHashTable *known_read(const char *path, GError **error) {
 enum standing bucket_standing(const bucket *listed, GHashTable *known) {
     if (known && entry_is_among(&listed->entry, known))
         return STANDING_KNOWN;
+    switch (entry_novelty(&listed->entry)) {
+    case NOVELTY_NEW:
+        return STANDING_NEW;
+    case NOVELTY_UNDECIDED:
+        return STANDING_UNDECIDED;
+    case NOVELTY_OLD:
+        return STANDING_OLD;
+    case NOVELTY_UNASKED:
+        break;
+    }
     if (listed->flaky)
         return STANDING_FLAKY;
     return bucket_is_reduced(listed) ? STANDING_NEW : STANDING_UNREDUCED;
 }
 
-const char *standing_name(enum standing standing) {
-    static const char *const names[] = {"not listed", "known", "flaky", "not yet reduced"};
-    return names[standing];
+const char *standing_name(enum standing standing, bool has_baseline) {
+    static const char *const names[] = {"not listed",      "known",     "flaky",
+                                        "not yet reduced", "undecided", "the baseline fails too"};
+    return has_baseline && standing == STANDING_NEW ? "new" : names[standing];
 }
 
 unsigned count_standing(const GPtrArray *buckets, GHashTable *known, enum standing standing) {

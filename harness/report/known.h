@@ -8,13 +8,16 @@
 GHashTable *known_read(const char *path, GError **error);
 
 enum standing {
-    STANDING_NEW,
+    STANDING_NEW, // It fails a job. With a baseline, that is any that the baseline gets right.
     STANDING_KNOWN,
     STANDING_FLAKY,     // It did not fail every time, so it fails no job.
     STANDING_UNREDUCED, // Its id is not final, so no list can name it yet.
+    STANDING_UNDECIDED,
+    STANDING_OLD,
+    STANDING_COUNT,
 };
 
 // `known` may be NULL, for an empty list.
 enum standing bucket_standing(const bucket *listed, GHashTable *known);
-const char *standing_name(enum standing standing);
+const char *standing_name(enum standing standing, bool has_baseline);
 unsigned count_standing(const GPtrArray *buckets, GHashTable *known, enum standing standing);

@@ -1,5 +1,6 @@
 #include "harness/report/page.h"
 
+#include "harness/campaign/overview.h"
 #include "harness/report/bucket_rows.h"
 #include "harness/report/html.h"
 #include "harness/report/plot.h"
@@ -104,6 +105,12 @@ bool write_page(const char *campaign, const campaign_state *state, const char *p
     html_element(out, "title", title);
     g_string_append_printf(out, "\n<style>\n%s</style></head>\n<body>", style);
     html_element(out, "h1", title);
+    if (state->baseline) {
+        g_autofree char *findings = format_buckets(state->buckets, true);
+        g_autofree char *line =
+            g_strdup_printf("%s. The baseline is %s.", findings, state->baseline);
+        html_element(out, "p", line);
+    }
     append_overview(out, summary, state->buckets->len);
     html_element(out, "h2", "Buckets");
     append_bucket_rows(out, campaign, state->buckets);

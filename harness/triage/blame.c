@@ -248,6 +248,7 @@ static struct blame blame_back_end(struct suspect *suspect, bool reduced) {
     struct suspect lowered = *suspect;
     lowered.source = g_bytes_ref(suspect->source);
     lowered.result = NULL;
+    lowered.stays_new = false;
     struct config config = suspect->result->config;
     config_set(&config, "passes", "none", NULL);
     GBytes *module = suspect->result->optimized ? suspect->result->optimized : suspect->source;
@@ -283,7 +284,8 @@ static void prefer_back_end_to_undefined(struct suspect *suspect) {
     config_set(&config, "passes", "none", NULL);
     g_autoptr(check_result) result = suspect_check(suspect, suspect->source, &config);
     if (result->verdict == VERDICT_WRONG_CODE && side_of(result) == SIDE_BACK_END &&
-        behaves_alike(&result->actual, &suspect->result->actual))
+        behaves_alike(&result->actual, &suspect->result->actual) &&
+        suspect_may_become(suspect, suspect->source, result))
         suspect_become(suspect, suspect->source, g_steal_pointer(&result));
 }
 

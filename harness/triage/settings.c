@@ -27,14 +27,10 @@ static bool try_setting(const struct simplifier *simplifier, const char *key, co
         suspect->failure.side != SIDE_MIDDLE_END &&
         !behaves_alike(&suspect->result->actual, &result->actual))
         return false;
+    if (!suspect_may_become(suspect, suspect->source, result))
+        return false;
     suspect_become(suspect, suspect->source, g_steal_pointer(&result));
     return true;
-}
-
-GStrv split_options(const char *flags) {
-    g_autofree char *stripped = g_strstrip(g_strdup(flags));
-    return *stripped ? g_regex_split_simple("\\s+(?=-)", stripped, G_REGEX_RAW, 0)
-                     : g_new0(char *, 1);
 }
 
 static void drop_items(const struct simplifier *simplifier, const char *key, GStrv items,

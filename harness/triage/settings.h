@@ -10,6 +10,3 @@ void simplify_config(struct suspect *suspect, bool same_symptom);
 
 // Whether two runs end and print alike.
 bool behaves_alike(const struct behaviour *one, const struct behaviour *other);
-
-// The options of a `flags=` value, each with any words that follow it.
-GStrv split_options(const char *flags);

@@ -1,5 +1,6 @@
 #include "harness/triage/suspect.h"
 
+#include "harness/reduce/novelty.h"
 #include "ir/case/case.h"
 #include "ir/case/directives.h"
 #include "ir/functions.h"
@@ -13,6 +14,7 @@ struct printing {
     bool strips_debug_info;
     const char *function; // If set, the others lose their bodies,
     bool keeps_callees;   // or those that nothing calls do.
+    const char *dropped;  // If set, this one does.
 };
 
 static void keep_one_function(LLVMModuleRef module, const struct printing *printing) {
@@ -37,6 +39,12 @@ static void print_parsed(void *argument, GString *reply) {
     strip_unmodelled_metadata(parsed->module);
     if (printing->function)
         keep_one_function(parsed->module, printing);
+    LLVMValueRef dropped =
+        printing->dropped ? LLVMGetNamedFunction(parsed->module, printing->dropped) : NULL;
+    if (printing->dropped && (!dropped || LLVMIsDeclaration(dropped)))
+        return;
+    if (dropped)
+        function_delete_body(dropped);
     if (printing->strips_debug_info)
         LLVMStripModuleDebugInfo(parsed->module);
     g_autoptr(GBytes) text = case_print(parsed);
@@ -62,14 +70,20 @@ GBytes *printed_case(GBytes *source) {
     return print_in_child((struct printing){.source = source});
 }
 
+GBytes *without_function(GBytes *source, const char *function) {
+    return print_in_child((struct printing){source, .dropped = function});
+}
+
 GBytes *without_debug_info(GBytes *source) {
     return print_in_child((struct printing){source, .strips_debug_info = true});
 }
 
 struct suspect suspect_open(const char *name, GBytes *source,
                             const struct reduce_options *options) {
-    struct suspect suspect = {
-        .name = name, .check = options->check, .interrupted = options->interrupted};
+    struct suspect suspect = {.name = name,
+                              .check = options->check,
+                              .stays_new = options->stays_new,
+                              .interrupted = options->interrupted};
     if (options->wall_seconds > 0)
         suspect.deadline = g_get_monotonic_time() + (gint64)(options->wall_seconds * 1e6);
     suspect.check.interpret_optimized = true;
@@ -113,6 +127,10 @@ bool suspect_fails_like(const struct suspect *suspect, const check_result *resul
     return failure_matches(&suspect->failure, &found);
 }
 
+bool suspect_may_become(const struct suspect *suspect, GBytes *source, const check_result *result) {
+    return !suspect->stays_new || ask_baseline(source, result, ASK_ONCE).novelty == NOVELTY_NEW;
+}
+
 void suspect_become(struct suspect *suspect, GBytes *source, check_result *result) {
     // Bitcode gets here only if it is no finding, and has no place for a comment.
     GBytes *next =
@@ -127,7 +145,7 @@ bool suspect_try(struct suspect *suspect, GBytes *source, const struct config *c
     if (!source || suspect_must_stop(suspect))
         return false;
     g_autoptr(check_result) result = suspect_check(suspect, source, config);
-    if (!suspect_fails_like(suspect, result))
+    if (!suspect_fails_like(suspect, result) || !suspect_may_become(suspect, source, result))
         return false;
     suspect_become(suspect, source, g_steal_pointer(&result));
     return true;
@@ -138,7 +156,7 @@ void suspect_extract_function(struct suspect *suspect) {
         return;
     for (unsigned keeps_callees = 0; keeps_callees <= 1; keeps_callees++) {
         g_autoptr(GBytes) alone = print_in_child((struct printing){
-            suspect->source, false, suspect->result->example->function, keeps_callees});
+            suspect->source, false, suspect->result->example->function, keeps_callees, NULL});
         const struct config config = suspect->result->config;
         if (suspect_try(suspect, alone, &config))
             return;

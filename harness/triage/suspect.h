@@ -10,6 +10,7 @@ struct suspect {
     check_result *result; // With the optimized module, kept and interpreted.
     struct failure failure;
     struct check_options check;
+    bool stays_new;                           // As in struct reduce_options.
     const volatile sig_atomic_t *interrupted; // May be NULL.
     gint64 deadline;                          // Monotonic time; 0 for none.
     double cpu_deadline;                      // As cpu_seconds_with_children() counts; 0 for none.
@@ -31,6 +32,9 @@ check_result *suspect_check(const struct suspect *suspect, GBytes *source,
 
 bool suspect_fails_like(const struct suspect *suspect, const check_result *result);
 
+// Whether the baseline allows a step to this case, which fails with `result`.
+bool suspect_may_become(const struct suspect *suspect, GBytes *source, const check_result *result);
+
 // Makes this case the suspect, whatever its result, which it takes over.
 void suspect_become(struct suspect *suspect, GBytes *source, check_result *result);
 
@@ -44,6 +48,9 @@ void suspect_extract_function(struct suspect *suspect);
 // The case as LLVM prints it, with the triple, layout and attributes that diverge adds, so that
 // stock tools see what diverge saw. NULL where it does not parse.
 GBytes *printed_case(GBytes *source);
+
+// The same, with only a declaration of that function.
+GBytes *without_function(GBytes *source, const char *function);
 
 // The same, without debug information or the notes that debugify leaves.
 GBytes *without_debug_info(GBytes *source);

@@ -1,5 +1,6 @@
 #include "harness/triage/triage.h"
 
+#include "harness/reduce/novelty.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/settings.h"
 #include "harness/triage/violation/native.h"
@@ -188,8 +189,35 @@ static void describe(struct triage_job *job) {
     found->result = job->suspect.result;
     found->instructions = found->result->instructions;
     forget_identity(found);
-    if (found->ending != REDUCE_NOT_FAILING)
-        identify(found);
+    if (found->ending == REDUCE_NOT_FAILING)
+        return;
+    identify(found);
+    memcpy(found->cause, found->id, sizeof found->cause);
+    const enum novelty novelty = found->baseline.novelty;
+    if (novelty == NOVELTY_NEW || novelty == NOVELTY_UNDECIDED) {
+        g_autofree char *key = g_strconcat(found->cause, "|", novelty_name(novelty), NULL);
+        id_from_text(found->id, key);
+    }
+}
+
+// The steps only ask the baseline briefly. Where that has let the case slip into a bug that the
+// baseline has too, the `start` is kept.
+static void settle_novelty(struct triage_job *job, GBytes *start, const struct config *config) {
+    finding *found = job->found;
+    struct suspect *suspect = &job->suspect;
+    const enum thoroughness thoroughness = found->flaky ? ASK_AS_FLAKY : ASK_FULLY;
+    found->baseline = ask_baseline(suspect->source, suspect->result, thoroughness);
+    if (!suspect->stays_new || found->baseline.novelty == NOVELTY_NEW)
+        return;
+    struct check_options options = suspect->check;
+    options.config = config;
+    g_autoptr(check_result) result = check_source(suspect->name, start, &options);
+    const struct baseline_answer answer = ask_baseline(start, result, thoroughness);
+    if (answer.novelty != NOVELTY_NEW)
+        return;
+    suspect_become(suspect, start, g_steal_pointer(&result));
+    found->baseline = answer;
+    found->lost = true;
 }
 
 static void investigate(struct triage_job *job) {
@@ -197,9 +225,12 @@ static void investigate(struct triage_job *job) {
     unsigned full_ms = job->options->check.compile_ms;
     if (suspect->failure.verdict == VERDICT_COMPILER_HANG && !job->careful)
         suspect->check.compile_ms = MIN(full_ms, quick_compile_ms(suspect->result->instructions));
+    g_autoptr(GBytes) start = g_bytes_ref(suspect->source);
+    const struct config config = suspect->result->config;
     job->found->ending = run_steps(job);
     g_autoptr(GBytes) older = in_older_spelling(suspect->source);
     try_past_deadline(suspect, older, &suspect->result->config);
+    settle_novelty(job, start, &config);
     describe(job);
 }
 
@@ -244,6 +275,7 @@ static void find_native_case(const struct triage_job *job) {
         return;
     announce(job, "looking for a run that shows it");
     struct reduce_options options = *job->options;
+    options.stays_new = false; // The baseline was not asked about the driver.
     options.cpu_seconds = options.wall_seconds > 0 || options.cpu_seconds > 0 ? NATIVE_SECONDS : 0;
     g_autoptr(reduction) native = reduce_native_case(job->suspect.source, &options);
     if (!native && job->isolated)
@@ -281,7 +313,8 @@ finding *triage_unless_known(const char *name, GBytes *source, const struct redu
     const struct config config = job.suspect.result->config;
     investigate(&job);
     found->known = is_known && found->ending == REDUCE_FINISHED && is_known(found, context);
-    if (!found->known && !is_interrupted(&job)) {
+    const bool is_enough = options->only_new && job.suspect.failure.is_violation;
+    if (!found->known && !is_enough && !is_interrupted(&job)) {
         confirm(&job, original, &config);
         find_native_case(&job);
     }

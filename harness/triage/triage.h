@@ -2,6 +2,7 @@
 // and finds the pass again. LLVM runs only in child processes, so it cannot crash the caller.
 #pragma once
 
+#include "harness/baseline/answer.h"
 #include "harness/reduce/reduce.h"
 #include "harness/triage/blame.h"
 #include "harness/triage/stock/script.h"
@@ -15,10 +16,11 @@ typedef struct finding {
     GBytes *source;       // The reproducer: text with its `; config:` line.
     check_result *result; // Of `source`.
     struct blame blame;
-    bool flaky;               // It did not fail every time.
-    bool lost;                // A reduction lost the failure, so its result was not taken.
-    bool known;               // See triage_unless_known.
-    enum script_answer stock; // What repro.sh says with the tools of the loaded LLVM.
+    bool flaky;                      // It did not fail every time.
+    bool lost;                       // A reduction lost the failure, so its result was not taken.
+    bool known;                      // See triage_unless_known.
+    enum script_answer stock;        // What repro.sh says with the tools of the loaded LLVM.
+    struct baseline_answer baseline; // About `source`.
     unsigned original_instructions, instructions;
     unsigned candidates; // That the reducer made.
 
@@ -27,10 +29,11 @@ typedef struct finding {
     GBytes *native; // The reproducer with a driver, whose machine code goes wrong too.
     check_result *native_result;
 
-    GStrv features;          // Of `source`: see ir/case/features.h.
-    GStrv key_features;      // Those that tell this bug from others.
-    char id[BUCKET_ID_SIZE]; // Of the bucket that a campaign would put it in.
-    char *title;             // "wrong code: tailcc musttail call, x86 isel"
+    GStrv features;             // Of `source`: see ir/case/features.h.
+    GStrv key_features;         // Those that tell this bug from others.
+    char id[BUCKET_ID_SIZE];    // Of the bucket that a campaign would put it in.
+    char cause[BUCKET_ID_SIZE]; // What that id would be without a baseline.
+    char *title;                // "wrong code: tailcc musttail call, x86 isel"
 } finding;
 
 // `options` are the reducer's: its jobs, limits on time, interrupt flag and progress callback serve

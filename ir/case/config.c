@@ -171,3 +171,9 @@ char *config_line(const struct config *config) {
     g_autofree char *settings = config_format(config);
     return g_strdup_printf("; config: %s\n", settings);
 }
+
+GStrv split_options(const char *flags) {
+    g_autofree char *stripped = g_strstrip(g_strdup(flags));
+    return *stripped ? g_regex_split_simple("\\s+(?=-)", stripped, G_REGEX_RAW, 0)
+                     : g_new0(char *, 1);
+}

@@ -37,3 +37,6 @@ char *config_format(const struct config *config);
 
 // The whole `; config:` line, with its newline.
 char *config_line(const struct config *config);
+
+// The options of a `flags=` value, each with any words that follow it.
+GStrv split_options(const char *flags);

@@ -240,7 +240,7 @@ static bucket *file_hang(fault *wanted) {
     options.check.compile_ms = HANG_MS;
     g_autoptr(check_result) result = check_source("hang", source, &options.check);
     assert_int_equal(result->verdict, VERDICT_COMPILER_HANG);
-    assert_true(buckets_record(folder, source, result, NULL));
+    assert_true(buckets_record(folder, source, result, NULL, NULL));
     *long_waits = 0;
     options.cpu_seconds = 2;
     while (buckets_triage_next(folder, &options, true, NULL) == TRIAGE_WORKED)

@@ -64,7 +64,7 @@ static void record(const char *folder, const char *used, const char *ignored, un
     g_autoptr(GBytes) source = program(used, ignored, "");
     g_autoptr(check_result) result = failing(source);
     while (times--)
-        assert_true(buckets_record(folder, source, result, NULL));
+        assert_true(buckets_record(folder, source, result, NULL, NULL));
 }
 
 static unsigned drain(const char *folder, struct reduce_options options, bool only_new) {
@@ -315,7 +315,7 @@ TEST(many_writers_lose_no_count_and_fill_no_disk) {
         for (unsigned i = 0; i < EACH; i++) { // Every one has a cheap key of its own.
             g_snprintf(result->config.flags, sizeof result->config.flags, "-option-%u-%u", writer,
                        i);
-            if (!buckets_record(folder, source, result, NULL))
+            if (!buckets_record(folder, source, result, NULL, NULL))
                 _exit(1);
         }
         _exit(0);

@@ -134,7 +134,7 @@ static void record(const char *folder, const char *type, const char *operation) 
     const struct reduce_options options = planted_options();
     g_autoptr(GBytes) source = function_with(type, operation);
     g_autoptr(check_result) result = check_source("case", source, &options.check);
-    assert_true(buckets_record(folder, source, result, NULL));
+    assert_true(buckets_record(folder, source, result, NULL, NULL));
 }
 
 static unsigned reduce_new(const char *folder) {

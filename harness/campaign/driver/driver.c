@@ -9,6 +9,7 @@
 #include "harness/campaign/own_llvm.h"
 #include "harness/campaign/reserve.h"
 #include "harness/campaign/summary.h"
+#include "harness/reduce/novelty.h"
 #include "harness/triage/store/buckets.h"
 #include "ir/libllvm/library.h"
 #include "mutators/engine/mutate.h"
@@ -22,7 +23,7 @@
 #include <time.h>
 #include <xxhash.h>
 
-enum { TICK_MILLISECONDS = 100 };
+enum { TICK_MILLISECONDS = 100, FAIL_FAST_TICK_MILLISECONDS = 10 };
 
 #define VIEW_SECONDS 0.5
 #define SPEED_MEMORY_SECONDS 5.0
@@ -93,8 +94,11 @@ static void list_buckets(struct driver *driver) {
     for (unsigned i = 0; i < driver->buckets->len && !driver->view.live; i++) {
         const bucket *listed = driver->buckets->pdata[i];
         g_autofree char *title = bucket_title(listed);
+        const enum novelty novelty = entry_novelty(&listed->entry);
         if (g_hash_table_add(driver->announced_ids, g_strdup(listed->entry.id)))
-            view_note(&driver->view, "[%s] new bucket %s: %s", time, listed->entry.id, title);
+            view_note(&driver->view, "[%s] %s bucket %s: %s", time,
+                      novelty == NOVELTY_UNASKED ? "new" : novelty_name(novelty), listed->entry.id,
+                      title);
     }
 }
 
@@ -157,17 +161,30 @@ static void pause_campaign(struct driver *driver) {
     driver->started_at += g_get_monotonic_time() - paused_at;
 }
 
+static bool has_reduced_new_bucket(struct driver *driver) {
+    if (driver->changes_listed != driver->shared->finding_changes)
+        list_buckets(driver);
+    for (unsigned i = 0; i < driver->buckets->len; i++) {
+        const bucket *listed = driver->buckets->pdata[i];
+        if (bucket_is_reduced(listed) && entry_novelty(&listed->entry) == NOVELTY_NEW)
+            return true;
+    }
+    return false;
+}
+
 static bool fuzz(struct driver *driver, GError **error) {
     double closing = driver->budget - fmin(driver->budget * CLOSING_SHARE, LONGEST_CLOSING_SECONDS);
     while (!stop_requested) {
         double now = seconds_running(driver);
         if (driver->options->seconds && now >= driver->budget)
             break;
+        if (driver->shared->fail_fast && has_reduced_new_bucket(driver))
+            break;
         driver->shared->closing = driver->options->seconds && now >= closing;
         if (!supervisor_poll(&driver->supervisor, error) || !save_if_due(driver, now, error))
             return false;
         show(driver, now);
-        poll(NULL, 0, TICK_MILLISECONDS);
+        poll(NULL, 0, driver->shared->fail_fast ? FAIL_FAST_TICK_MILLISECONDS : TICK_MILLISECONDS);
         if (pause_requested)
             pause_campaign(driver);
     }
@@ -197,6 +214,14 @@ static bool make_shared_state(struct driver *driver, const json_t *description, 
     shared->jobs = options->jobs;
     shared->triage_percent = options->triage_percent;
     shared->feedback = options->feedback;
+    const struct llvm_library *baseline = baseline_library();
+    if (baseline) {
+        g_strlcpy(shared->baseline, baseline->file, sizeof shared->baseline);
+        g_strlcpy(shared->baseline_version, baseline->version, sizeof shared->baseline_version);
+        g_strlcpy(shared->baseline_build, baseline_build(), sizeof shared->baseline_build);
+        shared->only_new = options->only_new;
+        shared->fail_fast = options->fail_fast;
+    }
     return true;
 }
 
@@ -211,6 +236,9 @@ static void announce(struct driver *driver, const json_t *description) {
     view_note(&driver->view, "%s %s: LLVM %s, %u %s, seed %" G_GUINT64_FORMAT ", families%s",
               old_build ? "Resuming" : "Starting", driver->options->folder, llvm, shared->jobs,
               shared->jobs == 1 ? "job" : "jobs", driver->options->seed, families->str);
+    g_autofree char *baseline = baseline_library() ? baseline_label() : NULL;
+    if (baseline)
+        view_note(&driver->view, "The baseline is %s", baseline);
     if (is_another_llvm(description, driver->checkpoint.build))
         view_note(&driver->view, "note: this is another LLVM build, so the corpus may be measured "
                                  "anew; the findings are kept");
@@ -229,10 +257,20 @@ static bool list_seeds(struct driver *driver, GError **error) {
     return write_file(list, paths->str, paths->len, error);
 }
 
+// The time that this takes is not the run's.
+static bool reask_baseline(struct driver *driver, GError **error) {
+    const gint64 start = g_get_monotonic_time();
+    const bool fine =
+        buckets_reask(driver->shared->folder, REASK_FOR_EITHER_LLVM, &stop_requested, error);
+    baseline_release();
+    driver->started_at += g_get_monotonic_time() - start;
+    return fine;
+}
+
 static bool prepare(struct driver *driver, GError **error) {
     const struct campaign_options *options = driver->options;
     const char *node = options->node ? options->node : DEFAULT_NODE;
-    if (!afl_find(&driver->supervisor.afl, error))
+    if (!afl_find(&driver->supervisor.afl, error) || !baseline_try(error))
         return false;
     g_autoptr(json_t) description = folder_take(options->folder, options->node != NULL, error);
     if (!description || !folder_take_node(options->folder, node, error) ||
@@ -245,7 +283,8 @@ static bool prepare(struct driver *driver, GError **error) {
     if (!reserve_make(options->folder, error) || !list_seeds(driver, error) ||
         !checkpoint_open(&driver->checkpoint, shared, driver->supervisor.probes, node,
                          options->run_id, error) ||
-        !campaign_name_builds(shared->folder, description, driver->checkpoint.build, error))
+        !campaign_name_builds(shared->folder, description, driver->checkpoint.build, error) ||
+        !reask_baseline(driver, error))
         return false;
     measurements_prune(shared->folder);
 
@@ -261,6 +300,7 @@ static bool prepare(struct driver *driver, GError **error) {
 
     announce(driver, description);
     describe_loaded_llvm(description, driver->checkpoint.build);
+    describe_baseline(description);
     json_object_set_new(description, "families", families_to_json(shared->families));
     return folder_set_description(shared->folder, description, error);
 }
@@ -289,6 +329,8 @@ static unsigned report(struct driver *driver) {
         view_note(&driver->view, "%s", "");
         print_overview(driver->options->folder, summary);
     }
+    if (baseline_library())
+        return summary ? count_new(summary->buckets) : count_new(driver->buckets);
     unsigned new_buckets = 0;
     for (unsigned i = 0; i < driver->buckets->len; i++) {
         const bucket *listed = driver->buckets->pdata[i];

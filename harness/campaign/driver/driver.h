@@ -16,8 +16,12 @@ struct campaign_options {
     bool feedback;
     unsigned triage_percent;
     uint64_t seed;
+    // These two count only with a baseline.
+    bool only_new;  // Findings that are not new are counted, and not filed.
+    bool fail_fast; // The run ends once it has a new finding that is reduced.
 };
 
 // Prints its progress and a closing summary. Sets *new_buckets to how many it opened, flaky ones
-// aside. Fails, with all that it found saved, where it cannot start or go on.
+// aside; with a baseline (harness/baseline/baseline.h), to how many of the campaign's are new,
+// reduced or not. Fails, with all that it found saved, where it cannot start or go on.
 bool campaign_run(const struct campaign_options *options, unsigned *new_buckets, GError **error);

@@ -114,8 +114,8 @@ static void draw(struct view *view, const struct progress *progress) {
     add_row(view, screen, DIM, "lane", "%s", functions);
     add_row(view, screen, DIM, "coverage", "%s blocks of libLLVM; %s cases in the queue", blocks,
             queue);
-    add_row(view, screen, buckets ? BOLD : DIM, "findings", "%zu %s", buckets,
-            buckets == 1 ? "bucket" : "buckets");
+    g_autofree char *findings = format_buckets(progress->buckets, *shared->baseline);
+    add_row(view, screen, buckets ? BOLD : DIM, "findings", "%s", findings);
     add_buckets(view, screen, progress->buckets);
     put(g_string_append(screen, WRAPPING));
 }

@@ -1,5 +1,6 @@
 #include "harness/campaign/roles/roles.h"
 #include "harness/campaign/shared_state.h"
+#include "harness/reduce/recheck.h"
 #include "harness/reduce/reduce.h"
 #include "harness/triage/store/buckets.h"
 
@@ -7,6 +8,7 @@ enum {
     CREDIT_SECONDS = 10, // So that the first findings do not wait.
     STEP_SECONDS = 10,
     REST_MICROSECONDS = 500000,
+    NAPS_IN_A_REST = 50,
     IDLE_RESTS = 20, // Other nodes' findings come unannounced.
 };
 
@@ -14,11 +16,15 @@ static void charge(G_GNUC_UNUSED const struct reduce_progress *progress, void *s
     shared_charge(shared, CPU_TRIAGE);
 }
 
-static void wait_for_findings(struct shared_state *shared, uint64_t seen) {
-    unsigned rests = 0;
-    do
-        g_usleep(REST_MICROSECONDS);
-    while (shared->finding_changes == seen && ++rests < IDLE_RESTS);
+// Only a finding that the baseline gets right cuts a rest short: others may come without pause.
+static void wait_for_findings(struct shared_state *shared, uint64_t seen, uint64_t seen_new) {
+    for (unsigned naps = 1; naps <= IDLE_RESTS * NAPS_IN_A_REST; naps++) {
+        if (shared->tally.counters[COUNTER_NEW_FINDINGS] != seen_new)
+            return;
+        g_usleep(REST_MICROSECONDS / NAPS_IN_A_REST);
+        if (naps % NAPS_IN_A_REST == 0 && shared->finding_changes != seen)
+            return;
+    }
 }
 
 int triager_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
@@ -28,9 +34,11 @@ int triager_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
     options.cpu_seconds = STEP_SECONDS;
     options.on_progress = charge;
     options.context = shared;
+    options.only_new = shared->only_new;
 
     for (;;) {
         shared_charge(shared, CPU_TRIAGE);
+        shared->tally.microseconds[CPU_TRIAGE] += recheckers_take_microseconds();
         // Near the end, what looks new is worth more than further fuzzing.
         bool closing = shared->closing;
         if (!closing &&
@@ -39,6 +47,7 @@ int triager_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
             continue;
         }
         uint64_t seen = shared->finding_changes;
+        uint64_t seen_new = shared->tally.counters[COUNTER_NEW_FINDINGS];
         g_autoptr(GError) error = NULL;
         enum triage_step step = buckets_triage_next(shared->folder, &options, closing, &error);
         if (step == TRIAGE_FAILED)
@@ -46,6 +55,6 @@ int triager_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
         if (step == TRIAGE_WORKED)
             shared->finding_changes++;
         else
-            wait_for_findings(shared, seen);
+            wait_for_findings(shared, seen, seen_new);
     }
 }

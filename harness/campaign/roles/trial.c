@@ -3,6 +3,8 @@
 #include "harness/campaign/folder.h"
 #include "harness/campaign/reserve.h"
 #include "harness/lane/lane.h"
+#include "harness/reduce/novelty.h"
+#include "harness/reduce/recheck.h"
 #include "harness/triage/store/buckets.h"
 #include "ir/case/directives.h"
 #include "mutators/engine/mutate.h"
@@ -24,6 +26,7 @@ enum {
     USUAL_YIELD_CASES = 2000,
     TRAP_MICROSECONDS = 3,
     SLOWEST_PARENT_MILLISECONDS = 250,
+    PAUSE_MICROSECONDS = 2000000,
 };
 
 static bool is_replay(enum origin origin) {
@@ -71,24 +74,25 @@ struct record {
     const char *folder;
     GBytes *source;
     check_result result;
+    const struct baseline_answer *answer;
 };
 
 static void write_record(void *context, GString *complaint) {
     const struct record *record = context;
     g_autoptr(GError) error = NULL;
-    if (buckets_record(record->folder, record->source, &record->result, &error))
+    if (buckets_record(record->folder, record->source, &record->result, record->answer, &error))
         return;
     reserve_release(record->folder);
-    buckets_record(record->folder, record->source, &record->result, NULL);
+    buckets_record(record->folder, record->source, &record->result, record->answer, NULL);
     g_string_append(complaint, error->message);
 }
 
 // In a child, because it parses the case: that can crash, and would leave holes in the heap that
 // slow every later fork.
-static void record_finding(struct shared_state *shared, GBytes *source,
-                           const check_result *result) {
+static void store_finding(struct shared_state *shared, GBytes *source, const check_result *result,
+                          const struct baseline_answer *answer) {
     on_loaded_llvm(); // It hashes the library once, here and not in every child.
-    struct record record = {shared->folder, source, *result};
+    struct record record = {shared->folder, source, *result, answer};
     struct child_result child = child_run(write_record, &record, RECORD_SECONDS);
     if (!child.finished) {
         child_result_clear(&child);
@@ -102,6 +106,36 @@ static void record_finding(struct shared_state *shared, GBytes *source,
     }
     child_result_clear(&child);
     shared->finding_changes++;
+}
+
+// The baseline is asked about every finding: whatever picked only some would let a frequent old bug
+// hide a new one that looks like it. An old finding costs one more check.
+static void record_finding(struct shared_state *shared, GBytes *source,
+                           const check_result *result) {
+    static const enum counter counters[] = {[NOVELTY_NEW] = COUNTER_NEW_FINDINGS,
+                                            [NOVELTY_UNDECIDED] = COUNTER_UNDECIDED_FINDINGS,
+                                            [NOVELTY_OLD] = COUNTER_OLD_FINDINGS};
+    const struct baseline_answer answer = ask_baseline(source, result, ASK_FULLY);
+    shared->tally.microseconds[CPU_HARNESS] += recheckers_take_microseconds();
+    if (answer.broken) {
+        g_autoptr(GError) error = NULL;
+        fail_with(&error, "the baseline cannot be used: %s", answer.note);
+        store_finding(shared, source, result, NULL);
+        shared_fail(shared, error);
+    }
+    if (answer.novelty == NOVELTY_NEW || !shared->only_new)
+        store_finding(shared, source, result, &answer);
+    if (answer.novelty != NOVELTY_UNASKED)
+        shared->tally.counters[counters[answer.novelty]]++;
+    if (answer.novelty == NOVELTY_NEW && shared->fail_fast && shared->triage_percent)
+        shared->paused_until = g_get_monotonic_time() + PAUSE_MICROSECONDS;
+}
+
+// A run that ends with its first new bucket gets there sooner if the reduction has the CPU.
+static void pause_for_triage(const struct shared_state *shared) {
+    const gint64 left = shared->paused_until ? shared->paused_until - g_get_monotonic_time() : 0;
+    if (left > 0)
+        g_usleep(left);
 }
 
 void save_case(struct shared_state *shared, const char *path, GBytes *source) {
@@ -226,6 +260,7 @@ bool try_suspect(struct shared_state *shared, coverage *probes, GBytes *source) 
     shared->tally.counters[COUNTER_LANE_CASES]++;
     count_case(&shared->tally, result, ORIGIN_LANE);
     charge_stages(&shared->tally, result);
+    pause_for_triage(shared);
     return verdict_is_finding(result->verdict);
 }
 
@@ -265,5 +300,6 @@ unsigned try_case(struct shared_state *shared, coverage *probes, GBytes *source,
     if (origin == ORIGIN_MUTANT)
         credit_mutators(&shared->tally, source, credit, verdict_is_finding(result->verdict));
     charge_stages(&shared->tally, result);
+    pause_for_triage(shared);
     return credit;
 }

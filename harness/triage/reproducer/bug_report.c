@@ -1,5 +1,6 @@
 #include "harness/triage/reproducer/bug_report.h"
 
+#include "harness/baseline/baseline.h"
 #include "harness/triage/reproducer/version_table.h"
 #include "harness/triage/stock/commands.h"
 #include "harness/triage/violation/pair.h"
@@ -288,6 +289,18 @@ static void append_versions(GString *report, const GArray *versions) {
     g_string_append(report, "It was not checked against LLVM's issue tracker.\n");
 }
 
+static void append_baseline(GString *report, const finding *found) {
+    if (found->baseline.novelty == NOVELTY_UNASKED)
+        return;
+    g_autofree char *label = baseline_label();
+    g_autofree char *answer = answer_text(&found->baseline);
+    g_string_append(report, "The baseline is ");
+    append_inline(report, label, SHOWN_OUTPUT);
+    g_string_append(report, ". This finding is ");
+    append_inline(report, answer, SHOWN_OUTPUT);
+    g_string_append(report, ".\n\n");
+}
+
 GBytes *bug_report(const finding *found, const GArray *versions) {
     g_autofree char *llvm = llvm_label(llvm_loaded()->version, loaded_private_build());
     GString *report = g_string_new("# ");
@@ -296,6 +309,7 @@ GBytes *bug_report(const finding *found, const GArray *versions) {
                            "\n\n" REPORT_MARK DIVERGE_VERSION
                            ", found this on LLVM %s for x86-64 Linux. Its bucket is %s.\n\n",
                            llvm, found->id);
+    append_baseline(report, found);
     append_reproducer(report, found);
     append_symptom(report, found);
     append_blame(report, found);

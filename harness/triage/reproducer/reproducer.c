@@ -1,5 +1,6 @@
 #include "harness/triage/reproducer/reproducer.h"
 
+#include "harness/baseline/baseline.h"
 #include "harness/triage/reproducer/bug_report.h"
 #include "harness/triage/reproducer/lit.h"
 #include "harness/triage/reproducer/verdicts.h"
@@ -30,12 +31,27 @@ static bool add_native_files(GHashTable *files, const finding *found, GError **e
     return true;
 }
 
+// As a comment below the script's title.
+static void name_baseline_in_script(GHashTable *files, const finding *found) {
+    if (found->baseline.novelty == NOVELTY_UNASKED)
+        return;
+    g_autofree char *label = baseline_label(), *llvm = one_line(label);
+    g_autofree char *answer = answer_text(&found->baseline);
+    g_autofree char *lines =
+        g_strdup_printf("# The baseline is %s.\n# This finding is %s.\n", llvm, answer);
+    g_autofree char *text = source_text(g_hash_table_lookup(files, REPRO_STEM ".sh"));
+    GString *script = g_string_new(text);
+    g_string_insert(script, strchr(text + strlen(SCRIPT_MARK), '\n') + 1 - text, lines);
+    g_hash_table_insert(files, g_strdup(REPRO_STEM ".sh"), g_string_free_to_bytes(script));
+}
+
 GHashTable *reproducer_files(const finding *found, const GArray *versions, GError **error) {
     g_autoptr(GBytes) source = annotated(found, versions);
     g_autoptr(GHashTable) files =
         script_files(REPRO_STEM, source, found->result, found->title, error);
     if (!files || (found->native && !add_native_files(files, found, error)))
         return NULL;
+    name_baseline_in_script(files, found);
     g_hash_table_insert(files, g_strdup("test.ll"),
                         lit_test(found->source, found->result, found->excess, found->title));
     g_hash_table_insert(files, g_strdup("report.md"), bug_report(found, versions));

@@ -6,8 +6,10 @@
 #include "harness/triage/store/entry.h"
 
 // Counts a finding and, if it may be something new, keeps it for buckets_triage_next. It parses the
-// case and writes a small file or two. `result` is what check_source said of `source`.
-bool buckets_record(const char *folder, GBytes *source, const check_result *result, GError **error);
+// case and writes a small file or two. `result` is what check_source said of `source`, and
+// `answer` what the baseline said, or NULL.
+bool buckets_record(const char *folder, GBytes *source, const check_result *result,
+                    const struct baseline_answer *answer, GError **error);
 
 enum triage_step {
     TRIAGE_IDLE,   // Nothing is worth reducing now.
@@ -17,15 +19,31 @@ enum triage_step {
 
 // Reduces the most promising pending finding and files it in a bucket. A reduction that is
 // interrupted or runs out of its budget stays pending, and goes on from there another time. With
-// `only_new`, findings that a bucket seems to explain are not tried: so a campaign can drain what
-// matters before it ends. A finding from another LLVM build is reduced only if it fails in the same
-// way on the loaded one, and otherwise stays as it is.
+// `only_unexplained`, findings that a bucket seems to explain are not tried: so a campaign can
+// drain what matters before it ends. A finding from another LLVM build is reduced only if it fails
+// in the same way on the loaded one, and otherwise stays as it is.
 enum triage_step buckets_triage_next(const char *folder, const struct reduce_options *options,
-                                     bool only_new, GError **error);
+                                     bool only_unexplained, GError **error);
 
 // The buckets as users see them, oldest first: an array of `bucket *` with their `path`. One that
 // is `pending` has an id that may mean nothing to another campaign. It needs no LLVM.
 GPtrArray *buckets_list(const char *folder);
+
+// The same, as they stand against the chosen baseline. It asks that where need be, which takes a
+// loaded LLVM, and saves nothing.
+GPtrArray *buckets_list_on_baseline(const char *folder);
+
+// How many of such a list are new, reduced or not.
+unsigned count_new(const GPtrArray *listed);
+
+enum reasking {
+    REASK_FOR_BASELINE,    // Where the answer is not that of the chosen baseline.
+    REASK_FOR_EITHER_LLVM, // Also where a change to the LLVM under test may have fixed a finding.
+};
+
+// Brings the baseline's answers up to date, until interrupted. Without a baseline it does nothing.
+bool buckets_reask(const char *folder, enum reasking reasking,
+                   const volatile sig_atomic_t *interrupted, GError **error);
 
 // How many pending findings the loaded LLVM has tried and left to the build that found them.
 unsigned buckets_left_to_other_builds(const char *folder);

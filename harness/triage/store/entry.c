@@ -32,6 +32,11 @@ bool is_violation(const struct description *description) {
     return g_str_equal(description->signature, VIOLATION_SIGNATURE);
 }
 
+char *entry_kind(const struct entry *entry) {
+    const char *novelty = novelty_name(entry_novelty(entry));
+    return g_strconcat(entry->smallest.signature, *novelty ? "|" : "", novelty, NULL);
+}
+
 json_int_t entry_count(const struct entry *entry) {
     json_int_t total = 0;
     for (unsigned i = 0; i < entry->counts->len; i++)
@@ -73,6 +78,27 @@ bucket *bucket_with_id(const GPtrArray *buckets, const char *id) {
         bucket *filed = buckets->pdata[i];
         if (entry_answers_to(&filed->entry, id))
             return filed;
+    }
+    return NULL;
+}
+
+static const char *cause_of(const bucket *filed) {
+    return *filed->cause ? filed->cause : filed->entry.id;
+}
+
+bucket *home_for(const GPtrArray *buckets, bucket *made) {
+    for (unsigned i = 0; i < buckets->len; i++) {
+        bucket *filed = buckets->pdata[i];
+        if (entry_novelty(&filed->entry) == entry_novelty(&made->entry) &&
+            (g_str_equal(cause_of(filed), cause_of(made)) ||
+             entry_answers_to(&filed->entry, cause_of(made))))
+            return filed;
+    }
+    while (bucket_with_id(buckets, made->entry.id)) {
+        char id[BUCKET_ID_SIZE];
+        id_from_text(id, made->entry.id);
+        set_text(&made->cause, cause_of(made));
+        set_text(&made->entry.id, id);
     }
     return NULL;
 }

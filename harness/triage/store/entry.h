@@ -22,6 +22,7 @@ struct description {
     GPtrArray *features, *telling; // See struct feature_sets.
     GPtrArray *families;
     json_int_t instructions;
+    struct baseline_answer baseline;
 };
 
 // What buckets and samples share. It is the first member of both.
@@ -58,6 +59,7 @@ struct run_summary {
 typedef struct bucket {
     struct entry entry;
     char *title;
+    char *cause; // See struct finding; empty where it is the id.
     bool flaky;
     bool conclusive;   // See signature_is_conclusive.
     bool unreproduced; // It never failed again, and has only its case.
@@ -118,10 +120,19 @@ void description_copy(struct description *description, const struct description 
 // Gives `filed` the description of the reproducer in `from`.
 void bucket_take_reproducer(bucket *filed, const bucket *from);
 
+// Leaves the baseline's answer as it is.
 void describe_case(struct description *description, GBytes *source, const check_result *result);
 
 // Whether the failure is a violation of refinement.
 bool is_violation(const struct description *description);
+
+// Entries that differ in this never share findings, so that an old bug cannot hide a new one.
+static inline enum novelty entry_novelty(const struct entry *entry) {
+    return entry->smallest.baseline.novelty;
+}
+
+// Its signature and novelty: what the pending findings that are listed as one have in common.
+char *entry_kind(const struct entry *entry);
 
 json_int_t entry_count(const struct entry *entry);
 void entry_count_one(struct entry *entry, const char *origin);
@@ -130,6 +141,11 @@ void entry_count_one(struct entry *entry, const char *origin);
 bool entry_answers_to(const struct entry *entry, const char *id);
 bool entry_is_among(const struct entry *entry, GHashTable *ids);  // A set of strings.
 bucket *bucket_with_id(const GPtrArray *buckets, const char *id); // Borrowed; may be NULL.
+
+// The bucket that takes the findings of `made`, or NULL. A bucket's novelty changes with the
+// baseline and its id does not, so where it returns NULL, it may change the id to one that is free.
+bucket *home_for(const GPtrArray *buckets, bucket *made);
+
 void entry_add_alias(struct entry *entry, const char *id);
 
 // The LLVM on which something was found.

@@ -87,6 +87,14 @@ static json_t *write_stock(const void *member) {
     return answer == SCRIPT_CANNOT_TELL ? json_null() : json_boolean(answer == SCRIPT_BUG_SHOWN);
 }
 
+static bool read_answer(void *member, const json_t *value) {
+    return answer_from_json(member, value);
+}
+
+static json_t *write_answer(const void *member) {
+    return answer_to_json(member);
+}
+
 #define FIELD(owner, key, member, type, presence)                                                  \
     { key, offsetof(struct owner, member), &type##_field, FIELD_##presence }
 
@@ -114,6 +122,7 @@ static const struct field_type total_field = {read_total, write_total, clear_arr
 static const struct field_type majors_field = {read_majors, write_majors, clear_array};
 static const struct field_type stage_field = {read_stage, write_stage, NULL};
 static const struct field_type stock_field = {read_stock, write_stock, NULL};
+static const struct field_type answer_field = {read_answer, write_answer, NULL};
 static const struct field_type run_field = {read_run, write_run, clear_run};
 
 static const struct field description_fields[] = {
@@ -125,6 +134,7 @@ static const struct field description_fields[] = {
     FIELD(description, "features", features, names, USUAL),
     FIELD(description, "telling", telling, names, USUAL),
     FIELD(description, "families", families, names, USUAL),
+    FIELD(description, "baseline", baseline, answer, SPARSE),
     {0},
 };
 
@@ -154,6 +164,7 @@ static const struct field sample_fields[] = {
 
 static const struct field bucket_fields[] = {
     FIELD(bucket, "title", title, text, REQUIRED),
+    FIELD(bucket, "cause", cause, text, SPARSE),
     FIELD(bucket, "flaky", flaky, flag, USUAL),
     FIELD(bucket, "unreproduced", unreproduced, flag, SPARSE),
     FIELD(bucket, "cleared", cleared, names, SPARSE),
@@ -183,6 +194,7 @@ static const struct field known_fields[] = {
     FIELD(bucket, "count", entry.counts, total, USUAL),
     FIELD(bucket, "id", entry.id, text, USUAL),
     FIELD(bucket, "signature", entry.smallest.signature, text, USUAL),
+    FIELD(bucket, "baseline", entry.smallest.baseline, answer, SPARSE),
     FIELD(bucket, "conclusive", conclusive, flag, USUAL),
     FIELD(bucket, "key", key, names, USUAL),
     FIELD(bucket, "telling", entry.smallest.telling, names, USUAL),
@@ -211,6 +223,7 @@ static const struct field public_fields[] = {
     FIELD(bucket, "reason", entry.smallest.reason, text, USUAL),
     FIELD(bucket, "instructions", entry.smallest.instructions, number, USUAL),
     FIELD(bucket, "path", path, text, USUAL),
+    FIELD(bucket, "baseline", entry.smallest.baseline, answer, SPARSE),
     {0},
 };
 
@@ -287,6 +300,9 @@ json_t *bucket_to_known_json(const bucket *filed) {
 json_t *bucket_to_public_json(const bucket *listed) {
     json_t *object = fields_write(public_fields, listed, json_object());
     json_object_set_new(object, "reduced", json_boolean(bucket_is_reduced(listed)));
+    const enum novelty novelty = entry_novelty(&listed->entry);
+    if (novelty != NOVELTY_UNASKED)
+        json_object_set_new(object, "new", json_boolean(novelty == NOVELTY_NEW));
     if (!bucket_is_reduced(listed))
         return object;
     json_object_set_new(object, "folder", json_sprintf("findings/%s", listed->entry.id));

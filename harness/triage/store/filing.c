@@ -3,6 +3,7 @@
 #include "harness/triage/identity.h"
 #include "harness/triage/stock/script.h"
 #include "harness/triage/store/guess.h"
+#include "harness/triage/store/reask.h"
 #include "oracles/check/explain.h"
 
 enum { MOST_GUESSED = 512, MOST_NAMES = 32, KEPT_OUTPUT = 4096 };
@@ -20,7 +21,9 @@ bucket *bucket_for(const finding *found) {
     bucket *made = bucket_new();
     describe_case(&made->entry.smallest, found->source, found->result);
     entry_add_llvm(&made->entry, on_loaded_llvm());
+    made->entry.smallest.baseline = stamped(found->baseline);
     set_text(&made->entry.id, found->id);
+    set_text(&made->cause, g_str_equal(found->cause, found->id) ? "" : found->cause);
     set_text(&made->title, found->title);
     set_text(&made->pass, found->blame.pass);
     made->stage = found->blame.stage;
@@ -48,6 +51,9 @@ bucket *bucket_for_unreproduced(const sample *waiting) {
     bucket *made = bucket_new();
     made->flaky = made->unreproduced = true;
     description_copy(&made->entry.smallest, smallest);
+    if (smallest->baseline.novelty == NOVELTY_NEW)
+        made->entry.smallest.baseline =
+            stamped(answer_of(NOVELTY_UNDECIDED, VERDICT_AGREE, "the case did not fail again"));
 
     g_autofree char *key = g_strconcat("unreproduced|", smallest->signature, NULL);
     char id[BUCKET_ID_SIZE];
@@ -128,8 +134,8 @@ bool file_sample(const store *findings, const sample *waiting, const bucket *mad
     const char *queue;
     g_autoptr(sample) current = current_sample(findings, waiting, &queue);
     g_autoptr(GPtrArray) buckets = store_buckets(findings);
-    bucket *existing = bucket_with_id(buckets, made->entry.id);
-    g_autoptr(bucket) opened = existing ? NULL : bucket_copy(made);
+    g_autoptr(bucket) opened = bucket_copy(made);
+    bucket *existing = home_for(buckets, opened);
     bucket *home = existing ? existing : opened;
     entry_join(&home->entry, &made->entry, JOIN_SAME_FINDINGS);
 
@@ -168,16 +174,17 @@ static bool move_to_guessed(const store *findings, sample *waiting, bucket *home
 
 static bool settle_pending(const store *findings, const GPtrArray *buckets, GError **error) {
     g_autoptr(GPtrArray) pending = store_samples(findings, PENDING);
-    // By signature, the sample that is listed.
-    g_autoptr(GHashTable) standing_for = g_hash_table_new(g_str_hash, g_str_equal);
+    // By entry_kind, the sample that is listed.
+    g_autoptr(GHashTable) standing_for =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (unsigned i = 0; i < pending->len; i++) {
         sample *waiting = pending->pdata[i];
         bucket *home = guess_bucket(buckets, waiting);
-        char *signature = waiting->entry.smallest.signature;
+        g_autofree char *kind = entry_kind(&waiting->entry);
         if (home && !move_to_guessed(findings, waiting, home, buckets, error))
             return false;
-        if (!home && (waiting->listed || !g_hash_table_contains(standing_for, signature)))
-            g_hash_table_insert(standing_for, signature, waiting);
+        if (!home && (waiting->listed || !g_hash_table_contains(standing_for, kind)))
+            g_hash_table_insert(standing_for, g_steal_pointer(&kind), waiting);
     }
     g_autoptr(GList) standing = g_hash_table_get_values(standing_for);
     for (const GList *each = standing; each; each = each->next) {

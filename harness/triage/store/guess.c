@@ -17,7 +17,7 @@ static bool may_run_pass(const bucket *filed, const sample *waiting) {
 // Wrong code from the passes is no bug of the back end, nor the other way round.
 static bool may_be_same_bug(const bucket *filed, const sample *waiting) {
     return g_str_equal(filed->entry.smallest.signature, waiting->entry.smallest.signature) &&
-           !filed->unreproduced &&
+           !filed->unreproduced && entry_novelty(&filed->entry) == entry_novelty(&waiting->entry) &&
            (!*waiting->side || filed->stage == BLAME_UNKNOWN ||
             g_str_equal(blamed_stage_name(filed->stage), waiting->side));
 }

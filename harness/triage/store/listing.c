@@ -1,5 +1,6 @@
 // The buckets as users see them.
 #include "harness/triage/store/buckets.h"
+#include "harness/triage/store/reask.h"
 
 #include "harness/triage/identity.h"
 #include "harness/triage/store/store.h"
@@ -21,7 +22,8 @@ static bucket *list_pending(const GPtrArray *pending, const sample *head,
     const sample *best = head;
     for (unsigned i = 0; i < pending->len; i++) {
         const sample *waiting = pending->pdata[i];
-        if (!g_str_equal(waiting->entry.smallest.signature, head->entry.smallest.signature))
+        if (!g_str_equal(waiting->entry.smallest.signature, head->entry.smallest.signature) ||
+            entry_novelty(&waiting->entry) != entry_novelty(&head->entry))
             continue;
         entry_join(&all->entry, &waiting->entry, JOIN_OTHER_FINDINGS);
         if (waiting->listed && !bucket_with_id(listed_before, waiting->entry.id))
@@ -37,11 +39,15 @@ static bucket *list_pending(const GPtrArray *pending, const sample *head,
     return all;
 }
 
-GPtrArray *buckets_list(const char *folder) {
+static GPtrArray *list_buckets(const char *folder, bool asks_baseline) {
     g_autoptr(store) findings = store_open(folder);
     // Findings move from the queue to the buckets, so reading in this order misses none.
     g_autoptr(GPtrArray) pending = store_samples(findings, PENDING);
     GPtrArray *listed = store_buckets(findings);
+    if (asks_baseline) {
+        reask_samples(findings, PENDING, pending);
+        reask_buckets(findings, listed);
+    }
     for (unsigned i = 0; i < listed->len; i++) {
         bucket *filed = listed->pdata[i];
         g_autofree char *path = g_strdup_printf("findings/%s/repro.ll", filed->entry.id);
@@ -53,6 +59,21 @@ GPtrArray *buckets_list(const char *folder) {
             g_ptr_array_add(listed, list_pending(pending, waiting, listed));
     }
     return listed;
+}
+
+GPtrArray *buckets_list(const char *folder) {
+    return list_buckets(folder, false);
+}
+
+GPtrArray *buckets_list_on_baseline(const char *folder) {
+    return list_buckets(folder, true);
+}
+
+unsigned count_new(const GPtrArray *listed) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < listed->len; i++)
+        count += entry_novelty(&((const bucket *)listed->pdata[i])->entry) == NOVELTY_NEW;
+    return count;
 }
 
 unsigned buckets_left_to_other_builds(const char *folder) {

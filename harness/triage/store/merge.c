@@ -26,18 +26,20 @@ static bool merge_bucket(const store *findings, GPtrArray *buckets, const store 
     g_autofree char *their_case = store_path(from, "%s/repro.ll", theirs->entry.id);
     if (!case_is_readable(their_case, NULL))
         return true;
-    bucket *existing = bucket_with_id(buckets, theirs->entry.id);
+    g_autofree char *their_id = g_strdup(theirs->entry.id);
+    bucket *existing = home_for(buckets, theirs);
     drop_taken_aliases(theirs, buckets, existing);
     bucket *home = existing ? existing : bucket_copy(theirs);
     if (!existing)
         g_ptr_array_add(buckets, home);
     if (is_better_reproducer(theirs, existing)) {
-        if (!copy_reproducer(from, theirs->entry.id, findings, home->entry.id, error))
+        if (!copy_reproducer(from, their_id, findings, home->entry.id, error))
             return false;
         bucket_take_reproducer(home, theirs);
     }
     entry_join(&home->entry, &theirs->entry, JOIN_SAME_FINDINGS);
-    entry_add_alias(&home->entry, theirs->entry.id);
+    if (!bucket_with_id(buckets, their_id))
+        entry_add_alias(&home->entry, their_id);
     names_add_all(home->cleared, theirs->cleared);
     names_add_all(home->absorbed, theirs->absorbed);
     return store_save_bucket(findings, home, error);

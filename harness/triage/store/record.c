@@ -1,5 +1,6 @@
 // Stores a worker's new finding, and derives from the buckets which features to generate less of.
 #include "harness/triage/store/buckets.h"
+#include "harness/triage/store/reask.h"
 
 #include "harness/triage/identity.h"
 #include "harness/triage/store/guess.h"
@@ -42,9 +43,12 @@ static char *cheap_key(const sample *made, GBytes *source, const check_result *r
                            g_str_equal(result->config.passes, "none"), made->side);
 }
 
-// The build is part of the name, so that one LLVM's case never takes the place of another's.
+// The builds and the novelty are part of the name, so that a case never takes the place of one that
+// differs in those.
 static void rename_sample(sample *made, const char *group, const char *key, unsigned choices) {
-    const char *build = on_loaded_llvm().build;
+    const struct baseline_answer *answer = &made->entry.smallest.baseline;
+    g_autofree char *build = g_strconcat(on_loaded_llvm().build, answer->baseline_build,
+                                         novelty_name(answer->novelty), NULL);
     g_autofree char *choice = choices ? g_strdup_printf("%u %s", g_str_hash(key) % choices, build)
                                       : g_strconcat(key, " ", build, NULL);
     char first[BUCKET_ID_SIZE], second[BUCKET_ID_SIZE];
@@ -71,15 +75,20 @@ static void note_side(sample *made, GBytes *source, const check_result *result) 
                  blamed_stage_name(side == SIDE_MIDDLE_END ? BLAME_MIDDLE_END : BLAME_BACK_END));
 }
 
-static sample *sample_for(GBytes *source, const check_result *result) {
+static sample *sample_for(GBytes *source, const check_result *result,
+                          const struct baseline_answer *answer) {
     sample *made = sample_new();
+    if (answer)
+        made->entry.smallest.baseline = stamped(*answer);
     describe_case(&made->entry.smallest, source, result);
     note_side(made, source, result);
     // Unless the signature settles the bucket, the id must match nothing in another campaign: as an
     // alias, it would make a new bug pass for a known one.
     g_autofree char *unique = g_uuid_string_random();
     char id[BUCKET_ID_SIZE];
-    id_from_text(id, signature_is_conclusive(result) ? made->entry.smallest.signature : unique);
+    const bool is_settled =
+        signature_is_conclusive(result) && entry_novelty(&made->entry) == NOVELTY_UNASKED;
+    id_from_text(id, is_settled ? made->entry.smallest.signature : unique);
     set_text(&made->entry.id, id);
     made->entry.first_seen = g_get_real_time() / G_USEC_PER_SEC;
     entry_add_llvm(&made->entry, on_loaded_llvm());
@@ -108,9 +117,20 @@ static bool record_explained(const store *findings, bucket *home, sample *made, 
     return taken || store_save_sample(findings, GUESSED, made, source, error);
 }
 
+// A sample keeps its name when the baseline's answer changes, so this may rename the new one.
+static sample *namesake(const store *findings, sample *made) {
+    for (;;) {
+        g_autoptr(sample) waiting = store_sample(findings, PENDING, made->name, NULL);
+        if (!waiting || entry_novelty(&waiting->entry) == entry_novelty(&made->entry))
+            return g_steal_pointer(&waiting);
+        g_autofree char *kind = entry_kind(&made->entry);
+        rename_sample(made, kind, made->name, 0);
+    }
+}
+
 // The sample that a new one joins, if any. Where the queue is crowded, this renames the new one.
 static sample *find_pending(const store *findings, sample *made) {
-    sample *waiting = store_sample(findings, PENDING, made->name, NULL);
+    sample *waiting = namesake(findings, made);
     if (waiting)
         return waiting;
     g_auto(GStrv) names = store_names(findings, PENDING);
@@ -123,10 +143,10 @@ static sample *find_pending(const store *findings, sample *made) {
     if (count < ROOMY_PENDING || (!has_sibling && count < FULL_PENDING))
         return NULL;
     const struct description *smallest = &made->entry.smallest;
-    rename_sample(made,
-                  count < FULL_PENDING ? smallest->signature : verdict_name(smallest->verdict),
-                  made->name, COARSE_KEYS);
-    return store_sample(findings, PENDING, made->name, NULL);
+    g_autofree char *kind = entry_kind(&made->entry);
+    rename_sample(made, count < FULL_PENDING ? kind : verdict_name(smallest->verdict), made->name,
+                  COARSE_KEYS);
+    return namesake(findings, made);
 }
 
 static bool record_unexplained(const store *findings, sample *made, GBytes *source,
@@ -149,12 +169,14 @@ static bool record_unexplained(const store *findings, sample *made, GBytes *sour
 }
 
 bool buckets_record(const char *folder, GBytes *source, const check_result *result,
-                    GError **error) {
+                    const struct baseline_answer *answer, GError **error) {
     g_autoptr(GBytes) text =
         source_is_bitcode(source) ? g_bytes_ref(source) : with_config(source, &result->config);
-    g_autoptr(sample) made = sample_for(text, result);
+    g_autoptr(sample) made = sample_for(text, result, answer);
     g_autofree char *key = cheap_key(made, text, result);
-    rename_sample(made, made->entry.smallest.signature, key, 0);
+    g_autofree char *kind = entry_kind(&made->entry);
+    // Old findings wait for good, and must not crowd the queue.
+    rename_sample(made, kind, key, entry_novelty(&made->entry) == NOVELTY_OLD ? COARSE_KEYS : 0);
 
     g_autoptr(store) findings = store_open_locked(folder, error);
     if (!findings)

@@ -1,4 +1,5 @@
 // Chooses the finding to reduce next, and reduces it.
+#include "harness/baseline/baseline.h"
 #include "harness/triage/store/buckets.h"
 
 #include "harness/triage/identity.h"
@@ -45,7 +46,12 @@ static double weigh(double promise, const sample *waiting) {
     return promise / cost / exp2((double)MIN(waiting->attempts, 30));
 }
 
+// New findings go first, whatever they cost, and old ones last.
 static int by_priority(const void *left, const void *right) {
+    const int order = (int)entry_novelty(&((const struct job *)left)->sample->entry) -
+                      (int)entry_novelty(&((const struct job *)right)->sample->entry);
+    if (order)
+        return order;
     double gap = ((const struct job *)right)->priority - ((const struct job *)left)->priority;
     return (gap > 0) - (gap < 0);
 }
@@ -56,12 +62,13 @@ static void job_clear(void *element) {
     g_clear_pointer(&job->source, g_bytes_unref);
 }
 
-static GArray *ranked_jobs(const store *findings, bool only_new) {
+static GArray *ranked_jobs(const store *findings, bool only_unexplained) {
     GArray *jobs = g_array_new(false, false, sizeof(struct job));
     g_array_set_clear_func(jobs, job_clear);
     g_autoptr(GPtrArray) buckets = store_buckets(findings);
     g_autoptr(GPtrArray) pending = store_samples(findings, PENDING);
-    g_autoptr(GPtrArray) guesses = only_new ? samples_new() : store_samples(findings, GUESSED);
+    g_autoptr(GPtrArray) guesses =
+        only_unexplained ? samples_new() : store_samples(findings, GUESSED);
 
     for (unsigned i = 0; i < pending->len; i++) {
         sample *waiting = g_steal_pointer(&pending->pdata[i]);
@@ -105,6 +112,12 @@ static bool can_try_here(const sample *waiting) {
     return !missing;
 }
 
+static bool is_wanted(const sample *waiting, const struct reduce_options *options) {
+    const enum novelty novelty = entry_novelty(&waiting->entry);
+    return options->only_new ? novelty == NOVELTY_NEW
+                             : novelty != NOVELTY_OLD || options->reduces_old;
+}
+
 // A claim is a lock on one byte of a file, which the kernel lets go however its holder ends.
 static bool claim(int claims, const sample *waiting) {
     struct flock byte = {
@@ -113,8 +126,8 @@ static bool claim(int claims, const sample *waiting) {
 }
 
 // Leaves job->sample NULL where there is nothing to do.
-static bool take_job(const char *folder, bool only_new, int *claims, struct job *job,
-                     GError **error) {
+static bool take_job(const char *folder, const struct reduce_options *options,
+                     bool only_unexplained, int *claims, struct job *job, GError **error) {
     g_autoptr(store) findings = store_open_locked(folder, error);
     if (!findings || !settle_store(findings, error))
         return false;
@@ -123,10 +136,10 @@ static bool take_job(const char *folder, bool only_new, int *claims, struct job 
     if (*claims < 0)
         return fail_with(error, "cannot open %s: %s", path, g_strerror(errno));
 
-    g_autoptr(GArray) jobs = ranked_jobs(findings, only_new);
+    g_autoptr(GArray) jobs = ranked_jobs(findings, only_unexplained);
     for (unsigned i = 0; i < jobs->len; i++) {
         struct job *next = &g_array_index(jobs, struct job, i);
-        if (!can_try_here(next->sample))
+        if (!is_wanted(next->sample, options) || !can_try_here(next->sample))
             continue;
         next->source = store_sample_case(findings, next->queue, next->sample);
         if (!next->source || !claim(*claims, next->sample))
@@ -200,10 +213,20 @@ static bool file_locked(const char *folder, const struct job *job, const bucket 
     return findings && file_sample(findings, job->sample, made, files, error);
 }
 
+static bool drop(const char *folder, const struct job *job, GError **error) {
+    g_autoptr(store) findings = store_open_locked(folder, error);
+    if (findings)
+        store_delete_sample(findings, job->queue, job->sample->name);
+    return findings && settle_store(findings, error);
+}
+
 // Only the LLVM that found it can say that it is flaky.
-static bool file_unreproduced(const char *folder, const struct job *job, GError **error) {
+static bool file_unreproduced(const char *folder, const struct job *job,
+                              const struct reduce_options *options, GError **error) {
     if (!was_found_on_this_llvm(job->sample))
         return leave_to_its_llvm(folder, job, error);
+    if (options->only_new)
+        return drop(folder, job, error);
     g_autoptr(bucket) made = bucket_for_unreproduced(job->sample);
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_insert(files, (void *)"repro.ll", job->source);
@@ -214,16 +237,22 @@ static bool is_interrupted(const struct reduce_options *options) {
     return options->interrupted && *options->interrupted;
 }
 
-static bool file_reduced(const char *folder, const struct job *job, const finding *found,
+static bool file_reduced(const char *folder, const struct job *job, finding *found,
                          const struct reduce_options *options, GError **error) {
+    if (found->baseline.broken)
+        return fail_with(error, "the baseline cannot be used: %s", found->baseline.note);
+    if (options->only_new && found->baseline.novelty != NOVELTY_NEW)
+        return drop(folder, job, error);
     g_autoptr(store) unlocked = store_open(folder);
     g_autoptr(GPtrArray) buckets = store_buckets(unlocked);
     g_autoptr(bucket) made = bucket_for(found);
-    if (found->known || !is_better_reproducer(made, bucket_with_id(buckets, found->id)))
+    const bucket *home = home_for(buckets, made);
+    g_strlcpy(found->id, home ? home->entry.id : made->entry.id, sizeof found->id);
+    if (found->known || !is_better_reproducer(made, home))
         return file_locked(folder, job, made, NULL, error);
 
     // Each other version could take a whole budget to say that it hangs too.
-    if (found->result->verdict == VERDICT_COMPILER_HANG) {
+    if (found->result->verdict == VERDICT_COMPILER_HANG || options->only_new) {
         add_loaded_version(made->versions, found->result, found->flaky);
     } else {
         g_array_unref(made->versions);
@@ -243,12 +272,14 @@ static bool file_reduced(const char *folder, const struct job *job, const findin
 static bool has_good_reproducer(const finding *found, const void *folder) {
     g_autoptr(store) unlocked = store_open(folder);
     g_autoptr(bucket) filed = store_bucket(unlocked, found->id, NULL);
-    return filed && filed->stock != SCRIPT_BUG_GONE && (found->flaky || !filed->flaky) &&
+    return filed && entry_novelty(&filed->entry) == found->baseline.novelty &&
+           filed->stock != SCRIPT_BUG_GONE && (found->flaky || !filed->flaky) &&
            (json_int_t)found->instructions * 4 >= filed->entry.smallest.instructions * 3;
 }
 
 // Whoever recorded a hang has waited out the full limit, so a short one does until it is filed.
 static struct reduce_options options_for(const struct job *job, struct reduce_options options) {
+    options.stays_new = baseline_library() && entry_novelty(&job->sample->entry) == NOVELTY_NEW;
     if (is_hang(job->sample))
         options.check.compile_ms = MIN(options.check.compile_ms,
                                        quick_compile_ms(job->sample->entry.smallest.instructions));
@@ -256,7 +287,7 @@ static struct reduce_options options_for(const struct job *job, struct reduce_op
 }
 
 // Where the reduced case proves to be only slow, the one that was recorded is filed as it is.
-static bool file_hang(const char *folder, const struct job *job, const finding *found,
+static bool file_hang(const char *folder, const struct job *job, finding *found,
                       const struct reduce_options *options, GError **error) {
     g_autoptr(check_result) result = check_source("finding", found->source, &options->check);
     if (is_interrupted(options))
@@ -266,7 +297,7 @@ static bool file_hang(const char *folder, const struct job *job, const finding *
     struct reduce_options no_time = options_for(job, *options);
     no_time.cpu_seconds = DBL_MIN;
     g_autoptr(finding) whole = triage("finding", job->source, &no_time);
-    return whole->ending == REDUCE_NOT_FAILING ? file_unreproduced(folder, job, error)
+    return whole->ending == REDUCE_NOT_FAILING ? file_unreproduced(folder, job, options, error)
                                                : file_reduced(folder, job, whole, options, error);
 }
 
@@ -299,7 +330,7 @@ static bool reduce_and_file(const char *folder, struct job *job,
     }
     if (!failed)
         return *progress ? file_hang(folder, job, found, options, error)
-                         : file_unreproduced(folder, job, error);
+                         : file_unreproduced(folder, job, options, error);
     if (found->ending == REDUCE_OUT_OF_TIME && waiting->rounds + 1 < MOST_ROUNDS)
         return save_progress(folder, job, found, error);
     if (is_hang(waiting) && !found->known)
@@ -315,11 +346,11 @@ static bool do_job(const char *folder, struct job *job, const struct reduce_opti
 }
 
 enum triage_step buckets_triage_next(const char *folder, const struct reduce_options *options,
-                                     bool only_new, GError **error) {
+                                     bool only_unexplained, GError **error) {
     int claims = -1;
     struct job job = {0};
     enum triage_step step = TRIAGE_FAILED;
-    if (take_job(folder, only_new, &claims, &job, error)) {
+    if (take_job(folder, options, only_unexplained, &claims, &job, error)) {
         if (!job.sample)
             step = TRIAGE_IDLE;
         else if (do_job(folder, &job, options, error))

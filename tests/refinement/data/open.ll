@@ -15,7 +15,7 @@ declare void @__llvm_profile_note(i32)
 declare i32 @peek(ptr) memory(argmem: read) nounwind willreturn
 declare noalias ptr @stateless() memory(none) nounwind willreturn
 declare void @work_on_own(ptr) memory(argmem: read, inaccessiblemem: readwrite) nounwind willreturn
-declare void @set_up(ptr dead_on_unwind captures(none) initializes((0, 4)))
+declare void @set_up(ptr dead_on_unwind nocapture initializes((0, 4)))
 
 define internal void @copies(ptr byval(i64) %p) {
   ret void
@@ -212,7 +212,7 @@ define i16 @tgt_hidden_address(ptr nocapture %p) {
   unreachable
 }
 
-define internal void @only_writes(ptr writeonly captures(none) %p) {
+define internal void @only_writes(ptr writeonly nocapture %p) {
   call void @lend(ptr %p)
   ret void
 }

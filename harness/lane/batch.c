@@ -108,11 +108,15 @@ static LLVMValueRef namesake(LLVMModuleRef module, LLVMValueRef function) {
     return found && !LLVMIsDeclaration(found) ? found : NULL;
 }
 
-static void report_failure(struct batch *batch, LLVMValueRef function, uint64_t cause) {
+static void report_failure(struct batch *batch, LLVMValueRef function, uint64_t violation,
+                           uint64_t change) {
     batch->outcome->failures++;
-    batch->outcome->is_useless |= g_str_equal(ir_name(function), SUBJECT);
+
     batch->journal->counts.failures++;
-    const enum admission admission = journal_admit(batch->journal, cause, batch->plan->root);
+    const struct failure_keys keys = {hash_with(violation, change),
+                                      hash_with(violation, g_str_hash(batch->pipeline)),
+                                      batch->plan->root};
+    const enum admission admission = journal_admit(batch->journal, keys);
     if (admission == REFUSED)
         return;
     g_autoptr(GBytes) text = subject_case(function, &batch->header.config);
@@ -129,11 +133,15 @@ static bool is_broken(LLVMValueRef function) {
     return LLVMVerifyFunction(function, LLVMReturnStatusAction);
 }
 
-static uint64_t cause_of(const counterexample *example, uint64_t change) {
-    const char *words = example->violation == VIOLATION_UNDEFINED ? example->target : "";
-    g_autofree char *first = g_strndup(words, strcspn(words, ","));
-    g_autofree char *general = general_message(first);
-    return hash_with(hash_with(change, example->violation), general ? g_str_hash(general) : 0);
+// Other calls and another ending count as one, as they tell only what follows the mistake.
+static uint64_t violation_hash(const counterexample *example) {
+    const bool is_undefined = example->violation == VIOLATION_UNDEFINED;
+    const char *words = is_undefined ? example->target : example->source;
+    g_autofree char *start = g_strndup(words, strcspn(words, is_undefined ? "," : " "));
+    g_autofree char *general = general_message(start);
+    const uint64_t hash = general ? g_str_hash(general) : 0;
+    return hash_with(hash,
+                     example->violation > VIOLATION_MEMORY ? VIOLATION_CALLS : example->violation);
 }
 
 // Returns whether the passes changed it in a new way, and rightly so far as is known.
@@ -145,7 +153,7 @@ static bool judge(struct batch *batch, struct mutant *mutant, LLVMValueRef targe
     mutant->may_breed = target != NULL;
     if (target && !verifies && is_broken(target)) {
         mutant->may_breed = false;
-        report_failure(batch, source, g_str_hash(batch->pipeline));
+        report_failure(batch, source, 0, g_str_hash(batch->pipeline));
     }
     if (!mutant->may_breed || function_fingerprint(source) == function_fingerprint(target))
         return false;
@@ -162,7 +170,7 @@ static bool judge(struct batch *batch, struct mutant *mutant, LLVMValueRef targe
     counts->inputs += result->tried;
     counts->compared += result->compared > 0 || result->example;
     if (result->example)
-        report_failure(batch, source, cause_of(result->example, change));
+        report_failure(batch, source, violation_hash(result->example), change);
     mutant->may_breed = result->verdict == VERDICT_AGREE && before.count <= PARENT_INSTRUCTIONS;
     return is_new && mutant->may_breed;
 }

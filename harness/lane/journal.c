@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { FREE_CHECKS_OF_A_ROOT = 6 };
+enum { FREE_CHECKS = 4 };
 
 struct journal *journal_new(GError **error) {
     const int descriptor = shared_memory_new("diverge-lane", sizeof(struct journal), error);
@@ -71,14 +71,25 @@ static bool is_power_of_two(uint32_t count) {
     return (count & (count - 1)) == 0;
 }
 
-enum admission journal_admit(struct journal *journal, uint64_t cause, uint64_t root) {
-    uint32_t *times = &journal->causes[cause % COUNT_SLOTS];
+// Each that passes makes the next wait longer, so that their number grows as a square root.
+static bool is_due(const struct quota *quota) {
+    return quota->waiting >= quota->admitted / FREE_CHECKS;
+}
+
+enum admission journal_admit(struct journal *journal, struct failure_keys keys) {
+    uint32_t *times = &journal->causes[keys.cause % COUNT_SLOTS];
     if (*times > 0 && (!is_power_of_two(++*times) || g_bit_storage(*times) % 3 != 0))
         return REFUSED;
-    // A cause that is refused here stays new, and so gets the root's next check.
-    const uint32_t of_root = ++journal->roots[root % COUNT_SLOTS];
-    if (of_root > FREE_CHECKS_OF_A_ROOT && of_root % (of_root / FREE_CHECKS_OF_A_ROOT + 1) != 0)
+    struct quota *root = &journal->roots[keys.root % COUNT_SLOTS];
+    struct quota *symptom = &journal->symptoms[keys.symptom % COUNT_SLOTS];
+    // A cause that is refused here stays new, and so can have the next check.
+    if (!is_due(root) || !is_due(symptom)) {
+        root->waiting++;
+        symptom->waiting++;
         return REFUSED;
+    }
+    *root = (struct quota){root->admitted + 1, 0};
+    *symptom = (struct quota){symptom->admitted + 1, 0};
     if (*times > 0)
         return ADMITTED;
     *times = 1;

@@ -49,7 +49,12 @@ struct lane_record {
 // What became of one plan's batch.
 struct outcome {
     uint32_t microseconds, mutants, repeats, changed, failures;
-    bool is_useless; // The parent does not parse, or fails as it is.
+    bool is_useless; // The parent or its configuration is not one for this LLVM.
+};
+
+// Failures that have had a check, and those that have been refused since the last.
+struct quota {
+    uint32_t admitted, waiting;
 };
 
 struct journal {
@@ -64,7 +69,8 @@ struct journal {
     char suspect[SUSPECT_BYTES]; // While tracing, the case that is in the passes.
     _Alignas(struct lane_record) char records[RECORD_BYTES];
     uint32_t mutants[SEEN_SLOTS], changes[SEEN_SLOTS];
-    uint32_t causes[COUNT_SLOTS], roots[COUNT_SLOTS];
+    uint32_t causes[COUNT_SLOTS];
+    struct quota roots[COUNT_SLOTS], symptoms[COUNT_SLOTS];
 };
 
 struct journal *journal_new(GError **error);
@@ -86,6 +92,13 @@ bool journal_has_seen(uint32_t table[SEEN_SLOTS], uint64_t hash);
 
 enum admission { REFUSED, ADMITTED, ADMITTED_AS_NEW };
 
-// Whether a failure is worth a check. Those of one cause are ever more rarely, and so are those
-// that descend from one root, since a cause has many looks.
-enum admission journal_admit(struct journal *journal, uint64_t cause, uint64_t root);
+// Hashes of a failure.
+struct failure_keys {
+    uint64_t cause;   // The transformation and the violation, or the place of a crash.
+    uint64_t symptom; // The passes and the violation.
+    uint64_t root;    // The function that it descends from.
+};
+
+// Whether a failure is worth a check. Repeats of a cause are so ever more rarely. One bug shows as
+// many causes, so those that share a symptom or a root are thinned out too, but less.
+enum admission journal_admit(struct journal *journal, struct failure_keys keys);

@@ -14,7 +14,8 @@ enum {
     TRACED_DEATHS = 4, // In one batch.
     // A parent's turn counts so many times as long where it ends so.
     IDLE_COST = 3,
-    FAILURE_COST = 4,
+    FAILURE_COST = 3,
+    FAILING_COST = 50, // On top, where all its mutants fail.
     DEATH_COST = 1000000,
 };
 
@@ -150,8 +151,14 @@ static void read_journal(const struct journal *journal, struct turn *turn, unsig
         parent->extra_depth +=
             outcome->repeats > outcome->mutants && parent->extra_depth < MOST_EXTRA_DEPTH;
         parent->cost += (double)outcome->microseconds * (outcome->changed ? 1 : IDLE_COST) *
-                        (outcome->failures ? FAILURE_COST : 1);
+                        (outcome->failures ? FAILURE_COST : 1) *
+                        (1 + FAILING_COST * (double)outcome->failures / MAX(outcome->mutants, 1));
     }
+}
+
+static enum admission admit_death(struct journal *journal, uint64_t place,
+                                  const struct parent *parent) {
+    return journal_admit(journal, (struct failure_keys){place, place, parent->root});
 }
 
 // Runs the batch again, a mutant at a time, and so past the one that kills the child.
@@ -164,7 +171,7 @@ static void trace_death(lane *self, struct turn *turn, unsigned plan, uint64_t p
         return;
     }
     turn->result->counts.failures++;
-    const enum admission admission = journal_admit(journal, place, parent->root);
+    const enum admission admission = admit_death(journal, place, parent);
     struct burst burst = {self->options, journal, &turn->plans[plan], 1, .traces = true};
     for (unsigned deaths = 0; admission != REFUSED && deaths < TRACED_DEATHS; deaths++) {
         const uint64_t next_place = run_burst(&burst);
@@ -172,13 +179,13 @@ static void trace_death(lane *self, struct turn *turn, unsigned plan, uint64_t p
         if (journal->finished)
             return;
         if (journal->in_passes && journal->suspect_size &&
-            (deaths == 0 || journal_admit(journal, next_place, parent->root) == ADMITTED_AS_NEW)) {
+            (deaths == 0 || admit_death(journal, next_place, parent) == ADMITTED_AS_NEW)) {
             const struct suspect_case suspect = {
                 g_bytes_new(journal->suspect, journal->suspect_size),
                 deaths > 0 || admission == ADMITTED_AS_NEW};
             g_array_append_val(turn->result->suspects, suspect);
         }
-        parent->is_retired |= journal->position == 0; // It died before its first mutant.
+
         if (journal->position <= burst.first)
             return;
         burst.first = journal->position;

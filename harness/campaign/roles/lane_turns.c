@@ -10,7 +10,7 @@
 #include <xxhash.h>
 
 enum {
-    BURST_MICROSECONDS = 150000,
+    BURST_MICROSECONDS = 120000,
     MEMORY_MICROSECONDS = 20000000,
     FINDING_REWARD = 300, // In blocks.
     MOST_REWARD = 500,    // Of one case or burst: the first reach what any would.

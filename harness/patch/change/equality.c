@@ -112,8 +112,10 @@ static uint32_t same_distances(const equality *known, const struct node *a, cons
         memcpy(&y, b->bytes + at, sizeof y);
         x += a->address;
         y += b->address;
-        // A case that cannot happen may lead to the very end of its function.
-        if (same_place_in_code(known, x, y) || same_place_in_code(known, x - 1, y - 1))
+        // A case that cannot happen leads to the end of its function, or to an empty cold part.
+        if (same_place_in_code(known, x, y) || same_place_in_code(known, x - 1, y - 1) ||
+            (program_is_between_functions(known->new, x) &&
+             program_is_between_functions(known->old, y)))
             continue;
         const char *one = text_at_address(known->new, a, x);
         const char *other = text_at_address(known->old, b, y);
@@ -130,10 +132,7 @@ static bool starts_with_same_string(const struct node *a, const struct node *b) 
     // A symbol tells the true size.
     if (a->name && b->name)
         return a->size == strlen(one) + 1 && b->size == strlen(other) + 1;
-    // Small numbers look like short strings, but have more zeros between them.
-    if (!text_key(a, 0) && memmem(a->bytes, size_without_padding(a, 0), "\0", 2))
-        return false;
-    return is_all_text(a) || is_all_text(b);
+    return holds_strings(a) || holds_strings(b);
 }
 
 // A reference into the middle of a table, which only one build has, cuts it in that one.

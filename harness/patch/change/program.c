@@ -81,6 +81,15 @@ uint32_t program_node_at(const program *build, uint32_t address) {
     return function != NO_NODE ? function : find_node(build, &build->tables->data, address);
 }
 
+bool program_is_between_functions(const program *build, uint32_t address) {
+    enum { WIDEST_GAP = 64 };
+    for (uint32_t back = 0; back <= WIDEST_GAP; back++) {
+        if (program_function_at(build, address - back) != NO_NODE)
+            return back > 0;
+    }
+    return false;
+}
+
 static void add_node(program *build, const struct placed_file *placed, const Elf64_Shdr *section,
                      enum node_kind kind, struct code_range range) {
     const uint32_t offset = range.start - section->sh_addr;

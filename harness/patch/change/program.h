@@ -52,6 +52,7 @@ void program_read_all(program *build, unsigned symbol_type);
 
 uint32_t program_function_at(const program *build, uint32_t address);
 uint32_t program_node_at(const program *build, uint32_t address);
+bool program_is_between_functions(const program *build, uint32_t address);
 const struct placed_file *program_file_at(const program *build, uint32_t address);
 
 static inline struct node *node_of(const program *build, uint32_t index) {

@@ -19,12 +19,16 @@ const char *text_in(const struct node *data, uint32_t offset) {
     return end < limit && data->bytes[end] == 0 ? (const char *)data->bytes + offset : NULL;
 }
 
-bool is_all_text(const struct node *data) {
+bool holds_strings(const struct node *data) {
+    uint32_t count = 0, length = 0, longest = 0;
     for (uint32_t i = 0; i < data->size; i++) {
         if (data->bytes[i] && !is_printable(data->bytes[i]))
             return false;
+        length = data->bytes[i] ? length + 1 : 0;
+        count += length == 1;
+        longest = MAX(longest, length);
     }
-    return true;
+    return longest >= SHORTEST_KEYED || count <= (data->bytes[0] != 0);
 }
 
 static const char *without_folders(const char *text) {

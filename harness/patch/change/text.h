@@ -6,8 +6,8 @@
 // The printable string at an offset in a piece of data, which may run on past its end; or NULL.
 const char *text_in(const struct node *data, uint32_t offset);
 
-// Whether the piece holds nothing but such strings.
-bool is_all_text(const struct node *data);
+// Whether the piece holds nothing but such strings, and is no table of small numbers.
+bool holds_strings(const struct node *data);
 
 // The path of a source file counts without its folders, as two builds have two checkouts.
 bool same_text(const char *one, const char *other);

@@ -44,7 +44,7 @@ static char *summarize(const comparison *found) {
     for (unsigned i = 0; i < found->differences->len; i++) {
         const struct difference *it = &g_array_index(found->differences, struct difference, i);
         const char *name = node_of(found->build, it->function)->name;
-        assert_true(it->offsets->len > 0);
+        assert_true(it->kind == CHANGE_NEW || it->offsets->len > 0);
         g_ptr_array_add(parts, g_strdup_printf("%s %s", kinds[it->kind], name ? name : "static"));
     }
     if (found->unattributed->len || found->other_data_differs)

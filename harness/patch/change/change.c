@@ -77,6 +77,8 @@ static void add_function(code_change *change, const struct difference *differenc
     function.differing = g_array_new(false, false, sizeof(uint32_t));
     uint8_t *weights = change->weights + function.first_block;
     memset(weights, WEIGHT_FUNCTION, function.block_count);
+    if (function.kind == CHANGE_NEW)
+        memset(weights, WEIGHT_MOST, function.block_count);
     for (unsigned i = 0; function.block_count && i < difference->offsets->len; i++) {
         const uint32_t offset =
             function.range.start + g_array_index(difference->offsets, uint32_t, i);
@@ -105,13 +107,19 @@ static int most_changed_first(const void *left, const void *right) {
     return (a < b) - (a > b);
 }
 
+// Each weight goes to twice as many blocks as the next higher.
 static void weigh_by_rank(code_change *change) {
-    const unsigned levels = WEIGHT_MOST - WEIGHT_DIFFERS + 1, count = change->functions->len;
-    for (unsigned i = 0; i < count; i++) {
-        const GArray *blocks =
-            g_array_index(change->functions, struct changed_function, i).differing;
+    const unsigned shares = (2U << (WEIGHT_MOST - WEIGHT_DIFFERS)) - 1;
+    const struct changed_function *functions = (const void *)change->functions->data;
+    uint64_t total = 1, before = 0;
+    for (unsigned i = 0; i < change->functions->len; i++)
+        total += functions[i].differing->len;
+    for (unsigned i = 0; i < change->functions->len; i++) {
+        const GArray *blocks = functions[i].differing;
+        const unsigned weight = WEIGHT_MOST + 1 - g_bit_storage(1 + before * shares / total);
         for (unsigned j = 0; j < blocks->len; j++)
-            change->weights[g_array_index(blocks, uint32_t, j)] = WEIGHT_MOST - i * levels / count;
+            change->weights[g_array_index(blocks, uint32_t, j)] = weight;
+        before += blocks->len;
     }
 }
 

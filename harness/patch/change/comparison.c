@@ -174,10 +174,7 @@ static void *align_suspects(void *context) {
     const GArray *differences = work->result->differences;
     for (unsigned i; (i = work->next_item++) < differences->len;) {
         const struct difference *it = &g_array_index(differences, struct difference, i);
-        const struct node *function = node_of(work->builds[NEW], it->function);
-        if (it->kind == CHANGE_NEW)
-            append_blocks(it->offsets, function->bytes, (struct code_range){0, function->size});
-        else if (it->offsets->len == 0)
+        if (it->kind != CHANGE_NEW && it->offsets->len == 0)
             append_differing_blocks(it->offsets, &work->pairs, it->function, it->earlier);
     }
     return NULL;

@@ -8,7 +8,7 @@ struct difference {
     enum change_kind kind;
     uint32_t function;
     uint32_t earlier; // The baseline's function, or NO_NODE.
-    GArray *offsets;  // uint32_t: in the function, at least one within each block that differs.
+    GArray *offsets;  // uint32_t: one within each block that differs, unless the function is new.
 };
 
 typedef struct comparison {

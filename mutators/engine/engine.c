@@ -5,6 +5,7 @@
 #include "mutators/configuration/pipeline.h"
 #include "mutators/engine/repair.h"
 #include "mutators/engine/table.h"
+#include "mutators/toolkit/expressions/searched_rows.h"
 #include "mutators/toolkit/tidy.h"
 #include "mutators/toolkit/toolkit.h"
 #include "mutators/toolkit/trace_map.h"
@@ -293,8 +294,11 @@ GBytes *engine_finish(struct engine *engine) {
         if (swarm_avoids(&engine->swarm, module, &engine->header.config))
             return NULL;
     }
-    ir_case finished = {engine->m.context, module, engine->header};
+    const execution *run = engine->current.run; // NULL for a verifier case, or one not mutated.
+    LLVMModuleRef longer = run ? with_searched_rows(module, run) : NULL;
+    ir_case finished = {engine->m.context, longer ? longer : module, engine->header};
     g_autoptr(GBytes) printed = case_print(&finished);
+    g_clear_pointer(&longer, LLVMDisposeModule);
     gsize size;
     const char *bytes = g_bytes_get_data(printed, &size);
     GString *text = g_string_new_len(bytes, (gssize)size);

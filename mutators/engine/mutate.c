@@ -2,6 +2,7 @@
 
 #include "ir/case/features.h"
 #include "mutators/engine/engine.h"
+#include "mutators/toolkit/expressions/searched_rows.h"
 #include "support/error.h"
 
 enum { ATTEMPTS = 4, TRIES_PER_STEP = 3 };
@@ -25,6 +26,7 @@ mutation_parent *mutation_parent_new(GBytes *source, GError **error) {
         fail_with(error, "the case does not define @main");
         return NULL;
     }
+    remove_searched_rows(parsed->module);
     mutation_parent *parent = g_new(mutation_parent, 1);
     parent->version = version_of(parsed->module);
     parent->features = case_features(parsed->module, NULL, FEATURES_OF_MODULE);

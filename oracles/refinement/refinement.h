@@ -37,9 +37,3 @@ const char *doubt_about_violation(const execution *source, const execution *targ
 
 // "undefined behaviour: ..." for a run that ended so.
 char *describe_undefined(const execution *run);
-
-// Up to `count` rows of arguments on which a function is defined and has one result, free of
-// poison; first those that take it along new ways. Each row is a GPtrArray of constants. There are
-// none unless the parameters are numbers or vectors of them, and the function calls no stub and
-// touches no global that other modules can write.
-GPtrArray *telling_arguments(LLVMValueRef function, unsigned count);

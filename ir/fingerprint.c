@@ -23,6 +23,22 @@ static void mix_address(struct hasher *hasher, const void *address) {
     mix(hasher, (uintptr_t)address);
 }
 
+// A module that is read into the context again gets copies of its named struct types.
+static void mix_type(struct hasher *hasher, LLVMTypeRef type) {
+    const LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind == LLVMStructTypeKind) {
+        const unsigned count = LLVMCountStructElementTypes(type);
+        mix(hasher, count << 1 | LLVMIsPackedStruct(type));
+        for (unsigned i = 0; i < count; i++)
+            mix_type(hasher, LLVMStructGetTypeAtIndex(type, i));
+    } else if (kind == LLVMArrayTypeKind) {
+        mix(hasher, LLVMGetArrayLength2(type));
+        mix_type(hasher, LLVMGetElementType(type));
+    } else {
+        mix_address(hasher, type);
+    }
+}
+
 // Returns whether the value is new.
 static bool mix_number(struct hasher *hasher, const void *value) {
     unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(hasher->numbers, value));
@@ -44,7 +60,7 @@ static void mix_operand(struct hasher *hasher, LLVMValueRef value) {
     } else if (LLVMGetNumOperands(value) == 0) {
         mix_address(hasher, value);
     } else if (mix_number(hasher, value)) {
-        mix_address(hasher, LLVMTypeOf(value));
+        mix_type(hasher, LLVMTypeOf(value));
         mix(hasher,
             LLVMIsAConstantExpr(value) ? (uint64_t)ir_opcode(value) << 32 | ir_flags(value) : 0);
         for (int i = 0; i < LLVMGetNumOperands(value); i++)
@@ -91,7 +107,7 @@ static void mix_details(struct hasher *hasher, LLVMValueRef instruction, LLVMOpc
         mix(hasher, LLVMGetFCmpPredicate(instruction));
         break;
     case LLVMAlloca:
-        mix_address(hasher, LLVMGetAllocatedType(instruction));
+        mix_type(hasher, LLVMGetAllocatedType(instruction));
         mix(hasher, LLVMGetAlignment(instruction));
         break;
     case LLVMAtomicRMW:
@@ -103,7 +119,7 @@ static void mix_details(struct hasher *hasher, LLVMValueRef instruction, LLVMOpc
         mix(hasher, (uint64_t)LLVMGetAlignment(instruction) << 1 | LLVMGetVolatile(instruction));
         break;
     case LLVMGetElementPtr:
-        mix_address(hasher, LLVMGetGEPSourceElementType(instruction));
+        mix_type(hasher, LLVMGetGEPSourceElementType(instruction));
         break;
     case LLVMShuffleVector:
         for (unsigned i = 0; i < LLVMGetNumMaskElements(instruction); i++)
@@ -143,7 +159,7 @@ static void mix_instruction(struct hasher *hasher, LLVMValueRef instruction) {
         LLVMCanValueUseFastMathFlags(instruction) ? LLVMGetFastMathFlags(instruction) : 0;
     mix_number(hasher, instruction);
     mix(hasher, (uint64_t)opcode << 32 | fast_math << 16 | ir_flags(instruction));
-    mix_address(hasher, LLVMTypeOf(instruction));
+    mix_type(hasher, LLVMTypeOf(instruction));
     for (int i = 0, count = LLVMGetNumOperands(instruction); i < count; i++)
         mix_operand(hasher, LLVMGetOperand(instruction, i));
     mix_details(hasher, instruction, opcode);
@@ -169,7 +185,7 @@ static void mix_function(struct hasher *hasher, LLVMValueRef function) {
 
 static void mix_global(struct hasher *hasher, LLVMValueRef global, bool is_first) {
     mix(hasher, is_first ? 0 : g_str_hash(ir_name(global)));
-    mix_address(hasher, LLVMGlobalGetValueType(global));
+    mix_type(hasher, LLVMGlobalGetValueType(global));
     if (LLVMIsAFunction(global)) {
         mix_function(hasher, global);
     } else if (LLVMIsAGlobalAlias(global)) {

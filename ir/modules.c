@@ -52,3 +52,12 @@ LLVMModuleRef module_clone(LLVMModuleRef module) {
     LLVMSetModuleIdentifier(copy, "", 0);
     return copy;
 }
+
+static void dispose_buffer(void *buffer) {
+    LLVMDisposeMemoryBuffer(buffer);
+}
+
+GBytes *buffer_bytes(LLVMMemoryBufferRef buffer) {
+    return g_bytes_new_with_free_func(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer),
+                                      dispose_buffer, buffer);
+}

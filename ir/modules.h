@@ -8,3 +8,6 @@ GStrv module_flag_names(LLVMModuleRef module);
 
 // A copy in the same context. Its named struct types may be copies too.
 LLVMModuleRef module_clone(LLVMModuleRef module);
+
+// Takes over the buffer.
+GBytes *buffer_bytes(LLVMMemoryBufferRef buffer);

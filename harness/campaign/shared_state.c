@@ -16,7 +16,7 @@ enum { CASE_LIMIT = CASE_SLOTS / 4 * 3, OFFER_WAIT_MICROSECONDS = 5000 };
 #define CORPUS_BYTE_LIMIT (UINT64_C(2) << 30)
 
 struct shared_state *shared_new(uint32_t block_count, int *descriptor, GError **error) {
-    size_t size = sizeof(struct shared_state) + 2 * bitmap_size(block_count);
+    size_t size = sizeof(struct shared_state) + 2 * bitmap_size(block_count) + block_count;
     *descriptor = shared_memory_new("diverge-state", size, error);
     struct shared_state *shared = *descriptor < 0 ? NULL : shared_memory_map(*descriptor, error);
     if (!shared)
@@ -61,6 +61,10 @@ void shared_fail(struct shared_state *shared, const GError *error) {
         shared->failed = true;
     }
     _exit(EXIT_FAILURE);
+}
+
+uint8_t *shared_weights(struct shared_state *shared) {
+    return (uint8_t *)shared->bitmaps + 2 * bitmap_size(shared->block_count);
 }
 
 void shared_restore(struct shared_state *shared, const measurement *measured) {

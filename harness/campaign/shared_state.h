@@ -5,6 +5,7 @@
 #include "harness/baseline/answer.h"
 #include "harness/campaign/measurement.h"
 #include "harness/campaign/tally.h"
+#include "ir/case/config.h"
 #include "mutators/core/preferences.h"
 
 #include <limits.h>
@@ -59,6 +60,15 @@ struct offer {
     char text[AFL_INPUT_LIMIT];
 };
 
+// For `diverge patch`.
+struct aim_state {
+    bool is_set;
+    bool has_tests;   // Only the fast lane runs, and only around them.
+    bool only_checks; // There is no change to look for.
+    bool can_watch;   // A case that runs no differing block is compiled as the baseline would.
+    _Atomic unsigned idle_jobs; // That have nothing left to do.
+};
+
 struct shared_state {
     size_t layout_size;
     char folder[PATH_MAX], library[PATH_MAX];
@@ -70,6 +80,8 @@ struct shared_state {
     char baseline[PATH_MAX], baseline_version[BUILD_NAME_SIZE], baseline_build[BUILD_NAME_SIZE];
     bool only_new, fail_fast; // As in struct campaign_options.
     uint64_t seed;
+    char passes[sizeof(struct config){0}.passes]; // The only pipeline to run; or empty.
+    struct aim_state aim;
 
     struct tally tally;
     uint64_t starting_microseconds[CPU_PART_COUNT]; // What earlier runs had used.
@@ -91,8 +103,8 @@ struct shared_state {
 
     uint32_t block_count;
     _Atomic uint32_t reached_count;
-    _Atomic uint8_t
-        bitmaps[]; // The blocks that any case reached, then those "claimed" by a parent.
+    // The blocks that any case reached, then those "claimed" by a parent, then shared_weights.
+    _Atomic uint8_t bitmaps[];
 };
 
 struct shared_state *shared_new(uint32_t block_count, int *descriptor, GError **error);
@@ -111,6 +123,9 @@ measurement *shared_measurement(const struct shared_state *shared);
 bool shared_reach(struct shared_state *shared, uint32_t block); // Whether nothing had before.
 void shared_claim(struct shared_state *shared, uint32_t block);
 bool shared_is_claimed(const struct shared_state *shared, uint32_t block);
+
+// An enum change_weight for each block; all 0 without an aim.
+uint8_t *shared_weights(struct shared_state *shared);
 
 // NULL for a case that has not been measured.
 const struct case_slot *shared_find_case(const struct shared_state *shared, uint64_t hash);

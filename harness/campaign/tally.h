@@ -22,6 +22,8 @@
     X(LANE_MUTANTS, "lane_mutants")                                                                \
     X(LANE_CHANGED, "lane_changed")                                                                \
     X(LANE_COMPARED, "lane_compared")                                                              \
+    X(LANE_DIFFERING, "lane_differing")                                                            \
+    X(LANE_SEEDS_CHECKED, "lane_seeds_checked")                                                    \
     X(LANE_INPUTS, "lane_inputs")                                                                  \
     X(LANE_FAILURES, "lane_failures")                                                              \
     X(LANE_CASES, "lane_cases")                                                                    \

@@ -4,6 +4,8 @@
 #include "harness/reduce/novelty.h"
 #include "ir/libllvm/plugins.h"
 #include "ir/probe.h"
+#include "oracles/check/check.h"
+#include "oracles/check/options.h"
 #include "oracles/result/family.h"
 #include "support/error.h"
 #include "support/words.h"
@@ -190,6 +192,17 @@ guint64 cli_number(const char *option, const char *text, guint64 min, guint64 ma
                         ", not '%s'",
                         option, min, max, text);
     return number;
+}
+
+char *cli_passes(const char *text) {
+    struct config config = config_default();
+    g_autoptr(GError) error = NULL;
+    if (text && (!config_set(&config, "passes", text, &error) || !check_config(&config, &error)))
+        cli_usage_error("--passes: %s", error->message);
+    g_autofree char *refusal = pipeline_refusal(config.passes);
+    if (refusal)
+        cli_usage_error("--passes: %s", refusal);
+    return text ? g_strdup(config.passes) : NULL;
 }
 
 unsigned cli_jobs(const char *text) {

@@ -52,6 +52,7 @@ _Noreturn void cli_usage_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 unsigned cli_families(GStrv names); // --family values, repeated or with commas. NULL means all.
 guint64 cli_seconds(const char *option, const char *text); // "90", "90s", "10m", "1h30m", "2d".
 guint64 cli_number(const char *option, const char *text, guint64 min, guint64 max);
+char *cli_passes(const char *text);  // A pipeline that the loaded LLVM runs; NULL for NULL.
 unsigned cli_jobs(const char *text); // NULL means every core.
 
 // Exits with EXIT_USAGE if a path is, or holds, a campaign of a format that this diverge does not

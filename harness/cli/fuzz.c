@@ -55,7 +55,7 @@ static void check_seeds(GStrv paths) {
 
 int command_fuzz(int argc, char **argv) {
     g_autofree char *folder = NULL, *time = NULL, *jobs = NULL, *seed = NULL, *triage = NULL;
-    g_autofree char *node = NULL, *run_id = NULL, *baseline = NULL;
+    g_autofree char *node = NULL, *run_id = NULL, *baseline = NULL, *passes = NULL;
     g_auto(llvm_choice) llvm = {0};
     g_auto(GStrv) families = NULL, seeds = NULL;
     gboolean no_feedback = false, fail_on_new = false;
@@ -68,6 +68,8 @@ int command_fuzz(int argc, char **argv) {
          "arith, phi, eh, statepoint, vararg or abi (default: as last time, else all)", "F,..."},
         {"seeds", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &seeds,
          "More seeds: IR, C or C++ files, folders of them, or corpus packs", "PATH"},
+        {"passes", 0, 0, G_OPTION_ARG_FILENAME, &passes,
+         "Fuzz only this pipeline, written as for opt", "P"},
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Seed the random choices", "N"},
         BASELINE_OPTION(baseline),
         {"fail-on-new", 0, 0, G_OPTION_ARG_NONE, &fail_on_new,
@@ -91,7 +93,7 @@ int command_fuzz(int argc, char **argv) {
         check_node_name(node);
     check_seeds(seeds);
 
-    const struct campaign_options options = {
+    struct campaign_options options = {
         .folder = folder,
         .node = node,
         .run_id = run_id,
@@ -108,6 +110,8 @@ int command_fuzz(int argc, char **argv) {
     if (!check_campaign_formats(folder, &error) || !campaign_load_llvm(folder, &llvm, &error) ||
         !campaign_choose_baseline(folder, baseline, &error))
         cli_usage_error("%s", error->message);
+    g_autofree char *pipeline = cli_passes(passes);
+    options.passes = pipeline;
     // A run would overwrite what is left of the damaged parts.
     if (folder_is_campaign(folder) && campaign_report_damage(folder))
         cli_usage_error("%s was not resumed, and nothing in it was changed", folder);

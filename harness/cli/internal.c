@@ -1,4 +1,5 @@
 // Commands for diverge's own processes and its benchmark.
+#include "harness/baseline/compiler.h"
 #include "harness/campaign/roles/roles.h"
 #include "harness/cli/changes.h"
 #include "harness/cli/cli.h"
@@ -11,9 +12,17 @@ static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
 } commands[] = {
-    {"work", worker_main},  {"breed", producer_main},       {"feed", seed_loader_main},
-    {"sort", triager_main}, {"coverage", command_coverage}, {"cold", command_cold},
-    {"lane", command_lane}, {"changes", command_changes},   {"recheck", rechecker_main},
+    {"work", worker_main},
+    {"breed", producer_main},
+    {"feed", seed_loader_main},
+    {"sort", triager_main},
+    {"coverage", command_coverage},
+    {"cold", command_cold},
+    {"lane", command_lane},
+    {"changes", command_changes},
+    {"recheck", rechecker_main},
+    {"aim", aimed_lane_main},
+    {"baseline", baseline_compiler_main},
 };
 
 int command_internal(int argc, char **argv) {

@@ -1,7 +1,10 @@
 #include "harness/cli/lane.h"
 
+#include "harness/baseline/baseline.h"
+#include "harness/baseline/compiler.h"
 #include "harness/cli/cli.h"
 #include "harness/lane/lane.h"
+#include "harness/patch/change/change.h"
 #include "oracles/check/check.h"
 #include "support/child.h"
 #include "support/files.h"
@@ -47,8 +50,26 @@ static void print_run(const struct run *run, double seconds) {
     putchar('\n');
 }
 
+static void aim_at_change(struct lane_options *options, struct lane_aim *aim,
+                          const char *baseline) {
+    g_autoptr(GError) error = NULL;
+    const code_change *change =
+        baseline_choose(baseline, &error) ? change_find(options->probes, baseline, &error) : NULL;
+    if (!change || (aim->baseline = baseline_compiler_start(&error)) < 0)
+        cli_usage_error("%s", error->message);
+    aim->weights = change->weights;
+    aim->watched = differing_blocks(change->weights, coverage_block_count(options->probes));
+    aim->only_checks = false;
+    options->aim = aim;
+    options->keeps_passes = true;
+}
+
+static double seconds_used(const struct run *run) {
+    return cpu_seconds_with_children() + (double)run->counts.baseline_microseconds / G_USEC_PER_SEC;
+}
+
 int command_lane(int argc, char **argv) {
-    g_autofree char *output = NULL, *passes = NULL;
+    g_autofree char *output = NULL, *passes = NULL, *baseline = NULL;
     int milliseconds = 1000;
     gint64 seed = 1;
     gboolean is_bare = false, covers = false, fails_fast = false;
@@ -59,6 +80,7 @@ int command_lane(int argc, char **argv) {
         {"seed", 0, 0, G_OPTION_ARG_INT64, &seed, "For the random choices (1)", "N"},
         {"coverage", 0, 0, G_OPTION_ARG_NONE, &covers, "Keep mutants that reach new blocks", NULL},
         {"fail-fast", 0, 0, G_OPTION_ARG_NONE, &fails_fast, "Stop at the first finding", NULL},
+        BASELINE_OPTION(baseline),
         {"bare", 0, 0, G_OPTION_ARG_NONE, &is_bare, "Only copy functions and run the passes", NULL},
         {0},
     };
@@ -69,16 +91,18 @@ int command_lane(int argc, char **argv) {
                                    .is_bare = is_bare};
     g_autoptr(GError) error = NULL;
     g_autoptr(lane) fast = lane_new(&options, &error);
-    if (!fast || (covers && !(options.probes = coverage_start(&error))))
+    if (!fast || ((covers || baseline) && !(options.probes = coverage_start(&error))))
         cli_usage_error("%s", error->message);
+    struct lane_aim aim;
+    if (baseline)
+        aim_at_change(&options, &aim, baseline);
     for (char **path = paths; *path; path++)
         lane_add_seeds(fast, *path, LINEAGE_USER);
 
     struct run run = {.output = output};
-    const double start = cpu_seconds_with_children();
-    while (1000 * (cpu_seconds_with_children() - start) < milliseconds &&
-           !(fails_fast && run.findings)) {
-        if (!lane_has_work(fast, LINEAGE_USER))
+    const double start = seconds_used(&run);
+    while (1000 * (seconds_used(&run) - start) < milliseconds && !(fails_fast && run.findings)) {
+        if (lane_is_idle(fast))
             cli_usage_error("these files have no small function that diverge can run");
         g_autoptr(lane_result) result = lane_run(fast, BURST_MICROSECONDS);
         lane_counts_add(&run.counts, &result->counts);
@@ -87,6 +111,6 @@ int command_lane(int argc, char **argv) {
         for (unsigned i = 0; i < result->suspects->len; i++)
             check_suspect(&run, g_array_index(result->suspects, struct suspect_case, i).source);
     }
-    print_run(&run, cpu_seconds_with_children() - start);
+    print_run(&run, seconds_used(&run) - start);
     return run.findings ? EXIT_FINDING : EXIT_FINE;
 }

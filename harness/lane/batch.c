@@ -1,5 +1,6 @@
 #include "harness/lane/batch.h"
 
+#include "harness/lane/aimed.h"
 #include "harness/lane/parents.h"
 #include "ir/fingerprint.h"
 #include "ir/instructions.h"
@@ -9,12 +10,12 @@
 #include "oracles/check/crash_handler.h"
 #include "oracles/check/options.h"
 #include "oracles/check/signature.h"
+#include "oracles/limitations/limitations.h"
 #include "oracles/refinement/refinement.h"
 #include "support/child.h"
 #include "support/rng.h"
 
 enum {
-    MOST_MUTANTS = 128,
     LEAST_MUTANTS = 12,
     BATCH_INSTRUCTIONS = 900,
     PASS_MICROSECONDS = 1000000, // Longer counts as a hang, until a check has had its say.
@@ -23,44 +24,25 @@ enum {
     NEW_CHANGE_INPUTS = 120,
     OWN_PASSES_PERCENT = 90,
     PASS_DRAWS = 4,
+    EMITTING_PERCENT = 25, // Of drawn configurations, in a lane that is aimed.
+    EMITTING_COST = 3,     // Such a batch is so many times smaller.
     FED_BACK_PERCENT = 8,
     TRACED_PARENTS = 3, // Of a batch, for their new blocks.
 };
 
-struct mutant {
-    LLVMValueRef function;
-    bool may_breed;
-};
-
-struct batch {
-    struct session *session;
-    struct journal *journal;
-    const struct plan *plan;
-    struct outcome *outcome;
-    struct rng rng;
-    bool is_traced;
-    struct case_header header;
-    char *pipeline; // As it is run.
-    LLVMModuleRef source, donor;
-    unsigned count;
-    struct mutant mutants[MOST_MUTANTS];
-    uint64_t last_charge;
-};
-
-static void charge(struct batch *batch, uint64_t *account) {
+void batch_charge(struct batch *batch, uint64_t *account) {
     const uint64_t now = cpu_microseconds();
     *account += now - batch->last_charge;
     batch->last_charge = now;
 }
 
-// The blocks that are new since the last call; none without coverage.
-static GArray *take_blocks(const struct batch *batch) {
+GArray *batch_take_blocks(const struct batch *batch) {
     coverage *probes = batch->session->options->probes;
     return probes ? coverage_take(probes) : g_array_new(false, false, sizeof(uint32_t));
 }
 
 static void report_blocks(const struct batch *batch) {
-    g_autoptr(GArray) blocks = take_blocks(batch);
+    g_autoptr(GArray) blocks = batch_take_blocks(batch);
     if (blocks->len)
         journal_add(batch->journal, RECORD_BLOCKS, NULL, blocks);
 }
@@ -74,36 +56,45 @@ static void name_suspect(struct batch *batch, LLVMModuleRef module) {
     memcpy(batch->journal->suspect, g_bytes_get_data(text, NULL), batch->journal->suspect_size);
 }
 
-// Runs the passes on `module` itself. The blocks that are new afterwards are theirs alone.
-static bool run_passes(struct batch *batch, LLVMModuleRef module) {
+bool batch_run_passes(struct batch *batch, LLVMModuleRef module) {
     struct session *session = batch->session;
     if (batch->is_traced)
         name_suspect(batch, module);
     compiler_adopt(&session->compiler, module);
     report_blocks(batch);
-    charge(batch, &batch->journal->counts.mutate_microseconds);
+    batch_charge(batch, &batch->journal->counts.mutate_microseconds);
     set_cpu_timer(PASS_MICROSECONDS);
     batch->journal->in_passes = true;
     LLVMContextSetDiscardValueNames(session->context, true);
-    const bool ran = compiler_run_passes(&session->compiler, module, batch->pipeline, false, NULL);
+    coverage *probes = session->options->probes;
+    if (session->watches)
+        coverage_take_watched(probes);
+    const bool ran = !*batch->pipeline ||
+                     compiler_run_passes(&session->compiler, module, batch->pipeline, false, NULL);
+    LLVMMemoryBufferRef assembly =
+        ran && batch->emits ? compiler_emit(&session->compiler, module, LLVMAssemblyFile, NULL)
+                            : NULL;
+    g_clear_pointer(&batch->assembly, g_bytes_unref);
+    batch->assembly = assembly ? buffer_bytes(assembly) : NULL;
+    batch->has_reached = session->watches && coverage_take_watched(probes);
     LLVMContextSetDiscardValueNames(session->context, false);
     if (ran && session->options->on_optimized)
         session->options->on_optimized(module, session->options->context);
     batch->journal->in_passes = false;
     set_cpu_timer(JUDGING_MICROSECONDS);
-    charge(batch, &batch->journal->counts.optimize_microseconds);
+    batch_charge(batch, &batch->journal->counts.optimize_microseconds);
     return ran;
 }
 
 // NULL where the pipeline does not parse.
 static LLVMModuleRef optimized_copy(struct batch *batch) {
     LLVMModuleRef target = module_clone(batch->source);
-    if (!run_passes(batch, target))
+    if (!batch_run_passes(batch, target))
         g_clear_pointer(&target, LLVMDisposeModule);
     return target;
 }
 
-static LLVMValueRef namesake(LLVMModuleRef module, LLVMValueRef function) {
+LLVMValueRef namesake(LLVMModuleRef module, LLVMValueRef function) {
     LLVMValueRef found = module ? LLVMGetNamedFunction(module, ir_name(function)) : NULL;
     return found && !LLVMIsDeclaration(found) ? found : NULL;
 }
@@ -125,11 +116,15 @@ static void report_failure(struct batch *batch, LLVMValueRef function, uint64_t 
 }
 
 static void keep_as_parent(struct batch *batch, struct mutant *mutant, const GArray *blocks) {
+    if (batch->session->options->aim) {
+        keep_if_near_change(batch, mutant, blocks);
+        return;
+    }
     g_autoptr(GBytes) text = subject_case(mutant->function, &batch->header.config);
     journal_add(batch->journal, RECORD_PARENT, text, blocks);
 }
 
-static bool is_broken(LLVMValueRef function) {
+bool is_broken(LLVMValueRef function) {
     return LLVMVerifyFunction(function, LLVMReturnStatusAction);
 }
 
@@ -144,12 +139,9 @@ static uint64_t violation_hash(const counterexample *example) {
                      example->violation > VIOLATION_MEMORY ? VIOLATION_CALLS : example->violation);
 }
 
-// Returns whether the passes changed it in a new way, and rightly so far as is known.
-static bool judge(struct batch *batch, struct mutant *mutant, LLVMValueRef target, bool verifies) {
+bool batch_judge(struct batch *batch, struct mutant *mutant, LLVMValueRef target, bool verifies) {
     struct lane_counts *counts = &batch->journal->counts;
     LLVMValueRef source = mutant->function;
-    counts->mutants++;
-    batch->outcome->mutants++;
     mutant->may_breed = target != NULL;
     if (target && !verifies && is_broken(target)) {
         mutant->may_breed = false;
@@ -164,8 +156,11 @@ static bool judge(struct batch *batch, struct mutant *mutant, LLVMValueRef targe
     outline_function(&after, target);
     const uint64_t change = outline_change(&before, &after);
     const bool is_new = !journal_has_seen(batch->journal->changes, change);
-    const struct refinement_options options = {is_new ? NEW_CHANGE_INPUTS : INPUTS,
-                                               LLVMGetGC(source) != NULL};
+    const unsigned inputs =
+        batch->session->options->aim
+            ? (is_new || batch->plan->is_check ? SUSPECT_INPUTS : NEW_CHANGE_INPUTS)
+            : (is_new ? NEW_CHANGE_INPUTS : INPUTS);
+    const struct refinement_options options = {inputs, LLVMGetGC(source) != NULL};
     g_autoptr(refinement) result = refine_function(source, target, &options);
     counts->inputs += result->tried;
     counts->compared += result->compared > 0 || result->example;
@@ -175,8 +170,7 @@ static bool judge(struct batch *batch, struct mutant *mutant, LLVMValueRef targe
     return is_new && mutant->may_breed;
 }
 
-// A copy of the source with only the mutants from `first` up to `end`.
-static LLVMModuleRef part_of_batch(const struct batch *batch, unsigned first, unsigned end) {
+LLVMModuleRef part_of_batch(const struct batch *batch, unsigned first, unsigned end) {
     LLVMModuleRef part = module_clone(batch->source);
     for (unsigned i = 0; i < batch->count; i++) {
         LLVMValueRef function = namesake(part, batch->mutants[i].function);
@@ -188,8 +182,8 @@ static LLVMModuleRef part_of_batch(const struct batch *batch, unsigned first, un
 
 // A breakpoint does not tell which function the passes were at, so this arms `blocks` again and
 // halves the mutants that have reached them, down to single ones, which become parents.
-static void trace_blocks(struct batch *batch, const GArray *blocks, unsigned first, unsigned end,
-                         unsigned *wanted) {
+void batch_trace_blocks(struct batch *batch, const GArray *blocks, unsigned first, unsigned end,
+                        unsigned *wanted) {
     if (end - first == 1) {
         if (batch->mutants[first].may_breed)
             keep_as_parent(batch, &batch->mutants[first], blocks);
@@ -201,8 +195,8 @@ static void trace_blocks(struct batch *batch, const GArray *blocks, unsigned fir
     LLVMModuleRef part = part_of_batch(batch, first, middle);
     report_blocks(batch);
     coverage_rearm(probes, blocks);
-    run_passes(batch, part);
-    g_autoptr(GArray) early = take_blocks(batch);
+    batch_run_passes(batch, part);
+    g_autoptr(GArray) early = batch_take_blocks(batch);
     journal_add(batch->journal, RECORD_BLOCKS, NULL, early);
     LLVMDisposeModule(part);
     g_autoptr(GArray) late = g_array_new(false, false, sizeof(uint32_t));
@@ -216,9 +210,9 @@ static void trace_blocks(struct batch *batch, const GArray *blocks, unsigned fir
             g_array_append_val(late, block);
     }
     if (early->len)
-        trace_blocks(batch, early, first, middle, wanted);
+        batch_trace_blocks(batch, early, first, middle, wanted);
     if (late->len && *wanted)
-        trace_blocks(batch, late, middle, end, wanted);
+        batch_trace_blocks(batch, late, middle, end, wanted);
 }
 
 static void set_passes(struct batch *batch, const char *passes) {
@@ -229,6 +223,7 @@ static void set_passes(struct batch *batch, const char *passes) {
     const struct config run = config_as_run(config);
     g_free(batch->pipeline);
     batch->pipeline = case_pipeline(batch->source, &run);
+    batch->emits = batch->session->options->aim && g_str_equal(config->passes, "none");
 }
 
 // Settles the passes, and returns what they make of the parent. Drawn ones that leave it as it is
@@ -242,12 +237,14 @@ static LLVMModuleRef choose_passes(struct batch *batch, lane_mutator *mutator) {
     }
     LLVMValueRef parent = LLVMGetNamedFunction(batch->source, SUBJECT);
     for (unsigned draws = 1;; draws++) {
-        g_autofree char *passes = lane_passes(mutator);
+        const bool emits =
+            batch->session->options->aim && rng_percent(&batch->rng, EMITTING_PERCENT);
+        g_autofree char *passes = emits ? g_strdup("none") : lane_passes(mutator);
         set_passes(batch, passes);
         LLVMModuleRef target = optimized_copy(batch);
         LLVMValueRef optimized = namesake(target, parent);
-        if (draws == PASS_DRAWS || !optimized || is_broken(optimized) ||
-            function_fingerprint(parent) != function_fingerprint(optimized))
+        if (draws == PASS_DRAWS || emits || batch->has_reached || !optimized ||
+            is_broken(optimized) || function_fingerprint(parent) != function_fingerprint(optimized))
             return target;
         LLVMDisposeModule(target);
     }
@@ -298,9 +295,11 @@ static void drop_invalid_mutants(struct batch *batch) {
 static void add_mutants(struct batch *batch, lane_mutator *mutator, LLVMValueRef parent) {
     const bool is_bare = batch->session->options->is_bare;
     const uint64_t passes = hash_with(0, g_str_hash(batch->pipeline));
-    const unsigned wanted = CLAMP(BATCH_INSTRUCTIONS / module_instruction_count(batch->source),
-                                  LEAST_MUTANTS, MOST_MUTANTS);
-    if (!is_repeat(batch, parent, passes))
+    const unsigned size =
+        module_instruction_count(batch->source) * (batch->emits ? EMITTING_COST : 1);
+    const unsigned wanted =
+        batch->plan->is_check ? 1 : CLAMP(BATCH_INSTRUCTIONS / size, LEAST_MUTANTS, MOST_MUTANTS);
+    if (!is_repeat(batch, parent, passes) || batch->plan->is_check)
         batch->mutants[batch->count++].function = parent;
     for (unsigned i = 1; i < wanted; i++) {
         const char name[] = {'m', '.', 'a' + i / 26, 'a' + i % 26, '\0'};
@@ -338,12 +337,14 @@ static bool make_mutants(struct batch *batch) {
             lane_mutator_new(batch->source, NULL, rng_next(&batch->rng));
         target = choose_passes(batch, chooser);
     }
-    if (rng_percent(&batch->rng, FED_BACK_PERCENT) && !batch->session->options->is_bare)
+    batch->outcome->reaches = batch->has_reached;
+    if (rng_percent(&batch->rng, FED_BACK_PERCENT) && !batch->session->options->is_bare &&
+        !batch->emits && !plan->is_check)
         feed_back(batch, &target);
     if (!target)
         return false;
     LLVMValueRef parent = LLVMGetNamedFunction(batch->source, SUBJECT);
-    LLVMValueRef optimized = namesake(target, parent);
+    LLVMValueRef optimized = batch->emits ? NULL : namesake(target, parent);
     g_autoptr(lane_mutator) mutator = lane_mutator_new(
         batch->source, parse_subject(batch, plan->donor, &batch->donor), rng_next(&batch->rng));
     lane_mutator_aim(mutator, parent, optimized && !is_broken(optimized) ? optimized : NULL);
@@ -354,24 +355,24 @@ static bool make_mutants(struct batch *batch) {
 }
 
 static void judge_all(struct batch *batch, LLVMModuleRef target) {
-    g_autoptr(GArray) blocks = take_blocks(batch);
+    g_autoptr(GArray) blocks = batch_take_blocks(batch);
     if (blocks->len)
         journal_add(batch->journal, RECORD_BLOCKS, NULL, blocks);
     const bool verifies = module_verify(target, NULL);
     struct mutant *novel = NULL;
     for (unsigned i = 0, seen = 0; i < batch->count; i++) {
         struct mutant *mutant = &batch->mutants[i];
-        if (judge(batch, mutant, namesake(target, mutant->function), verifies) &&
+        if (batch_judge(batch, mutant, namesake(target, mutant->function), verifies) &&
             rng_below(&batch->rng, ++seen) == 0)
             novel = mutant;
     }
-    charge(batch, &batch->journal->counts.interpret_microseconds);
+    batch_charge(batch, &batch->journal->counts.interpret_microseconds);
     if (!batch->session->options->feedback)
         return;
     if (novel)
         keep_as_parent(batch, novel, NULL);
     if (blocks->len)
-        trace_blocks(batch, blocks, 0, batch->count, &(unsigned){TRACED_PARENTS});
+        batch_trace_blocks(batch, blocks, 0, batch->count, &(unsigned){TRACED_PARENTS});
 }
 
 static struct batch *batch_start(struct session *session, const struct plan *plan, bool is_traced) {
@@ -392,25 +393,30 @@ static void batch_finish(struct batch *batch) {
     g_clear_pointer(&batch->source, LLVMDisposeModule);
     g_clear_pointer(&batch->donor, LLVMDisposeModule);
     report_blocks(batch);
-    charge(batch, &batch->journal->counts.mutate_microseconds);
+    batch_charge(batch, &batch->journal->counts.mutate_microseconds);
+    g_clear_pointer(&batch->assembly, g_bytes_unref);
     g_free(batch->pipeline);
     g_free(batch);
 }
 
 void run_batch(struct session *session, const struct plan *plan) {
-    const uint64_t start = cpu_microseconds();
+    const uint64_t start = cpu_microseconds() + session->journal->counts.baseline_microseconds;
     struct batch *batch = batch_start(session, plan, false);
     struct outcome *outcome = batch->outcome;
-    if (session->options->is_bare && batch->count && run_passes(batch, batch->source))
+    if (session->options->is_bare && batch->count && batch_run_passes(batch, batch->source))
         session->journal->counts.mutants += batch->count;
-    LLVMModuleRef target =
-        batch->count && !session->options->is_bare ? optimized_copy(batch) : NULL;
+    const bool can_run = batch->count && !session->options->is_bare &&
+                         !(batch->emits && codegen_limitation(batch->source));
+    LLVMModuleRef target = can_run ? optimized_copy(batch) : NULL;
     if (target) {
-        judge_all(batch, target);
+        session->journal->counts.mutants += batch->count;
+        outcome->mutants += batch->count;
+        (session->options->aim ? judge_against_baseline : judge_all)(batch, target);
         LLVMDisposeModule(target);
     }
     batch_finish(batch);
-    outcome->microseconds = cpu_microseconds() - start;
+    outcome->microseconds =
+        cpu_microseconds() + session->journal->counts.baseline_microseconds - start;
 }
 
 void trace_batch(struct session *session, const struct plan *plan, unsigned first) {
@@ -419,13 +425,14 @@ void trace_batch(struct session *session, const struct plan *plan, unsigned firs
         session->journal->position = i + 1;
         struct mutant *mutant = &batch->mutants[i];
         LLVMModuleRef alone = subject_module(mutant->function);
-        if (run_passes(batch, alone))
-            judge(batch, mutant, LLVMGetNamedFunction(alone, SUBJECT), false);
+        session->journal->counts.mutants++;
+        if (batch_run_passes(batch, alone) && !batch->emits)
+            batch_judge(batch, mutant, LLVMGetNamedFunction(alone, SUBJECT), false);
         LLVMDisposeModule(alone);
     }
     if (first == 0 && batch->count) {
         session->journal->position = MOST_MUTANTS;
-        run_passes(batch, batch->source);
+        batch_run_passes(batch, batch->source);
     }
     batch_finish(batch);
 }

@@ -1,5 +1,6 @@
 #include "harness/lane/burst.h"
 
+#include "harness/baseline/compiler.h"
 #include "ir/case/source.h"
 #include "mutators/lane/outline.h"
 #include "oracles/check/child_report.h"
@@ -18,11 +19,17 @@
 
 enum { TELLING_FRAMES = 12 };
 
-static bool start_compiler(struct compiler *compiler, GBytes *parent) {
+static bool start_compiler(struct session *session, GBytes *parent) {
+    struct compiler *compiler = &session->compiler;
     struct case_header header;
     if (!source_header("parent", parent, &header, NULL))
         return false;
     const struct config config = config_as_run(&header.config);
+    const struct lane_aim *aim = session->options->aim;
+    if (aim) {
+        baseline_configure(&config);
+        session->watches = aim->watched && coverage_watch(session->options->probes, aim->watched);
+    }
     return compiler_start(compiler, &config, "", NULL) && !compiler->refusal;
 }
 
@@ -30,7 +37,7 @@ static void run_plans(const struct burst *burst) {
     struct journal *journal = burst->journal;
     struct session session = {burst->options, journal, .context = LLVMContextCreate()};
     crash_handler_diagnostics(session.context);
-    if (!start_compiler(&session.compiler, burst->plans[0].parent)) {
+    if (!start_compiler(&session, burst->plans[0].parent)) {
         journal->outcomes[0].is_useless = true;
         return;
     }
@@ -38,7 +45,9 @@ static void run_plans(const struct burst *burst) {
         trace_batch(&session, &burst->plans[0], burst->first);
         return;
     }
-    for (unsigned i = 0; i < burst->count && (i == 0 || cpu_microseconds() < burst->microseconds);
+    for (unsigned i = 0;
+         i < burst->count && (i == 0 || cpu_microseconds() + journal->counts.baseline_microseconds <
+                                            burst->microseconds);
          i++) {
         journal->plan = i;
         run_batch(&session, &burst->plans[i]);
@@ -47,9 +56,14 @@ static void run_plans(const struct burst *burst) {
 
 static _Noreturn void be_child(const struct burst *burst, int report, int diagnostics) {
     die_with_parent();
-    report = fcntl(report, F_DUPFD, REPORT_FD + 1);
+    const struct lane_aim *aim = burst->options->aim;
+    const int baseline =
+        aim ? fcntl(baseline_compiler_connect(aim->baseline), F_DUPFD, PEER_FD + 1) : -1;
+    report = fcntl(report, F_DUPFD, PEER_FD + 1);
     if (dup2(diagnostics, STDOUT_FILENO) < 0 || dup2(diagnostics, STDERR_FILENO) < 0 ||
         dup2(report, REPORT_FD) < 0)
+        _exit(EXIT_FAILURE);
+    if (baseline >= 0 && !sandbox_keep_peer(baseline))
         _exit(EXIT_FAILURE);
     warm_heap();
     crash_handler_start();

@@ -15,16 +15,19 @@ enum {
 };
 
 #define LANE_COUNTS(X)                                                                             \
-    X(mutants)  /* Distinct ones that went through the passes. */                                  \
-    X(repeats)  /* Those that were dropped as seen before, */                                      \
-    X(invalid)  /* or because they did not verify. */                                              \
-    X(changed)  /* By the passes. */                                                               \
-    X(compared) /* On at least one input. */                                                       \
+    X(mutants)       /* Distinct ones that went through the passes. */                             \
+    X(repeats)       /* Those that were dropped as seen before, */                                 \
+    X(invalid)       /* or because they did not verify. */                                         \
+    X(changed)       /* By the passes. */                                                          \
+    X(compared)      /* On at least one input. */                                                  \
+    X(differing)     /* Compiled differently by the baseline. */                                   \
+    X(seeds_checked) /* Functions, each under each of its configurations. */                       \
     X(inputs)                                                                                      \
     X(failures)    /* Violations, invalid outputs, crashes and hangs, repeated or not. */          \
     X(own_crashes) /* Deaths outside the passes. */                                                \
     X(mutate_microseconds)                                                                         \
     X(optimize_microseconds)                                                                       \
+    X(baseline_microseconds)                                                                       \
     X(interpret_microseconds)
 
 struct lane_counts {
@@ -37,6 +40,9 @@ enum record_kind {
     RECORD_SUSPECT,     // A case that failed,
     RECORD_NEW_SUSPECT, // and one that did so in a new way.
     RECORD_PARENT,      // A mutant that was transformed in a new way, or that reached its blocks.
+    RECORD_REACHING,    // A parent that runs the changed code.
+    RECORD_DIFFERING,   // A parent that the baseline compiles differently.
+    RECORD_TO_RUN,      // A function for which the baseline emits other code.
     RECORD_BLOCKS,      // Blocks alone.
 };
 
@@ -49,7 +55,8 @@ struct lane_record {
 // What became of one plan's batch.
 struct outcome {
     uint32_t microseconds, mutants, repeats, changed, failures;
-    bool is_useless; // The parent or its configuration is not one for this LLVM.
+    bool is_useless;       // The parent or its configuration is not one for this LLVM.
+    bool reaches, differs; // The parent does, as for the records.
 };
 
 // Failures that have had a check, and those that have been refused since the last.
@@ -66,6 +73,7 @@ struct journal {
     struct outcome outcomes[BURST_PLANS];
     uint32_t suspect_size, records_size;
 
+    bool has_reached;            // The changed code, in any burst.
     char suspect[SUSPECT_BYTES]; // While tracing, the case that is in the passes.
     _Alignas(struct lane_record) char records[RECORD_BYTES];
     uint32_t mutants[SEEN_SLOTS], changes[SEEN_SLOTS];

@@ -2,6 +2,7 @@
 
 #include "harness/lane/burst.h"
 #include "harness/lane/parents.h"
+#include "harness/patch/change/change.h"
 #include "mutators/configuration/pipeline.h"
 #include "oracles/check/check.h"
 #include "support/child.h"
@@ -25,6 +26,7 @@ struct lane {
     struct journal *journal;
     pool *parents;
     GPtrArray *files[LINEAGE_COUNT]; // Paths that are still to be read.
+    GPtrArray *unchecked; // struct parent: the user's, which an aimed lane checks before all else.
     uint64_t reading_microseconds, running_microseconds;
 };
 
@@ -35,7 +37,11 @@ lane *lane_new(const struct lane_options *options, GError **error) {
     check_warm_up();
     learn_passes();
     lane *self = g_new(lane, 1);
-    *self = (lane){options, {options->seed}, journal, pool_new(), .reading_microseconds = 0};
+    *self = (lane){options,
+                   {options->seed},
+                   journal,
+                   pool_new(),
+                   .unchecked = g_ptr_array_new_with_free_func(parent_free)};
     for (enum lineage lineage = 0; lineage < LINEAGE_COUNT; lineage++)
         self->files[lineage] = g_ptr_array_new_with_free_func(g_free);
     return self;
@@ -44,6 +50,7 @@ lane *lane_new(const struct lane_options *options, GError **error) {
 void lane_free(lane *self) {
     for (enum lineage lineage = 0; lineage < LINEAGE_COUNT; lineage++)
         g_ptr_array_unref(self->files[lineage]);
+    g_ptr_array_unref(self->unchecked);
     pool_free(self->parents);
     journal_free(self->journal);
     g_free(self);
@@ -56,8 +63,12 @@ void lane_add_seeds(lane *self, const char *path, enum lineage lineage) {
 }
 
 static void add_roots(lane *self, const GPtrArray *sources, enum lineage lineage) {
-    for (unsigned i = 0; i < sources->len; i++)
-        pool_add(self->parents, sources->pdata[i], lineage, NULL, &self->rng);
+    for (unsigned i = 0; i < sources->len; i++) {
+        if (self->options->aim && lineage == LINEAGE_USER)
+            g_ptr_array_add(self->unchecked, parent_new(sources->pdata[i], lineage));
+        else
+            pool_add(self->parents, sources->pdata[i], lineage, NULL, &self->rng);
+    }
 }
 
 void lane_add_program(lane *self, GBytes *source, unsigned families) {
@@ -74,13 +85,22 @@ bool lane_has_work(const lane *self, enum lineage lineage) {
     return self->files[lineage]->len || pool_size(self->parents, lineage);
 }
 
+bool lane_is_idle(const lane *self) {
+    bool has_work = self->unchecked->len;
+    for (enum lineage lineage = 0; lineage < LINEAGE_COUNT; lineage++)
+        has_work |= lane_has_work(self, lineage);
+    return !has_work;
+}
+
 // In a random order, so that a short campaign samples a large tree, and jobs start apart.
 static void read_files(lane *self, unsigned microseconds) {
     const uint64_t allowed = (self->running_microseconds + microseconds) * READING_PERCENT / 100;
     for (;;) {
         const enum lineage lineage = self->files[LINEAGE_USER]->len ? LINEAGE_USER : LINEAGE_OWN;
         GPtrArray *files = self->files[lineage];
-        if (!files->len || self->reading_microseconds > allowed)
+        if (!files->len ||
+            (self->options->aim && lineage == LINEAGE_USER ? self->unchecked->len >= BURST_PLANS
+                                                           : self->reading_microseconds > allowed))
             return;
         const uint64_t start = cpu_microseconds_with_children();
         g_autofree char *path =
@@ -89,7 +109,7 @@ static void read_files(lane *self, unsigned microseconds) {
         g_autoptr(GPtrArray) sources =
             g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
         if (source)
-            parents_from_seed(path, source, sources);
+            parents_from_seed(path, source, self->options->aim != NULL, sources);
         add_roots(self, sources, lineage);
         self->reading_microseconds += cpu_microseconds_with_children() - start;
     }
@@ -113,8 +133,39 @@ static void draw_plans(lane *self, struct turn *turn) {
         turn->parents[turn->count] = parent;
         turn->plans[turn->count++] =
             (struct plan){parent->source, donor ? donor->source : NULL, rng_next(&self->rng),
-                          parent->root, parent->extra_depth};
+                          parent->root,   parent->extra_depth,          .is_check = false};
     }
+}
+
+static void plan_checks(lane *self, struct turn *turn) {
+    for (unsigned i = self->unchecked->len; i-- > 0 && turn->count < BURST_PLANS;) {
+        struct parent *parent = self->unchecked->pdata[i];
+        if (turn->count && parent->machine != turn->parents[0]->machine)
+            continue;
+        turn->parents[turn->count] = g_ptr_array_steal_index_fast(self->unchecked, i);
+        turn->plans[turn->count++] = (struct plan){parent->source, .seed = rng_next(&self->rng),
+                                                   parent->root, .is_check = true};
+    }
+}
+
+// The burst got as far as plan `last`.
+static void finish_checks(lane *self, const struct turn *turn, unsigned last) {
+    for (unsigned i = 0; i < turn->count; i++) {
+        struct parent *parent = turn->parents[i];
+        if (i > last) {
+            g_ptr_array_add(self->unchecked, parent);
+            continue;
+        }
+        if (!parent->is_retired && !self->options->aim->only_checks)
+            pool_add(self->parents, parent->source, parent->lineage, NULL, &self->rng);
+        parent_free(parent);
+    }
+}
+
+static enum lineage lineage_of_child(const struct parent *parent, enum record_kind kind) {
+    return kind == RECORD_DIFFERING  ? LINEAGE_DIFFERING
+           : kind == RECORD_REACHING ? LINEAGE_REACHING
+                                     : MIN(parent->lineage, LINEAGE_USER);
 }
 
 static void take_record(struct turn *turn, const struct lane_record *record,
@@ -122,13 +173,15 @@ static void take_record(struct turn *turn, const struct lane_record *record,
     lane_result *result = turn->result;
     if (record->kind == RECORD_BLOCKS) {
         g_array_append_vals(result->blocks, record_blocks(record), record->block_count);
-    } else if (record->kind != RECORD_PARENT) {
-        const struct suspect_case suspect = {record_text(record),
-                                             record->kind == RECORD_NEW_SUSPECT};
+    } else if (record->kind == RECORD_SUSPECT || record->kind == RECORD_NEW_SUSPECT ||
+               record->kind == RECORD_TO_RUN) {
+        const struct suspect_case suspect = {
+            record_text(record), record->kind == RECORD_NEW_SUSPECT, record->kind == RECORD_TO_RUN};
         g_array_append_val(result->suspects, suspect);
     } else {
         struct parent *child = g_memdup2(parent, sizeof *parent);
         child->source = record_text(record);
+        child->lineage = lineage_of_child(parent, record->kind);
         g_ptr_array_add(turn->offspring, child);
         if (!record->block_count)
             return;
@@ -148,6 +201,8 @@ static void read_journal(const struct journal *journal, struct turn *turn, unsig
         const struct outcome *outcome = &journal->outcomes[i];
         struct parent *parent = turn->parents[first + i];
         parent->is_retired |= outcome->is_useless;
+        if (turn->plans[first + i].is_check && (outcome->differs || outcome->reaches))
+            parent->lineage = outcome->differs ? LINEAGE_DIFFERING : LINEAGE_REACHING;
         parent->extra_depth +=
             outcome->repeats > outcome->mutants && parent->extra_depth < MOST_EXTRA_DEPTH;
         parent->cost += (double)outcome->microseconds * (outcome->changed ? 1 : IDLE_COST) *
@@ -182,7 +237,7 @@ static void trace_death(lane *self, struct turn *turn, unsigned plan, uint64_t p
             (deaths == 0 || admit_death(journal, next_place, parent) == ADMITTED_AS_NEW)) {
             const struct suspect_case suspect = {
                 g_bytes_new(journal->suspect, journal->suspect_size),
-                deaths > 0 || admission == ADMITTED_AS_NEW};
+                deaths > 0 || admission == ADMITTED_AS_NEW, false};
             g_array_append_val(turn->result->suspects, suspect);
         }
 
@@ -216,15 +271,19 @@ lane_result *lane_run(lane *self, unsigned microseconds) {
     self->running_microseconds += microseconds;
     g_autoptr(GPtrArray) offspring = g_ptr_array_new_with_free_func(g_free);
     struct turn turn = {.result = lane_result_new(), .offspring = offspring};
-    draw_plans(self, &turn);
+    const bool checks = self->unchecked->len;
+    (checks ? plan_checks : draw_plans)(self, &turn);
     if (!turn.count)
         return turn.result;
     const struct burst burst = {self->options, self->journal, turn.plans, turn.count,
                                 .microseconds = microseconds};
     const uint64_t place = run_burst(&burst);
     read_journal(self->journal, &turn, 0);
+    const unsigned last = self->journal->plan;
     if (!self->journal->finished)
-        trace_death(self, &turn, self->journal->plan, place);
+        trace_death(self, &turn, last, place);
+    if (checks)
+        finish_checks(self, &turn, last);
     for (unsigned i = 0; i < offspring->len; i++) {
         struct parent *child = offspring->pdata[i];
         pool_add(self->parents, child->source, child->lineage, &child->root, &self->rng);
@@ -244,4 +303,13 @@ void lane_counts_add(struct lane_counts *sum, const struct lane_counts *counts) 
 #define X(name) sum->name += counts->name;
     LANE_COUNTS(X)
 #undef X
+}
+
+GArray *differing_blocks(const uint8_t *weights, uint32_t block_count) {
+    GArray *blocks = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t block = 0; block < block_count; block++) {
+        if (weights[block] >= WEIGHT_DIFFERS)
+            g_array_append_val(blocks, block);
+    }
+    return blocks;
 }

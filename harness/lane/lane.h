@@ -6,8 +6,6 @@
 #include "harness/lane/batch.h"
 #include "harness/lane/pool.h"
 
-enum { SUSPECT_INPUTS = 2000 }; // A check with as many finds whatever the lane has found.
-
 typedef struct lane lane;
 
 // Call it before coverage starts. `options` must outlast the lane.
@@ -26,10 +24,12 @@ void lane_add_parent(lane *self, GBytes *source);
 
 // Whether it has parents, or files to take them from.
 bool lane_has_work(const lane *self, enum lineage lineage);
+bool lane_is_idle(const lane *self); // It has none of any lineage.
 
 struct suspect_case {
     GBytes *source;
-    bool is_new; // Nothing has failed quite like it before.
+    bool is_new;    // Nothing has failed quite like it before.
+    bool needs_run; // It has not failed, but its machine code is not the baseline's.
 };
 
 struct new_parent {
@@ -50,3 +50,6 @@ void lane_result_free(lane_result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lane_result, lane_result_free)
 
 void lane_counts_add(struct lane_counts *sum, const struct lane_counts *counts);
+
+// For struct lane_aim: the blocks (uint32_t) whose weight says that they differ.
+GArray *differing_blocks(const uint8_t *weights, uint32_t block_count);

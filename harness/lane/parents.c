@@ -21,6 +21,7 @@ enum {
     FUNCTIONS_OF_A_PROGRAM = 3,
     EXPRESSIONS_OF_A_PROGRAM = 3,
     LEAST_INSTRUCTIONS = 4, // In a parent from a program.
+    LARGE_FACTOR = 16,      // On the limits of size, and on the configurations.
 };
 
 static void set_name(LLVMValueRef value, const char *name) {
@@ -67,10 +68,14 @@ struct slicing {
     GBytes *source;
     unsigned families;
     struct rng rng;
-    bool foreign;
+    bool foreign, takes_all;
     GArray *configs; // struct config.
     GString *reply;  // Texts, each with its terminator.
 };
+
+static unsigned size_factor(const struct slicing *job) {
+    return job->takes_all ? LARGE_FACTOR : 1;
+}
 
 static unsigned size_of(LLVMValueRef function) {
     unsigned count = 0;
@@ -84,7 +89,7 @@ static unsigned size_of(LLVMValueRef function) {
 
 static void add_parent(struct slicing *job, LLVMModuleRef module, const struct config *config) {
     g_autoptr(GBytes) text = print_with(module, config);
-    if (g_bytes_get_size(text) > PARENT_BYTES)
+    if (g_bytes_get_size(text) > PARENT_BYTES * size_factor(job))
         return;
     g_string_append_len(job->reply, g_bytes_get_data(text, NULL), g_bytes_get_size(text));
     g_string_append_c(job->reply, '\0');
@@ -94,7 +99,7 @@ static bool take_slice(LLVMValueRef function, G_GNUC_UNUSED unsigned position, v
     struct slicing *job = context;
     LLVMModuleRef module = LLVMGetGlobalParent(function);
     make_subject(function);
-    if (module_instruction_count(module) > 2 * PARENT_INSTRUCTIONS ||
+    if (module_instruction_count(module) > 2 * PARENT_INSTRUCTIONS * size_factor(job) ||
         !module_verify(module, NULL) || portability_obstacle(module, job->foreign) ||
         module_limitation(module) || run_limitation(module))
         return true;
@@ -119,11 +124,11 @@ static ir_case *parse_for_slicing(struct slicing *job, const GPtrArray *requests
     return g_steal_pointer(&parsed);
 }
 
-static GPtrArray *small_functions(LLVMModuleRef module) {
+static GPtrArray *small_functions(const struct slicing *job, LLVMModuleRef module) {
     GPtrArray *functions = g_ptr_array_new();
     FOR_EACH_FUNCTION(function, module) {
         const unsigned size = size_of(function);
-        if (size > 0 && size <= PARENT_INSTRUCTIONS && *ir_name(function))
+        if (size > 0 && size <= PARENT_INSTRUCTIONS * size_factor(job) && *ir_name(function))
             g_ptr_array_add(functions, function);
     }
     return functions;
@@ -148,11 +153,11 @@ static void slice_seed(void *context, GString *reply) {
                                              : nearest_run_configs(requests);
     if (parsed->header.has_config)
         g_array_append_val(job->configs, parsed->header.config);
-    for (unsigned i = job->configs->len; i-- > 0;)
+    for (unsigned i = job->configs->len; !job->takes_all && i-- > 0;)
         if (g_str_equal(g_array_index(job->configs, struct config, i).passes, "none"))
             g_array_remove_index(job->configs, i);
-    g_array_set_size(job->configs, MIN(job->configs->len, CONFIGS_OF_A_SEED));
-    g_autoptr(GPtrArray) functions = small_functions(parsed->module);
+    g_array_set_size(job->configs, MIN(job->configs->len, CONFIGS_OF_A_SEED * size_factor(job)));
+    g_autoptr(GPtrArray) functions = small_functions(job, parsed->module);
     take_functions(job, parsed, functions);
 }
 
@@ -191,7 +196,7 @@ static void slice_program(void *context, GString *reply) {
         return;
     job->reply = reply;
     job->configs = g_array_new(false, false, sizeof(struct config));
-    g_autoptr(GPtrArray) functions = small_functions(parsed->module);
+    g_autoptr(GPtrArray) functions = small_functions(job, parsed->module);
     for (unsigned i = functions->len; i-- > 0;)
         if (g_str_equal(ir_name(functions->pdata[i]), "main") ||
             size_of(functions->pdata[i]) < LEAST_INSTRUCTIONS ||
@@ -215,8 +220,10 @@ static void slice_in_child(child_work *slice, struct slicing *job, GPtrArray *pa
     child_result_clear(&child);
 }
 
-void parents_from_seed(const char *name, GBytes *source, GPtrArray *parents) {
-    slice_in_child(slice_seed, &(struct slicing){.name = name, .source = source}, parents);
+void parents_from_seed(const char *name, GBytes *source, bool takes_all, GPtrArray *parents) {
+    slice_in_child(slice_seed,
+                   &(struct slicing){.name = name, .source = source, .takes_all = takes_all},
+                   parents);
 }
 
 void parents_from_program(GBytes *source, unsigned families, uint64_t seed, GPtrArray *parents) {

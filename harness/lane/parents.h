@@ -13,7 +13,8 @@ GBytes *subject_case(LLVMValueRef function, const struct config *config);
 
 // Appends to `parents` (GBytes) each small function of a module, under each configuration that its
 // RUN lines or its `; config:` line give. LLVM reads it in a forked child.
-void parents_from_seed(const char *name, GBytes *source, GPtrArray *parents);
+// With `takes_all`, large functions count too, and so do configurations without passes.
+void parents_from_seed(const char *name, GBytes *source, bool takes_all, GPtrArray *parents);
 
 // Appends a few of a program's small functions and expressions, without a configuration. They hold
 // constructs of the families.

@@ -4,14 +4,14 @@
 
 #include <xxhash.h>
 
-enum { LIST_LIMIT = 1 << 14, USER_PERCENT = 88, ROOT_PERCENT = 60, CANDIDATES = 3 };
+enum { LIST_LIMIT = 1 << 14, ROOT_PERCENT = 60, CANDIDATES = 3 };
 
 struct pool {
     GPtrArray *lists[LINEAGE_COUNT][2]; // Roots, then descendants.
     GHashTable *texts;
 };
 
-static void parent_free(void *parent) {
+void parent_free(void *parent) {
     g_bytes_unref(((struct parent *)parent)->source);
     g_free(parent);
 }
@@ -31,17 +31,25 @@ void pool_free(pool *parents) {
     g_free(parents);
 }
 
-static uint64_t machine_of(struct config *config) {
-    *config->passes = '\0';
-    g_autofree char *text = config_format(config);
-    return XXH3_64bits(text, strlen(text));
+struct parent *parent_new(GBytes *source, enum lineage lineage) {
+    struct case_header header;
+    if (!source_header("parent", source, &header, NULL))
+        return NULL;
+    *header.config.passes = '\0';
+    g_autofree char *machine = config_format(&header.config);
+    struct parent *parent = g_new0(struct parent, 1);
+    parent->source = g_bytes_ref(source);
+    parent->lineage = lineage;
+    parent->root = XXH3_64bits(g_bytes_get_data(source, NULL), g_bytes_get_size(source));
+    parent->machine = XXH3_64bits(machine, strlen(machine));
+    return parent;
 }
 
 void pool_add(pool *parents, GBytes *source, enum lineage lineage, const uint64_t *ancestor,
               struct rng *rng) {
-    struct case_header header;
-    if (g_hash_table_contains(parents->texts, source) ||
-        !source_header("parent", source, &header, NULL))
+    struct parent *parent =
+        g_hash_table_contains(parents->texts, source) ? NULL : parent_new(source, lineage);
+    if (!parent)
         return;
     GPtrArray *list = parents->lists[lineage][ancestor != NULL];
     if (list->len == LIST_LIMIT) {
@@ -49,12 +57,7 @@ void pool_add(pool *parents, GBytes *source, enum lineage lineage, const uint64_
         g_hash_table_remove(parents->texts, ((struct parent *)list->pdata[dropped])->source);
         g_ptr_array_remove_index_fast(list, dropped);
     }
-    struct parent *parent = g_new0(struct parent, 1);
-    parent->source = g_bytes_ref(source);
-    parent->lineage = lineage;
-    parent->root = ancestor ? *ancestor
-                            : XXH3_64bits(g_bytes_get_data(source, NULL), g_bytes_get_size(source));
-    parent->machine = machine_of(&header.config);
+    parent->root = ancestor ? *ancestor : parent->root;
     g_ptr_array_add(list, parent);
     g_hash_table_add(parents->texts, source);
 }
@@ -63,10 +66,24 @@ unsigned pool_size(const pool *parents, enum lineage lineage) {
     return parents->lists[lineage][0]->len + parents->lists[lineage][1]->len;
 }
 
+static enum lineage draw_lineage(const pool *parents, struct rng *rng) {
+    static const unsigned shares[LINEAGE_COUNT] = {[LINEAGE_OWN] = 3,
+                                                   [LINEAGE_USER] = 22,
+                                                   [LINEAGE_REACHING] = 200,
+                                                   [LINEAGE_DIFFERING] = 200};
+    enum lineage drawn = LINEAGE_OWN;
+    unsigned total = 0;
+    for (enum lineage lineage = 0; lineage < LINEAGE_COUNT; lineage++) {
+        if (!pool_size(parents, lineage))
+            continue;
+        total += shares[lineage];
+        drawn = rng_below(rng, total) < shares[lineage] ? lineage : drawn;
+    }
+    return drawn;
+}
+
 struct parent *pool_draw(const pool *parents, struct rng *rng) {
-    const bool is_users = !pool_size(parents, LINEAGE_OWN) ||
-                          (pool_size(parents, LINEAGE_USER) && rng_percent(rng, USER_PERCENT));
-    GPtrArray *const *lists = parents->lists[is_users ? LINEAGE_USER : LINEAGE_OWN];
+    GPtrArray *const *lists = parents->lists[draw_lineage(parents, rng)];
     const GPtrArray *list =
         lists[!lists[0]->len || (lists[1]->len && !rng_percent(rng, ROOT_PERCENT))];
     struct parent *best = NULL;

@@ -6,6 +6,9 @@
 enum lineage {
     LINEAGE_OWN,  // From diverge's seeds and programs.
     LINEAGE_USER, // From the user's seeds.
+    // In a lane that is aimed, from either.
+    LINEAGE_REACHING,  // It runs the changed code.
+    LINEAGE_DIFFERING, // The baseline compiles it differently.
     LINEAGE_COUNT,
 };
 
@@ -19,6 +22,10 @@ struct parent {
     bool is_retired;
 };
 
+// A root that is in no pool; NULL where its header is wrong.
+struct parent *parent_new(GBytes *source, enum lineage lineage);
+void parent_free(void *parent);
+
 typedef struct pool pool;
 
 pool *pool_new(void);
@@ -31,6 +38,6 @@ void pool_add(pool *parents, GBytes *source, enum lineage lineage, const uint64_
 
 unsigned pool_size(const pool *parents, enum lineage lineage);
 
-// Mostly one of the user's, a root as often as a descendant, and one that has had little time.
+// Mostly one of a late lineage, a root as often as a descendant, and one that has had little time.
 // NULL where there is none, or the draw hit only on retired ones.
 struct parent *pool_draw(const pool *parents, struct rng *rng);

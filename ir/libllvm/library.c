@@ -186,14 +186,18 @@ static char *versioned_tool(const char *name) {
     return g_find_program_in_path(versioned);
 }
 
-char *llvm_tool(const char *name) {
-    char *tool = tool_beside(&loaded, name);
-    if (tool || !llvm_is_installed(&loaded))
+char *library_tool(const struct llvm_library *library, const char *name) {
+    char *tool = tool_beside(library, name);
+    if (tool || !llvm_is_installed(library))
         return tool;
-    const struct llvm_library *installed = library_with_major(llvm_installed(), loaded.major);
+    const struct llvm_library *installed = library_with_major(llvm_installed(), library->major);
     tool = tool_beside(installed, name);
     // opt-22 on the path goes with the system's library, and with no other 22.
     return tool || !g_str_has_prefix(installed->file, "/usr/") ? tool : versioned_tool(name);
+}
+
+char *llvm_tool(const char *name) {
+    return library_tool(&loaded, name);
 }
 
 char *llvm_companion_tool(const char *name) {

@@ -49,6 +49,7 @@ bool llvm_is_installed(const struct llvm_library *library);
 
 // The path of one of the loaded build's own tools ("opt", "llc"), or NULL.
 char *llvm_tool(const char *name);
+char *library_tool(const struct llvm_library *library, const char *name); // Of any build.
 
 // The same, or else that of any installed LLVM of this major version: for tools such as clang or
 // FileCheck, which are not under test.

@@ -7,14 +7,14 @@ struct entry {
     uint64_t field, size;
 };
 
-void child_report_put(enum field field, const void *data, size_t size) {
+void child_report_put(enum report_field field, const void *data, size_t size) {
     struct entry entry = {field, size};
     const struct iovec parts[] = {{&entry, sizeof entry}, {(void *)data, size}};
     if (writev(REPORT_FD, parts, 2) != (ssize_t)(sizeof entry + size))
         raise(SIGKILL); // Out of memory. The parent makes no finding of this signal.
 }
 
-void child_report_put_text(enum field field, const char *text) {
+void child_report_put_text(enum report_field field, const char *text) {
     child_report_put(field, text, text ? strlen(text) : 0);
 }
 
@@ -37,12 +37,12 @@ struct child_report child_report_read(int fd) {
     return report;
 }
 
-char *child_report_text(const struct child_report *report, enum field field) {
+char *child_report_text(const struct child_report *report, enum report_field field) {
     const size_t size = report->fields[field].size;
     return size ? g_strndup(report->fields[field].data, size) : NULL;
 }
 
-GBytes *child_report_bytes(const struct child_report *report, enum field field) {
+GBytes *child_report_bytes(const struct child_report *report, enum report_field field) {
     const char *data = report->fields[field].data;
     const size_t size = report->fields[field].size;
     if (!data)

@@ -9,7 +9,7 @@
 
 enum { REPORT_FD = 3, CRASH_FRAMES = 64 };
 
-enum field {
+enum report_field {
     FIELD_PROGRESS,
     FIELD_REASON,  // For progress.verdict.
     FIELD_OUTPUT,  // Expected.
@@ -64,8 +64,8 @@ struct crash {
 };
 
 // In the child. Safe in a signal handler.
-void child_report_put(enum field field, const void *data, size_t size);
-void child_report_put_text(enum field field, const char *text);
+void child_report_put(enum report_field field, const void *data, size_t size);
+void child_report_put_text(enum report_field field, const char *text);
 
 struct child_report {
     char *file;
@@ -79,6 +79,6 @@ struct child_report {
 // In the parent.
 struct child_report child_report_read(int fd);
 char *child_report_text(const struct child_report *report,
-                        enum field field); // NULL if absent or empty.
-GBytes *child_report_bytes(const struct child_report *report, enum field field);
+                        enum report_field field); // NULL if absent or empty.
+GBytes *child_report_bytes(const struct child_report *report, enum report_field field);
 bool child_report_crash(const struct child_report *report, struct crash *crash);

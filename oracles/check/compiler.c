@@ -216,11 +216,10 @@ bool compiler_run_passes(const struct compiler *compiler, LLVMModuleRef module, 
 }
 
 LLVMMemoryBufferRef compiler_emit(const struct compiler *compiler, LLVMModuleRef module,
-                                  GError **error) {
+                                  LLVMCodeGenFileType type, GError **error) {
     LLVMMemoryBufferRef object = NULL;
     char *message = NULL;
-    if (!LLVMTargetMachineEmitToMemoryBuffer(compiler->machine, module, LLVMObjectFile, &message,
-                                             &object))
+    if (!LLVMTargetMachineEmitToMemoryBuffer(compiler->machine, module, type, &message, &object))
         return object;
     fail_with(error, "%s", message);
     LLVMDisposeMessage(message);

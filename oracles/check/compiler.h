@@ -35,7 +35,7 @@ bool compiler_run_passes(const struct compiler *compiler, LLVMModuleRef module, 
                          bool required, GError **error);
 
 LLVMMemoryBufferRef compiler_emit(const struct compiler *compiler, LLVMModuleRef module,
-                                  GError **error);
+                                  LLVMCodeGenFileType type, GError **error);
 
 // As missing_host_feature, over the configuration and every function's own choice.
 char *compiler_missing_feature(const struct compiler *compiler, LLVMModuleRef module);

@@ -31,8 +31,8 @@ static char *death_text(int wait_status) {
     });
 }
 
-static void read_behaviour(const struct child_report *report, enum field output, enum field deopt,
-                           struct behaviour *behaviour) {
+static void read_behaviour(const struct child_report *report, enum report_field output,
+                           enum report_field deopt, struct behaviour *behaviour) {
     if (report->fields[output].size)
         g_string_append_len(behaviour->output, report->fields[output].data,
                             (gssize)report->fields[output].size);

@@ -1,7 +1,5 @@
 #include "oracles/check/sandbox.h"
 
-#include "oracles/check/child_report.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/filter.h>
@@ -39,6 +37,7 @@ static const int fatal_calls[] = {
 static struct sock_filter filter[MOST_INSTRUCTIONS];
 static unsigned short filter_length;
 static struct rlimit address_space;
+static int first_closed = PEER_FD;
 
 static int add_rules(scmp_filter_ctx rules) {
     // As a tree, because the kernel traces the filter for every call there is as it installs it.
@@ -52,6 +51,10 @@ static int add_rules(scmp_filter_ctx rules) {
                                    SCMP_A2(SCMP_CMP_MASKED_EQ, O_ACCMODE, access));
     failed |= seccomp_rule_add(rules, SCMP_ACT_ALLOW, SCMP_SYS(mmap), 1,
                                SCMP_A3(SCMP_CMP_MASKED_EQ, MAP_ANONYMOUS, MAP_ANONYMOUS));
+    for (int sends = 0; sends <= 1; sends++)
+        failed |=
+            seccomp_rule_add(rules, SCMP_ACT_ALLOW, sends ? SCMP_SYS(sendto) : SCMP_SYS(recvfrom),
+                             1, SCMP_A0(SCMP_CMP_EQ, PEER_FD, 0));
     failed |= seccomp_rule_add(rules, SCMP_ACT_ALLOW, SCMP_SYS(futex), 1,
                                SCMP_A1(SCMP_CMP_EQ, FUTEX_WAKE_PRIVATE, 0));
     failed |= seccomp_rule_add(rules, SCMP_ACT_ALLOW, SCMP_SYS(prlimit64), 2,
@@ -91,6 +94,11 @@ void sandbox_widen(void) {
     setrlimit(RLIMIT_AS, &address_space);
 }
 
+bool sandbox_keep_peer(int socket) {
+    first_closed = PEER_FD + 1;
+    return dup2(socket, PEER_FD) == PEER_FD;
+}
+
 bool sandbox_enter(uint64_t memory, uint64_t reserve) {
     const uint64_t narrow = address_space_in_use() + memory;
     getrlimit(RLIMIT_AS, &address_space);
@@ -102,8 +110,8 @@ bool sandbox_enter(uint64_t memory, uint64_t reserve) {
     prctl(PR_SET_DUMPABLE, 0); // A core handler behind a pipe ignores the limit.
 
     close(STDIN_FILENO);
-    if (close_range(REPORT_FD + 1, ~0U, 0) != 0) {
-        for (int fd = REPORT_FD + 1; fd <= FALLBACK_LAST_FD; fd++)
+    if (close_range(first_closed, ~0U, 0) != 0) {
+        for (int fd = first_closed; fd <= FALLBACK_LAST_FD; fd++)
             close(fd);
     }
 

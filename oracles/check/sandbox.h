@@ -2,8 +2,13 @@
 // write files and start processes just as compiled code could.
 #pragma once
 
+#include "oracles/check/child_report.h"
+
 #include <stdbool.h>
 #include <stdint.h>
+
+// The one socket that a confined process can use, if it has been given one.
+enum { PEER_FD = REPORT_FD + 1 };
 
 // In the parent. Builds the filter, once.
 void sandbox_prepare(void);
@@ -12,6 +17,10 @@ void sandbox_prepare(void);
 // `memory` bytes. From then on, an attempt to write a file, start a process or open a socket kills
 // it with SIGSYS. On failure, errno says why.
 bool sandbox_enter(uint64_t memory, uint64_t reserve);
+
+// Call it before sandbox_enter to keep a socket as PEER_FD. A read then waits for the other end,
+// whose own time must be limited.
+bool sandbox_keep_peer(int socket);
 
 // Lets the process grow by `reserve` bytes more.
 void sandbox_widen(void);

@@ -90,7 +90,8 @@ static LLVMMemoryBufferRef generate_code(struct trial *trial) {
         trial->obstacle = g_strdup_printf("it compiles, but this machine lacks %s", missing);
 
     GError *error = NULL;
-    LLVMMemoryBufferRef object = compiler_emit(&trial->compiler, trial->module, &error);
+    LLVMMemoryBufferRef object =
+        compiler_emit(&trial->compiler, trial->module, LLVMObjectFile, &error);
     if (!object)
         trial_decide(trial, VERDICT_UNSUPPORTED, error->message);
     if (trial->options->keep_object)

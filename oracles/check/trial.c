@@ -58,6 +58,6 @@ void trial_enter(struct trial *trial, enum stage stage, enum actor actor) {
         trial->options->on_stage(stage, trial->module, trial->options->context);
 }
 
-void trial_put_deopt_values(enum field field, const GArray *values) {
+void trial_put_deopt_values(enum report_field field, const GArray *values) {
     child_report_put(field, values->data, values->len * sizeof(struct deopt_value));
 }

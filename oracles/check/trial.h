@@ -26,7 +26,7 @@ struct trial {
 void trial_enter(struct trial *trial, enum stage stage, enum actor actor);
 void trial_hand_to(struct trial *trial, enum actor actor);
 void trial_send_progress(const struct trial *trial);
-void trial_put_deopt_values(enum field field, const GArray *values);
+void trial_put_deopt_values(enum report_field field, const GArray *values);
 
 // These end the child.
 _Noreturn void trial_decide(struct trial *trial, enum verdict verdict, const char *reason);

@@ -13,6 +13,10 @@ static inline bool bitmap_has(const uint8_t *bitmap, uint32_t block) {
     return (bitmap[block / 8] >> (block % 8)) & 1;
 }
 
+static inline void bitmap_set(uint8_t *bitmap, uint32_t block) {
+    bitmap[block / 8] |= 1 << (block % 8);
+}
+
 static inline uint32_t bitmap_count(const uint8_t *bitmap, uint32_t block_count) {
     uint32_t count = 0;
     for (size_t i = 0; i < bitmap_size(block_count); i++)

@@ -1,5 +1,6 @@
 #include "harness/campaign/coverage/coverage.h"
 
+#include "harness/campaign/coverage/bitmap.h"
 #include "ir/libllvm/library.h"
 #include "oracles/check/crash_handler.h"
 #include "support/error.h"
@@ -16,7 +17,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { BREAKPOINT = 0xcc, HUGE_PAGE = 2 << 20 };
+enum { BREAKPOINT = 0xcc, PAGE = 4096, HUGE_PAGE = 2 << 20, MOST_WATCHED = 1 << 14 };
 
 // The shared copy holds the code, then this, then the byte that each breakpoint replaced.
 struct block_table {
@@ -30,7 +31,14 @@ struct hit_log {
     uint32_t blocks[];
 };
 
+struct watch {
+    const GArray *blocks;
+    uint8_t *own_pages, *is_watched; // Bitmaps.
+    volatile bool has_fired;
+};
+
 struct coverage {
+    struct watch watch;
     int descriptor;
     struct image image;
     size_t lead; // Bytes of the copy before the code.
@@ -60,6 +68,22 @@ static bool find_block(uintptr_t address, uint32_t *block) {
     return instance.table->offsets[low] == offset;
 }
 
+// Brings a block's first byte in one of this process's own pages up to date.
+static void refresh_own_page(uint32_t block) {
+    const struct watch *watch = &instance.watch;
+    const uint32_t offset = instance.table->offsets[block];
+    if (!watch->blocks || !bitmap_has(watch->own_pages, offset / PAGE))
+        return;
+    const bool is_awaited = !watch->has_fired && bitmap_has(watch->is_watched, block);
+    *image_code(&instance.image, offset) = is_awaited ? BREAKPOINT : instance.writable_code[offset];
+}
+
+static void set_watch_fired(bool has_fired) {
+    instance.watch.has_fired = has_fired;
+    for (unsigned i = 0; i < instance.watch.blocks->len; i++)
+        refresh_own_page(g_array_index(instance.watch.blocks, uint32_t, i));
+}
+
 static void on_trap(int signal_number, siginfo_t *information, void *context) {
     greg_t *next_instruction = &((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
     uint32_t block;
@@ -72,7 +96,12 @@ static void on_trap(int signal_number, siginfo_t *information, void *context) {
     --*next_instruction;
     // Two processes can trap on one block at once: the one that removes the breakpoint logs it.
     _Atomic uint8_t *first_byte = &instance.writable_code[instance.table->offsets[block]];
-    if (atomic_exchange(first_byte, instance.originals[block]) != BREAKPOINT)
+    const bool is_first = atomic_exchange(first_byte, instance.originals[block]) == BREAKPOINT;
+    if (instance.watch.blocks && !instance.watch.has_fired &&
+        bitmap_has(instance.watch.is_watched, block))
+        set_watch_fired(true);
+    refresh_own_page(block);
+    if (!is_first)
         return;
     uint32_t position = instance.log->count++;
     if (position < instance.table->count)
@@ -207,9 +236,45 @@ GArray *coverage_take(coverage *probes) {
 void coverage_set_armed(coverage *probes, uint32_t block, bool armed) {
     atomic_store_explicit(&probes->writable_code[probes->table->offsets[block]],
                           armed ? BREAKPOINT : probes->originals[block], memory_order_relaxed);
+    refresh_own_page(block);
 }
 
 void coverage_rearm(coverage *probes, const GArray *blocks) {
     for (unsigned i = 0; i < blocks->len; i++)
         coverage_set_armed(probes, g_array_index(blocks, uint32_t, i), true);
+}
+
+static bool own_page(coverage *probes, uint32_t page) {
+    uint8_t *code = image_code(&probes->image, page * PAGE);
+    if (mmap(code, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED)
+        return false;
+    memcpy(code, (const void *)&probes->writable_code[page * PAGE], PAGE);
+    bitmap_set(probes->watch.own_pages, page);
+    return true;
+}
+
+bool coverage_watch(coverage *probes, const GArray *blocks) {
+    if (blocks->len > MOST_WATCHED)
+        return false;
+    struct watch *watch = &probes->watch;
+    watch->own_pages = g_malloc0(bitmap_size(probes->image.size / PAGE));
+    watch->is_watched = g_malloc0(bitmap_size(probes->table->count));
+    watch->blocks = blocks;
+    for (unsigned i = 0; i < blocks->len; i++) {
+        const uint32_t block = g_array_index(blocks, uint32_t, i);
+        const uint32_t page = probes->table->offsets[block] / PAGE;
+        if (!bitmap_has(watch->own_pages, page) && !own_page(probes, page))
+            return false;
+        bitmap_set(watch->is_watched, block);
+    }
+    set_watch_fired(false);
+    return true;
+}
+
+bool coverage_take_watched(coverage *probes) {
+    const bool has_fired = probes->watch.has_fired;
+    if (has_fired)
+        set_watch_fired(false);
+    return has_fired;
 }

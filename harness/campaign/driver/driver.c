@@ -41,7 +41,7 @@ struct driver {
     clock_t charged;
 
     double speed, speed_measured_at;
-    uint64_t execs_then;
+    uint64_t execs_then, starting_counters[COUNTER_COUNT];
 
     GPtrArray *buckets;
     uint64_t changes_listed;
@@ -176,7 +176,8 @@ static bool fuzz(struct driver *driver, GError **error) {
     double closing = driver->budget - fmin(driver->budget * CLOSING_SHARE, LONGEST_CLOSING_SECONDS);
     while (!stop_requested) {
         double now = seconds_running(driver);
-        if (driver->options->seconds && now >= driver->budget)
+        if ((driver->options->seconds && now >= driver->budget) ||
+            driver->shared->aim.idle_jobs >= driver->shared->jobs)
             break;
         if (driver->shared->fail_fast && has_reduced_new_bucket(driver))
             break;
@@ -222,6 +223,7 @@ static bool make_shared_state(struct driver *driver, const json_t *description, 
         shared->only_new = options->only_new;
         shared->fail_fast = options->fail_fast;
     }
+    g_strlcpy(shared->passes, options->passes ? options->passes : "", sizeof shared->passes);
     return true;
 }
 
@@ -302,7 +304,11 @@ static bool prepare(struct driver *driver, GError **error) {
     describe_loaded_llvm(description, driver->checkpoint.build);
     describe_baseline(description);
     json_object_set_new(description, "families", families_to_json(shared->families));
-    return folder_set_description(shared->folder, description, error);
+    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+        driver->starting_counters[counter] = shared->tally.counters[counter];
+    return folder_set_description(shared->folder, description, error) &&
+           (!options->aim ||
+            options->aim->start(options->aim->context, shared, driver->supervisor.probes, error));
 }
 
 // Space is freed first, in case a full disk is why the campaign ends.
@@ -319,6 +325,14 @@ static bool shut_down(struct driver *driver, GError **error) {
     checkpoint_add_point(&driver->checkpoint, now, driver->buckets->len);
     return checkpoint_save_counts(&driver->checkpoint, now, 0, error) &&
            checkpoint_save_coverage(&driver->checkpoint, error);
+}
+
+static void conclude_aim(const struct driver *driver) {
+    g_autofree struct tally *counts = g_new0(struct tally, 1);
+    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+        counts->counters[counter] =
+            driver->shared->tally.counters[counter] - driver->starting_counters[counter];
+    driver->options->aim->conclude(driver->options->aim->context, driver->shared, counts);
 }
 
 static unsigned report(struct driver *driver) {
@@ -350,7 +364,9 @@ bool campaign_run(const struct campaign_options *options, unsigned *new_buckets,
         supervisor_init(&driver->supervisor);
         fine = fuzz(driver, error);
         fine = shut_down(driver, fine ? error : NULL) && fine;
-        *new_buckets = report(driver);
+        if (options->aim && fine)
+            conclude_aim(driver);
+        *new_buckets = options->aim ? 0 : report(driver);
         g_prefix_error(error, "the campaign cannot go on: ");
     }
     g_clear_pointer(&driver->buckets, g_ptr_array_unref);

@@ -1,9 +1,22 @@
 // Runs a campaign on the loaded LLVM, or resumes it. docs/campaigns.md describes its processes.
 #pragma once
 
+#include "harness/campaign/coverage/coverage.h"
+#include "harness/campaign/shared_state.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+// What `diverge patch` adds to a campaign.
+struct campaign_aim {
+    // Fills in the shared state's aim and weights, before any process starts.
+    bool (*start)(void *context, struct shared_state *shared, const coverage *probes,
+                  GError **error);
+    // Takes the place of the closing summary. `counts` are this run's alone.
+    void (*conclude)(void *context, const struct shared_state *shared, const struct tally *counts);
+    void *context;
+};
 
 struct campaign_options {
     const char *folder;
@@ -11,8 +24,10 @@ struct campaign_options {
     const char *run_id; // If it is that of the node's last run, the two share `seconds`.
     uint64_t seconds;   // 0 runs until a signal.
     unsigned jobs;
-    unsigned families; // 0 keeps the campaign's own; for a new one, all.
-    GStrv seeds;       // May be NULL.
+    unsigned families;              // 0 keeps the campaign's own; for a new one, all.
+    GStrv seeds;                    // May be NULL.
+    const char *passes;             // The only pipeline to run; may be NULL.
+    const struct campaign_aim *aim; // May be NULL.
     bool feedback;
     unsigned triage_percent;
     uint64_t seed;

@@ -10,7 +10,7 @@
 
 enum { JOBS_PER_TRIAGER = 6, HEALTHY_SECONDS = 5, STOP_PATIENCE_SECONDS = 5 };
 
-enum role { ROLE_FUZZER, ROLE_SEED_LOADER, ROLE_TRIAGER };
+enum role { ROLE_FUZZER, ROLE_SEED_LOADER, ROLE_TRIAGER, ROLE_LANE };
 
 // The fuzzers come first, so that a fuzzer's index is its job's.
 struct process {
@@ -26,6 +26,9 @@ void supervisor_init(struct supervisor *supervisor) {
     supervisor->processes = g_new0(struct process, supervisor->process_count);
     for (unsigned i = jobs; i < supervisor->process_count; i++)
         supervisor->processes[i].role = i == jobs ? ROLE_SEED_LOADER : ROLE_TRIAGER;
+    for (unsigned i = 0; supervisor->shared->aim.has_tests && i < jobs; i++)
+        supervisor->processes[i].role = ROLE_LANE;
+    supervisor->processes[jobs].service.done = supervisor->shared->aim.has_tests;
     // Orphaned workers become our children, so that we can wait for them.
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
@@ -38,8 +41,12 @@ static bool start(struct supervisor *supervisor, struct process *process, GError
 
     g_autofree char *executable = own_executable();
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, executable, "internal",
-                            process->role == ROLE_SEED_LOADER ? "feed" : "sort", NULL);
+    static const char *const commands[] = {
+        [ROLE_SEED_LOADER] = "feed", [ROLE_TRIAGER] = "sort", [ROLE_LANE] = "aim"};
+    g_autofree char *job = g_strdup_printf("%td", process - supervisor->processes);
+    g_strv_builder_add_many(builder, executable, "internal", commands[process->role], NULL);
+    if (process->role == ROLE_LANE)
+        g_strv_builder_add(builder, job);
     if (process->role == ROLE_SEED_LOADER)
         g_strv_builder_add(builder, supervisor->afl.scratch);
     if (process->role == ROLE_SEED_LOADER && supervisor->seeds)
@@ -82,11 +89,12 @@ static struct process *note_end(struct supervisor *supervisor, pid_t pid, int wa
 }
 
 static bool plan_restart(struct supervisor *supervisor, struct process *process, GError **error) {
-    static const char *const names[] = {"afl-fuzz", "the seed loader", "triage"};
+    static const char *const names[] = {"afl-fuzz", "the seed loader", "triage", "the fast lane"};
     struct service *service = &process->service;
     bool was_healthy =
         g_get_monotonic_time() - service->started_at > HEALTHY_SECONDS * G_TIME_SPAN_SECOND;
-    if (process->role == ROLE_SEED_LOADER && service->wait_status == 0) {
+    if ((process->role == ROLE_SEED_LOADER || process->role == ROLE_LANE) &&
+        service->wait_status == 0) {
         service->done = true;
         return true;
     }

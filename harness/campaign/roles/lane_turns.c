@@ -1,5 +1,6 @@
 #include "harness/campaign/roles/lane_turns.h"
 
+#include "harness/baseline/compiler.h"
 #include "harness/campaign/folder.h"
 #include "harness/campaign/roles/trial.h"
 #include "harness/lane/lane.h"
@@ -21,9 +22,12 @@ enum {
     SEEDED_SLICING_PERCENT = 20,
 };
 
+#define AIMED_SHARE 0.8
+
 struct lane_turns {
     struct shared_state *shared;
     struct lane_options options;
+    struct lane_aim aim;
     lane *fast;
     struct rng rng;
     double credit; // Microseconds that the lane is owed.
@@ -43,13 +47,27 @@ static void add_user_seeds(lane_turns *turns) {
         lane_add_seeds(turns->fast, paths + at, LINEAGE_USER);
 }
 
+static bool take_aim(lane_turns *turns, GError **error) {
+    struct shared_state *shared = turns->shared;
+    turns->aim = (struct lane_aim){
+        baseline_compiler_start(error), shared_weights(shared),
+        shared->aim.can_watch ? differing_blocks(shared_weights(shared), shared->block_count)
+                              : NULL,
+        shared->aim.only_checks};
+    turns->options.aim = &turns->aim;
+    turns->options.keeps_passes = true;
+    return turns->aim.baseline >= 0;
+}
+
 lane_turns *lane_turns_new(struct shared_state *shared, GError **error) {
     lane_turns *turns = g_new0(lane_turns, 1);
     const char *instance = shared_own_job(shared)->instance;
     turns->shared = shared;
     turns->rng.state = XXH3_64bits_withSeed(instance, strlen(instance), shared->seed);
     turns->options = (struct lane_options){rng_next(&turns->rng), .feedback = shared->feedback};
-    if (!(turns->fast = lane_new(&turns->options, error))) {
+    turns->options.passes = *shared->passes ? shared->passes : NULL;
+    if ((shared->aim.is_set && !take_aim(turns, error)) ||
+        !(turns->fast = lane_new(&turns->options, error))) {
         g_free(turns);
         return NULL;
     }
@@ -121,6 +139,8 @@ static void count_burst(struct tally *tally, const struct lane_counts *counts) {
     tally->counters[COUNTER_LANE_MUTANTS] += counts->mutants;
     tally->counters[COUNTER_LANE_CHANGED] += counts->changed;
     tally->counters[COUNTER_LANE_COMPARED] += counts->compared;
+    tally->counters[COUNTER_LANE_DIFFERING] += counts->differing;
+    tally->microseconds[CPU_OPTIMIZE] += counts->baseline_microseconds;
     tally->counters[COUNTER_LANE_INPUTS] += counts->inputs;
     tally->counters[COUNTER_LANE_FAILURES] += counts->failures;
     tally->counters[COUNTER_MUTATOR_CRASHES] += counts->own_crashes;
@@ -146,10 +166,14 @@ static unsigned run_lane(lane_turns *turns, coverage *probes) {
     for (unsigned i = 0; i < result->parents->len; i++)
         store_parent(shared, &g_array_index(result->parents, struct new_parent, i));
     count_burst(&shared->tally, &result->counts);
+    if (shared_own_job(shared) == shared->job_states) // Every job checks them all.
+        shared->tally.counters[COUNTER_LANE_SEEDS_CHECKED] += result->counts.seeds_checked;
     for (unsigned i = 0; i < result->suspects->len; i++) {
         const struct suspect_case *suspect =
             &g_array_index(result->suspects, struct suspect_case, i);
-        if (try_suspect(shared, probes, suspect->source) && suspect->is_new)
+        if (suspect->needs_run)
+            try_with_driver(shared, probes, suspect->source);
+        else if (try_suspect(shared, probes, suspect->source) && suspect->is_new)
             reward += FINDING_REWARD;
     }
     return reward;
@@ -162,8 +186,9 @@ void lane_take_turn(lane_turns *turns, coverage *probes, const struct program_tu
     // Without feedback only the programs earn anything, and so the share stays at its floor.
     note_yield(&turns->programs, shared->feedback ? MIN(program->new_blocks, MOST_REWARD) : 1,
                program->microseconds);
-    const double share =
-        lane_share(turns->own, turns->programs, lane_has_work(turns->fast, LINEAGE_USER));
+    const double share = shared->aim.is_set ? AIMED_SHARE
+                                            : lane_share(turns->own, turns->programs,
+                                                         lane_has_work(turns->fast, LINEAGE_USER));
     turns->credit += program->microseconds * share / (1 - share);
     while (turns->credit >= BURST_MICROSECONDS) {
         const uint64_t start = cpu_microseconds_with_children();
@@ -172,8 +197,15 @@ void lane_take_turn(lane_turns *turns, coverage *probes, const struct program_tu
         const uint64_t spent = cpu_microseconds_with_children() - start;
         shared->tally.counters[COUNTER_LANE_MICROSECONDS] += spent;
         note_yield(&turns->own, shared->feedback ? MIN(reward, MOST_REWARD) : 0, spent);
-        const bool is_idle =
-            !lane_has_work(turns->fast, LINEAGE_OWN) && !lane_has_work(turns->fast, LINEAGE_USER);
-        turns->credit = is_idle ? 0 : turns->credit - spent;
+        turns->credit = lane_is_idle(turns->fast) ? 0 : turns->credit - spent;
+    }
+}
+
+void lane_run_alone(lane_turns *turns, coverage *probes) {
+    while (!lane_is_idle(turns->fast)) {
+        const uint64_t start = cpu_microseconds_with_children();
+        run_lane(turns, probes);
+        turns->shared->tally.counters[COUNTER_LANE_MICROSECONDS] +=
+            cpu_microseconds_with_children() - start;
     }
 }

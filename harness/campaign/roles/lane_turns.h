@@ -20,6 +20,9 @@ struct program_turn {
 // Runs the lane, if the programs have had their share.
 void lane_take_turn(lane_turns *turns, coverage *probes, const struct program_turn *program);
 
+// Runs it until it has no parent left.
+void lane_run_alone(lane_turns *turns, coverage *probes);
+
 // What a lane has found lately, and in what time.
 struct recent_yield {
     double reward, microseconds;

@@ -4,6 +4,7 @@
 #include "harness/campaign/roles/roles.h"
 #include "harness/campaign/shared_state.h"
 #include "harness/triage/store/buckets.h"
+#include "ir/case/directives.h"
 #include "mutators/engine/mutate.h"
 #include "mutators/engine/optimized.h"
 #include "mutators/plugin/protocol.h"
@@ -108,6 +109,17 @@ static uint32_t mutants_due(struct producer *producer, GBytes *parent) {
     return rng_fraction(&producer->rng) < worth ? (uint32_t)(MUTANTS_PER_TURN * MAX(worth, 1)) : 0;
 }
 
+// With --passes. A stored case is measured as it is, since its hash names its file.
+static GBytes *under_own_passes(const struct shared_state *shared, GBytes *source,
+                                enum origin origin) {
+    struct case_header header;
+    if (!*shared->passes || origin == ORIGIN_CORPUS || !g_bytes_get_size(source) ||
+        source_is_bitcode(source) || !source_header("case", source, &header, NULL) ||
+        !config_set(&header.config, "passes", shared->passes, NULL))
+        return g_bytes_ref(source);
+    return with_config(source, &header.config);
+}
+
 static GBytes *receive_text(uint32_t size) {
     g_autofree char *text = g_malloc0(size + 1);
     return receive_all(STDIN_FILENO, text, size) ? g_bytes_new_take(g_steal_pointer(&text), size)
@@ -129,7 +141,8 @@ static bool serve(struct producer *producer, struct job_state *job) {
 
     enum origin origin;
     job->producing = true;
-    g_autoptr(GBytes) next = next_case(producer, parent, donor, &origin);
+    g_autoptr(GBytes) made = next_case(producer, parent, donor, &origin);
+    g_autoptr(GBytes) next = under_own_passes(producer->shared, made, origin);
     job->producing = false;
     job->making_microseconds = shared_charge(producer->shared, CPU_MUTATE);
 

@@ -12,3 +12,6 @@ int seed_loader_main(int argc, char **argv);
 
 // Reduces and buckets findings, within its share of the CPU.
 int triager_main(int argc, char **argv);
+
+// Runs nothing but the fast lane, around the tests of a patch. Its argument is its job's number.
+int aimed_lane_main(int argc, char **argv);

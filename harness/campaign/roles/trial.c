@@ -2,6 +2,7 @@
 
 #include "harness/campaign/folder.h"
 #include "harness/campaign/reserve.h"
+#include "harness/import/import.h"
 #include "harness/lane/lane.h"
 #include "harness/reduce/novelty.h"
 #include "harness/reduce/recheck.h"
@@ -23,6 +24,7 @@ enum {
     SHORT_TIMEOUT_MILLISECONDS = 600,
     SHORT_TIMEOUT_FACTOR = 30,
     MOST_BLOCKS_CREDITED = 500, // The first cases reach what any case would.
+    AIMED_BLOCK_WORTH = 20,
     USUAL_YIELD_CASES = 2000,
     TRAP_MICROSECONDS = 3,
     SLOWEST_PARENT_MILLISECONDS = 250,
@@ -163,6 +165,14 @@ static GArray *take_new_blocks(struct shared_state *shared, coverage *probes) {
     return blocks;
 }
 
+// In blocks. Those at or near the change that a campaign is aimed at count for many.
+static unsigned worth_of(struct shared_state *shared, const GArray *blocks) {
+    unsigned worth = blocks->len;
+    for (unsigned i = 0; shared->aim.is_set && i < blocks->len; i++)
+        worth += AIMED_BLOCK_WORTH * shared_weights(shared)[g_array_index(blocks, uint32_t, i)];
+    return worth;
+}
+
 static void count_case(struct tally *tally, const check_result *result, enum origin origin) {
     if (is_replay(origin)) {
         tally->counters[origin == ORIGIN_SYNC ? COUNTER_SYNCED : COUNTER_REPLAYED]++;
@@ -264,6 +274,12 @@ bool try_suspect(struct shared_state *shared, coverage *probes, GBytes *source) 
     return verdict_is_finding(result->verdict);
 }
 
+void try_with_driver(struct shared_state *shared, coverage *probes, GBytes *source) {
+    g_autoptr(import_result) imported = import_source("case", source, IMPORT_TO_KEEP);
+    for (unsigned i = 0; i < imported->runnable; i++)
+        try_suspect(shared, probes, ((struct imported_case *)imported->cases->pdata[i])->source);
+}
+
 unsigned try_case(struct shared_state *shared, coverage *probes, GBytes *source, uint64_t hash,
                   enum origin origin) {
     g_autoptr(check_result) result = check_and_record(shared, source, hash, origin);
@@ -282,7 +298,7 @@ unsigned try_case(struct shared_state *shared, coverage *probes, GBytes *source,
     } else if (shared->feedback && !fit) {
         coverage_rearm(probes, blocks);
     }
-    unsigned credit = fit ? MIN(blocks->len, MOST_BLOCKS_CREDITED) : 0;
+    unsigned credit = fit ? MIN(worth_of(shared, blocks), MOST_BLOCKS_CREDITED) : 0;
     unsigned novelty = is_chosen(origin) ? ORDINARY_NOVELTY
                                          : credit_job(shared_own_job(shared), credit, milliseconds);
     shared_own_job(shared)->last_was_kept = kept && !is_chosen(origin);

@@ -14,4 +14,7 @@ unsigned try_case(struct shared_state *shared, coverage *probes, GBytes *source,
 // For a case from the fast lane, which never joins the corpus. Returns whether it is a finding.
 bool try_suspect(struct shared_state *shared, coverage *probes, GBytes *source);
 
+// For a function from the fast lane whose machine code is to be run. Nor does it join the corpus.
+void try_with_driver(struct shared_state *shared, coverage *probes, GBytes *source);
+
 void save_case(struct shared_state *shared, const char *path, GBytes *source);

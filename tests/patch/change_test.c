@@ -70,6 +70,7 @@ static void expect(const char *edit, const char *with_symbols, const char *strip
 TEST(what_has_only_moved_is_the_same) {
     expect("", "", NULL);
     expect("-DREORDERED", "", NULL);
+    expect("-DREORDERED -Wl,-z,pack-relative-relocs,-z,now,-z,ibtplt", "", NULL);
     expect("-falign-functions=64 -falign-loops=32", "", NULL);
 }
 
@@ -118,6 +119,15 @@ TEST(only_the_blocks_of_an_edit_differ) {
         assert_in_range(it->offsets->len, 1, 4);
         assert_true(blocks->len > 12);
     }
+}
+
+TEST(a_file_that_the_baseline_lacks_is_all_new) {
+    g_autoptr(comparison) found =
+        compare_files(sample_files("new.so", ""), elf_list_new(), NULL, NULL);
+    assert_true(found->differences->len >= 10);
+    assert_int_equal(found->differences->len, found->build->function_count);
+    g_autofree char *summary = summarize(found);
+    assert_false(strstr(summary, "code ") || strstr(summary, "data "));
 }
 
 TEST(a_static_function_is_named_by_its_caller) {
@@ -267,6 +277,7 @@ int main(void) {
         cmocka_unit_test(data_goes_to_the_functions_that_refer_to_it),
         cmocka_unit_test(data_that_no_function_refers_to_still_differs),
         cmocka_unit_test(only_the_blocks_of_an_edit_differ),
+        cmocka_unit_test(a_file_that_the_baseline_lacks_is_all_new),
         cmocka_unit_test(a_static_function_is_named_by_its_caller),
         cmocka_unit_test(a_baseline_may_have_a_library_for_each_component),
         cmocka_unit_test(a_baseline_must_be_an_llvm),

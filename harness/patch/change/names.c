@@ -73,7 +73,7 @@ char *function_name(const program *build, uint32_t function, const uint32_t *nam
     uint32_t other = named_callers[function];
     const char *relation = other == NO_NODE ? "after" : "called by";
     for (uint32_t i = function; other == NO_NODE && i-- > 0;)
-        other = node_of(build, i)->name ? i : NO_NODE;
+        other = node_of(build, i)->name && !node_of(build, i)->is_weak ? i : NO_NODE;
     if (other == NO_NODE)
         return g_strdup_printf("a static function at %#x", address_in_file(build, node));
     g_autofree char *name = short_name(node_of(build, other)->name);

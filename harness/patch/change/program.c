@@ -140,6 +140,7 @@ static void name_nodes(program *build, unsigned type) {
             const struct named_node named = {elf_symbol_name(&symbols, it), node};
             g_array_append_val(build->names, named);
             node_of(build, node)->name = named.name;
+            node_of(build, node)->is_weak = ELF64_ST_BIND(it->st_info) == STB_WEAK;
         }
     }
 }

@@ -14,6 +14,7 @@ struct node {
     enum node_kind kind;
     uint32_t address, size;
     uint32_t room; // From its address to the end of its section.
+    bool is_weak;  // As inline functions are, which belong to no one source file.
     const uint8_t *bytes;
     const char *name; // Mangled, or NULL.
     uint64_t shape;   // A hash of a function's code without its targets and line numbers.

@@ -120,7 +120,6 @@ json_t *reply_to_question(const json_t *object) {
         return json_pack("{ss ss}", "llvm", llvm_loaded()->version, "build",
                          llvm_build(llvm_loaded()));
     struct question question = question_from_json(object);
-    g_autoptr(GBytes) source = question.source;
     g_autoptr(check_result) result = check_question(&question);
     const bool is_refused = result->verdict == VERDICT_INVALID_INPUT;
     const bool is_unreadable = is_refused && result->stage < STAGE_OPTIMIZE;
@@ -130,5 +129,6 @@ json_t *reply_to_question(const json_t *object) {
         result = check_question(&question);
     }
     const struct baseline_answer answer = answer_from(&question, result, left_out);
+    g_bytes_unref(question.source);
     return json_pack("{so sb}", "answer", answer_to_json(&answer), "unreadable", is_unreadable);
 }

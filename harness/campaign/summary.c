@@ -102,7 +102,7 @@ static void order_by_novelty(GPtrArray *buckets, const json_t *baseline) {
     for (unsigned i = 0; i < buckets->len; i++) {
         struct baseline_answer *answer = &((bucket *)buckets->pdata[i])->entry.smallest.baseline;
         if (!baseline)
-            *answer = (struct baseline_answer){NOVELTY_UNASKED};
+            *answer = (struct baseline_answer){.novelty = NOVELTY_UNASKED};
         else if (!g_str_equal(answer->baseline_build, text_at(baseline, "build")))
             *answer = answer_of(NOVELTY_UNDECIDED, VERDICT_AGREE,
                                 "it has not been asked yet; diverge triage does that");

@@ -42,7 +42,7 @@ static examination *examination_of(check_result *result, GBytes *source, const c
                               source ? g_bytes_ref(source) : NULL,
                               g_strdup(function),
                               g_ptr_array_new_with_free_func(g_free),
-                              {NOVELTY_UNASKED}};
+                              {.novelty = NOVELTY_UNASKED}};
     return examined;
 }
 

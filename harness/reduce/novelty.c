@@ -3,6 +3,7 @@
 #include "harness/baseline/question.h"
 #include "harness/reduce/failure.h"
 #include "harness/reduce/recheck.h"
+#include "ir/case/directives.h"
 #include "ir/case/spelling.h"
 #include "support/error.h"
 
@@ -97,10 +98,8 @@ static unsigned inputs_needed(const check_result *result, enum thoroughness thor
     return MAX(usual, MIN(2 * result->refinement.inputs + SPARE_INPUTS, G_MAXINT));
 }
 
-struct baseline_answer ask_baseline(GBytes *source, const check_result *result,
-                                    enum thoroughness thoroughness) {
-    if (!baseline_library())
-        return (struct baseline_answer){NOVELTY_UNASKED};
+static struct baseline_answer ask_until_sure(GBytes *source, const check_result *result,
+                                             enum thoroughness thoroughness) {
     const unsigned runs = runs_needed(result, thoroughness);
     struct question question = {
         .source = source,
@@ -128,4 +127,28 @@ struct baseline_answer ask_baseline(GBytes *source, const check_result *result,
         return answer_of(NOVELTY_UNDECIDED, VERDICT_AGREE,
                          "the case does not fail on the LLVM under test");
     return answer;
+}
+
+// The reducer confirms its result, and triage then asks about the same one.
+struct baseline_answer ask_baseline(GBytes *source, const check_result *result,
+                                    enum thoroughness thoroughness) {
+    static GBytes *last_case;
+    static char *last_failure;
+    static struct baseline_answer last_answer;
+    if (!baseline_library())
+        return (struct baseline_answer){.novelty = NOVELTY_UNASKED};
+    if (thoroughness != ASK_FULLY || source_is_bitcode(source))
+        return ask_until_sure(source, result, thoroughness);
+    g_autoptr(GBytes) configured = with_config(source, &result->config);
+    g_autofree char *failure = g_strdup_printf("%d %d %s", result->verdict, result->stage,
+                                               result->example ? result->example->function : "");
+    if (last_answer.novelty != NOVELTY_NEW || !g_bytes_equal(last_case, configured) ||
+        !g_str_equal(last_failure, failure)) {
+        last_answer = ask_until_sure(source, result, thoroughness);
+        g_free(last_failure);
+        last_failure = g_steal_pointer(&failure);
+        g_clear_pointer(&last_case, g_bytes_unref);
+        last_case = g_steal_pointer(&configured);
+    }
+    return last_answer;
 }

@@ -319,7 +319,6 @@ finding *triage_unless_known(const char *name, GBytes *source, const struct redu
         find_native_case(&job);
     }
     g_clear_pointer(&job.isolated, g_bytes_unref);
-    describe(&job);
     return found;
 }
 

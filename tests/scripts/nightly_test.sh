@@ -38,3 +38,5 @@ night --time 5s --reduce-time 1s -- --jobs 1 >"$scratch/out" || status=$?
 
 expect_status 2 night --known "$scratch/missing"
 expect_status 2 night --llvm 3
+expect_status 2 night --baseline 3 --reduce-time 1s
+expect_text "the baseline cannot be used"

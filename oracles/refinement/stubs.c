@@ -121,7 +121,9 @@ static void plan_write(struct machine *vm, struct event *event, const cell *poin
                        struct stub_write write) {
     if (event->write_count == MOST_WRITES || !may_write(vm, pointer))
         return;
-    write.size = MIN(vm_object(vm, pointer)->size - pointer->bits, WRITTEN_BYTES);
+    // Some callees change one field and leave the rest.
+    const uint64_t most = rng_percent(&(struct rng){event->behaviour}, 25) ? 1 : WRITTEN_BYTES;
+    write.size = MIN(vm_object(vm, pointer)->size - pointer->bits, most);
     event->writes[event->write_count++] = write;
 }
 

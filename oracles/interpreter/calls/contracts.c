@@ -124,12 +124,18 @@ static void note_returned(struct machine *vm, const struct type *type, const cel
 }
 
 static void copy_by_value(struct machine *vm, const struct value_promises *promises,
-                          cell *pointer) {
+                          bool may_be_read, cell *pointer) {
     const uint64_t size = promises->pointee->stride;
     struct object *copy = vm_new_stack_object(vm, size, copy_alignment(promises));
     // Without `align`, LangRef lets the target assume what it likes of the original.
     if ((pointer->bits | pointer->unfixed) & (copy_alignment(promises) - 1))
         vm->result->deviations |= DEVIATION_UNCLEAR;
+    const struct provenance *original = vm_provenance(vm, pointer);
+    if (original) {
+        copy->original = original_of(original->object);
+        // LangRef does not say whether making a copy that nothing reads counts as a read.
+        vm_guess_if(vm, !may_be_read && vm_denied(vm, original) & ACCESS_READ);
+    }
     if (size)
         vm_copy_bytes(vm, (struct place){copy, 0, false},
                       vm_access(vm, pointer, size, 1, ACCESS_READ), size);
@@ -162,7 +168,7 @@ static void accept_argument(struct machine *vm, const struct value_promises *giv
         vm_enforce(vm, taken, type, value);
     const bool is_copied = taken->abi & ABI_BYVAL;
     if (is_copied)
-        copy_by_value(vm, taken, value);
+        copy_by_value(vm, taken, !((taken->of_pointer | common->promises) & ARG_NO_READ), value);
     // At a call, these describe the original, of which the callee sees only a copy. But to read
     // the copy is to read the original.
     const unsigned promises =

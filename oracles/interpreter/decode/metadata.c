@@ -169,6 +169,7 @@ static void read_ranges(struct machine *vm, LLVMValueRef *bounds, unsigned count
         for (unsigned word = 0; word < words; word++)
             cells[i * words + word].bits = bits[word];
     }
+    out->further_range = out->ranges;
     out->ranges = cells;
     out->range_count = count / 2;
 }
@@ -181,16 +182,20 @@ static void read_node(struct machine *vm, LLVMValueRef node, unsigned promise,
     const unsigned count = LLVMGetMDNodeNumOperands(node);
     LLVMValueRef *operands = VM_NEW(vm, LLVMValueRef, count);
     LLVMGetMDNodeOperands(node, operands);
-    if (promise == PROMISE_RANGE)
+    if (promise == PROMISE_RANGE) {
         read_ranges(vm, operands, count, out);
-    else if (promise == PROMISE_ALIGN)
-        out->alignment = LLVMConstIntGetZExtValue(operands[0]);
+        return;
+    }
+    // What a call's attributes promise holds as well.
+    const uint64_t number = LLVMConstIntGetZExtValue(operands[0]);
+    if (promise == PROMISE_ALIGN)
+        out->alignment = MAX(out->alignment, number);
     else if (promise == PROMISE_DEREFERENCEABLE)
-        out->dereferenceable = LLVMConstIntGetZExtValue(operands[0]);
+        out->dereferenceable = MAX(out->dereferenceable, number);
     else if (promise == PROMISE_DEREFERENCEABLE_OR_NULL)
-        out->dereferenceable_or_null = LLVMConstIntGetZExtValue(operands[0]);
+        out->dereferenceable_or_null = MAX(out->dereferenceable_or_null, number);
     else
-        out->excluded_classes = LLVMConstIntGetZExtValue(operands[0]);
+        out->excluded_classes |= number;
 }
 
 bool vm_read_metadata(struct machine *vm, LLVMValueRef instruction, struct value_promises *out) {

@@ -15,13 +15,21 @@ static struct place allocate(struct machine *vm, const struct op *op, uint64_t s
     return (struct place){object, 0, false};
 }
 
+// C23 aligns a block only for the types that fit in it.
+static struct place allocate_plain(struct machine *vm, const struct op *op, uint64_t size) {
+    uint64_t alignment = HEAP_ALIGNMENT;
+    while (alignment > size)
+        alignment /= 2;
+    return allocate(vm, op, size, alignment);
+}
+
 void op_malloc(struct machine *vm, const struct op *op) {
-    allocate(vm, op, size_operand(vm, op, 0), HEAP_ALIGNMENT);
+    allocate_plain(vm, op, size_operand(vm, op, 0));
 }
 
 void op_calloc(struct machine *vm, const struct op *op) {
     const uint128 size = (uint128)size_operand(vm, op, 0) * size_operand(vm, op, 1);
-    vm_mark_bytes(vm, allocate(vm, op, MIN(size, UINT64_MAX), HEAP_ALIGNMENT), size, BYTE_FIXED);
+    vm_mark_bytes(vm, allocate_plain(vm, op, MIN(size, UINT64_MAX)), size, BYTE_FIXED);
 }
 
 void op_aligned_alloc(struct machine *vm, const struct op *op) {
@@ -42,13 +50,13 @@ static struct place block_to_free(struct machine *vm, const struct op *op, unsig
 void op_realloc(struct machine *vm, const struct op *op) {
     const uint64_t size = size_operand(vm, op, 1);
     if (is_null(vm_in(vm, op, 0))) {
-        allocate(vm, op, size, HEAP_ALIGNMENT);
+        allocate_plain(vm, op, size);
         return;
     }
     if (!size)
         vm_undefined(vm, "it reallocates to no bytes");
     const struct place old = block_to_free(vm, op, ACCESS_READ);
-    vm_copy_bytes(vm, allocate(vm, op, size, HEAP_ALIGNMENT), old, MIN(size, old.object->size));
+    vm_copy_bytes(vm, allocate_plain(vm, op, size), old, MIN(size, old.object->size));
     vm_free_object(vm, old.object);
 }
 

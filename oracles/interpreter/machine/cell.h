@@ -75,6 +75,14 @@ static inline void taint_add_cells(struct taint *taint, const cell *cells, uint6
         taint_add(taint, cells[i].kind, cell_origin(&cells[i]));
 }
 
+static inline bool is_partly_poison(const cell *cells, uint64_t count) {
+    for (uint64_t i = 1; i < count; i++) {
+        if ((cells[i].kind == CELL_POISON) != (cells->kind == CELL_POISON))
+            return true;
+    }
+    return false;
+}
+
 static inline struct taint taint_of(const cell *cells, uint64_t count) {
     struct taint taint = {0};
     taint_add_cells(&taint, cells, count);

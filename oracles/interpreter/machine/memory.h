@@ -93,6 +93,7 @@ struct argument_provenance {
     uint64_t writable;            // How many bytes are promised to be so.
     bool is_lent;                 // See vm_lend_object.
     bool has_other_writer;        // Of any part of the object, if this is `noalias`.
+    bool is_overwritten;          // Likewise, if it is not.
     uint64_t log_start, log_size; // The window of the object that `log` covers.
     uint8_t *log;
 };
@@ -104,7 +105,8 @@ struct object {
     uint8_t kind;
     uint8_t input; // Its number among those that the outside supplies, from 1; else 0.
     bool has_markers, is_mergeable, is_reached;
-    uint32_t depth; // Of the frame that owns it; 0 off the stack.
+    uint32_t depth;    // Of the frame that owns it; 0 off the stack.
+    uint32_t original; // For a byval copy: see original_of.
     uint64_t alignment;
     uint64_t invariant_from, invariant_to; // The bytes that OBSTACLE_INVARIANT is about.
     uint8_t *data, *states, *masks;
@@ -118,6 +120,13 @@ struct object {
     };
     struct function *function;
 };
+
+// The inliner leaves out a byval copy that is not written. Returns the tag of the object that may
+// then stand in this one's place, which for any other is its own.
+static inline uint32_t original_of(const struct object *object) {
+    return object->original && object->obstacles & OBSTACLE_PRISTINE ? object->original
+                                                                     : object->provenance.tag;
+}
 
 struct place {
     struct object *object;

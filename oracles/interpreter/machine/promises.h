@@ -87,7 +87,8 @@ struct value_promises {
     unsigned excluded_classes;
     uint64_t alignment, stack_alignment, dereferenceable, dereferenceable_or_null;
     unsigned range_count;
-    const cell *ranges; // Pairs of lanes: from, and up to.
+    const cell *ranges;        // Pairs of lanes: from, and up to.
+    const cell *further_range; // A call's `range`, where it has !range as well.
     const struct byte_ranges *initializes;
     const struct type *pointee; // Of byval, sret or byref.
 };

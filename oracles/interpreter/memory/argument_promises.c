@@ -177,6 +177,8 @@ bool vm_watch(struct machine *vm, const struct provenance *through, uint64_t off
         const bool is_own = through == &argument->provenance;
         if (is_own || argument->promises & ARG_NOALIAS)
             reads_poison |= record(vm, argument, is_own, offset, size, access);
+        else if (access & ACCESS_WRITE)
+            argument->is_overwritten = true;
         work += 1 + size / 8;
     }
     vm_charge(vm, work / 2);
@@ -211,8 +213,11 @@ static void forget_uninitialized(struct machine *vm, struct argument_provenance 
         vm_charge(vm, (end - start) / 8);
         const uint8_t *log = log_of(vm, argument, start, end - start);
         for (uint64_t at = start; at < end; at++) {
-            if (!(log[at - start] & WROTE_OWN))
-                object->states[at] = BYTE_UNWRITTEN;
+            if (log[at - start] & WROTE_OWN)
+                continue;
+            // LLVM deletes a store that changes nothing, though this then undoes another's write.
+            vm_guess_if(vm, argument->is_overwritten);
+            object->states[at] = BYTE_UNWRITTEN;
         }
     }
 }

@@ -209,6 +209,8 @@ void vm_write(struct machine *vm, struct place to, const struct type *type, cons
                      value + field.cell);
         }
     } else if (type->bits % 8) {
+        // Lanes that share a byte share its poison here. LangRef does not say that they do.
+        vm_guess_if(vm, is_partly_poison(value, type->cells));
         write_packed(to, type, value);
     } else {
         for (unsigned lane = 0; lane < type->lanes; lane++) {

@@ -32,7 +32,7 @@ static bool are_apart(const struct machine *vm, const cell *left, const cell *ri
     if (!first || !second || left->bits > first->size || right->bits > second->size)
         return false;
     if (!first->size || !second->size || first->kind == OBJECT_BLOCK ||
-        second->kind == OBJECT_BLOCK)
+        second->kind == OBJECT_BLOCK || original_of(first) == original_of(second))
         return false;
     const unsigned either = first->obstacles | second->obstacles;
     if (either & OBSTACLE_DEAD && is_stack(first) && is_stack(second))

@@ -8,10 +8,10 @@ static bool surely(struct machine *vm, LLVMIntPredicate predicate, const struct 
     return answer.kind == CELL_FIXED && answer.bits;
 }
 
-static bool is_in_range(struct machine *vm, const struct value_promises *promises,
+static bool is_in_range(struct machine *vm, const cell *ranges, unsigned count,
                         const struct type *type, const cell *lane) {
-    for (unsigned i = 0; i < promises->range_count; i++) {
-        const cell *from = promises->ranges + 2 * i * type->words, *to = from + type->words;
+    for (unsigned i = 0; i < count; i++) {
+        const cell *from = ranges + 2 * i * type->words, *to = from + type->words;
         const bool is_above = surely(vm, LLVMIntUGE, type, lane, from);
         const bool is_below = surely(vm, LLVMIntULT, type, lane, to);
         if (surely(vm, LLVMIntULE, type, from, to) ? is_above && is_below : is_above || is_below)
@@ -33,7 +33,10 @@ static const char *broken_promise(struct machine *vm, const struct value_promise
         return "nonnull";
     if (set & PROMISE_ALIGN && (lane->bits | lane->unfixed) & (promises->alignment - 1))
         return "align";
-    if (set & PROMISE_RANGE && !is_in_range(vm, promises, type, lane))
+    if (set & PROMISE_RANGE &&
+        !is_in_range(vm, promises->ranges, promises->range_count, type, lane))
+        return "range";
+    if (promises->further_range && !is_in_range(vm, promises->further_range, 1, type, lane))
         return "range";
     if (set & PROMISE_NOFPCLASS && type->format &&
         vm_float_classes(type->format, real_of(type, lane)) & promises->excluded_classes)
@@ -95,6 +98,9 @@ void vm_enforce(struct machine *vm, const struct value_promises *promises, const
         poison_broken_lanes(vm, promises, type, value);
     if (!(promises->promises & IMPLYING_NOUNDEF))
         return;
+    // LangRef does not say that `sret` implies `noundef`, and LLVM passes poison for an unused one.
+    vm_guess_if(vm, promises->abi & ABI_SRET && !(promises->promises & PROMISE_NOUNDEF) &&
+                        (value->kind == CELL_POISON || value->kind == CELL_UNDEF));
     for (uint64_t i = 0; i < type->cells; i++) {
         if (value[i].kind == CELL_POISON || value[i].kind == CELL_UNDEF)
             vm_reject(vm, &value[i], "a noundef value");

@@ -123,11 +123,13 @@ static struct real compute(const struct float_operation *operation, const struct
         const struct real real = compute_choice(operation, picked);
         result = pick ? either(result, real) : real;
     }
-    if (!may_signal || operation->code == FLOAT_MINIMUMNUM || operation->code == FLOAT_MAXIMUMNUM)
+    if (!may_signal)
         return result;
     // A signalling NaN may pass unchanged, and may turn minnum, maxnum or pow into a NaN.
     if (vm_float_classes(to, result) & ~CLASS_NAN)
-        return any_real;
+        return operation->code == FLOAT_MINIMUMNUM || operation->code == FLOAT_MAXIMUMNUM
+                   ? result
+                   : any_real;
     const uint128 quiet = (uint128)1 << (to->precision - 2);
     return (struct real){result.bits & ~quiet, result.unfixed | quiet};
 }

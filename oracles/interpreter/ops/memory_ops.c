@@ -42,11 +42,6 @@ static void promise_invariance(struct machine *vm, struct object *object) {
     object->invariant_to = object->size;
 }
 
-static void note_poison_in_memory(struct machine *vm, const struct type *type, const cell *value) {
-    if (taint_of(value, type->cells).kind == CELL_POISON)
-        vm->result->deviations |= DEVIATION_STORED_POISON;
-}
-
 void op_load(struct machine *vm, const struct op *op) {
     if (!op->type->size)
         return;
@@ -55,8 +50,8 @@ void op_load(struct machine *vm, const struct op *op) {
     if (op->flags & FLAG_INVARIANT)
         promise_invariance(vm, from.object);
     vm_read(vm, from, op->type, vm_out(vm, op));
-    if (op->type->cells > op->type->words)
-        note_poison_in_memory(vm, op->type, vm_out(vm, op));
+    if (is_partly_poison(vm_out(vm, op), op->type->cells))
+        vm->result->deviations |= DEVIATION_STORED_POISON;
 }
 
 void op_store(struct machine *vm, const struct op *op) {
@@ -64,10 +59,11 @@ void op_store(struct machine *vm, const struct op *op) {
         return;
     const struct place to =
         access_for(vm, op, vm_in(vm, op, 1), op->from->size, op->number, ACCESS_WRITE);
-    if (op->from->cells > op->from->words ||
-        (!to.object->input && to.object->size > op->from->size))
-        note_poison_in_memory(vm, op->from, vm_in(vm, op, 0));
-    vm_write(vm, to, op->from, vm_in(vm, op, 0));
+    const cell *value = vm_in(vm, op, 0);
+    const bool has_neighbours = !to.object->input && to.object->size > op->from->size;
+    if (is_partly_poison(value, op->from->cells) || (has_neighbours && value->kind == CELL_POISON))
+        vm->result->deviations |= DEVIATION_STORED_POISON;
+    vm_write(vm, to, op->from, value);
 }
 
 // The library's functions of these names return their first argument.

@@ -366,3 +366,92 @@ define i1 @src_weak_exchange(ptr %p) {
 define i1 @tgt_weak_exchange(ptr %p) {
   ret i1 false
 }
+
+define internal void @ignores_result(ptr sret(i32) %p) {
+  ret void
+}
+
+define void @src_unused_sret() {
+  call void @ignores_result(ptr sret(i32) @cell)
+  ret void
+}
+
+define void @tgt_unused_sret() {
+  call void @ignores_result(ptr sret(i32) poison)
+  ret void
+}
+
+define internal void @ignores_copy(ptr byval(i64) readnone %p) {
+  ret void
+}
+
+define void @src_unread_copy(ptr align 8 %p) {
+  call void @ignores_copy(ptr byval(i64) %p)
+  ret void
+}
+
+define void @tgt_unread_copy(ptr align 8 readnone %p) {
+  call void @ignores_copy(ptr byval(i64) %p)
+  ret void
+}
+
+define internal i1 @is_at(ptr byval(i32) %copy, ptr %other) {
+  %r = icmp eq ptr %copy, %other
+  ret i1 %r
+}
+
+define i1 @src_address_of_copy() {
+  %r = call i1 @is_at(ptr byval(i32) @cell, ptr @cell)
+  ret i1 %r
+}
+
+define i1 @tgt_address_of_copy() {
+  ret i1 true
+}
+
+define void @src_initialized_by_another(ptr initializes((0, 1)) %p, ptr %q) {
+  store i8 poison, ptr %p
+  store i8 3, ptr %q
+  ret void
+}
+
+define void @tgt_initialized_by_another(ptr initializes((0, 1)) %p, ptr %q) {
+  store i8 3, ptr %q
+  ret void
+}
+
+declare ptr @malloc(i64)
+
+define void @src_small_block() {
+  %p = call ptr @malloc(i64 2)
+  store i16 1, ptr %p, align 16
+  ret void
+}
+
+define void @tgt_small_block() {
+  %p = alloca i16
+  store i16 1, ptr %p, align 16
+  ret void
+}
+
+define <8 x i1> @src_lanes_in_one_byte(<8 x i1> %v) {
+  ret <8 x i1> %v
+}
+
+define <8 x i1> @tgt_lanes_in_one_byte(<8 x i1> %v) {
+  %slot = alloca <8 x i1>
+  store <8 x i1> %v, ptr %slot
+  %r = load <8 x i1>, ptr %slot
+  ret <8 x i1> %r
+}
+
+declare half @llvm.maximumnum.f16(half, half)
+
+define half @src_unquieted_number() {
+  %r = call half @llvm.maximumnum.f16(half 0xH7C01, half 0xH7C01)
+  ret half %r
+}
+
+define half @tgt_unquieted_number() {
+  ret half 0xH7C01
+}

@@ -198,3 +198,15 @@ define i32 @tgt_speculatable_call(i32 noundef %a) {
 }
 
 declare i32 @harmless(i32) speculatable
+
+define i1 @src_two_ranges(i8 %a) {
+  %m = call range(i8 4, 20) i8 @llvm.umax.i8(i8 %a, i8 1), !range !{i8 0, i8 9}
+  %low = icmp ult i8 %m, 4
+  %high = icmp ugt i8 %m, 8
+  %r = or i1 %low, %high
+  ret i1 %r
+}
+
+define i1 @tgt_two_ranges(i8 %a) {
+  ret i1 false
+}

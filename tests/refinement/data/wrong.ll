@@ -426,3 +426,41 @@ define void @tgt_ending_never() {
 l:
   br label %l
 }
+
+define void @src_undefined_poison_lane_number(ptr %p, i1 %i) {
+  %v = load <2 x i16>, ptr %p
+  %w = insertelement <2 x i16> %v, i16 1, i1 %i
+  store <2 x i16> %w, ptr %p
+  ret void
+}
+
+define void @tgt_undefined_poison_lane_number(ptr %p, i1 %i) {
+  %n = zext i1 %i to i64
+  %lane = getelementptr i16, ptr %p, i64 %n
+  store i16 1, ptr %lane
+  ret void
+}
+
+declare void @changes_a_field()
+
+define i1 @src_result_of_a_partial_write(ptr %p) {
+  %first = load i32, ptr %p
+  call void @changes_a_field()
+  %q = getelementptr i32, ptr %p, i64 1
+  %second = load i32, ptr %q
+  %both = or i32 %first, %second
+  %r = icmp eq i32 %both, 0
+  ret i1 %r
+}
+
+define i1 @tgt_result_of_a_partial_write(ptr %p) {
+  %old = load i32, ptr %p
+  call void @changes_a_field()
+  %first = load i32, ptr %p
+  %q = getelementptr i32, ptr %p, i64 1
+  %second = load i32, ptr %q
+  %both = or i32 %first, %second
+  %all = or i32 %both, %old
+  %r = icmp eq i32 %all, 0
+  ret i1 %r
+}

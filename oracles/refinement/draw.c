@@ -168,14 +168,29 @@ static void draw_lane(struct drawing *drawing, const struct lane *lane, struct i
     }
 }
 
+// The nearest earlier number of the same type, or fill, or NULL.
+static const struct lane *earlier_like(const struct space *space, const struct lane *lane) {
+    if (lane->role != ROLE_FILL && (lane->role != ROLE_VALUE || lane->type->kind == TYPE_POINTER))
+        return NULL;
+    for (const struct lane *other = lane; other-- > space_lane(space, 0);) {
+        if (other->role == lane->role && (!lane->type || other->type->llvm == lane->type->llvm))
+            return other;
+    }
+    return NULL;
+}
+
 void complete_input(struct drawing *drawing, struct input *input) {
     const struct space *space = drawing->space;
     for (bool is_splat = false; input->lane_count < space->lanes->len; input->lane_count++) {
         const struct lane *lane = space_lane(space, input->lane_count);
         if (!lane->is_later_lane)
             is_splat = rng_percent(&drawing->rng, 30);
-        if (lane->is_later_lane && is_splat)
-            copy_cells(&input->cells[lane->cell], &input->cells[lane[-1].cell], lane->type->words);
+        const struct lane *model = lane->is_later_lane && is_splat ? lane - 1
+                                   : drawing->repeats_values       ? earlier_like(space, lane)
+                                                                   : NULL;
+        if (model)
+            copy_cells(&input->cells[lane->cell], &input->cells[model->cell],
+                       lane->type ? lane->type->words : 1);
         else
             draw_lane(drawing, lane, input);
     }
@@ -201,8 +216,10 @@ void draw_input(struct drawing *drawing, struct input *input) {
     drawing->style = RNG_PICK(rng, styles);
     drawing->pointers = RNG_PICK(rng, pointers);
     drawing->stubs_are_calm = rng_percent(rng, 60);
+    drawing->repeats_values = rng_percent(rng, 4);
     input->lane_count = 0;
     complete_input(drawing, input);
+    drawing->repeats_values = false;
     for (unsigned percent = 25; rng_percent(rng, percent); percent = 30)
         poison_a_lane(drawing, input);
 }

@@ -14,6 +14,7 @@ struct drawing {
     enum style style;
     enum pointer_style pointers;
     bool stubs_are_calm;
+    bool repeats_values; // Which gets through a chain of tests for equality.
 };
 
 void draw_input(struct drawing *drawing, struct input *input);

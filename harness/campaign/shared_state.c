@@ -23,6 +23,9 @@ struct shared_state *shared_new(uint32_t block_count, int *descriptor, GError **
         return NULL;
     shared->layout_size = sizeof *shared;
     shared->block_count = block_count;
+    for (unsigned i = 0; i < plugins_loaded()->len; i++)
+        g_strlcpy(shared->plugins[i], ((struct pass_plugin *)plugins_loaded()->pdata[i])->path,
+                  PATH_MAX);
     return shared;
 }
 
@@ -41,7 +44,10 @@ struct shared_state *shared_join(void) {
     }
     close(STATE_DESCRIPTOR);
     g_autoptr(GError) error = NULL;
-    if (!llvm_load(shared->library, &error))
+    char *plugins[MOST_PLUGINS + 1] = {0};
+    for (unsigned i = 0; i < MOST_PLUGINS && *shared->plugins[i]; i++)
+        plugins[i] = shared->plugins[i];
+    if (!llvm_load(shared->library, &error) || !plugins_load(plugins, &error))
         shared_fail(shared, error);
     if (*shared->baseline &&
         !(baseline_choose(shared->baseline, &error) &&

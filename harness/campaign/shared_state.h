@@ -6,6 +6,7 @@
 #include "harness/campaign/measurement.h"
 #include "harness/campaign/tally.h"
 #include "ir/case/config.h"
+#include "ir/libllvm/plugins.h"
 #include "mutators/core/preferences.h"
 
 #include <limits.h>
@@ -72,6 +73,7 @@ struct aim_state {
 struct shared_state {
     size_t layout_size;
     char folder[PATH_MAX], library[PATH_MAX];
+    char plugins[MOST_PLUGINS][PATH_MAX]; // The unused ones are empty.
     char seed_list[PATH_MAX]; // A file of the user's seeds' paths, each with its terminator; or
                               // empty.
     unsigned families, jobs, triage_percent;

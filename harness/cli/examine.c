@@ -247,6 +247,8 @@ static examination *examine_planned(struct subject *subject, const struct planne
         obstacle = "it generates code for the module's own target, and diverge runs only x86-64";
     if (!obstacle)
         return examine_cases(subject, planned);
+    if (!planned->run_line)
+        return examination_ended(VERDICT_UNSUPPORTED, obstacle);
     g_autofree char *reason = g_strdup_printf("%s:%u: this RUN line cannot be checked: %s",
                                               subject->name, planned->run_line, obstacle);
     return examination_ended(VERDICT_UNSUPPORTED, reason);

@@ -5,6 +5,7 @@
 #include "harness/import/run_lines.h"
 #include "harness/import/usable_config.h"
 #include "ir/case/case.h"
+#include "ir/case/plugin_use.h"
 #include "support/words.h"
 
 unsigned settings_apply(const struct settings *settings, struct config *config) {
@@ -72,6 +73,7 @@ plan *plan_for(GBytes *source, const struct case_header *header, const struct se
     const unsigned replaced = settings_apply(settings, &next.config);
     if (header->has_config || (replaced && !requests->len)) {
         g_hash_table_add(seen, config_format(&next.config));
+        next.obstacle = replaced & 1U << KEY_PASSES ? NULL : missing_plugin_of(source);
         g_array_append_val(made->configs, next);
     }
     for (unsigned i = 0; i < requests->len; i++) {

@@ -5,6 +5,7 @@
 #include "harness/import/retarget.h"
 #include "harness/import/run_script.h"
 #include "harness/import/usable_config.h"
+#include "ir/case/plugin_use.h"
 #include "ir/case/source.h"
 #include "ir/libllvm/library.h"
 #include "ir/libllvm/plugins.h"
@@ -157,17 +158,15 @@ static void replace_text(char **text, const char *value) {
     *text = g_strdup(value);
 }
 
-// A case never chooses code to load: it can only ask for what the user has loaded.
 static void need_plugin(struct run_request *request, const char *path) {
     g_autoptr(GRegex) extension =
         g_regex_new("%\\{?(llvm)?(shlib|plugin)ext\\}?$", G_REGEX_RAW, 0, NULL);
     const char *slash = strrchr(path, '/');
     g_autofree char *name =
         g_regex_replace_literal(extension, slash ? slash + 1 : path, -1, 0, ".so", 0, NULL);
-    if (!plugin_named(name))
-        obstruct(request, KEY_PASSES,
-                 "it needs a plugin, which only you can load: give --" PLUGIN_OPTION " PATH/%s",
-                 name);
+    g_autofree char *missing = missing_plugin(name);
+    if (missing)
+        obstruct(request, KEY_PASSES, "%s", missing);
 }
 
 static void read_option(const struct reader *reader, struct run_request *request, bool is_opt,

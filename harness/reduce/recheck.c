@@ -1,6 +1,9 @@
 #include "harness/reduce/recheck.h"
 
 #include "harness/baseline/question.h"
+#include "ir/case/case.h"
+#include "ir/case/plugin_use.h"
+#include "ir/libllvm/plugins.h"
 #include "ir/probe.h"
 #include "support/child.h"
 #include "support/error.h"
@@ -41,14 +44,32 @@ static recheck *broken_check(const char *reason) {
                        "");
 }
 
+// In any other LLVM a plugin might load, and then misread LLVM's classes.
+static bool takes_plugins(const struct llvm_library *library) {
+    return g_str_equal(library->file, llvm_loaded()->file);
+}
+
+static bool uses_plugins(GBytes *source) {
+    struct case_header header;
+    return plugins_loaded()->len && source_header(CASE_NAME, source, &header, NULL) &&
+           config_uses_plugins(&header.config);
+}
+
 recheck *recheck_file(const char *path, const struct llvm_library *library) {
     g_autofree char *program = diverge_program();
     g_autofree char *file = g_canonicalize_filename(path, NULL); // Never taken for an option.
-    const char *arguments[] = {program, "check", "--json", "--llvm", library->file, file, NULL};
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add_many(command, program, "check", "--json", "--llvm", library->file, file,
+                            NULL);
+    for (unsigned i = 0; takes_plugins(library) && i < plugins_loaded()->len; i++) {
+        const struct pass_plugin *plugin = plugins_loaded()->pdata[i];
+        g_strv_builder_add_many(command, "--" PLUGIN_OPTION, plugin->path, NULL);
+    }
+    g_auto(GStrv) arguments = g_strv_builder_end(command);
     g_autofree char *output = NULL;
     g_autofree char *complaint = NULL;
     g_autoptr(GError) error = NULL;
-    if (!g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_DEFAULT, follow_parent, NULL, &output,
+    if (!g_spawn_sync(NULL, arguments, NULL, G_SPAWN_DEFAULT, follow_parent, NULL, &output,
                       &complaint, NULL, &error))
         return broken_check(error->message);
 
@@ -63,6 +84,8 @@ recheck *recheck_file(const char *path, const struct llvm_library *library) {
 }
 
 recheck *recheck_source(GBytes *source, const struct llvm_library *library) {
+    if (!takes_plugins(library) && uses_plugins(source))
+        return recheck_new(VERDICT_UNSUPPORTED, false, "the plugin was built for another LLVM", "");
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = g_dir_make_tmp("diverge-XXXXXX", &error);
     if (!folder)

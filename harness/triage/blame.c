@@ -1,8 +1,10 @@
 #include "harness/triage/blame.h"
 
 #include "harness/triage/passes.h"
+#include "harness/triage/plugin_passes.h"
 #include "harness/triage/settings.h"
 #include "ir/case/case.h"
+#include "ir/case/plugin_use.h"
 #include "support/words.h"
 
 #include <string.h>
@@ -19,11 +21,15 @@ const char *blamed_stage_name(enum blamed_stage stage) {
     return names[stage];
 }
 
-static struct blame blame_on(enum blamed_stage stage, const char *pass) {
+static struct blame blame_named(enum blamed_stage stage, const char *name) {
     struct blame blame = {.stage = stage};
-    g_autofree char *name = pass ? pass_name(pass) : g_strdup("");
     g_strlcpy(blame.pass, name, sizeof blame.pass);
     return blame;
+}
+
+static struct blame blame_on(enum blamed_stage stage, const char *pass) {
+    g_autofree char *name = pass ? pass_name(pass) : g_strdup("");
+    return blame_named(stage, name);
 }
 
 // Whether the passes have gone wrong by now. One that makes a defined program undefined is at
@@ -144,15 +150,17 @@ static void isolate_with_second_pass(struct suspect *suspect, const char *first,
     }
 }
 
-// Makes the suspect `input` under that pass alone, where that still fails.
-static void isolate_pass(struct suspect *suspect, const char *pass, GBytes *input) {
+// Makes the suspect `input` under that pass alone, where that still fails, and says whether it
+// does.
+static bool isolate_pass(struct suspect *suspect, const char *pass, GBytes *input) {
     g_autoptr(GPtrArray) pipelines = single_pass_pipelines(pass, suspect->result->config.passes);
     for (unsigned i = 0; i < pipelines->len; i++) {
         if (try_isolated(suspect, input, pipelines->pdata[i]))
-            return;
+            return true;
     }
     if (suspect->failure.verdict == VERDICT_WRONG_CODE && !suspect->failure.is_violation)
         isolate_with_second_pass(suspect, pipelines->pdata[0], input);
+    return false;
 }
 
 static bool try_without_passes(struct suspect *suspect) {
@@ -171,7 +179,31 @@ static struct blame blame_required_pass(struct suspect *suspect) {
     return blame_on(BLAME_MIDDLE_END, suspect->result->pass ? suspect->result->pass : named);
 }
 
+// The first plugin's pass in the pipeline that fails by itself on its input there, or NULL.
+static char *isolate_plugin_pass(struct suspect *suspect) {
+    g_autoptr(GArray) passes = named_plugin_passes(suspect->result->config.passes);
+    if (!passes->len || try_without_passes(suspect))
+        return NULL;
+    g_autofree char *only = only_pass(suspect->result->config.passes);
+    if (only)
+        return g_steal_pointer(&only);
+    for (unsigned i = 0; i < passes->len && !suspect_must_stop(suspect); i++) {
+        const struct plugin_pass *pass = &g_array_index(passes, struct plugin_pass, i);
+        struct config config = suspect->result->config;
+        config_set(&config, "passes", *pass->before ? pass->before : "none", NULL);
+        g_autoptr(check_result) before = suspect_check(suspect, suspect->source, &config);
+        if (passes_went_wrong(suspect, before))
+            return NULL;
+        if (isolate_pass(suspect, pass->name, before->optimized))
+            return g_strdup(pass->name);
+    }
+    return NULL;
+}
+
 static struct blame blame_middle_end(struct suspect *suspect) {
+    g_autofree char *plugin_pass = isolate_plugin_pass(suspect);
+    if (plugin_pass)
+        return blame_named(BLAME_MIDDLE_END, plugin_pass);
     struct bisection found = bisect(suspect, STAGE_OPTIMIZE);
     struct blame blame = blame_on(BLAME_MIDDLE_END, found.pass);
     // Debugify is optional, and gives a required pass the input on which it fails.
@@ -187,6 +219,12 @@ static struct blame blame_middle_end(struct suspect *suspect) {
         bool isolated = g_strcmp0(named, found.pass) == 0;
         isolate_pass(suspect, found.pass, isolated ? suspect->source : found.right->optimized);
     }
+    // One of LLVM's passes that could not be isolated may only have prepared a plugin's input.
+    if (!suspect->result->pass && pipeline_may_be_extended(suspect->result->config.passes) &&
+        (!found.pass || pipeline_parses_without_plugins(found.pass)))
+        plugin_pass = required_extension_pass(suspect);
+    if (plugin_pass)
+        blame = blame_named(BLAME_MIDDLE_END, plugin_pass);
     bisection_clear(&found);
     return blame;
 }

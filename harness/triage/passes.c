@@ -161,7 +161,8 @@ char *pass_name(const char *logged) {
             return g_strdup(irregular_names[i].name);
     }
     g_autofree char *bare = g_strndup(logged, strcspn(logged, "<"));
-    return hyphenate(bare);
+    const char *scope = g_strrstr(bare, "::"); // A plugin's class may be in a namespace.
+    return hyphenate(scope ? scope + strlen("::") : bare);
 }
 
 unsigned last_bisected_pass(const char *log, char **name) {

@@ -24,6 +24,7 @@ struct plugin_info {
 };
 
 static GPtrArray *plugins;
+static bool are_suspended;
 
 const GPtrArray *plugins_loaded(void) {
     plugins = plugins ? plugins : g_ptr_array_new();
@@ -40,6 +41,24 @@ const struct pass_plugin *plugin_named(const char *name) {
             return plugins->pdata[i];
     }
     return NULL;
+}
+
+bool plugins_hold_string(const char *text) {
+    for (unsigned i = 0; i < llvm_objects()->len; i++) {
+        const struct llvm_object *object = &g_array_index(llvm_objects(), struct llvm_object, i);
+        for (unsigned j = 0; object->is_plugin && j < object->segment_count; j++) {
+            const Elf64_Phdr *segment = &object->segments[j];
+            if (segment->p_type == PT_LOAD && (segment->p_flags & (PF_R | PF_W)) == PF_R &&
+                memmem((const void *)(object->base + segment->p_vaddr), segment->p_filesz, text,
+                       strlen(text) + 1))
+                return true;
+        }
+    }
+    return false;
+}
+
+void plugins_suspend(bool suspended) {
+    are_suspended = suspended;
 }
 
 const char *build_with_plugins(void) {
@@ -67,7 +86,7 @@ static void register_plugins(void *builder) {
 LLVMErrorRef run_passes_with_plugins(LLVMModuleRef module, const char *passes,
                                      LLVMTargetMachineRef machine,
                                      LLVMPassBuilderOptionsRef options) {
-    return plugins_loaded()->len
+    return plugins_loaded()->len && !are_suspended
                ? run_passes_with_callback(module, passes, machine, options, register_plugins)
                : LLVMRunPasses(module, passes, machine, options);
 }
@@ -165,6 +184,8 @@ static bool load(const char *path, GError **error) {
         if (is_same_file(path, ((const struct pass_plugin *)plugins->pdata[i])->path))
             return true;
     }
+    if (plugins->len == MOST_PLUGINS)
+        return fail_with(error, "diverge takes at most %d plugins", MOST_PLUGINS);
     return try_in_child(path, error) && open_plugin(path, error);
 }
 

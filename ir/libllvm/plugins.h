@@ -5,6 +5,8 @@
 
 #define PLUGIN_OPTION "load-pass-plugin"
 
+enum { MOST_PLUGINS = 16 };
+
 struct pass_plugin {
     char *path; // Absolute.
     char *hash; // Of the file as it was loaded.
@@ -23,6 +25,12 @@ const struct pass_plugin *plugin_named(const char *name);
 
 // The base name of its file. Borrowed.
 const char *plugin_name(const struct pass_plugin *plugin);
+
+// Whether one has this among its strings, as it has the name of each of its options.
+bool plugins_hold_string(const char *text);
+
+// While they are suspended, this process and its new children run passes as if there were none.
+void plugins_suspend(bool suspended);
 
 // llvm_build of the loaded LLVM, but another for each set of plugins. Borrowed.
 const char *build_with_plugins(void);

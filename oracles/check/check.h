@@ -33,6 +33,7 @@ struct check_options {
     bool keep_object;         // Fills `object`.
     enum stage last_stage;    // STAGE_OPTIMIZE judges by interpreting the optimized module.
     int bisect_limit;         // For -opt-bisect-limit, whose log lands in `diagnostics`; -1 is off.
+    bool logs_passes;         // In the diagnostics, as -debug-pass-manager does.
     uint8_t garbage;          // Fills the registers, stack and heap that the program starts with.
 
     // Called in the child as each stage starts, with the module as it then is (NULL before

@@ -203,6 +203,7 @@ bool compiler_run_passes(const struct compiler *compiler, LLVMModuleRef module, 
     LLVMContextRef context = LLVMGetModuleContext(module);
     const void *gate = required ? swap_pass_gate(context, &disabled_gate) : NULL;
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetDebugLogging(options, compiler->logs_passes);
     LLVMErrorRef failure = run_passes_with_plugins(module, passes, compiler->machine, options);
     LLVMDisposePassBuilderOptions(options);
     if (gate)

@@ -19,6 +19,7 @@ struct compiler {
     LLVMRelocMode relocation_model;
     const char *frame_pointer; // NULL where no option sets it.
     bool realigns_stack, disables_tail_calls;
+    bool logs_passes;
     char *refusal; // Why no case can be judged under this configuration.
 };
 

@@ -25,6 +25,7 @@ static void start_compiler(struct trial *trial) {
     if (!compiler_start(&trial->compiler, &trial->config, own->str, &error))
         trial_decide(trial, VERDICT_INVALID_INPUT, error->message);
     trial_give_up_if(trial, trial->compiler.refusal);
+    trial->compiler.logs_passes = trial->options->logs_passes;
     compiler_adopt(&trial->compiler, trial->module);
 }
 

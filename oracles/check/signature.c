@@ -1,9 +1,13 @@
 #include "oracles/check/signature.h"
 
 #include "ir/libllvm/library.h"
+#include "ir/libllvm/objects.h"
 #include "support/words.h"
 
 #include <dlfcn.h>
+
+// What clang and GCC put before the name of a class.
+#define NAMESPACES_PATTERN "(?:(?:\\(anonymous namespace\\)|\\{anonymous\\}|\\w+)::)*"
 
 enum { NAMED_FRAMES = 8, LONGEST_MESSAGE = 200 };
 
@@ -83,14 +87,12 @@ static int compare_names(const void *left, const void *right) {
 void name_frames(const struct crash *crash, GPtrArray *names) {
     static const char reporters[] = "llvm::report* llvm::llvm_unreachable_internal LLVM* "
                                     "llvm::LLVMContext::diagnose llvm::LLVMContext::emitError";
-    Dl_info library, found;
-    if (!dladdr(dlsym(llvm_loaded()->handle, "LLVMContextCreate"), &library))
-        return;
+    Dl_info found;
     const bool overflowed = crash->kind == CRASH_STACK_OVERFLOW;
     for (int i = 0; i < crash->depth && (overflowed || names->len < NAMED_FRAMES); i++) {
         // A return address can lie just past a function that ends in a call.
         if ((overflowed && !recurs(crash, i)) || !dladdr((char *)crash->frames[i] - 1, &found) ||
-            found.dli_fbase != library.dli_fbase || !found.dli_sname)
+            !llvm_holds_address(crash->frames[i]) || !found.dli_sname)
             continue;
         g_autofree char *name = plain_name(found.dli_sname);
         if (!word_is_among(name, reporters) &&
@@ -102,7 +104,8 @@ void name_frames(const struct crash *crash, GPtrArray *names) {
 }
 
 char *running_pass(const char *list, const GPtrArray *stack) {
-    char *pass = captured("Running pass (?|'(.*?)' on |\"([^\"<(]*))", list);
+    // LLVM knows a plugin's pass only by its class, which may be in a namespace.
+    char *pass = captured("Running pass (?|'(.*?)' on |\"" NAMESPACES_PATTERN "([^\"<(]*))", list);
     for (unsigned i = 0; !pass && i < stack->len; i++)
         pass = captured("^llvm::(\\w+Pass)::run$", stack->pdata[i]);
     return pass;

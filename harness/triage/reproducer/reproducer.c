@@ -7,14 +7,16 @@
 #include "harness/triage/reproducer/version_table.h"
 #include "harness/triage/stock/commands.h"
 #include "ir/case/directives.h"
+#include "ir/case/plugin_use.h"
 
 // With its title, id and verdicts, repro.ll is an entry for `diverge regress`.
 static GBytes *annotated(const finding *found, const GArray *versions) {
     g_autofree char *example = example_comments(found->result->example);
-    g_autofree char *lines =
-        g_strdup_printf("; title: %s\n; bucket: %s\n%s", found->title, found->id, example);
-    g_autoptr(GBytes) titled =
-        replace_directives(found->source, "title|bucket|" EXAMPLE_KEY "|" RECORD_KEYS, lines);
+    g_autofree char *plugins = plugin_lines(&found->result->config);
+    g_autofree char *lines = g_strdup_printf("; title: %s\n; bucket: %s\n%s%s", found->title,
+                                             found->id, plugins, example);
+    g_autoptr(GBytes) titled = replace_directives(
+        found->source, "title|bucket|" PLUGIN_KEY "|" EXAMPLE_KEY "|" RECORD_KEYS, lines);
     return record_verdicts(titled, versions);
 }
 

@@ -3,6 +3,8 @@
 #include "ir/case/case.h"
 #include "ir/case/directives.h"
 #include "ir/case/pipeline.h"
+#include "ir/case/plugin_use.h"
+#include "ir/libllvm/plugins.h"
 #include "oracles/check/explain.h"
 #include "oracles/check/options.h"
 #include "support/words.h"
@@ -31,6 +33,18 @@ unsigned run_seconds(const check_result *result) {
 static void add_option(GString *line, const char *name, const char *value) {
     g_autofree char *word = shell_word(value);
     g_string_append_printf(line, "%s%s%s", line->len ? " " : "", name, word);
+}
+
+static void add_plugins(GString *line, const char *option) {
+    for (unsigned i = 0; i < plugins_loaded()->len; i++)
+        add_option(line, option, ((const struct pass_plugin *)plugins_loaded()->pdata[i])->path);
+}
+
+char *plugin_arguments(const struct config *config) {
+    GString *line = g_string_new(NULL);
+    if (config_uses_plugins(config))
+        add_plugins(line, "-" PLUGIN_OPTION "=");
+    return g_string_free(line, false);
 }
 
 // Adds -NAME=VALUE unless the case's own options give one, which then wins.
@@ -69,7 +83,8 @@ static bool needs_target(const struct config *config) {
 
 static void add_opt_run(GPtrArray *runs, const char *passes, const check_result *result) {
     const struct config config = config_as_run(&result->config);
-    GString *line = g_string_new(NULL);
+    g_autofree char *plugins = plugin_arguments(&config);
+    GString *line = g_string_new(plugins);
     add_option(line, "-passes=", passes);
     if (!result->example || needs_target(&config))
         add_target(line, &config);
@@ -95,6 +110,8 @@ static void add_opt_runs(GPtrArray *runs, const char *pipeline, const check_resu
 static char *llc_arguments(const struct config *config, const check_result *result) {
     GString *line = g_string_new(NULL);
     g_autofree char *level = g_strdup_printf("%u", config->codegen);
+    if (flags_use_plugins(config->flags))
+        add_plugins(line, "-load=");
     add_default(line, config->flags, "-O", level);
     add_target(line, config);
     add_flags(line, config->flags, false);

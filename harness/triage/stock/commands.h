@@ -28,3 +28,6 @@ int shell_status(const struct behaviour *behaviour);
 // The CPU time within which the compiler, and the compiled program, must finish.
 unsigned compile_seconds(void);
 unsigned run_seconds(const check_result *result);
+
+// The arguments with which opt loads the plugins, if the configuration uses them; else empty.
+char *plugin_arguments(const struct config *config);

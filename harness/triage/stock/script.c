@@ -247,6 +247,13 @@ static GBytes *script_text(const char *stem, const struct stock_commands *comman
         append_verification(script, commands);
         return g_string_free_to_bytes(script);
     }
+    g_autofree char *plugins = plugin_arguments(&result->config);
+    if (*plugins)
+        g_string_append_printf(script,
+                               "llvm opt %s -passes=verify -disable-output /dev/null\n"
+                               "[[ $outcome == finished ]] || conclude 125 'cannot tell: opt "
+                               "cannot load the plugin'\n",
+                               plugins);
     append_compilation(script, stem, commands, result);
     if (commands->compares)
         append_comparison(script, commands);

@@ -3,6 +3,7 @@
 #include "harness/triage/identity.h"
 #include "ir/case/directives.h"
 #include "ir/libllvm/library.h"
+#include "ir/libllvm/plugins.h"
 
 void describe_case(struct description *description, GBytes *source, const check_result *result) {
     g_autofree char *signature = signature_of(source, result);
@@ -122,7 +123,7 @@ static void add_major(struct entry *entry, unsigned major) {
 }
 
 struct found_on on_loaded_llvm(void) {
-    return (struct found_on){llvm_major(), llvm_build(llvm_loaded())};
+    return (struct found_on){llvm_major(), build_with_plugins()};
 }
 
 void entry_add_llvm(struct entry *entry, struct found_on llvm) {

@@ -272,7 +272,7 @@ static unsigned append_byte(const struct text *text, const struct observed *byte
         append_hex(text->out, &type, &byte->value);
     else
         append_lane(text, &type, byte);
-    return byte->value.kind == CELL_ADDRESS ? sizeof(uint64_t) : 1;
+    return byte->size;
 }
 
 void describe_memory_difference(struct pair *pair, const struct difference *where,

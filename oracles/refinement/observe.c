@@ -85,7 +85,7 @@ unsigned observe_at(struct side *side, const struct object *object, uint64_t off
     const bool is_pointer = holds_pointer(object, offset);
     *out = is_pointer ? word_at(side, object, offset)
                       : (struct observed){.value = byte_at(object, offset)};
-    return is_pointer ? sizeof(uint64_t) : 1;
+    return out->size = is_pointer ? sizeof(uint64_t) : 1;
 }
 
 enum relation { REFINES, IS_BLURRED, IS_POISON, DIFFERS, IS_UNCAPTURED };
@@ -156,7 +156,7 @@ static uint64_t compare_view(struct side *target, const struct event *event,
     uint64_t at = start;
     for (unsigned i = 0; i < view->count; i++) {
         const struct observed *wanted = observed_at(target->pair, view->first + i);
-        const unsigned size = wanted->value.kind == CELL_ADDRESS ? sizeof(uint64_t) : 1;
+        const unsigned size = wanted->size;
         if (at > object->size || size > object->size - at)
             break;
         struct observed seen = size > 1 ? word_at(target, object, at)

@@ -15,6 +15,7 @@ struct observed {
     uint32_t identity; // For an address: its region, or a global's name; 0 for a local object.
     uint8_t denied;    // The accesses that a promise has taken from it for good.
     bool is_nonnull;
+    uint8_t size; // In memory: one byte, or those of a pointer.
 };
 
 // Bytes of a region, or behind one of the observed pointers.

@@ -41,12 +41,18 @@ const char *doubt_about_violation(const execution *source, const execution *targ
     return NULL;
 }
 
+// A stub that can do nothing observable, and does not come back, is itself an endless loop.
+static bool is_seen_to_end(const struct side *side) {
+    return side->finish != FINISH_IN_STUB || is_observable(side->last_stub);
+}
+
 static void run_target(struct pair *pair) {
     struct side *target = &pair->target;
     side_run(target, ENDLESS_FACTOR * pair->source.run.steps + ENDLESS_STEPS);
     if (target->run.verdict == VERDICT_UNDEFINED)
         pair->difference = (struct difference){.violation = VIOLATION_UNDEFINED};
-    else if (target->run.verdict == VERDICT_TOO_LONG && target->vm->steps_left < 0)
+    else if (target->run.verdict == VERDICT_TOO_LONG && target->vm->steps_left < 0 &&
+             is_seen_to_end(&pair->source))
         pair->difference = (struct difference){.violation = VIOLATION_ENDING};
     else
         return;

@@ -455,3 +455,36 @@ define half @src_unquieted_number() {
 define half @tgt_unquieted_number() {
   ret half 0xH7C01
 }
+
+declare void @may_spin() memory(none) nounwind
+
+define void @src_endless_either_way() {
+  br label %loop
+loop:
+  call void @may_spin()
+  br label %loop
+}
+
+define void @tgt_endless_either_way() {
+  br label %loop
+loop:
+  br label %loop
+}
+
+declare void @dv_gc_collect()
+
+define void @src_bytes_after_a_stale_pointer(ptr %p) {
+  %slot = alloca i8
+  call void @dv_gc_collect()
+  store <2 x i64> <i64 1, i64 2>, ptr %p
+  store ptr %slot, ptr %p
+  ret void
+}
+
+define void @tgt_bytes_after_a_stale_pointer(ptr %p) {
+  %slot = alloca i8
+  call void @dv_gc_collect()
+  store <2 x i64> <i64 1, i64 2>, ptr %p
+  store ptr %slot, ptr %p
+  ret void
+}

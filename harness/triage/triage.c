@@ -178,6 +178,8 @@ static enum reduce_ending run_steps(struct triage_job *job) {
 static void forget_identity(finding *found) {
     g_clear_pointer(&found->features, g_strfreev);
     g_clear_pointer(&found->key_features, g_strfreev);
+    g_clear_pointer(&found->culprits, g_strfreev);
+    g_clear_pointer(&found->culprit_places, g_strfreev);
     g_clear_pointer(&found->title, g_free);
     g_clear_pointer(&found->excess, excess_free);
 }

@@ -29,6 +29,10 @@ typedef struct finding {
     GBytes *native; // The reproducer with a driver, whose machine code goes wrong too.
     check_result *native_result;
 
+    // The functions of LLVM that are most likely at fault, likeliest first, and for each its
+    // "File.cpp:123", "File.cpp" or "". Both may be NULL.
+    GStrv culprits, culprit_places;
+
     GStrv features;             // Of `source`: see ir/case/features.h.
     GStrv key_features;         // Those that tell this bug from others.
     char id[BUCKET_ID_SIZE];    // Of the bucket that a campaign would put it in.

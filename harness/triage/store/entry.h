@@ -75,6 +75,7 @@ typedef struct bucket {
     char *example;    // A violation's counterexample_text; else empty.
     GArray *versions; // A version_table.
     enum script_answer stock;
+    GPtrArray *culprits, *culprit_places; // As in struct finding.
 
     // What its samples have taught.
     GPtrArray *cleared;  // Their telling features.

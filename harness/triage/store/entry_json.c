@@ -180,6 +180,7 @@ static const struct field reproducer_fields[] = {
     FIELD(bucket, "pass", pass, nullable_text, USUAL),
     FIELD(bucket, "minimal", minimal, flag, USUAL),
     FIELD(bucket, "conclusive", conclusive, flag, USUAL),
+    FIELD(bucket, "culprits", culprits, names, SPARSE),
     FIELD(bucket, "key", key, names, USUAL),
     FIELD(bucket, "steering", steering, names, USUAL),
     FIELD(bucket, "expected", expected, run, USUAL),
@@ -187,6 +188,7 @@ static const struct field reproducer_fields[] = {
     FIELD(bucket, "counterexample", example, text, SPARSE),
     FIELD(bucket, "versions", versions, versions, USUAL),
     FIELD(bucket, "stock", stock, stock, USUAL),
+    FIELD(bucket, "culprit_places", culprit_places, names, SPARSE),
     {0},
 };
 
@@ -223,6 +225,7 @@ static const struct field public_fields[] = {
     FIELD(bucket, "reason", entry.smallest.reason, text, USUAL),
     FIELD(bucket, "instructions", entry.smallest.instructions, number, USUAL),
     FIELD(bucket, "path", path, text, USUAL),
+    FIELD(bucket, "culprits", culprits, names, USUAL),
     FIELD(bucket, "baseline", entry.smallest.baseline, answer, SPARSE),
     {0},
 };
@@ -235,6 +238,7 @@ static const struct field public_reproducer_fields[] = {
     FIELD(bucket, "counterexample", example, text, SPARSE),
     FIELD(bucket, "versions", versions, versions, USUAL),
     FIELD(bucket, "stock", stock, stock, USUAL),
+    FIELD(bucket, "culprit_places", culprit_places, names, SPARSE),
     {0},
 };
 

@@ -31,6 +31,10 @@ bucket *bucket_for(const finding *found) {
     made->minimal = found->ending == REDUCE_FINISHED && !found->lost;
     made->conclusive = signature_is_conclusive(found->result);
     made->stock = found->stock;
+    for (unsigned i = 0; found->culprits && found->culprits[i]; i++) {
+        g_ptr_array_add(made->culprits, g_strdup(found->culprits[i]));
+        g_ptr_array_add(made->culprit_places, g_strdup(found->culprit_places[i]));
+    }
     names_add_strv(made->key, found->key_features);
     struct feature_sets sets = feature_sets_of(found->source, found->result);
     names_add_strv(made->steering, sets.steering);

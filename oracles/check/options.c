@@ -60,7 +60,7 @@ static const struct refusal refused_passes[] = {
     {"internalize metarenamer lower-invoke lowerinvoke strip-gc-relocates place-safepoints "
      "forceattrs expand-variadics lower-global-dtors hipstdpar-* sjlj-eh-prepare wasm-eh-prepare "
      "win-eh-prepare hardware-loops dxil-* normalize canonicalize-ir "
-     "lowertypetests simplify-type-tests",
+     "simplify-type-tests",
      "changes behaviour by design, or is meant for another target"},
     {"structurizecfg gc-lowering shadow-stack-gc-lowering machine-function free-machine-function "
      "sandbox-vectorizer",

@@ -137,6 +137,8 @@ struct place vm_access(struct machine *vm, const cell *pointer, uint64_t size, u
     // To LLVM, va_arg accesses the list alone.
     if (!(access & ACCESS_VA_ARG) || object->kind != OBJECT_VARARGS)
         place.reads_poison |= check_promises(vm, provenance, access);
+    if (access & ACCESS_VA_ARG && object->kind != OBJECT_VARARGS)
+        vm->result->deviations |= DEVIATION_UNCLEAR;
     if (object->watchers)
         place.reads_poison |= vm_watch(vm, provenance, place.offset, size, access);
     return place;

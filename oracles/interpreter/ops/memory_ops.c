@@ -216,6 +216,7 @@ void op_type_test(struct machine *vm, const struct op *op) {
     const cell *pointer = vm_in(vm, op, 0);
     const struct object *object = pointer->kind == CELL_ADDRESS ? vm_object(vm, pointer) : NULL;
     if (!object || pointer->bits >= object->size) {
+        vm->result->deviations |= DEVIATION_UNCLEAR; // The lowered test may branch on poison.
         *vm_out(vm, op) =
             tainted_cell(0, !is_null(pointer), vm_unfixed_here(vm, taint_of(pointer, 1)));
         return;

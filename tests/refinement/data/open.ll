@@ -488,3 +488,27 @@ define void @tgt_bytes_after_a_stale_pointer(ptr %p) {
   store ptr %slot, ptr %p
   ret void
 }
+
+; To LLVM, va_arg accesses the list alone.
+define i8 @src_foreign_list(ptr %list) {
+  %v = va_arg ptr %list, i8
+  ret i8 %v
+}
+define i8 @tgt_foreign_list(ptr %list) memory(argmem: readwrite) {
+  %v = va_arg ptr %list, i8
+  ret i8 %v
+}
+
+define i1 @src_type_test_of_poison(ptr %p) {
+  %r = call i1 @llvm.type.test(ptr %p, metadata !"kind")
+  ret i1 %r
+}
+define i1 @tgt_type_test_of_poison(ptr %p) {
+  %null = icmp eq ptr %p, null
+  br i1 %null, label %no, label %test
+no:
+  ret i1 false
+test:
+  %r = call i1 @llvm.type.test(ptr %p, metadata !"kind")
+  ret i1 %r
+}

@@ -54,12 +54,24 @@ static void finish_triage(const struct shared_state *shared, GError **error) {
         continue;
 }
 
-static void answer(void *context, const struct shared_state *shared, const struct tally *counts) {
-    struct patch *patch = context;
+static void update_run(struct patch *patch, const struct shared_state *shared,
+                       const struct tally *counts) {
     patch->run.change = patch->change;
     patch->run.reached = (const uint8_t *)shared->bitmaps;
     patch->run.counts = counts;
     patch->run.seconds = (double)(g_get_monotonic_time() - patch->started_at) / G_USEC_PER_SEC;
+}
+
+static char *progress(void *context, const struct shared_state *shared,
+                      const struct tally *counts) {
+    struct patch *patch = context;
+    update_run(patch, shared, counts);
+    return patch_progress(&patch->run);
+}
+
+static void answer(void *context, const struct shared_state *shared, const struct tally *counts) {
+    struct patch *patch = context;
+    update_run(patch, shared, counts);
     if (shared->aim.idle_jobs || (shared->closing && !shared->fail_fast))
         finish_triage(shared, &patch->error);
     if (!patch->error)
@@ -71,7 +83,7 @@ static void run_campaign(struct campaign_options options, struct patch *patch) {
     g_autofree char *scratch = g_dir_make_tmp("diverge-XXXXXX", &error);
     g_auto(GStrv) seeds = scratch ? patch_tests_as_seeds(patch->run.tests, scratch, &error) : NULL;
     options.seeds = seeds && *seeds ? seeds : NULL;
-    options.aim = &(struct campaign_aim){aim_at_change, answer, patch};
+    options.aim = &(struct campaign_aim){aim_at_change, progress, answer, patch};
     unsigned new_buckets;
     const bool ran = seeds && campaign_run(&options, &new_buckets, &error);
     if (scratch)

@@ -86,6 +86,21 @@ static void append_notes(GString *out, const GPtrArray *notes) {
     }
 }
 
+char *patch_progress(const struct patch_run *run) {
+    const _Atomic uint64_t *counters = run->counts->counters;
+    const struct change_reach reach = change_reach(run->change, run->reached);
+    g_autofree char *differing = format_count(counters[COUNTER_LANE_DIFFERING]);
+    g_autofree char *reached = format_count(reach.blocks_reached);
+    GString *line = g_string_new(NULL);
+    append_count(line, "", counters[COUNTER_LANE_MUTANTS], "function");
+    g_string_append_printf(line, " tried, %s compiled differently, %s", differing, reached);
+    append_count(line, " of ", reach.blocks, "changed block");
+    g_string_append(line, " reached");
+    if (counters[COUNTER_NEW_FINDINGS])
+        append_count(line, ", ", counters[COUNTER_NEW_FINDINGS], "new failure");
+    return g_string_free(line, false);
+}
+
 // NULL where the change was tested.
 static const char *why_not_tested(const struct patch_run *run) {
     const _Atomic uint64_t *counters = run->counts->counters;

@@ -47,6 +47,12 @@ static char *stock_command(GBytes *reproducer, const check_result *result) {
     return command;
 }
 
+// A test is named for what it holds, not for how it once failed.
+static char *topic_of(const char *title) {
+    g_auto(GStrv) parts = g_strsplit(title, ": ", 3);
+    return g_strdup(parts[0] && parts[1] ? parts[1] : title);
+}
+
 static struct missing_test make_missing_test(const bucket *filed, GBytes *reproducer,
                                              const struct patch_test *test, unsigned run_line) {
     struct check_options options = check_defaults();
@@ -56,11 +62,12 @@ static struct missing_test make_missing_test(const bucket *filed, GBytes *reprod
     g_autofree char *opt = library_tool(baseline_library(), "opt");
     g_autofree char *llc = library_tool(baseline_library(), "llc");
     g_autofree char *right_ir = opt ? NULL : right_ir_of(reproducer);
+    g_autofree char *topic = topic_of(filed->title);
     g_autofree char *wrong_ir = result->optimized ? source_text(result->optimized) : NULL;
     return missing_test_for(&(struct missing_test_request){
         .reproducer = reproducer,
         .function = result->example ? result->example->function : NULL,
-        .title = filed->title,
+        .title = topic,
         .comment = *filed->example ? filed->example : result->reason,
         .test = test ? test->text : NULL,
         .run_line = run_line,
@@ -100,7 +107,7 @@ static void append_indented(GString *out, const char *text) {
     for (char **line = lines; *line; line++) {
         g_autofree char *plain = one_line(*line);
         if (*plain)
-            g_string_append_printf(out, "  %s\n", plain);
+            g_string_append_printf(out, "  %*s%s\n", (int)strspn(*line, " "), "", plain);
     }
 }
 

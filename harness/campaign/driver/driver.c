@@ -91,7 +91,8 @@ static void list_buckets(struct driver *driver) {
     driver->next_listing = now + fmax(1, 100 * (now - before));
 
     g_autofree char *time = format_duration(now);
-    for (unsigned i = 0; i < driver->buckets->len && !driver->view.live; i++) {
+    for (unsigned i = 0; i < driver->buckets->len && !driver->view.live && !driver->options->aim;
+         i++) {
         const bucket *listed = driver->buckets->pdata[i];
         g_autofree char *title = bucket_title(listed);
         const enum novelty novelty = entry_novelty(&listed->entry);
@@ -116,6 +117,21 @@ static void relay_notes(struct driver *driver) {
         view_note(&driver->view, "note: %s", note);
 }
 
+static struct tally *counts_of_this_run(const struct driver *driver) {
+    struct tally *counts = g_new0(struct tally, 1);
+    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+        counts->counters[counter] =
+            driver->shared->tally.counters[counter] - driver->starting_counters[counter];
+    return counts;
+}
+
+static void show_aim(struct driver *driver, double now) {
+    const struct campaign_aim *aim = driver->options->aim;
+    g_autofree struct tally *counts = counts_of_this_run(driver);
+    g_autofree char *line = aim->progress(aim->context, driver->shared, counts);
+    view_show_line(&driver->view, now, line);
+}
+
 static void show(struct driver *driver, double now) {
     relay_notes(driver);
     if (now >= driver->next_listing && driver->changes_listed != driver->shared->finding_changes)
@@ -124,8 +140,11 @@ static void show(struct driver *driver, double now) {
         return;
     driver->next_view = now + VIEW_SECONDS;
     measure_speed(driver, now);
-    view_show(&driver->view, &(struct progress){now, driver->budget, driver->speed, driver->shared,
-                                                driver->buckets});
+    if (driver->options->aim)
+        show_aim(driver, now);
+    else
+        view_show(&driver->view, &(struct progress){now, driver->budget, driver->speed,
+                                                    driver->shared, driver->buckets});
 }
 
 // Not shared_charge, which would count the supervisor's time a second time.
@@ -231,13 +250,14 @@ static void announce(struct driver *driver, const json_t *description) {
     const struct shared_state *shared = driver->shared;
     const char *old_build = json_string_value(json_object_get(description, "build"));
     g_autofree char *llvm = llvm_label(llvm_loaded()->version, loaded_private_build());
-    g_autoptr(GString) families = g_string_new(NULL);
+    g_autoptr(GString) families = g_string_new(", families");
     for (enum family family = 0; family < FAMILY_COUNT; family++)
         if (shared->families & FAMILY_BIT(family))
             g_string_append_printf(families, " %s", family_name(family));
-    view_note(&driver->view, "%s %s: LLVM %s, %u %s, seed %" G_GUINT64_FORMAT ", families%s",
+    view_note(&driver->view, "%s %s: LLVM %s, %u %s, seed %" G_GUINT64_FORMAT "%s",
               old_build ? "Resuming" : "Starting", driver->options->folder, llvm, shared->jobs,
-              shared->jobs == 1 ? "job" : "jobs", driver->options->seed, families->str);
+              shared->jobs == 1 ? "job" : "jobs", driver->options->seed,
+              driver->options->aim ? "" : families->str);
     g_autofree char *baseline = baseline_library() ? baseline_label() : NULL;
     if (baseline)
         view_note(&driver->view, "The baseline is %s", baseline);
@@ -328,10 +348,7 @@ static bool shut_down(struct driver *driver, GError **error) {
 }
 
 static void conclude_aim(const struct driver *driver) {
-    g_autofree struct tally *counts = g_new0(struct tally, 1);
-    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
-        counts->counters[counter] =
-            driver->shared->tally.counters[counter] - driver->starting_counters[counter];
+    g_autofree struct tally *counts = counts_of_this_run(driver);
     driver->options->aim->conclude(driver->options->aim->context, driver->shared, counts);
 }
 

@@ -13,6 +13,8 @@ struct campaign_aim {
     // Fills in the shared state's aim and weights, before any process starts.
     bool (*start)(void *context, struct shared_state *shared, const coverage *probes,
                   GError **error);
+    // One line, in place of a campaign's figures.
+    char *(*progress)(void *context, const struct shared_state *shared, const struct tally *counts);
     // Takes the place of the closing summary. `counts` are this run's alone.
     void (*conclude)(void *context, const struct shared_state *shared, const struct tally *counts);
     void *context;

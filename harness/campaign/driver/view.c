@@ -120,14 +120,32 @@ static void draw(struct view *view, const struct progress *progress) {
     put(g_string_append(screen, WRAPPING));
 }
 
+static bool is_time_to_log(struct view *view, double seconds) {
+    if (seconds < view->next_log)
+        return false;
+    view->next_log = seconds + CLAMP(seconds / 5, 5, 600);
+    return true;
+}
+
+void view_show_line(struct view *view, double seconds, const char *line) {
+    g_autofree char *time = format_duration(seconds);
+    if (view->live) {
+        g_autoptr(GString) screen = g_string_new(NO_WRAPPING);
+        append_erasure(view, screen);
+        add_row(view, screen, DIM, time, "%s", line);
+        put(g_string_append(screen, WRAPPING));
+    } else if (is_time_to_log(view, seconds)) {
+        view_note(view, "[%s] %s", time, line);
+    }
+}
+
 void view_show(struct view *view, const struct progress *progress) {
     if (view->live) {
         draw(view, progress);
         return;
     }
-    if (progress->seconds < view->next_log)
+    if (!is_time_to_log(view, progress->seconds))
         return;
-    view->next_log = progress->seconds + CLAMP(progress->seconds / 5, 5, 600);
     const struct shared_state *shared = progress->shared;
     g_autofree char *time = format_duration(progress->seconds);
     view_note(view,

@@ -20,6 +20,9 @@ struct progress {
 struct view view_open(void);
 void view_show(struct view *view, const struct progress *progress);
 
+// The same for a run whose progress is one line.
+void view_show_line(struct view *view, double seconds, const char *line);
+
 // A line that stays.
 void view_note(struct view *view, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -4,6 +4,7 @@
 #include "harness/triage/identity.h"
 #include "harness/triage/settings.h"
 #include "harness/triage/violation/native.h"
+#include "harness/triage/widen.h"
 #include "ir/case/spelling.h"
 #include "support/child.h"
 
@@ -194,6 +195,7 @@ static void describe(struct triage_job *job) {
     if (found->ending == REDUCE_NOT_FAILING)
         return;
     identify(found);
+    rank_finding(found);
     memcpy(found->cause, found->id, sizeof found->cause);
     const enum novelty novelty = found->baseline.novelty;
     if (novelty == NOVELTY_NEW || novelty == NOVELTY_UNDECIDED) {
@@ -320,6 +322,10 @@ finding *triage_unless_known(const char *name, GBytes *source, const struct redu
         confirm(&job, original, &config);
         find_native_case(&job);
     }
+    if (!found->known && found->ending == REDUCE_FINISHED && !is_interrupted(&job)) {
+        announce(&job, "finding who can hit it");
+        widen_reach(found, &job.suspect);
+    }
     g_clear_pointer(&job.isolated, g_bytes_unref);
     return found;
 }
@@ -336,5 +342,6 @@ void finding_free(finding *found) {
     g_clear_pointer(&found->native, g_bytes_unref);
     g_clear_pointer(&found->native_result, check_result_free);
     forget_identity(found);
+    forget_reach(found);
     g_free(found);
 }

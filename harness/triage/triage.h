@@ -5,6 +5,7 @@
 #include "harness/baseline/answer.h"
 #include "harness/reduce/reduce.h"
 #include "harness/triage/blame.h"
+#include "harness/triage/reach/evidence.h"
 #include "harness/triage/stock/script.h"
 #include "harness/triage/violation/excess.h"
 
@@ -23,6 +24,8 @@ typedef struct finding {
     struct baseline_answer baseline; // About `source`.
     unsigned original_instructions, instructions;
     unsigned candidates; // That the reducer made.
+
+    struct reach_evidence reach;
 
     // Only for a violation of refinement, and each may be NULL.
     excess *excess;

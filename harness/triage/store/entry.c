@@ -21,12 +21,18 @@ void describe_case(struct description *description, GBytes *source, const check_
     names_add_strv(description->features, sets.all);
     names_add_strv(description->telling, sets.telling);
     feature_sets_clear(&sets);
+    description->reach = described_reach(description);
 
     g_ptr_array_set_size(description->families, 0);
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         if (result->families & FAMILY_BIT(family))
             names_add(description->families, family_name(family));
     }
+}
+
+enum reach described_reach(const struct description *description) {
+    return reach_of(description->verdict, (const char *const *)description->features->pdata,
+                    description->features->len, NULL);
 }
 
 bool is_violation(const struct description *description) {

@@ -22,6 +22,7 @@ struct description {
     GPtrArray *features, *telling; // See struct feature_sets.
     GPtrArray *families;
     json_int_t instructions;
+    enum reach reach; // Before reduction, that of the whole case: its bug may have a wider one.
     struct baseline_answer baseline;
 };
 
@@ -123,6 +124,9 @@ void bucket_take_reproducer(bucket *filed, const bucket *from);
 
 // Leaves the baseline's answer as it is.
 void describe_case(struct description *description, GBytes *source, const check_result *result);
+
+// The reach that its verdict and features give.
+enum reach described_reach(const struct description *description);
 
 // Whether the failure is a violation of refinement.
 bool is_violation(const struct description *description);

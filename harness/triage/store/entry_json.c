@@ -75,6 +75,15 @@ static json_t *write_stage(const void *member) {
     return json_string(blamed_stage_name(*(const enum blamed_stage *)member));
 }
 
+static bool read_reach(void *member, const json_t *value) {
+    *(enum reach *)member = REACH_FRONT_END;
+    return !value || reach_from_name(json_string_value(value), member);
+}
+
+static json_t *write_reach(const void *member) {
+    return json_string(reach_name(*(const enum reach *)member));
+}
+
 static bool read_stock(void *member, const json_t *value) {
     *(enum script_answer *)member = json_is_true(value)    ? SCRIPT_BUG_SHOWN
                                     : json_is_false(value) ? SCRIPT_BUG_GONE
@@ -121,6 +130,7 @@ static const struct field_type counts_field = {read_counts, write_counts, clear_
 static const struct field_type total_field = {read_total, write_total, clear_array};
 static const struct field_type majors_field = {read_majors, write_majors, clear_array};
 static const struct field_type stage_field = {read_stage, write_stage, NULL};
+static const struct field_type reach_field = {read_reach, write_reach, NULL};
 static const struct field_type stock_field = {read_stock, write_stock, NULL};
 static const struct field_type answer_field = {read_answer, write_answer, NULL};
 static const struct field_type run_field = {read_run, write_run, clear_run};
@@ -131,6 +141,7 @@ static const struct field description_fields[] = {
     FIELD(description, "reason", reason, text, USUAL),
     FIELD(description, "config", config, text, USUAL),
     FIELD(description, "instructions", instructions, number, USUAL),
+    FIELD(description, "reach", reach, reach, USUAL),
     FIELD(description, "features", features, names, USUAL),
     FIELD(description, "telling", telling, names, USUAL),
     FIELD(description, "families", families, names, USUAL),
@@ -224,6 +235,7 @@ static const struct field public_fields[] = {
     FIELD(bucket, "builds", entry.builds, names, SPARSE),
     FIELD(bucket, "reason", entry.smallest.reason, text, USUAL),
     FIELD(bucket, "instructions", entry.smallest.instructions, number, USUAL),
+    FIELD(bucket, "reach", entry.smallest.reach, reach, USUAL),
     FIELD(bucket, "path", path, text, USUAL),
     FIELD(bucket, "culprits", culprits, names, USUAL),
     FIELD(bucket, "baseline", entry.smallest.baseline, answer, SPARSE),
@@ -253,7 +265,11 @@ static bool read_part(const struct field *fields, void *record, const json_t *ob
 
 static bool read_entry(struct entry *entry, const json_t *object, GError **error) {
     const bool sound = read_part(entry_fields, entry, object, error);
-    return read_part(description_fields, &entry->smallest, object, error) && sound;
+    if (!read_part(description_fields, &entry->smallest, object, error))
+        return false;
+    if (!json_object_get(object, "reach")) // An older diverge wrote it.
+        entry->smallest.reach = described_reach(&entry->smallest);
+    return sound;
 }
 
 static json_t *write_entry(const struct entry *entry) {

@@ -31,6 +31,7 @@ bucket *bucket_for(const finding *found) {
     made->minimal = found->ending == REDUCE_FINISHED && !found->lost;
     made->conclusive = signature_is_conclusive(found->result);
     made->stock = found->stock;
+    made->entry.smallest.reach = found->reach.rank;
     for (unsigned i = 0; found->culprits && found->culprits[i]; i++) {
         g_ptr_array_add(made->culprits, g_strdup(found->culprits[i]));
         g_ptr_array_add(made->culprit_places, g_strdup(found->culprit_places[i]));
@@ -74,6 +75,10 @@ bool is_better_reproducer(const bucket *candidate, const bucket *existing) {
         return true;
     if ((candidate->stock == SCRIPT_BUG_SHOWN) != (existing->stock == SCRIPT_BUG_SHOWN))
         return candidate->stock == SCRIPT_BUG_SHOWN;
+    if (!candidate->flaky && candidate->entry.smallest.reach < existing->entry.smallest.reach)
+        return true;
+    if (!existing->flaky && candidate->entry.smallest.reach > existing->entry.smallest.reach)
+        return false;
     if (candidate->flaky != existing->flaky)
         return existing->flaky;
     return candidate->entry.smallest.instructions < existing->entry.smallest.instructions;

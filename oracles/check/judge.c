@@ -1,5 +1,6 @@
 #include "oracles/check/judge.h"
 
+#include "ir/libllvm/objects.h"
 #include "oracles/check/assertion.h"
 #include "oracles/check/crash_handler.h"
 #include "oracles/check/effort.h"
@@ -193,6 +194,10 @@ static bool ran_out_of_memory(const char *diagnostics) {
 static void sign(const struct remains *remains, const struct crash *crash, const char *message,
                  check_result *result) {
     name_frames(crash, result->stack);
+    for (int i = 0, kept = 0; i < crash->depth && kept < (int)G_N_ELEMENTS(result->frames); i++) {
+        if (crash->kind == CRASH_SIGNAL && llvm_holds_address(crash->frames[i]))
+            result->frames[kept++] = crash->frames[i];
+    }
     result->pass = running_pass(remains->running_passes, result->stack);
     if (result->verdict == VERDICT_COMPILER_HANG)
         g_ptr_array_set_size(result->stack, 0); // Where the timer struck is chance.

@@ -1,9 +1,9 @@
 #include "tests/support/testing.h"
 
 #include "harness/campaign/coverage/components.h"
-#include "harness/campaign/coverage/image.h"
-#include "harness/campaign/coverage/x86.h"
 #include "harness/campaign/measurement.h"
+#include "harness/code/image.h"
+#include "harness/code/x86.h"
 #include "support/child.h"
 
 #include <signal.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "harness/campaign/coverage/coverage.h"
-#include "harness/campaign/coverage/sources.h"
+#include "harness/code/sources.h"
 #include "support/files.h"
 
 // Without `known`, a row is an exported function with the nameless ones after it. With it, a row

@@ -14,7 +14,7 @@
 // coverage_start in each process.
 #pragma once
 
-#include "harness/campaign/coverage/image.h"
+#include "harness/code/image.h"
 
 typedef struct coverage coverage;
 

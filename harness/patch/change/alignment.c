@@ -1,6 +1,6 @@
 #include "harness/patch/change/alignment.h"
 
-#include "harness/campaign/coverage/image.h"
+#include "harness/code/image.h"
 
 #include <string.h>
 

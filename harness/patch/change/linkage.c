@@ -1,7 +1,7 @@
 #include "harness/patch/change/linkage.h"
 
-#include "harness/campaign/coverage/image.h"
-#include "harness/campaign/coverage/x86.h"
+#include "harness/code/image.h"
+#include "harness/code/x86.h"
 
 #include <string.h>
 #include <xxhash.h>

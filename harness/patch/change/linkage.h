@@ -1,7 +1,7 @@
 // What the dynamic linker would make of a build's relocations, PLT and GOT.
 #pragma once
 
-#include "harness/patch/change/elf_file.h"
+#include "harness/code/elf_file.h"
 
 // Set in a target that none of the files defines. The other bits are a hash of its name.
 #define EXTERNAL 0x80000000U

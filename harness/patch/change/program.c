@@ -1,6 +1,6 @@
 #include "harness/patch/change/program.h"
 
-#include "harness/campaign/coverage/image.h"
+#include "harness/code/image.h"
 #include "support/words.h"
 
 #include <emmintrin.h>
@@ -120,18 +120,13 @@ static void add_functions(program *build, const struct placed_file *placed) {
     }
 }
 
-static struct elf_symbols best_symbols(const elf_file *file) {
-    const struct elf_symbols all = elf_symbols(file, SHT_SYMTAB);
-    return all.count ? all : elf_symbols(file, SHT_DYNSYM);
-}
-
 static bool defines(const Elf64_Sym *symbol, unsigned type) {
     return ELF64_ST_TYPE(symbol->st_info) == type && symbol->st_shndx;
 }
 
 static void name_nodes(program *build, unsigned type) {
     for (unsigned i = 0; i < build->files->len; i++) {
-        const struct elf_symbols symbols = best_symbols(file_of(build, i)->file);
+        const struct elf_symbols symbols = elf_best_symbols(file_of(build, i)->file);
         for (const Elf64_Sym *it = symbols.table; it < symbols.table + symbols.count; it++) {
             const uint32_t address = file_of(build, i)->base + it->st_value;
             const uint32_t node = defines(it, type) ? program_node_at(build, address) : NO_NODE;
@@ -153,7 +148,7 @@ static void find_reporters(program *build) {
     tables->assert_fail = external_target("__assert_fail");
     tables->unreachable = external_target(unreachable);
     for (unsigned i = 0; i < build->files->len; i++) {
-        const struct elf_symbols symbols = best_symbols(file_of(build, i)->file);
+        const struct elf_symbols symbols = elf_best_symbols(file_of(build, i)->file);
         const Elf64_Sym *symbol = elf_find_definition(&symbols, unreachable);
         if (symbol)
             tables->unreachable = file_of(build, i)->base + symbol->st_value;

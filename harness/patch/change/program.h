@@ -2,7 +2,7 @@
 // lie one after another in one space of addresses.
 #pragma once
 
-#include "harness/campaign/coverage/x86.h"
+#include "harness/code/x86.h"
 #include "harness/patch/change/linkage.h"
 
 #define NO_NODE UINT32_MAX

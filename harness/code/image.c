@@ -1,6 +1,6 @@
-#include "harness/campaign/coverage/image.h"
+#include "harness/code/image.h"
 
-#include "harness/campaign/coverage/x86.h"
+#include "harness/code/x86.h"
 #include "ir/libllvm/library.h"
 #include "support/error.h"
 

@@ -1,4 +1,4 @@
-#include "harness/campaign/coverage/sources.h"
+#include "harness/code/sources.h"
 
 #include "support/error.h"
 

@@ -37,6 +37,7 @@ struct elf_symbols {
 
 // `type` is SHT_SYMTAB or SHT_DYNSYM. The count is 0 where the file has no such table.
 struct elf_symbols elf_symbols(const elf_file *file, unsigned type);
+struct elf_symbols elf_best_symbols(const elf_file *file); // The fuller of the two.
 const char *elf_symbol_name(const struct elf_symbols *symbols, const Elf64_Sym *symbol);
 const Elf64_Sym *elf_find_definition(const struct elf_symbols *symbols, const char *name);
 

@@ -1,4 +1,4 @@
-#include "harness/campaign/coverage/x86.h"
+#include "harness/code/x86.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "harness/patch/change/elf_file.h"
+#include "harness/code/elf_file.h"
 
 #include "support/error.h"
 #include "support/files.h"
@@ -84,6 +84,11 @@ struct elf_symbols elf_symbols(const elf_file *file, unsigned type) {
                 string_in(file, it->sh_link, 0), file->sections[it->sh_link].sh_size};
     }
     return (struct elf_symbols){0};
+}
+
+struct elf_symbols elf_best_symbols(const elf_file *file) {
+    const struct elf_symbols all = elf_symbols(file, SHT_SYMTAB);
+    return all.count ? all : elf_symbols(file, SHT_DYNSYM);
 }
 
 const char *elf_symbol_name(const struct elf_symbols *symbols, const Elf64_Sym *symbol) {

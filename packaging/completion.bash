@@ -8,7 +8,7 @@ _diverge() {
         words="arith phi eh statepoint vararg abi"
     elif [[ $previous == --codegen ]]; then
         words="O0 O1 O2 O3"
-    elif [[ $previous == --llvm ]]; then
+    elif [[ $previous == --llvm || $previous == --baseline ]]; then
         words=$("$1" --version | sed -n 's/^LLVM \([0-9]*\) .*/\1/p')
     elif [[ $current == -* ]]; then
         words=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null |

@@ -22,6 +22,8 @@ complete_words() {
 }
 [[ $(complete_words fu) == fuzz ]] || fail "no completion of commands"
 [[ $(complete_words fuzz --fam) == --family ]] || fail "no completion of options"
+[[ $(complete_words patch --load) == --load-pass-plugin ]] || fail "no completion of long options"
+[[ $(complete_words patch --baseline 22) == 22 ]] || fail "no completion of versions"
 for command in $(complete_words ""); do
     expect_text "$command" "$scratch/manual"
 done

@@ -320,6 +320,8 @@ finding *triage_unless_known(const char *name, GBytes *source, const struct redu
     const bool is_enough = options->only_new && job.suspect.failure.is_violation;
     if (!found->known && !is_enough && !is_interrupted(&job)) {
         confirm(&job, original, &config);
+        if (found->stock == SCRIPT_BUG_GONE) // The title says so.
+            describe(&job);
         find_native_case(&job);
     }
     if (!found->known && found->ending == REDUCE_FINISHED && !is_interrupted(&job)) {

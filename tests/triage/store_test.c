@@ -275,6 +275,8 @@ TEST(a_stored_bucket_keeps_every_key) {
     g_autoptr(json_t) written = bucket_to_json(filed);
     for (unsigned i = 0; i < filed->versions->len; i++) // That file is from before this key.
         json_object_del(json_array_get(json_object_get(written, "versions"), i), "broken");
+    assert_string_equal(text_at(written, "reach"), "supported"); // Derived from its features.
+    json_object_del(written, "reach");
     assert_true(json_equal(stored, written));
 }
 

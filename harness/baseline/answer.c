@@ -5,7 +5,7 @@
 #include <string.h>
 
 const char *novelty_name(enum novelty novelty) {
-    static const char *const names[] = {"", "new", "undecided", "old"};
+    static const char *const names[] = {"", "new", "undecided", "fixed", "old"};
     return names[novelty];
 }
 
@@ -21,6 +21,8 @@ struct baseline_answer answer_of(enum novelty novelty, enum verdict verdict, con
 
 char *answer_text(const struct baseline_answer *answer) {
     GString *text = g_string_new(novelty_name(answer->novelty));
+    if (answer->novelty == NOVELTY_FIXED)
+        return g_string_free(g_string_append(text, ": it no longer fails"), false);
     if (answer->novelty == NOVELTY_NEW)
         g_string_append(text, ": the baseline gets it right");
     else if (answer->novelty == NOVELTY_OLD)

@@ -8,6 +8,7 @@ enum novelty {
     NOVELTY_UNASKED,   // There is no baseline.
     NOVELTY_NEW,       // It got as far as the failure, and was right.
     NOVELTY_UNDECIDED, // It did not fail, but did not get that far either.
+    NOVELTY_FIXED,     // A campaign found it on an earlier build, and the one under test agrees.
     NOVELTY_OLD,       // It fails too, in whatever way.
 };
 
@@ -23,7 +24,7 @@ struct baseline_answer {
     char baseline_build[BUILD_NAME_SIZE], tested_build[BUILD_NAME_SIZE];
 };
 
-// "new", "undecided" or "old"; empty for NOVELTY_UNASKED.
+// "new", "undecided", "fixed" or "old"; empty for NOVELTY_UNASKED.
 const char *novelty_name(enum novelty novelty);
 
 // `note` may be NULL.

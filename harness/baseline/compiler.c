@@ -21,6 +21,7 @@
 #include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 enum { REQUEST_MICROSECONDS = 3000000 };
 
@@ -141,6 +142,22 @@ LLVMModuleRef baseline_optimized(LLVMModuleRef module, const char *pipeline,
 
 GBytes *baseline_assembly(LLVMModuleRef module, const char *pipeline, uint64_t *microseconds) {
     return ask(module, pipeline, ASSEMBLY, microseconds);
+}
+
+// From the end of the function before, so as to take in its constants.
+uint64_t hash_of_code(GBytes *assembly, const char *function) {
+    static const char end_label[] = "\n.Lfunc_end";
+    size_t size;
+    const char *text = g_bytes_get_data(assembly, &size);
+    g_autofree char *label = g_strdup_printf("\n%s:", function);
+    const char *start = memmem(text, size, label, strlen(label));
+    const char *end =
+        start ? memmem(start, text + size - start, end_label, strlen(end_label)) : NULL;
+    if (!end)
+        return 0;
+    while (start > text && strncmp(start, end_label, strlen(end_label)) != 0)
+        start--;
+    return XXH3_64bits(start, end - start);
 }
 
 static bool is_unknown_pass(const struct pipeline_element *element) {

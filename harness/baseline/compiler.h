@@ -23,5 +23,8 @@ LLVMModuleRef baseline_optimized(LLVMModuleRef module, const char *pipeline,
                                  uint64_t *microseconds);
 GBytes *baseline_assembly(LLVMModuleRef module, const char *pipeline, uint64_t *microseconds);
 
+// Of one function in such assembly; 0 where it is not there.
+uint64_t hash_of_code(GBytes *assembly, const char *function);
+
 // The server: `diverge internal baseline LIBRARY`.
 int baseline_compiler_main(int argc, char **argv);

@@ -37,9 +37,10 @@ char *format_buckets(const GPtrArray *buckets, bool has_baseline) {
     unsigned counts[NOVELTY_OLD + 1] = {0};
     for (unsigned i = 0; i < buckets->len; i++)
         counts[entry_novelty(&((const bucket *)buckets->pdata[i])->entry)]++;
-    return g_strdup_printf("%u new, %u undecided, %u that the baseline has too",
+    g_autofree char *fixed = g_strdup_printf(", %u fixed", counts[NOVELTY_FIXED]);
+    return g_strdup_printf("%u new, %u undecided, %u that the baseline has too%s",
                            counts[NOVELTY_NEW], counts[NOVELTY_UNDECIDED] + counts[NOVELTY_UNASKED],
-                           counts[NOVELTY_OLD]);
+                           counts[NOVELTY_OLD], counts[NOVELTY_FIXED] ? fixed : "");
 }
 
 char *bucket_title(const bucket *listed) {
@@ -132,7 +133,7 @@ void print_overview(const char *folder, const campaign_state *state) {
     for (size_t i = 0; i < count; i++) {
         const bucket *listed = state->buckets->pdata[i];
         print_bucket(folder, listed);
-        unreduced += listed->pending && entry_novelty(&listed->entry) != NOVELTY_OLD;
+        unreduced += listed->pending && entry_novelty(&listed->entry) < NOVELTY_FIXED;
     }
     if (json_object_get(summary, "components"))
         print_details(summary);

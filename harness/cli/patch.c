@@ -72,7 +72,7 @@ static char *progress(void *context, const struct shared_state *shared,
 static void answer(void *context, const struct shared_state *shared, const struct tally *counts) {
     struct patch *patch = context;
     update_run(patch, shared, counts);
-    if (shared->aim.idle_jobs || (shared->closing && !shared->fail_fast))
+    if (shared->aim.idle_jobs || shared->closing)
         finish_triage(shared, &patch->error);
     if (!patch->error)
         patch_answer(&patch->run, &patch->outcome, &patch->error);

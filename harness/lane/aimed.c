@@ -7,8 +7,6 @@
 #include "mutators/lane/outline.h"
 #include "oracles/refinement/refinement.h"
 
-#include <xxhash.h>
-
 enum {
     // A batch that ran no changed block is still compared this often, in case the two builds differ
     // in a way that their code does not show.
@@ -66,29 +64,13 @@ static void keep_one_that_reaches(struct batch *batch) {
     keep_if_near_change(batch, &batch->mutants[first], NULL);
 }
 
-// From the end of the function before, so as to take in its constants.
-static uint64_t hash_of_code(GBytes *assembly, LLVMValueRef function) {
-    static const char end_label[] = "\n.Lfunc_end";
-    size_t size;
-    const char *text = g_bytes_get_data(assembly, &size);
-    g_autofree char *label = g_strdup_printf("\n%s:", ir_name(function));
-    const char *start = memmem(text, size, label, strlen(label));
-    const char *end =
-        start ? memmem(start, text + size - start, end_label, strlen(end_label)) : NULL;
-    if (!end)
-        return 0;
-    while (start > text && strncmp(start, end_label, strlen(end_label)) != 0)
-        start--;
-    return XXH3_64bits(start, end - start);
-}
-
 static void compare_code(struct batch *batch, enum comparison *comparisons) {
     g_autoptr(GBytes) theirs = baseline_assembly(batch->source, batch->pipeline,
                                                  &batch->journal->counts.baseline_microseconds);
     for (unsigned i = 0; i < batch->count; i++) {
-        LLVMValueRef function = batch->mutants[i].function;
+        const char *name = ir_name(batch->mutants[i].function);
         comparisons[i] = !theirs || !batch->assembly ? UNKNOWN
-                         : hash_of_code(theirs, function) == hash_of_code(batch->assembly, function)
+                         : hash_of_code(theirs, name) == hash_of_code(batch->assembly, name)
                              ? SAME
                              : DIFFERENT;
     }

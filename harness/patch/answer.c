@@ -31,9 +31,13 @@ static void append_effort(GString *out, const struct patch_run *run) {
     }
     append_count(out, ", and ", counters[COUNTER_LANE_MUTANTS] - seeds, "mutant");
     append_count(out, ".\nThe two builds compiled ", counters[COUNTER_LANE_DIFFERING], "function");
-    append_count(out, " differently. Judged: ", counters[COUNTER_LANE_COMPARED], "function");
-    append_count(out, " on ", counters[COUNTER_LANE_INPUTS], "input");
-    append_count(out, ", and ", counters[COUNTER_COMPARED], "native run");
+    g_string_append(out, " differently");
+    if (counters[COUNTER_LANE_COMPARED]) {
+        append_count(out, ".\nInterpreted: ", counters[COUNTER_LANE_COMPARED], "function");
+        append_count(out, " on ", counters[COUNTER_LANE_INPUTS], "input");
+    }
+    if (counters[COUNTER_COMPARED])
+        append_count(out, ".\nRun as machine code: ", counters[COUNTER_COMPARED], "program");
     g_string_append(out, ".\n");
 }
 

@@ -8,6 +8,10 @@
 #include "harness/triage/store/buckets.h"
 #include "ir/case/case.h"
 #include "ir/case/directives.h"
+#include "ir/functions.h"
+#include "ir/instructions.h"
+#include "ir/modules.h"
+#include "oracles/check/compiler.h"
 #include "oracles/check/options.h"
 #include "oracles/check/sandbox.h"
 #include "support/child.h"
@@ -18,21 +22,61 @@
 
 enum { BASELINE_SECONDS = 20 };
 
-static void optimize_with_baseline(void *reproducer, GString *reply) {
-    g_autoptr(ir_case) parsed = case_parse("reproducer", reproducer, NULL);
-    const int server = parsed ? baseline_compiler_start(NULL) : -1;
+// A child's copy of a reproducer, with the baseline at the other end of PEER_FD.
+struct comparison {
+    ir_case *parsed;
+    struct config config;
+    char *pipeline;
+};
+
+static bool start_comparison(struct comparison *comparison, GBytes *reproducer) {
+    comparison->parsed = case_parse("reproducer", reproducer, NULL);
+    const int server = comparison->parsed ? baseline_compiler_start(NULL) : -1;
     if (server < 0 || !sandbox_keep_peer(baseline_compiler_connect(server)))
-        return;
-    const struct config config = config_as_run(&parsed->header.config);
-    g_autofree char *pipeline = case_pipeline(parsed->module, &config);
-    baseline_configure(&config);
-    LLVMModuleRef optimized = baseline_optimized(parsed->module, pipeline, &(uint64_t){0});
+        return false;
+    comparison->config = config_as_run(&comparison->parsed->header.config);
+    comparison->pipeline = case_pipeline(comparison->parsed->module, &comparison->config);
+    baseline_configure(&comparison->config);
+    return true;
+}
+
+static void optimize_with_baseline(void *reproducer, GString *reply) {
+    struct comparison it;
+    LLVMModuleRef optimized =
+        start_comparison(&it, reproducer)
+            ? baseline_optimized(it.parsed->module, it.pipeline, &(uint64_t){0})
+            : NULL;
     g_string_append(reply, optimized ? LLVMPrintModuleToString(optimized) : "");
 }
 
-// For a baseline that is only a library. NULL where it gives nothing.
-static char *right_ir_of(GBytes *reproducer) {
-    struct child_result child = child_run(optimize_with_baseline, reproducer, BASELINE_SECONDS);
+// A test of the code generator needs no driver, unless the driver's own code is what changed.
+static void print_without_driver(void *reproducer, GString *reply) {
+    struct comparison it;
+    struct compiler compiler;
+    if (!start_comparison(&it, reproducer) || *it.pipeline ||
+        !compiler_start(&compiler, &it.config, "", NULL))
+        return;
+    LLVMModuleRef module = it.parsed->module, copy = module_clone(module);
+    LLVMValueRef driver = LLVMGetNamedFunction(module, "main");
+    g_autoptr(GBytes) theirs = baseline_assembly(module, "", &(uint64_t){0});
+    compiler_adopt(&compiler, copy);
+    LLVMMemoryBufferRef emitted = compiler_emit(&compiler, copy, LLVMAssemblyFile, NULL);
+    g_autoptr(GBytes) ours = emitted ? buffer_bytes(emitted) : NULL;
+    if (!driver || LLVMGetFirstUse(driver) || !theirs || !ours || g_bytes_equal(theirs, ours) ||
+        hash_of_code(theirs, "main") != hash_of_code(ours, "main"))
+        return;
+    LLVMDeleteFunction(driver);
+    FOR_EACH_FUNCTION(function, module) {
+        LLVMSetLinkage(function, LLVMExternalLinkage);
+    }
+    module_remove_unused(module, true);
+    g_autoptr(GBytes) text = case_print(it.parsed);
+    g_string_append_len(reply, g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text));
+}
+
+// NULL where the work gives nothing.
+static char *text_from_child(child_work *work, GBytes *reproducer) {
+    struct child_result child = child_run(work, reproducer, BASELINE_SECONDS);
     char *text = child.finished && child.reply->len ? g_strdup(child.reply->str) : NULL;
     child_result_clear(&child);
     return text;
@@ -61,14 +105,19 @@ static struct missing_test make_missing_test(const bucket *filed, GBytes *reprod
     g_autofree char *command = stock_command(reproducer, result);
     g_autofree char *opt = library_tool(baseline_library(), "opt");
     g_autofree char *llc = library_tool(baseline_library(), "llc");
-    g_autofree char *right_ir = opt ? NULL : right_ir_of(reproducer);
+    g_autofree char *right_ir = opt ? NULL : text_from_child(optimize_with_baseline, reproducer);
     g_autofree char *topic = topic_of(filed->title);
     g_autofree char *wrong_ir = result->optimized ? source_text(result->optimized) : NULL;
+    g_autofree char *bare =
+        filed->stage == BLAME_BACK_END ? text_from_child(print_without_driver, reproducer) : NULL;
+    g_autoptr(GBytes) shown = bare ? g_bytes_new(bare, strlen(bare)) : g_bytes_ref(reproducer);
     return missing_test_for(&(struct missing_test_request){
-        .reproducer = reproducer,
+        .reproducer = shown,
         .function = result->example ? result->example->function : NULL,
         .title = topic,
-        .comment = *filed->example ? filed->example : result->reason,
+        .comment = *filed->example                         ? filed->example
+                   : result->verdict == VERDICT_WRONG_CODE ? NULL
+                                                           : result->reason,
         .test = test ? test->text : NULL,
         .run_line = run_line,
         .command = command,

@@ -97,7 +97,7 @@ bool copy_reproducers(const char *campaign, const campaign_state *summary, GHash
     for (unsigned i = 0; i < summary->buckets->len; i++) {
         const bucket *listed = summary->buckets->pdata[i];
         const enum standing standing = bucket_standing(listed, known);
-        if (!bucket_is_reduced(listed) || standing == STANDING_KNOWN || standing == STANDING_OLD)
+        if (!bucket_is_reduced(listed) || standing == STANDING_KNOWN || standing >= STANDING_FIXED)
             continue;
         g_autofree char *from = g_build_filename(campaign, "findings", listed->entry.id, NULL);
         g_autofree char *to = g_build_filename(destination, listed->entry.id, NULL);

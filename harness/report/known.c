@@ -59,6 +59,8 @@ enum standing bucket_standing(const bucket *listed, GHashTable *known) {
         return STANDING_NEW;
     case NOVELTY_UNDECIDED:
         return STANDING_UNDECIDED;
+    case NOVELTY_FIXED:
+        return STANDING_FIXED;
     case NOVELTY_OLD:
         return STANDING_OLD;
     case NOVELTY_UNASKED:
@@ -70,8 +72,13 @@ enum standing bucket_standing(const bucket *listed, GHashTable *known) {
 }
 
 const char *standing_name(enum standing standing, bool has_baseline) {
-    static const char *const names[] = {"not listed",      "known",     "flaky",
-                                        "not yet reduced", "undecided", "the baseline fails too"};
+    static const char *const names[] = {"not listed",
+                                        "known",
+                                        "flaky",
+                                        "not yet reduced",
+                                        "undecided",
+                                        "fixed",
+                                        "the baseline fails too"};
     return has_baseline && standing == STANDING_NEW ? "new" : names[standing];
 }
 

@@ -13,6 +13,7 @@ enum standing {
     STANDING_FLAKY,     // It did not fail every time, so it fails no job.
     STANDING_UNREDUCED, // Its id is not final, so no list can name it yet.
     STANDING_UNDECIDED,
+    STANDING_FIXED,
     STANDING_OLD,
     STANDING_COUNT,
 };

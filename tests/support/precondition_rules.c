@@ -598,6 +598,7 @@ const struct precondition_rule PRECONDITION_RULES[] = {
     {"GetFastMathFlags SetFastMathFlags", "fast_math", NULL},
     {"GetVolatile SetVolatile", ACCESS, NULL},
     {"GetOrdering SetOrdering", "LoadInst|StoreInst|AtomicRMWInst|FenceInst", NULL},
+    {"GetWeak", "AtomicCmpXchgInst", NULL},
     {"GetAtomicRMWBinOp", "AtomicRMWInst", NULL},
     {"GetAllocatedType", "AllocaInst", NULL},
     {"GetGEPSourceElementType GEPGetNoWrapFlags", "gep", NULL},
@@ -710,8 +711,7 @@ const char WITHOUT_PRECONDITION[] =
     "GetUser GetValueName2 GetVersion InstallFatalErrorHandler IsStringAttribute IsTypeAttribute "
     "LinkModules2 MDNodeInContext2 MDStringInContext2 MetadataAsValue "
     "MetadataReplaceAllUsesWith ModuleCreateWithNameInContext ModuleFlagEntriesGetKey "
-    "GetComdatSelectionKind GetNamedMetadataNumOperands "
-    "GetNamedMetadataOperands "
+    "GetComdatSelectionKind PassBuilderOptionsSetDebugLogging "
     "ParseCommandLineOptions ParseIRInContext PointerSize PointerSizeForAS PositionBuilderAtEnd "
     "PrintModuleToString PrintTypeToString PrintValueToString RunPasses SetCurrentDebugLocation2 "
     "SetDataLayout SetModuleIdentifier SetModuleInlineAsm2 SetSourceFileName SetTarget "

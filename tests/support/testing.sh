@@ -45,3 +45,17 @@ need() {
 debian_llvm() {
     compgen -G "/usr/lib/x86_64-linux-gnu/libLLVM.so.$1.[0-9]"
 }
+
+# plant_true LIBRARY COPY SYMBOL: in the copy, the function whose name starts so just returns true.
+plant_true() {
+    local address listing size
+    address=0x$(nm -D --defined-only "$1" | awk -v name="$3" 'index($3, name) == 1 { print $1 }')
+    listing=$(objdump -dFw --start-address="$address" --stop-address=$((address + 24)) "$1")
+    # Whole instructions are replaced, so that the rest still decodes.
+    size=$(awk -F '\t' 'NF == 3 && size < 6 { size += split($2, bytes, " ") } END { print size }' \
+        <<<"$listing")
+    mkdir -p "$(dirname "$2")"
+    cp "$1" "$2"
+    { printf '\xb8\x01\0\0\0\xc3' && printf '\x90%.0s' {1..15}; } | dd of="$2" bs=1 count="$size" \
+        seek=$(($(grep -m1 -oP 'File Offset: \K\w+' <<<"$listing"))) conv=notrunc status=none
+}

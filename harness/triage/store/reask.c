@@ -23,17 +23,25 @@ static bool is_stale(const struct entry *entry, enum reasking reasking) {
             !g_str_equal(answer->tested_build, on_loaded_llvm().build));
 }
 
-static struct baseline_answer ask_about(GBytes *source, bool flaky) {
+// A bare function has nothing to run, so it ends in the code generator.
+static bool passes(const check_result *result) {
+    return result->verdict == VERDICT_AGREE ||
+           (result->verdict == VERDICT_UNSUPPORTED && result->stage == STAGE_CODEGEN &&
+            result->refinement.refined == result->refinement.functions);
+}
+
+static struct baseline_answer ask_about(const struct entry *entry, GBytes *source, bool flaky) {
     if (!source)
         return stamped(answer_of(NOVELTY_UNDECIDED, VERDICT_AGREE, "the case cannot be read"));
     const struct check_options options = check_defaults();
     g_autoptr(check_result) result = check_source("finding", source, &options);
     unsigned tries = 1;
-    for (; result->verdict == VERDICT_AGREE && tries < (flaky ? FLAKY_TRIES : STEADY_TRIES);
-         tries++) {
+    for (; passes(result) && tries < (flaky ? FLAKY_TRIES : STEADY_TRIES); tries++) {
         check_result_free(result);
         result = check_source("finding", source, &options);
     }
+    if (passes(result) && !flaky && !names_contain(entry->builds, on_loaded_llvm().build))
+        return stamped(answer_of(NOVELTY_FIXED, VERDICT_AGREE, NULL));
     flaky = (flaky || tries > 1) && verdict_is_finding(result->verdict);
     return stamped(ask_baseline(source, result, flaky ? ASK_AS_FLAKY : ASK_FULLY));
 }
@@ -41,7 +49,7 @@ static struct baseline_answer ask_about(GBytes *source, bool flaky) {
 static struct baseline_answer ask_about_bucket(const store *findings, const bucket *filed) {
     g_autofree char *path = store_path(findings, "%s/repro.ll", filed->entry.id);
     g_autoptr(GBytes) source = source_read(path, NULL);
-    return ask_about(source, filed->flaky);
+    return ask_about(&filed->entry, source, filed->flaky);
 }
 
 void reask_buckets(const store *findings, GPtrArray *buckets) {
@@ -70,7 +78,7 @@ void reask_samples(const store *findings, const char *queue, GPtrArray *samples)
         if (!is_stale(&waiting->entry, REASK_FOR_BASELINE))
             continue;
         g_autoptr(GBytes) source = store_sample_case(findings, queue, waiting);
-        take_answer(waiting, ask_about(source, false));
+        take_answer(waiting, ask_about(&waiting->entry, source, false));
     }
 }
 
@@ -99,7 +107,7 @@ static bool update_bucket(const struct update *update, const bucket *seen, GErro
 static bool update_sample(const struct update *update, const char *queue, const sample *seen,
                           GError **error) {
     g_autoptr(GBytes) source = store_sample_case(update->unlocked, queue, seen);
-    const struct baseline_answer answer = ask_about(source, false);
+    const struct baseline_answer answer = ask_about(&seen->entry, source, false);
     if (*update->interrupted || !source)
         return true;
     if (answer.broken)

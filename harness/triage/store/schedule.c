@@ -114,8 +114,9 @@ static bool can_try_here(const sample *waiting) {
 
 static bool is_wanted(const sample *waiting, const struct reduce_options *options) {
     const enum novelty novelty = entry_novelty(&waiting->entry);
-    return options->only_new ? novelty == NOVELTY_NEW
-                             : novelty != NOVELTY_OLD || options->reduces_old;
+    return options->only_new
+               ? novelty == NOVELTY_NEW
+               : novelty < NOVELTY_FIXED || (novelty == NOVELTY_OLD && options->reduces_old);
 }
 
 // A claim is a lock on one byte of a file, which the kernel lets go however its holder ends.

@@ -22,7 +22,8 @@ static const char foreign_intrinsics[] =
     "llvm.aarch64.* llvm.amdgcn.* llvm.arm.* llvm.bpf.* llvm.dx.* llvm.hexagon.* llvm.loongarch.* "
     "llvm.mips.* llvm.nvvm.* llvm.ppc.* llvm.r600.* llvm.riscv.* llvm.s390.* llvm.spv.* llvm.ve.* "
     "llvm.wasm.* llvm.xcore.* llvm.vscale.* llvm.ptrauth.* llvm.seh.* llvm.x86.seh.* "
-    "llvm.eh.recoverfp llvm.eh.exceptioncode llvm.eh.exceptionpointer* llvm.eh.sjlj.* "
+    "llvm.eh.recoverfp llvm.eh.exceptioncode llvm.eh.exceptionpointer* llvm.eh.sjlj.lsda "
+    "llvm.eh.sjlj.callsite llvm.eh.sjlj.functioncontext llvm.eh.sjlj.setup.dispatch "
     "llvm.sponentry* *.loop.iterations.* llvm.loop.decrement* llvm.hwasan.* "
     "llvm.experimental.convergence.* llvm.call.preallocated.* llvm.preserve.* llvm.fptrunc.round*";
 

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <unwind.h>
 
 void *dv_gc_alloc(uint64_t size);
 void dv_gc_collect(void);
@@ -35,6 +36,12 @@ struct dv_deopt {
 const unsigned char *dv_host_stack_maps(size_t *size);
 void dv_host_deopt(const struct dv_deopt *deopt); // Outermost frame first, before objects move.
 _Noreturn void dv_host_give_up(const char *reason);
+
+// Stands in for rust_eh_personality.
+_Unwind_Reason_Code dv_rust_personality(int version, _Unwind_Action actions,
+                                        _Unwind_Exception_Class class,
+                                        struct _Unwind_Exception *exception,
+                                        struct _Unwind_Context *frame);
 
 struct dv_helper {
     const char *name;

@@ -1,6 +1,7 @@
 #include "oracles/interpreter/calls/exceptions.h"
 
 #include "ir/instructions.h"
+#include "oracles/interpreter/calls/unwinder.h"
 #include "oracles/interpreter/machine/frames.h"
 #include "oracles/interpreter/ops/integers.h"
 #include "oracles/interpreter/ops/ops.h"
@@ -12,20 +13,6 @@ enum { THROWN_ALIGNMENT = 16 };
 
 // A selector's bits hold its function's number above an index into that function's caught types.
 enum { INDEX_BITS = 12, CLEANUP_INDEX = 0, FILTER_INDEX = (1 << INDEX_BITS) - 1 };
-
-struct exception {
-    struct object *thrown, *header;
-    cell type, destructor;
-    int handlers; // As in the ABI: negative while it is rethrown.
-    bool was_thrown, is_in_flight;
-    bool is_foreign; // From outside. It is caught by the type info that `type` points to, if any.
-
-    // What the search found.
-    uint32_t handler_depth;
-    const struct op *handler_at;
-    unsigned selector_index;
-    cell adjusted;
-};
 
 static cell selector_for(struct machine *vm, const struct function *function, unsigned index) {
     if (function->number >> (31 - INDEX_BITS))
@@ -70,11 +57,31 @@ bool vm_compare_selectors(LLVMIntPredicate predicate, const cell *left, const ce
     return true;
 }
 
+enum personality { PERSONALITY_CXX, PERSONALITY_RUST, PERSONALITY_C, PERSONALITY_UNKNOWN };
+
+static enum personality personality_named(const char *name) {
+    static const char *const names[] = {"__gxx_personality_v0", "rust_eh_personality",
+                                        "__gcc_personality_v0"};
+    enum personality found = PERSONALITY_CXX;
+    while (found < PERSONALITY_UNKNOWN && !g_str_equal(name, names[found]))
+        found++;
+    return found;
+}
+
+bool vm_knows_personality(const char *name) {
+    return personality_named(name) != PERSONALITY_UNKNOWN;
+}
+
 // For a function that is called from outside, a personality that LLVM knows nothing of may be
 // C++'s.
-static bool acts_as_cxx(const struct machine *vm, const char *personality) {
-    return g_str_equal(personality, "__gxx_personality_v0") ||
-           (vm->outside && !word_is_among(personality, "_* rust_eh_* ProcessCLRException"));
+static enum personality personality_of(const struct machine *vm, const struct frame *frame) {
+    LLVMValueRef function = LLVMGetPersonalityFn(frame->function->llvm);
+    if (!LLVMIsAFunction(function) || !LLVMIsDeclaration(function))
+        return PERSONALITY_UNKNOWN;
+    const char *name = ir_name(function);
+    return vm->outside && !word_is_among(name, "_* rust_eh_* ProcessCLRException")
+               ? PERSONALITY_CXX
+               : personality_named(name);
 }
 
 // The pad of the invoke that a frame waits at; NULL if it waits at a call.
@@ -82,25 +89,50 @@ static const struct pad *pad_of(struct machine *vm, const struct frame *frame) {
     const struct call_site *site = waiting_site(frame);
     if (!site || !site->unwind)
         return NULL;
-    LLVMValueRef personality = LLVMGetPersonalityFn(frame->function->llvm);
-    if (!LLVMIsAFunction(personality) || !LLVMIsDeclaration(personality) ||
-        !acts_as_cxx(vm, ir_name(personality)))
-        vm_unsupported(vm, "the interpreter models no personality but __gxx_personality_v0");
+    if (personality_of(vm, frame) == PERSONALITY_UNKNOWN)
+        vm_unsupported(vm, "the interpreter models only the personalities of C, C++ and Rust");
     if (!site->unwind->target->pad)
         vm_unsupported(vm, "the interpreter does not model this kind of pad");
     return site->unwind->target->pad;
 }
 
+// Rust stops every exception at a pad that has a clause, but lets forced unwinding pass a filter,
+// and with it the cleanups that were inlined there.
+static unsigned match_for_rust(struct machine *vm, const struct frame *frame, const struct pad *pad,
+                               const struct exception *exception) {
+    const struct operand *clause = pad->clauses.at;
+    const cell *type = vm_frame_slot(vm, frame, clause->slot);
+    if (clause->type->kind != TYPE_ARRAY && is_null(type))
+        return index_of_type(vm, frame->function, type);
+    if (clause->type->cells || exception->is_forced)
+        vm_unsupported(vm, "the interpreter does not model this clause of Rust's personality");
+    return FILTER_INDEX;
+}
+
+// To C++, an exception of another language has no type that a program can define.
+static bool catches_raised(struct machine *vm, const struct operand *clause, const cell *type) {
+    const struct object *info = clause->type->kind == TYPE_ARRAY ? NULL : vm_object(vm, type);
+    if (clause->type->kind == TYPE_ARRAY ||
+        (info && g_str_has_prefix(ir_name(info->llvm), "_ZTIN10__cxxabiv1")))
+        vm_unsupported(vm, "the interpreter does not model this clause for a foreign exception");
+    return is_null(type);
+}
+
 // The index of the selector for the first clause that takes the exception, or CLEANUP_INDEX.
 static unsigned match_clauses(struct machine *vm, const struct frame *frame, const struct pad *pad,
                               struct exception *exception) {
-    const cell thrown = pointer_to(exception->thrown, 0);
+    const enum personality personality = personality_of(vm, frame);
+    if (pad->clauses.count && personality == PERSONALITY_C)
+        vm_unsupported(vm, "C's personality has cleanups only");
+    if (pad->clauses.count && personality == PERSONALITY_RUST)
+        return match_for_rust(vm, frame, pad, exception);
+    const cell thrown = exception->thrown ? pointer_to(exception->thrown, 0) : fixed_cell(0);
     for (unsigned i = 0; i < pad->clauses.count; i++) {
         const struct operand *clause = &pad->clauses.at[i];
         const cell *types = vm_frame_slot(vm, frame, clause->slot);
         const bool is_filter = clause->type->kind == TYPE_ARRAY;
-        bool is_listed = false;
-        for (uint64_t k = 0; k < clause->type->cells && !is_listed; k++) {
+        bool is_listed = !exception->thrown && catches_raised(vm, clause, types);
+        for (uint64_t k = 0; exception->thrown && k < clause->type->cells && !is_listed; k++) {
             if (is_filter && is_null(&types[k]))
                 vm_unsupported(vm, "the interpreter does not model a filter that lists null");
             is_listed =
@@ -114,21 +146,27 @@ static unsigned match_clauses(struct machine *vm, const struct frame *frame, con
     return CLEANUP_INDEX;
 }
 
-// Phase 1. Without a handler the program terminates, and no cleanup runs.
-static void search(struct machine *vm, struct exception *exception) {
+bool vm_search(struct machine *vm, struct exception *exception) {
+    vm->result->families |= FAMILY_BIT(FAMILY_EH);
+    vm_charge(vm, 100); // A throw is slow on the real unwinder.
+    exception->was_thrown = exception->is_in_flight = true;
+    exception->handler_depth = 0;
+    exception->handler_at = vm->frames->at;
+    exception->last_pad_depth = UINT32_MAX;
     for (uint32_t depth = vm->depth;;) {
         if (vm->frames[depth].promises & CALL_NOUNWIND)
             vm_surely_undefined(vm, "an exception leaves a `nounwind` call");
         const struct frame *frame = &vm->frames[--depth];
         if (!depth && vm->outside) { // The caller has a handler.
-            exception->handler_depth = 0;
-            exception->handler_at = frame->at;
-            return;
+            exception->last_pad_depth = 0;
+            return true;
         }
         if (vm_waits_in_run(frame))
-            vm_end(vm, ENDED_BY_SIGNAL, SIGABRT);
+            return false;
         vm_charge(vm, 8);
         const struct pad *pad = pad_of(vm, frame);
+        if (pad)
+            exception->last_pad_depth = depth;
         exception->selector_index = pad ? match_clauses(vm, frame, pad, exception) : CLEANUP_INDEX;
         if (exception->selector_index != CLEANUP_INDEX) {
             // Even if a cleanup keeps the exception from getting there, it runs for its sake.
@@ -136,7 +174,7 @@ static void search(struct machine *vm, struct exception *exception) {
                 vm_undefined(vm, "an exception's handler only resumes or reaches `unreachable`");
             exception->handler_depth = depth;
             exception->handler_at = frame->at;
-            return;
+            return true;
         }
     }
 }
@@ -147,25 +185,32 @@ static void enter_landing_pad(struct machine *vm, struct exception *exception, c
     vm_take_edge(vm, edge);
     vm->frame->exception = exception;
     if (result->type->cells) {
-        vm_slot(vm, result->slot)[0] = pointer_to(exception->header, 0);
-        vm_slot(vm, result->slot)[1] = selector;
+        vm_slot(vm, result->slot)[0] = exception->address;
+        vm_slot(vm, result->slot)[1] =
+            personality_of(vm, vm->frame) == PERSONALITY_CXX
+                ? selector
+                : tainted_cell(0, UINT32_MAX, vm_unfixed_here(vm, (struct taint){0}));
     }
 }
 
-// Inlining adds the caller's clauses to a pad, which then receives exceptions that now pass it by.
-// And whatever its clauses, a pad that has undefined behaviour lets its call become `nounwind`.
-// So such a pad is run too, with every effect denied, and must resume.
-static void start_dry_run(struct machine *vm) {
+void vm_start_dry_run(struct machine *vm, uint32_t floor) {
     vm->dry_run_depth = vm->depth;
     vm->before_dry_run = vm->frame->restrictions;
-    vm->frame->restrictions.write_floor = vm->frame->restrictions.free_floor =
-        vm->frame->created_at;
+    vm->frame->restrictions.write_floor = vm->frame->restrictions.free_floor = floor;
     vm->frame->restrictions.denied_hidden = ACCESS_READ | ACCESS_WRITE;
 }
 
-// Phase 2, from the top frame's caller to the next pad that runs.
-static void unwind(struct machine *vm, struct exception *exception, bool is_resumed) {
-    for (;;) {
+void vm_end_dry_run(struct machine *vm) {
+    vm->frame->restrictions = vm->before_dry_run;
+    vm->dry_run_depth = 0;
+}
+
+void vm_unwind(struct machine *vm, struct exception *exception, bool is_resumed) {
+    for (bool has_left = false;; has_left = true) {
+        if (exception->is_forced && vm->depth <= exception->last_pad_depth) {
+            vm_reach_end_of_stack(vm, exception, is_resumed && !has_left);
+            return;
+        }
         // Inlining turns a `resume` into a branch to the caller's pad, whatever that catches.
         is_resumed &= may_be_inlined(vm->frame);
         if (vm->frame->promises & CALL_NOUNWIND)
@@ -184,8 +229,12 @@ static void unwind(struct machine *vm, struct exception *exception, bool is_resu
         const bool may_merge = is_resumed || may_be_inlined(frame) || vm->outside ||
                                (pad && !pad->is_cleanup && !pad->calls_at_once);
         if (pad && (pad->is_cleanup || may_merge)) {
+            // Inlining adds the caller's clauses to a pad, which then receives exceptions that now
+            // pass it by. And whatever its clauses, a pad that has undefined behaviour lets its
+            // call become `nounwind`. So such a pad is run too, with every effect denied, and must
+            // resume.
             if (!pad->is_cleanup)
-                start_dry_run(vm);
+                vm_start_dry_run(vm, frame->created_at);
             enter_landing_pad(vm, exception,
                               may_merge ? selector_for(vm, frame->function, CLEANUP_INDEX)
                                         : fixed_cell(0));
@@ -194,18 +243,24 @@ static void unwind(struct machine *vm, struct exception *exception, bool is_resu
     }
 }
 
+// Without a handler the program terminates, and no cleanup runs.
 static void raise_exception(struct machine *vm, struct exception *exception) {
-    vm->result->families |= FAMILY_BIT(FAMILY_EH);
-    vm_charge(vm, 100); // A throw is slow on the real unwinder.
-    exception->was_thrown = exception->is_in_flight = true;
-    search(vm, exception);
-    unwind(vm, exception, false);
+    const bool is_handled = vm_search(vm, exception);
+    if (exception->is_forced)
+        vm_ask_stop_function(vm, exception, false);
+    else if (is_handled)
+        vm_unwind(vm, exception, false);
+    else
+        vm_end(vm, ENDED_BY_SIGNAL, SIGABRT);
 }
 
 static struct exception *exception_at(struct machine *vm, const cell *pointer,
                                       enum object_kind kind) {
     if (pointer->kind != CELL_ADDRESS)
         vm_fixed(vm, pointer, "the address of an exception");
+    struct exception *raised = kind == OBJECT_UNWIND_HEADER ? vm_raised_at(vm, pointer) : NULL;
+    if (raised)
+        return raised;
     const struct object *object = vm_object(vm, pointer);
     if (!object || object->kind != kind || pointer->bits)
         vm_undefined(vm, "it takes for an exception what is none");
@@ -221,9 +276,11 @@ void op_resume(struct machine *vm, const struct op *op) {
         (vm->dry_run_depth && vm->dry_run_depth != vm->depth))
         vm_undefined(vm, "it resumes an exception that has reached its handler");
     if (vm->dry_run_depth)
-        vm->frame->restrictions = vm->before_dry_run;
-    vm->dry_run_depth = 0;
-    unwind(vm, exception, true);
+        vm_end_dry_run(vm);
+    if (exception->is_forced)
+        vm_ask_stop_function(vm, exception, true);
+    else
+        vm_unwind(vm, exception, true);
 }
 
 static struct exception *new_exception(struct machine *vm, uint64_t size) {
@@ -232,6 +289,7 @@ static struct exception *new_exception(struct machine *vm, uint64_t size) {
     exception->thrown = vm_new_object(vm, OBJECT_THROWN, size, THROWN_ALIGNMENT);
     exception->header = vm_new_object(vm, OBJECT_UNWIND_HEADER, 1, THROWN_ALIGNMENT);
     exception->thrown->exception = exception->header->exception = exception;
+    exception->address = pointer_to(exception->header, 0);
     return exception;
 }
 
@@ -289,13 +347,15 @@ void op_rethrow(struct machine *vm, G_GNUC_UNUSED const struct op *op) {
 
 void op_get_exception_ptr(struct machine *vm, const struct op *op) {
     const struct exception *exception = exception_at(vm, vm_in(vm, op, 0), OBJECT_UNWIND_HEADER);
-    *vm_out(vm, op) = exception->selector_index == FILTER_INDEX
+    *vm_out(vm, op) = exception->selector_index == FILTER_INDEX || !exception->thrown
                           ? tainted_cell(0, UINT64_MAX, vm_unfixed_here(vm, (struct taint){0}))
                           : exception->adjusted;
 }
 
 void op_begin_catch(struct machine *vm, const struct op *op) {
     struct exception *exception = exception_at(vm, vm_in(vm, op, 0), OBJECT_UNWIND_HEADER);
+    if (!exception->thrown && vm->caught->len)
+        vm_unsupported(vm, "it catches a foreign exception inside another handler");
     if (exception != innermost_caught(vm)) {
         if (exception->handlers)
             vm_undefined(vm, "it catches exceptions out of order");
@@ -319,6 +379,10 @@ void op_end_catch(struct machine *vm, const struct op *op) {
     g_ptr_array_set_size(vm->caught, (int)vm->caught->len - 1);
     if (is_rethrown)
         return;
+    if (!exception->thrown) {
+        vm_delete_raised(vm, &exception->address);
+        return;
+    }
     const cell thrown = pointer_to(exception->thrown, 0);
     *vm_out(vm, op) = thrown;
     if (!is_null(&exception->destructor))

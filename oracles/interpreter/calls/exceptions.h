@@ -10,6 +10,11 @@ op_handler op_allocate_exception, op_free_exception, op_throw, op_rethrow;
 op_handler op_begin_catch, op_get_exception_ptr, op_call_unexpected;
 op_handler op_end_catch, op_free_caught; // The second runs once the destructor has returned.
 
+// raising.c: _Unwind_RaiseException, _Unwind_ForcedUnwind and _Unwind_DeleteException.
+op_handler op_raise, op_force_unwind, op_delete_exception;
+
+bool vm_knows_personality(const char *name);
+
 // Throws from the running stub. `type` points to a type info, or is null for one that none names.
 void vm_throw_from_outside(struct machine *vm, cell type);
 

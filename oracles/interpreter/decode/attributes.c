@@ -66,6 +66,7 @@ static const struct rule rules[] = {
     {"nofree", MEANS_CALL, CALL_NOFREE},
     {"willreturn", MEANS_CALL, CALL_WILLRETURN},
     {"noinline", MEANS_CALL, CALL_NOINLINE},
+    {"returns_twice", MEANS_CALL, CALL_RETURNS_TWICE},
     {"nobuiltin", MEANS_CALL, CALL_NOBUILTIN},
     {"allockind", MEANS_ALLOCATOR, ALLOCKIND},
     {"allocsize", MEANS_ALLOCATOR, ALLOCSIZE},

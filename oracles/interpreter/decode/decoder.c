@@ -190,9 +190,11 @@ static void give_registers(struct decoder *d) {
         g_hash_table_insert(d->blocks, llvm, block);
         if (d->vm->trace)
             trace_add_block(d->vm->trace, block);
+        block->first_register = d->register_cells * sizeof(cell);
         FOR_EACH_INSTRUCTION(instruction, llvm) {
             give_register(d, instruction);
         }
+        block->end_register = d->register_cells * sizeof(cell);
         block++;
     }
 }

@@ -7,6 +7,7 @@
 #include "ir/constrained.h"
 #include "ir/instructions.h"
 #include "oracles/interpreter/calls/exceptions.h"
+#include "oracles/interpreter/calls/jumps.h"
 #include "oracles/interpreter/calls/varargs.h"
 #include "oracles/interpreter/decode/decoder.h"
 #include "oracles/interpreter/ops/floats.h"

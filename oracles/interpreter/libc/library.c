@@ -3,6 +3,7 @@
 #include "ir/instructions.h"
 #include "oracles/interpreter/calls/collector.h"
 #include "oracles/interpreter/calls/exceptions.h"
+#include "oracles/interpreter/calls/jumps.h"
 #include "oracles/interpreter/decode/decoder.h"
 #include "oracles/interpreter/machine/frames.h"
 #include "oracles/interpreter/ops/floats.h"
@@ -127,9 +128,8 @@ bool is_library_declaration(LLVMValueRef function) {
 }
 
 bool interpreter_models(const char *name) {
-    return find_name(name) || vm_knows_type_symbol(name) ||
-           g_str_equal(name, "__gxx_personality_v0") || g_str_equal(name, "__dso_handle") ||
-           g_str_equal(name, "stdout");
+    return find_name(name) || vm_knows_type_symbol(name) || vm_knows_personality(name) ||
+           g_str_equal(name, "__dso_handle") || g_str_equal(name, "stdout");
 }
 
 void decode_external(struct decoder *d) {

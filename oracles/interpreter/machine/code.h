@@ -78,6 +78,7 @@ struct block {
     uint64_t cost; // In steps.
     uint64_t count;
     unsigned families;
+    slot first_register, end_register; // Of the values that it defines.
     LLVMBasicBlockRef llvm;
     struct pad *pad;
 };

@@ -60,7 +60,9 @@ void vm_reset(struct machine *vm, uint64_t steps) {
     drop_frames(vm);
     set_limits(vm, (struct run_limits){steps, vm->limits.memory});
     vm->ordered_pairs->len = vm->exit_handlers->len = vm->caught->len = vm->collected->len = 0;
-    vm->dry_run_depth = vm->collections = 0;
+    vm->dry_run_depth = vm->collections = vm->setjmps = 0;
+    vm->forced = NULL;
+    g_clear_pointer(&vm->raised, g_hash_table_unref);
     vm->allocations = 0;
     vm->is_exiting = false;
     struct behaviour behaviour = vm->result->behaviour;
@@ -89,6 +91,7 @@ void vm_free(struct machine *vm) {
     g_array_unref(vm->roots);
     g_array_unref(vm->ordered_pairs);
     g_ptr_array_unref(vm->caught);
+    g_clear_pointer(&vm->raised, g_hash_table_unref);
     g_ptr_array_unref(vm->collected);
     g_array_unref(vm->exit_handlers);
     g_free(vm->frames);
@@ -134,7 +137,10 @@ void vm_stop(struct machine *vm, enum verdict verdict, const char *format, ...) 
     result->culprit = running_instruction(vm);
     if (vm->dry_run_depth && verdict != VERDICT_TOO_LONG) {
         result->verdict = VERDICT_NONDETERMINISTIC;
-        result->reason = g_strdup("inlining may send an exception to a landing pad that it passes "
+        result->reason =
+            g_strdup(vm->forced ? "a stop function acts before the end of the stack, whose frames "
+                                  "inlining may merge"
+                                : "inlining may send an exception to a landing pad that it passes "
                                   "by, and the pad does not simply resume it");
     } else {
         va_list arguments;

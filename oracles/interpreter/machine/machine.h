@@ -84,7 +84,10 @@ struct machine {
     GPtrArray *caught;      // struct exception, innermost last.
     uint32_t dry_run_depth; // Of a frame that runs a pad only to show that it resumes; else 0.
     struct restrictions before_dry_run;
-    GPtrArray *collected; // struct object
+    struct exception *forced; // While its stop function runs, which is a dry run too.
+    GHashTable *raised;       // The exceptions in the program's own memory, by address.
+    uint32_t setjmps;         // How many there have been.
+    GPtrArray *collected;     // struct object
     GArray *roots;
     uint64_t allocations;
     uint32_t collections;

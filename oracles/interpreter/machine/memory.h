@@ -47,7 +47,8 @@ enum object_kind {
     OBJECT_COLLECTED,
     OBJECT_ARGV,
     OBJECT_OPAQUE,
-    OBJECT_INPUT, // Memory that the caller of a function passes in.
+    OBJECT_JUMP_TARGET, // What a jmp_buf refers to.
+    OBJECT_INPUT,       // Memory that the caller of a function passes in.
 };
 
 // Why an access to an object needs a closer look.
@@ -59,9 +60,10 @@ enum obstacle {
     OBSTACLE_WATCHED = 1 << 4,   // Promises about an argument need its accesses logged.
     OBSTACLE_UNCERTAIN = 1 << 5, // Variadic arguments whose layout only va_arg hides.
     OBSTACLE_INPUT = 1 << 6,     // The outside is told of each access.
-    OBSTACLE_CONSTANT = 1 << 7,
-    OBSTACLE_PRISTINE = 1 << 8,  // A global or a byval copy that has never been written.
-    OBSTACLE_INVARIANT = 1 << 9, // Some part is promised never to change.
+    OBSTACLE_SETJMP = 1 << 7,    // Its frame has called setjmp, so it has a change_log.
+    OBSTACLE_CONSTANT = 1 << 8,
+    OBSTACLE_PRISTINE = 1 << 9,   // A global or a byval copy that has never been written.
+    OBSTACLE_INVARIANT = 1 << 10, // Some part is promised never to change.
 
     READ_OBSTACLES = OBSTACLE_CONSTANT - 1,
 };
@@ -116,9 +118,11 @@ struct object {
     union {
         LLVMValueRef llvm; // Of a global or a block address.
         struct exception *exception;
+        struct jump_target *jump_target;
         uint64_t number; // Of a collected object or a saved stack position.
     };
     struct function *function;
+    struct change_log *changes;
 };
 
 // The inliner leaves out a byval copy that is not written. Returns the tag of the object that may
@@ -195,6 +199,15 @@ bool vm_watch(struct machine *vm, const struct provenance *through, uint64_t off
 // Notes that a stub may read any byte of the object through this provenance. Returns false where
 // some promise is against that.
 bool vm_lend_object(const struct machine *vm, const struct provenance *through);
+
+// changes.c: which bytes of a frame's objects changed between a setjmp and a longjmp. A time is a
+// count of setjmps.
+void vm_log_changes(struct machine *vm, struct object *object);
+void vm_drop_changes(struct machine *vm, struct object *object);
+// Records a write. Stops the run at a read of what a longjmp has left indeterminate.
+void vm_log_access(struct machine *vm, struct place place, uint64_t size, unsigned access);
+void vm_log_lifetime_start(const struct machine *vm, struct object *object);
+void vm_doubt_changes(struct machine *vm, struct object *object, uint32_t since);
 
 // captures.c: stops the run if comparing or subtracting shows an address that captures(...) hides.
 void vm_check_relating(struct machine *vm, const cell *left, const cell *right);

@@ -73,6 +73,7 @@ enum call_promise {
     CALL_SAVES_NO_REGISTER = 1 << 12,
     CALL_SAVES_EVERY_REGISTER = 1 << 13,
     CALL_NOCALLBACK = 1 << 14,
+    CALL_RETURNS_TWICE = 1 << 15,
 };
 
 struct byte_ranges {

@@ -75,6 +75,8 @@ static bool check_obstacles(struct machine *vm, struct place place, uint64_t siz
         vm_unsupported(vm, "it reads variadic arguments whose layout the psABI does not give");
     if (access & ACCESS_WRITE)
         check_write(vm, place, size);
+    if (object->obstacles & OBSTACLE_SETJMP)
+        vm_log_access(vm, place, size, access);
     return object->obstacles & OBSTACLE_DEAD;
 }
 

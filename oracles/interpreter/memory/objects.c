@@ -161,6 +161,8 @@ void vm_free_object(struct machine *vm, struct object *object) {
         vm_free_arguments(vm, object);
     vm_retire_tag(vm, object->provenance.tag);
     vm->memory_left += sizeof *object + (object->data ? object->size : 0);
+    if (object->changes)
+        vm_drop_changes(vm, object);
     drop_storage(object);
     g_free(object);
 }

@@ -120,6 +120,8 @@ void op_lifetime_start(struct machine *vm, const struct op *op) {
         return;
     object->obstacles &= ~(OBSTACLE_DEAD | OBSTACLE_INVARIANT);
     vm_mark_bytes(vm, (struct place){object, 0, false}, object->size, BYTE_UNWRITTEN);
+    if (object->changes)
+        vm_log_lifetime_start(vm, object);
 }
 
 void op_lifetime_end(struct machine *vm, const struct op *op) {

@@ -41,17 +41,28 @@ static void append_effort(GString *out, const struct patch_run *run) {
     g_string_append(out, ".\n");
 }
 
+// A change that uses a container brings in its growth and rehashing, which nobody needs to test.
+static bool is_container_code(const char *name) {
+    return g_regex_match_simple("^(std::|__gnu_cxx::|llvm::(Small|Dense|Set|Map)\\w*::)", name,
+                                G_REGEX_RAW, 0);
+}
+
 static void append_unreached(GString *out, const struct patch_run *run) {
     const GArray *functions = run->change->functions;
-    unsigned listed = 0;
+    unsigned listed = 0, unlisted = 0;
     for (unsigned i = 0; i < functions->len; i++) {
         const struct changed_function *function =
             &g_array_index(functions, struct changed_function, i);
         const struct change_reach reach = change_function_reach(function, run->reached);
-        if (reach.blocks_reached == reach.blocks || listed++ >= FUNCTIONS_LISTED)
+        if (reach.blocks_reached == reach.blocks)
             continue;
-        g_autofree char *name = change_function_name(run->change, function);
-        g_string_append_printf(out, "%s  %s: ", listed == 1 ? "Never reached:\n" : "", name);
+        g_autofree char *name =
+            listed < FUNCTIONS_LISTED ? change_function_name(run->change, function) : NULL;
+        if (!name || is_container_code(name)) {
+            unlisted++;
+            continue;
+        }
+        g_string_append_printf(out, "%s  %s: ", listed++ ? "" : "Never reached:\n", name);
         if (reach.functions_entered)
             g_string_append_printf(out, "%u of %u changed block%s\n",
                                    reach.blocks - reach.blocks_reached, reach.blocks,
@@ -59,8 +70,8 @@ static void append_unreached(GString *out, const struct patch_run *run) {
         else
             g_string_append(out, "never called\n");
     }
-    if (listed > FUNCTIONS_LISTED) {
-        append_count(out, "  and parts of ", listed - FUNCTIONS_LISTED, "more function");
+    if (listed && unlisted) {
+        append_count(out, "  and parts of ", unlisted, "more function");
         g_string_append_c(out, '\n');
     }
 }
@@ -76,7 +87,6 @@ static void append_change(GString *out, const struct patch_run *run) {
     g_string_append_printf(out, ". Reached: %s", reached);
     append_count(out, " of ", reach.blocks, "changed block");
     g_string_append(out, ".\n");
-    append_unreached(out, run);
 }
 
 static void append_notes(GString *out, const GPtrArray *notes) {
@@ -155,6 +165,8 @@ bool patch_answer(const struct patch_run *run, enum patch_outcome *outcome, GErr
     }
     append_effort(body, run);
     append_change(body, run);
+    if (!found.new)
+        append_unreached(body, run);
     append_notes(body, run->tests->notes);
     printf("\n%s\n\n%s", headline->str, body->str);
     return write_summary(run->folder, headline->str, body->str, error);

@@ -29,7 +29,10 @@ expect "$folder" '(.running | not) and .compared > 30 and .compared <= .execs an
     .cpu_by_stage.codegen > 0'
 expect_status 1 "$DIVERGE" check "$folder/$(query "$folder" '.findings[0].path')"
 mapfile -t sample < <(find "$folder/corpus" -name '*.ll' | head -n 10)
-expect_status 0 "$DIVERGE" check "${sample[@]}"
+# A search of more inputs than the campaign tried may find a real bug in one of them.
+{ "$DIVERGE" check --json "${sample[@]}" || true; } | jq -se 'length == 10 and
+    (map(select(.verdict == "agree")) | length > 7) and all(.verdict != "invalid-input")' \
+    >/dev/null || fail "the corpus does not check: ${sample[*]}"
 
 # The cold list names static functions, and tells one that ran from one that cannot have.
 major=$(query "$folder" '.llvm | split(".")[0]')

@@ -23,3 +23,13 @@ start_campaign "$folder" --no-feedback --triage 0
 wait_until holds "$folder" ".lane_mutants > $mutants"
 stop_campaign INT 0
 expect "$folder" ".lane_parents == $parents"
+
+# With --passes, programs and the lane run that pipeline alone.
+folder=$scratch/one-pass
+start_campaign "$folder" --passes early-cse --triage 0
+wait_until holds "$folder" '.lane_parents > 3 and .queue > 20'
+stop_campaign INT 0
+pipelines=$(grep -rhoP '^; config:.* passes=\K\S+' "$folder/corpus" "$folder/lane" | sort -u)
+[[ $pipelines == *early-cse* ]] || fail "early-cse did not run: $pipelines"
+! grep -vE '^(function\()?early-cse\)?(,rewrite-statepoints-for-gc)?$' <<<"$pipelines" ||
+    fail "other passes ran"

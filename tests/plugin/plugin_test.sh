@@ -85,6 +85,11 @@ mv "$plugin" "$plugin.away"
 expect_status 125 "$found/repro.sh"
 mv "$plugin.away" "$plugin"
 
+# A plugin is a change, and needs no tests: diverge's own seeds reach its fault.
+expect_status 1 "$DIVERGE" patch "${loaded[@]}" --baseline 22 -o "$scratch/patch" --jobs 1 --seed 1 \
+    --passes fold-offsets --fail-fast --time 3m
+expect_text 'fold-offsets keeps nsw'
+
 # A campaign covers the plugin, and keeps to it when it is resumed.
 campaign=$scratch/campaign
 echo '; config: passes=narrow-sub' | cat - $data/narrow.ll >"$scratch/seed.ll"

@@ -5,6 +5,7 @@
 #include "ir/constants.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
+#include "oracles/assembly/statement.h"
 #include "oracles/limitations/limitations.h"
 #include "oracles/limitations/module_flags.h"
 #include "oracles/limitations/search.h"
@@ -318,10 +319,8 @@ static const char *hazardous_instruction(LLVMValueRef instruction) {
         return "the module rounds to an integer that is no C long";
     if (!calls_inline_asm(instruction))
         return NULL;
-    size_t text, constraints;
-    LLVMGetInlineAsmAsmString(LLVMGetCalledValue(instruction), &text);
-    LLVMGetInlineAsmConstraintString(LLVMGetCalledValue(instruction), &constraints);
-    return text || constraints ? "the module has inline assembly, which may be at fault" : NULL;
+    g_autoptr(asm_statement) statement = asm_read(instruction);
+    return asm_is_plain(statement) ? NULL : "the module has inline assembly, which may be at fault";
 }
 
 // LangRef leaves their form to the object format. ELF wants a key and a value.

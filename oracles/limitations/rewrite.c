@@ -5,6 +5,7 @@
 #include "ir/constants.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
+#include "oracles/assembly/statement.h"
 #include "oracles/limitations/limitations.h"
 #include "oracles/limitations/search.h"
 

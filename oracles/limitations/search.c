@@ -1,7 +1,5 @@
 #include "oracles/limitations/search.h"
 
-#include "ir/calls.h"
-
 const char *find_shape(LLVMModuleRef module, shape_test *of_function, shape_test *of_instruction) {
     const char *found;
     FOR_EACH_FUNCTION(function, module) {
@@ -17,11 +15,6 @@ const char *find_shape(LLVMModuleRef module, shape_test *of_function, shape_test
         }
     }
     return NULL;
-}
-
-bool calls_inline_asm(LLVMValueRef instruction) {
-    return LLVMIsACallBrInst(instruction) ||
-           (ir_is_call(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)));
 }
 
 const char *limitation_format(const char *format, ...) {

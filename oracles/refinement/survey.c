@@ -1,4 +1,5 @@
 #include "oracles/refinement/survey.h"
+#include "oracles/assembly/statement.h"
 
 #include "ir/call_site.h"
 #include "ir/constants.h"
@@ -198,6 +199,8 @@ static void visit_instruction(struct walk *walk, LLVMValueRef instruction) {
     }
     survey->has_unseen |= opcode == LLVMFence || ((opcode == LLVMLoad || opcode == LLVMStore) &&
                                                   LLVMGetVolatile(instruction));
+    survey->has_unseen |= calls_inline_asm(instruction) &&
+                          LLVMGetInlineAsmHasSideEffects(LLVMGetCalledValue(instruction));
     if (!walk->is_source)
         return;
     if (opcode == LLVMCall || opcode == LLVMInvoke)

@@ -505,7 +505,9 @@ const struct precondition_rule PRECONDITION_RULES[] = {
     {"GetConstOpcode", "ConstantExpr", NULL},
     {"BlockAddress", "Function placed_block", NULL},
     {"GetBlockAddressBasicBlock", "BlockAddress", NULL},
-    {"GetInlineAsmAsmString GetInlineAsmConstraintString", "InlineAsm", NULL},
+    {"GetInlineAsmAsmString GetInlineAsmConstraintString GetInlineAsmDialect "
+     "GetInlineAsmHasSideEffects",
+     "InlineAsm", NULL},
 
     // Any value. These take no null pointer, unlike most of LLVMIsA*.
     {"IsATerminatorInst IsConstant IsNull IsUndef IsPoison GetInstructionOpcode GetIntrinsicID "

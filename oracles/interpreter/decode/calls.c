@@ -185,45 +185,13 @@ static void decode_real_call(struct decoder *d, LLVMValueRef call, struct edge *
     decode_flags_of_result(d, call);
 }
 
-// Only the empty statements that hide a value or memory from the optimizer are modelled.
-static void decode_assembly(struct decoder *d, LLVMValueRef call, LLVMValueRef assembly) {
-    size_t length;
-    const char *constraints = LLVMGetInlineAsmConstraintString(assembly, &length);
-    LLVMGetInlineAsmAsmString(assembly, &length);
-    const unsigned count = LLVMGetNumArgOperands(call);
-    struct op op = decode_start(d, call, count);
-    struct call_promises site = {0};
-    vm_read_attributes(d->vm, call, 0, count, &site);
-    vm_read_metadata(d->vm, call, &site.result);
-    const bool copies = count == 1 && op.type == op.from && op.type->cells == 1 &&
-                        g_str_has_prefix(constraints, "=r,0");
-    if (length || !(copies || !strchr(constraints, '=')) || site.unsupported ||
-        site.result.promises || site.result.of_pointer ||
-        site.promises & (CALL_NORETURN | CALL_ALLOCATOR) || LLVMGetNumOperandBundles(call))
-        decode_refuse(d, "inline assembly");
-    for (unsigned i = 0; i < count; i++) {
-        const struct value_promises *parameter = &site.parameters[i];
-        // It accesses nothing, but may return its operand.
-        const unsigned kept = ARG_NO_READ | ARG_NO_WRITE | ARG_WRITEONLY | ARG_NO_FREE |
-                              ARG_NOALIAS | ARG_KEEPS_NOTHING | (copies ? 0 : ARG_RETURNS_NOTHING);
-        if (parameter->of_pointer & ~kept || parameter->abi & ~ABI_EXTENSIONS)
-            decode_refuse(d, "this promise about an operand of inline assembly");
-        const struct operand argument = decode_operand(d, LLVMGetOperand(call, i));
-        op.in[0] = decode_register(d, argument.type);
-        decode_enforce(d, parameter, argument, op.in[0]);
-    }
-    op.run = op_copy;
-    decode_emit(d, op);
-    decode_flags_of_result(d, call);
-}
-
 void decode_call(struct decoder *d, LLVMValueRef call) {
     struct edge *edges = LLVMIsAInvokeInst(call) ? decode_edges(d, call)->edges : NULL;
     LLVMValueRef callee = ir_callee(call);
     if (callee && LLVMGetIntrinsicID(callee) && !ir_is_statepoint(call))
         decode_intrinsic(d, call, vm_function(d->vm, callee));
     else if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
-        decode_assembly(d, call, LLVMGetCalledValue(call));
+        decode_assembly(d, call);
     else
         decode_real_call(d, call, edges ? &edges[1] : NULL);
     decode_trace(d, call);

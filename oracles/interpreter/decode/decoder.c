@@ -214,9 +214,12 @@ static void decode_block(struct decoder *d) {
     }
 }
 
+void *decode_keep(struct machine *vm, const void *items, size_t size) {
+    return size ? memcpy(vm_allocate(vm, size), items, size) : vm_allocate(vm, 0);
+}
+
 static void *keep(struct machine *vm, GArray *array) {
-    const size_t size = (size_t)array->len * g_array_get_element_size(array);
-    return size ? memcpy(vm_allocate(vm, size), array->data, size) : vm_allocate(vm, 0);
+    return decode_keep(vm, array->data, (size_t)array->len * g_array_get_element_size(array));
 }
 
 void vm_decode(struct machine *vm, struct function *function) {

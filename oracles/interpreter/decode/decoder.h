@@ -20,6 +20,8 @@ struct decoder {
 
 // decoder.c
 struct decoder *vm_fresh_decoder(struct machine *vm);
+// A copy that lasts as long as the machine.
+void *decode_keep(struct machine *vm, const void *items, size_t size);
 void decode_refuse(struct decoder *d, const char *what);
 const struct type *decode_type(struct decoder *d, LLVMValueRef value);
 slot decode_register(struct decoder *d, const struct type *type);
@@ -55,6 +57,9 @@ void decode_flags_of_result(struct decoder *d, LLVMValueRef instruction);
 void decode_call(struct decoder *d, LLVMValueRef call);
 void decode_projection(struct decoder *d, LLVMValueRef projection);
 const char *decode_bundle_tag(struct decoder *d, LLVMOperandBundleRef bundle);
+
+// assembly.c
+void decode_assembly(struct decoder *d, LLVMValueRef call);
 
 // intrinsics.c
 void decode_intrinsic(struct decoder *d, LLVMValueRef call, struct function *callee);

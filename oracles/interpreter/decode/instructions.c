@@ -343,10 +343,6 @@ static void decode_plain(struct decoder *d, LLVMValueRef instruction, op_handler
 }
 
 static void decode_value(struct decoder *d, LLVMValueRef instruction, LLVMOpcode opcode) {
-    if (opcode == LLVMCallBr) {
-        decode_refuse(d, "callbr");
-        return;
-    }
     struct op op = decode_start(d, instruction, LLVMGetNumOperands(instruction));
     if (d->unsupported)
         return;
@@ -393,6 +389,12 @@ void decode_instruction(struct decoder *d, LLVMValueRef instruction) {
     case LLVMCall:
     case LLVMInvoke:
         decode_call(d, instruction);
+        return;
+    case LLVMCallBr:
+        if (LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+            decode_assembly(d, instruction);
+        else
+            decode_refuse(d, "a callbr of an intrinsic");
         return;
     case LLVMPHI:
         d->block->families |= FAMILY_BIT(FAMILY_PHI);

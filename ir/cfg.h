@@ -9,10 +9,11 @@ LLVMValueRef ir_first_non_phi(LLVMBasicBlockRef block);
 // The first instruction after the phis and any landingpad.
 LLVMValueRef ir_insertion_point(LLVMBasicBlockRef block);
 
-// Before all that the block holds, which may be nothing. A phi may not follow a debug record.
+// Positions the builder at the very start of a block, which may be empty. That is before any debug
+// record too, since a phi may not follow one.
 void ir_position_at_start(LLVMBuilderRef builder, LLVMBasicBlockRef block);
 
-// One entry an edge, so a block can appear twice.
+// There is one entry for each edge, so a block can appear twice.
 GPtrArray *ir_predecessors(LLVMBasicBlockRef block);
 
 LLVMValueRef ir_phi_value(LLVMValueRef phi, LLVMBasicBlockRef predecessor);

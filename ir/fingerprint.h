@@ -2,6 +2,6 @@
 
 #include "ir/libllvm/llvm.h"
 
-// A hash of what a function does, with all that it refers to, whatever its values are called. Only
-// those from one context can be compared.
+// A hash of a function and all that it refers to. The names of its values do not count. Hashes can
+// be compared only within one LLVMContext.
 uint64_t function_fingerprint(LLVMValueRef function);

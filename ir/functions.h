@@ -5,8 +5,8 @@
 
 enum { NEW_PARAMETER = -1 };
 
-// A declaration of `type` with the convention, gc, personality and attributes of `function`, but
-// for those of its parameters.
+// Declares a function of `type` with the convention, gc, personality and attributes of `function`.
+// The attributes of its parameters are not copied.
 LLVMValueRef function_like(LLVMValueRef function, const char *name, LLVMTypeRef type);
 
 // Makes a function of `type` that takes over the name, body, linkage, convention, gc, personality,
@@ -15,7 +15,8 @@ LLVMValueRef function_like(LLVMValueRef function, const char *name, LLVMTypeRef 
 // `ret`s keep their old types: the caller rewrites them.
 LLVMValueRef function_retype(LLVMValueRef function, LLVMTypeRef type, const int *origins);
 
-// The function if it has no prefix or prologue data, else one without that has taken over from it.
+// Removes a function's prefix and prologue data. If it has any, a new function replaces it. Returns
+// the one to use from now on.
 LLVMValueRef function_without_extra_data(LLVMValueRef function);
 
 // An internal copy of a defined function, or NULL if its blocks have their addresses taken.

@@ -27,7 +27,8 @@ enum ir_flag {
 // Sets of enum ir_flag. ir_flags also reads constant expressions.
 unsigned ir_flags(LLVMValueRef value);
 unsigned ir_settable_flags(LLVMValueRef instruction);
-void ir_set_flags(LLVMValueRef instruction, unsigned flags); // Drops what it cannot set.
+// Ignores flags that the instruction cannot have.
+void ir_set_flags(LLVMValueRef instruction, unsigned flags);
 
 const char *ir_name(LLVMValueRef value);
 
@@ -43,7 +44,7 @@ LLVMModuleRef ir_module_of(LLVMValueRef instruction);
 // Every instruction of the defined functions, in order: a list that stays put while editing.
 GPtrArray *ir_all_instructions(LLVMModuleRef module);
 
-// Replaces any uses with poison, then erases. The users of a token go with it.
+// Replaces any uses with poison, and erases the instruction. The users of a token are erased too.
 void ir_erase(LLVMValueRef instruction);
 
 // Keeps the name. To move to the end of a block, position a builder and use ir_move_to.
@@ -58,10 +59,10 @@ LLVMBuilderRef ir_builder_at_end(LLVMBasicBlockRef block);
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(LLVMBuilderRef, LLVMDisposeBuilder, NULL)
 
 // X(name, predicate) for each fcmp predicate that depends on its operands, in LLVM's order.
-#define FCMP_PREDICATES(X)                                                                         \
-    X("oeq", LLVMRealOEQ)                                                                          \
-    X("ogt", LLVMRealOGT)                                                                          \
-    X("oge", LLVMRealOGE)                                                                          \
-    X("olt", LLVMRealOLT) X("ole", LLVMRealOLE) X("one", LLVMRealONE) X("ord", LLVMRealORD)        \
-        X("uno", LLVMRealUNO) X("ueq", LLVMRealUEQ) X("ugt", LLVMRealUGT) X("uge", LLVMRealUGE)    \
-            X("ult", LLVMRealULT) X("ule", LLVMRealULE) X("une", LLVMRealUNE)
+// clang-format off
+#define FCMP_PREDICATES(X) \
+    X("oeq", LLVMRealOEQ) X("ogt", LLVMRealOGT) X("oge", LLVMRealOGE) X("olt", LLVMRealOLT) \
+    X("ole", LLVMRealOLE) X("one", LLVMRealONE) X("ord", LLVMRealORD) X("uno", LLVMRealUNO) \
+    X("ueq", LLVMRealUEQ) X("ugt", LLVMRealUGT) X("uge", LLVMRealUGE) X("ult", LLVMRealULT) \
+    X("ule", LLVMRealULE) X("une", LLVMRealUNE)
+// clang-format on

@@ -9,5 +9,5 @@ GStrv module_flag_names(LLVMModuleRef module);
 // A copy in the same context. Its named struct types may be copies too.
 LLVMModuleRef module_clone(LLVMModuleRef module);
 
-// Takes over the buffer.
+// Turns the buffer into a GBytes, which then owns it.
 GBytes *buffer_bytes(LLVMMemoryBufferRef buffer);

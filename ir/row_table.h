@@ -1,5 +1,5 @@
-// A global array of structs, and the loop that takes one row of it in each round. Drivers and
-// generated programs feed a function this way.
+// A table of inputs in a program: a global array of structs, and a loop that reads one row in each
+// iteration. Drivers and generated programs use it to call a function many times.
 #pragma once
 
 #include "ir/libllvm/llvm.h"
@@ -11,14 +11,15 @@ struct row_table {
     unsigned count;
 };
 
-// Ends the builder's block, the function's last, with the start of a loop over the global.
+// Starts the loop over the global, at the end of the builder's block. That must be the function's
+// last block.
 struct row_table row_table_open(LLVMBuilderRef builder, LLVMValueRef global);
 LLVMValueRef row_table_load(const struct row_table *table, LLVMBuilderRef builder, unsigned column);
 
 // Ends the loop, and leaves the builder in an empty block after it.
 void row_table_close(struct row_table *table, LLVMBuilderRef builder);
 
-// Whether a global still has that form and no other use.
+// Recognizes a table that was built so. Fails if the global has lost that form, or has other uses.
 bool row_table_find(LLVMValueRef global, struct row_table *table);
 
 // The column that a value was loaded from, or -1.

@@ -27,5 +27,5 @@ void die_with_parent(void);
 uint64_t cpu_microseconds_with_children(void);
 double cpu_seconds_with_children(void);
 
-// Raises SIGPROF each time that this process has used so much more CPU time.
+// Raises SIGPROF each time that this process has used another `microseconds` of CPU time.
 void set_cpu_timer(uint64_t microseconds);

@@ -34,8 +34,8 @@ struct field {
     enum field_presence presence;
 };
 
-// Replaces every member of the table in a struct that is zeroed or filled. A NULL `object` gives
-// the defaults. Returns the first key that is wrong or missing, or NULL.
+// Reads every member that the table lists into `record`, which must be zeroed or already filled. A
+// NULL `object` gives the defaults. Returns the first key that is wrong or missing, or NULL.
 const char *fields_read(const struct field *fields, void *record, const json_t *object);
 
 // Adds the members to `object`, and returns it.

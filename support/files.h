@@ -7,8 +7,8 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
-// Writes by atomic rename, creating the folders above. A file keeps its mode. A link, a pipe or a
-// device is written through, and stays. A negative size means a C string.
+// Writes a file by atomic rename, and creates its folders. An existing file keeps its mode. A link,
+// pipe or device is written to and not replaced. A negative size means that `data` is a C string.
 bool write_file(const char *path, const void *data, gssize size, GError **error);
 bool write_bytes(const char *path, GBytes *bytes, GError **error);
 bool write_json(const char *path, const json_t *value, GError **error);
@@ -28,7 +28,7 @@ bool flag_at(const json_t *object, const char *key);
 // A JSON string for any bytes: what is not UTF-8 becomes U+FFFD.
 json_t *json_text(const char *bytes, gssize size);
 
-// Whether something is at this path that is not a file with that text in it.
+// Whether the path exists and is anything other than a file that contains the text.
 bool file_lacks(const char *path, const char *text);
 
 bool is_same_file(const char *one, const char *other);

@@ -36,8 +36,8 @@ static inline bool rng_percent(struct rng *rng, unsigned percent) {
     return rng_below(rng, 100) < percent;
 }
 
-// A weighted draw in one pass: offer each candidate, with `*total` at 0 for the first, and keep the
-// last that is taken.
+// Makes a weighted draw in one pass. Set `*total` to 0, call this for each candidate, and keep the
+// last one for which it returns true.
 static inline bool rng_takes(struct rng *rng, double weight, double *total) {
     *total += weight;
     return weight > 0 && rng_fraction(rng) * *total < weight;

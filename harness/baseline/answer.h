@@ -1,4 +1,4 @@
-// What the baseline made of a finding's case.
+// The baseline's answer about a finding: whether it has the same failure.
 #pragma once
 
 #include "oracles/result/verdict.h"
@@ -17,9 +17,10 @@ enum { ANSWER_NOTE_SIZE = 320, BUILD_NAME_SIZE = 24 };
 // A plain value: copy it freely.
 struct baseline_answer {
     enum novelty novelty;
-    enum verdict verdict;        // `agree` for a new finding.
-    bool broken;                 // No process could ask it.
-    char note[ANSWER_NOTE_SIZE]; // Its reason, or what it had to leave out. May be empty.
+    enum verdict verdict; // `agree` for a new finding.
+    bool broken;          // The baseline could not be asked at all.
+    // The baseline's reason, or the passes that it had to leave out. May be empty.
+    char note[ANSWER_NOTE_SIZE];
     // In a campaign, the llvm_build of the baseline and of the LLVM under test.
     char baseline_build[BUILD_NAME_SIZE], tested_build[BUILD_NAME_SIZE];
 };

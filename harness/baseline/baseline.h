@@ -4,13 +4,15 @@
 
 #include "ir/libllvm/library.h"
 
-// `choice` is as for --llvm. A process chooses at most once, and its children take the `file`.
+// `choice` is as for --llvm. A process chooses a baseline at most once. Pass the library's `file`
+// to its child processes.
 bool baseline_choose(const char *choice, GError **error);
 
 // NULL where none was chosen. Its `version` is known once it is identified.
 const struct llvm_library *baseline_library(void);
 
-// Notes what a process that loaded it has said. Fails where another version was chosen.
+// Records the version and build that a process which loaded the baseline has reported. Fails if the
+// user asked for another version.
 bool baseline_identify(const char *version, const char *build, GError **error);
 
 // Its llvm_build; empty until it is identified.

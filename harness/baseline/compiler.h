@@ -12,8 +12,8 @@ int baseline_compiler_start(GError **error);
 // A new connection, for sandbox_keep_peer; -1 where the server is gone.
 int baseline_compiler_connect(int server);
 
-// The rest use PEER_FD. Call this one first, and once: LLVM's options cannot be unset. Those that
-// the baseline lacks are left out, and so are such passes.
+// The functions below talk to the baseline over PEER_FD. Call this one first, and only once, since
+// LLVM's options cannot be unset. Options and passes that the baseline lacks are left out.
 void baseline_configure(const struct config *config);
 
 // What the baseline's passes make of the module, in the module's context, and the assembly that it
@@ -23,7 +23,7 @@ LLVMModuleRef baseline_optimized(LLVMModuleRef module, const char *pipeline,
                                  uint64_t *microseconds);
 GBytes *baseline_assembly(LLVMModuleRef module, const char *pipeline, uint64_t *microseconds);
 
-// Of one function in such assembly; 0 where it is not there.
+// A hash of one function in such assembly, or 0 if the function is not there.
 uint64_t hash_of_code(GBytes *assembly, const char *function);
 
 // The server: `diverge internal baseline LIBRARY`.

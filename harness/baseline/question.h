@@ -11,7 +11,7 @@ struct question {
     // The failure.
     enum verdict verdict;
     enum stage stage;
-    const char *function; // Of a counterexample; else NULL.
+    const char *function; // The function that has a counterexample, or NULL.
     // As in struct check_options.
     unsigned inputs;
     uint8_t garbage;
@@ -19,6 +19,6 @@ struct question {
 
 json_t *question_to_json(const struct question *question);
 
-// The reply is {"answer": answer_to_json, "unreadable": whether the case did not even parse}.
-// Whatever is no question gets {"llvm": version, "build": llvm_build}.
+// The reply is {"answer": answer_to_json, "unreadable": whether the case did not even parse}. Any
+// other request is answered with {"llvm": version, "build": llvm_build}.
 json_t *reply_to_question(const json_t *question);

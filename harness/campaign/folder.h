@@ -1,4 +1,4 @@
-// A campaign's folder: campaign.json, the locks and the corpus. docs/campaigns.md gives the format.
+// A campaign's folder: campaign.json, the locks and the corpus. docs/formats.md gives the format.
 #pragma once
 
 #include "support/files.h"
@@ -17,15 +17,17 @@ bool folder_set_description(const char *folder, const json_t *description, GErro
 // The campaign that `path` is, or in whose findings or corpus it lies; else NULL.
 char *enclosing_campaign(const char *path);
 
-// For a path to read cases from. Fails if it is, lies in or holds a campaign of a newer format.
+// Call it before reading cases from `path`. Fails if that is a campaign of a newer format, lies in
+// one or contains one.
 bool check_campaign_formats(const char *path, GError **error);
 
 // The "families" of a description as a set, and the reverse.
 unsigned families_from_json(const json_t *names);
 json_t *families_to_json(unsigned families);
 
-// Makes a campaign of a missing or empty folder, and locks it for the rest of this process's life.
-// Any number of processes can hold it `shared`, each as another node. Returns its description.
+// Locks a campaign for the rest of this process's life, and returns its campaign.json. A missing or
+// empty folder becomes a new campaign. Several processes can hold the lock if each asks for it
+// `shared` and is a different node.
 json_t *folder_take(const char *folder, bool shared, GError **error);
 bool folder_take_node(const char *folder, const char *node, GError **error);
 

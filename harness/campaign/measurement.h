@@ -9,11 +9,13 @@
 
 enum { ORDINARY_NOVELTY = 16 };
 
-// Stored as it is, little-endian.
+// It is written to disk in this layout, little-endian.
 struct measured_case {
     uint64_t hash;
-    uint32_t size;        // Bytes in the corpus; 0 for a seed that was tried and not kept.
-    uint16_t novelty;     // Its new blocks, where the usual number at the time is ORDINARY_NOVELTY.
+    uint32_t size; // Bytes in the corpus; 0 for a seed that was tried and not kept.
+    // How many new blocks it reached, scaled so that the usual number at that time is
+    // ORDINARY_NOVELTY.
+    uint16_t novelty;
     uint8_t milliseconds; // Saturates.
     uint8_t is_parent;    // It agreed, and is cheap enough to mutate.
 };

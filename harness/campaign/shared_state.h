@@ -34,18 +34,20 @@ enum origin {
 
 // One afl-fuzz, with its worker and its producer.
 struct job_state {
-    char instance[32];                    // Its name to AFL++.
-    uint32_t starting_count;              // The inputs that it was started with.
-    _Atomic uint32_t producers;           // How many have started.
-    _Atomic uint64_t answers;             // Cases from the producer that the worker has dealt with.
-    _Atomic bool producing;               // Still set in the next producer if this one crashes.
+    char instance[32];          // Its name to AFL++.
+    uint32_t starting_count;    // How many inputs it was started with.
+    _Atomic uint32_t producers; // How many have started.
+    _Atomic uint64_t answers;   // Cases from the producer that the worker has dealt with.
+    // A case is being made. A new producer that finds it set knows of a crash.
+    _Atomic bool producing;
     _Atomic bool retired;                 // The worker ended it on purpose.
     _Atomic uint64_t proposal;            // The hash of the producer's last case,
     _Atomic enum origin origin;           // where that came from,
     _Atomic uint64_t making_microseconds; // and what it cost.
-    // The producer notes its choices and the worker credits them, each while the other waits.
+    // The producer records its random choices here, and the worker records how they paid. They take
+    // turns, so this needs no lock.
     struct preferences preferences;
-    double usual_new_blocks; // Of a case, lately.
+    double usual_new_blocks; // The recent mean of new blocks for each case.
     bool last_was_kept;      // The last case was a new one, and joined the corpus.
 };
 
@@ -64,18 +66,18 @@ struct offer {
 // For `diverge patch`.
 struct aim_state {
     bool is_set;
-    bool has_tests;   // Only the fast lane runs, and only around them.
-    bool only_checks; // There is no change to look for.
-    bool can_watch;   // A case that runs no differing block is compiled as the baseline would.
-    _Atomic unsigned idle_jobs; // That have nothing left to do.
+    bool has_tests;   // Only the fast lane runs, on mutants of the patch's tests.
+    bool only_checks; // The builds have the same code, so the tests are checked but not mutated.
+    bool can_watch;   // It is safe to skip the baseline for a case that ran no changed block.
+    _Atomic unsigned idle_jobs; // How many jobs have nothing left to do.
 };
 
 struct shared_state {
     size_t layout_size;
     char folder[PATH_MAX], library[PATH_MAX];
     char plugins[MOST_PLUGINS][PATH_MAX]; // The unused ones are empty.
-    char seed_list[PATH_MAX]; // A file of the user's seeds' paths, each with its terminator; or
-                              // empty.
+    // A file that lists the user's seeds, each path ending in a NUL. May be empty.
+    char seed_list[PATH_MAX];
     unsigned families, jobs, triage_percent;
     bool feedback;
     // The baseline's file, or empty. shared_join chooses it.
@@ -88,9 +90,10 @@ struct shared_state {
     struct tally tally;
     uint64_t starting_microseconds[CPU_PART_COUNT]; // What earlier runs had used.
     _Atomic uint64_t finding_changes;
-    _Atomic int64_t paused_until;         // Monotonic time: the workers leave the CPU to triage.
-    _Atomic uint64_t short_timeout_until; // In the campaign's CPU microseconds.
-    _Atomic bool closing;                 // The time is nearly up.
+    _Atomic int64_t paused_until; // Until this monotonic time, the workers leave the CPU to triage.
+    // Until the campaign has used this many CPU microseconds, slow compilations are cut short.
+    _Atomic uint64_t short_timeout_until;
+    _Atomic bool closing; // The time is nearly up.
     _Atomic bool failing, failed;
     char failure[1024];
     struct job_state job_states[JOB_LIMIT];
@@ -105,7 +108,8 @@ struct shared_state {
 
     uint32_t block_count;
     _Atomic uint32_t reached_count;
-    // The blocks that any case reached, then those "claimed" by a parent, then shared_weights.
+    // Three tables: a bit for each block that any case has reached, a bit for each that a parent
+    // reaches (it is then "claimed"), and shared_weights.
     _Atomic uint8_t bitmaps[];
 };
 
@@ -122,7 +126,8 @@ _Noreturn void shared_fail(struct shared_state *shared, const GError *error);
 void shared_restore(struct shared_state *shared, const measurement *measured);
 measurement *shared_measurement(const struct shared_state *shared);
 
-bool shared_reach(struct shared_state *shared, uint32_t block); // Whether nothing had before.
+// Marks a block as reached, and returns whether that is new.
+bool shared_reach(struct shared_state *shared, uint32_t block);
 void shared_claim(struct shared_state *shared, uint32_t block);
 bool shared_is_claimed(const struct shared_state *shared, uint32_t block);
 
@@ -141,7 +146,7 @@ bool shared_seen_recently(struct shared_state *shared, uint64_t hash);
 void shared_offer(struct shared_state *shared, GBytes *source, enum origin origin);
 GBytes *shared_take_offer(struct shared_state *shared, enum origin *origin);
 
-// Charges the CPU time that this process has used since the last charge, and returns it.
+// Adds the CPU time that this process has used since the last call to `part`, and returns it.
 uint64_t shared_charge(struct shared_state *shared, enum cpu_part part);
 
 // Whether `part` has used, in this run, less than `credit_seconds` plus `percent` of all CPU time.

@@ -1,23 +1,5 @@
 // A campaign folder's state. Its JSON is what `diverge status --json` prints. It needs no LLVM,
-// takes no lock, and may be called while the campaign runs. docs/campaigns.md describes every key.
-//
-//   format, llvm ("22.1.8"), families [name], running, nodes
-//   private_build, only where that LLVM is not an installed one
-//   baseline {llvm, path, build}, only with one; new_findings, undecided_findings, old_findings
-//   elapsed_seconds, cpu_seconds, execs_per_second (the mean), recent_execs_per_second
-//   execs, compared, instructions, synced, restarts, queue, blocks, total_blocks
-//   lane_mutants, lane_changed, lane_compared, lane_inputs, lane_failures, lane_cases,
-//   lane_parents, lane_microseconds
-//   verdicts {verdict: count}
-//   cpu_by_stage {parse, verify, interpret, optimize, codegen, run, harness, mutate, seeds, afl,
-//                 triage: seconds}
-//   llvm_share   (optimize + codegen) / (cpu_seconds - triage)
-//   findings [{id, aliases, verdict, count, path, title, ...}]
-//
-// With SUMMARY_DETAILED also:
-//   history [{seconds, execs, blocks, buckets}], oldest first, at most 512
-//   components [{name, reached, total}]
-//   mutators [{name, tried, new_coverage, findings}]
+// takes no lock, and may be called while the campaign runs. docs/formats.md describes the keys.
 #pragma once
 
 #include "harness/triage/store/entry.h"

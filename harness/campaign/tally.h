@@ -30,7 +30,7 @@
     X(LANE_PARENTS, "lane_parents")                                                                \
     X(LANE_MICROSECONDS, "lane_microseconds")
 
-// The first six are enum stage's.
+// The first six must match enum stage.
 #define CPU_PARTS(X)                                                                               \
     X(PARSE, "parse")                                                                              \
     X(VERIFY, "verify")                                                                            \

@@ -25,10 +25,10 @@ void settings_validate(const struct settings *settings);
 void settings_clear(struct settings *settings);
 
 typedef struct examination {
-    check_result *result; // The one that decides; its `config` is the one that it was for.
-    GBytes *source;       // The case that it was for. NULL where nothing was compiled.
-    char *function;       // Of a module without main, the function that this case calls.
-    GPtrArray *notes;     // Lines for the user.
+    check_result *result;            // The result that decides the verdict, with its configuration.
+    GBytes *source;                  // The case that gave it, or NULL if nothing was compiled.
+    char *function;                  // Of a module without main, the function that this case calls.
+    GPtrArray *notes;                // Lines for the user.
     struct baseline_answer baseline; // About a finding.
 } examination;
 

@@ -10,7 +10,8 @@ struct settings {
     unsigned inputs; // For the search for counterexamples; 0 for the default.
 };
 
-// Returns a bit for each enum config_key that they set. Exits with EXIT_USAGE on bad syntax.
+// Applies the settings to `config`, and returns a bit for each enum config_key that they set. Exits
+// with EXIT_USAGE on bad syntax.
 unsigned settings_apply(const struct settings *settings, struct config *config);
 
 struct planned_config {

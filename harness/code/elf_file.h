@@ -46,8 +46,8 @@ GPtrArray *elf_dynamic_strings(const elf_file *file, Elf64_Sxword tag);
 
 enum elf_likeness {
     ELF_UNLIKE,
-    ELF_SAME_BUT_CODE, // Every address and all data are the same.
-    ELF_SAME,          // As far as it is loaded, and but for the build ID.
+    ELF_SAME_BUT_CODE, // Only the code differs: all addresses and data are the same.
+    ELF_SAME,          // All that is loaded is the same, except for the build ID.
 };
 
 enum elf_likeness elf_compare(const elf_file *one, const elf_file *other);

@@ -1,26 +1,29 @@
-// One batch, in the child of a burst: mutants of one parent go through the passes in one module.
+// A batch is many mutants of one parent, which go through the passes together in one module.
+// Batches run in a child process (burst.h).
 #pragma once
 
 #include "harness/campaign/coverage/coverage.h"
 #include "harness/lane/journal.h"
 #include "oracles/check/compiler.h"
 
-enum { SUSPECT_INPUTS = 2000 }; // A check with as many finds whatever the lane has found.
+// A check with this many inputs repeats any violation that the lane found.
+enum { SUSPECT_INPUTS = 2000 };
 
-// Where a lane works on a change. It then judges only what the baseline compiles differently, and
-// takes a parent whose passes are `none` through the code generator.
+// Aims a lane at a change. The lane then judges only what the baseline compiles differently. A
+// parent whose passes are `none` goes through the code generator instead.
 struct lane_aim {
     int baseline;           // From baseline_compiler_start.
     const uint8_t *weights; // enum change_weight, for each block.
-    GArray *watched;        // The blocks that differ. NULL where that says too little about a run.
-    bool only_checks;       // Check the seeds, and make no mutants.
+    // The changed blocks. NULL if a mutant may be compiled differently without running any of them.
+    GArray *watched;
+    bool only_checks; // Check the seeds, and make no mutants.
 };
 
 struct lane_options {
     uint64_t seed;
     bool feedback;              // Whether mutants become parents.
     coverage *probes;           // May be NULL.
-    const char *passes;         // In place of the parents' own and of drawn ones; may be NULL.
+    const char *passes;         // If not NULL, the only pipeline to run.
     bool keeps_passes;          // A parent that has passes of its own never gets others.
     const struct lane_aim *aim; // May be NULL.
     bool is_bare;               // For the benchmark: only copy each parent and run the passes.
@@ -35,7 +38,7 @@ struct plan {
     GBytes *parent, *donor; // The second may be NULL.
     uint64_t seed, root;
     unsigned extra_depth;
-    bool is_check; // Of the parent alone.
+    bool is_check; // Judge the parent itself, and make no mutants.
 };
 
 struct session {
@@ -43,11 +46,11 @@ struct session {
     struct journal *journal;
     struct compiler compiler;
     LLVMContextRef context;
-    bool watches; // The aim's blocks.
+    bool watches; // coverage_watch is on for the changed blocks.
 };
 
 void run_batch(struct session *session, const struct plan *plan);
 
-// Runs the same mutants one by one, from the one at `first`, and then all together. The journal's
-// suspect is always what is in the passes.
+// After a crash, finds the mutant that caused it. Runs the same mutants one by one, starting at
+// `first`, and then all together. Before each run it puts the case in the journal's `suspect`.
 void trace_batch(struct session *session, const struct plan *plan, unsigned first);

@@ -27,7 +27,8 @@ struct batch {
     uint64_t last_charge;
 
     bool emits; // The code generator runs after the passes.
-    // Of the last run of the passes: whether a watched block ran, and what was emitted.
+    // Whether the last run of the passes reached a changed block, and the assembly that was
+    // emitted.
     bool has_reached;
     GBytes *assembly;
 };
@@ -35,17 +36,19 @@ struct batch {
 // Adds the CPU time since the last charge to `account`.
 void batch_charge(struct batch *batch, uint64_t *account);
 
-// The blocks that are new since the last call; none without coverage.
+// The blocks that were first reached since the last call. It is empty without coverage.
 GArray *batch_take_blocks(const struct batch *batch);
 
-// Runs the passes on `module` itself. The blocks that are new afterwards are theirs alone.
+// Runs the passes on `module`, in place. Afterwards, batch_take_blocks gives only the blocks that
+// this run was the first to reach.
 bool batch_run_passes(struct batch *batch, LLVMModuleRef module);
 
-// Holds `target`, which may be NULL, to the mutant. Returns whether the passes changed it in a new
-// way, and rightly so far as is known.
+// Checks that `target`, which may be NULL, refines the mutant. Returns true if it does and the
+// transformation is one that has not been seen before.
 bool batch_judge(struct batch *batch, struct mutant *mutant, LLVMValueRef target, bool verifies);
 
-// Makes parents of up to *wanted of these mutants, which were the first to reach `blocks`.
+// The mutants from `first` up to `end` together reached the new `blocks`. This bisects to find
+// which of them did, and keeps up to *wanted of those as parents.
 void batch_trace_blocks(struct batch *batch, const GArray *blocks, unsigned first, unsigned end,
                         unsigned *wanted);
 

@@ -1,4 +1,4 @@
-// Runs batches in a forked and sandboxed child, as a check runs a case.
+// A burst is a series of batches (batch.h) that run in one forked and sandboxed child.
 #pragma once
 
 #include "harness/lane/batch.h"
@@ -10,9 +10,10 @@ struct burst {
     unsigned count;
     unsigned microseconds; // No batch starts after so much CPU time.
 
-    bool traces;    // Run the first plan with trace_batch,
-    unsigned first; // from this mutant on.
+    bool traces;    // Run only the first plan, with trace_batch.
+    unsigned first; // The mutant at which trace_batch starts.
 };
 
-// Fills the journal. Where that is not `finished`, returns a hash of where the child died.
+// Runs the burst, which leaves its results in the journal. If the child died, the journal is not
+// `finished`, and this returns a hash of where it died.
 uint64_t run_burst(const struct burst *burst);

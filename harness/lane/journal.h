@@ -1,5 +1,6 @@
-// The memory that the lane shares with the child of a burst. The child may die at any point, so it
-// writes here as it goes. The tables of what has been seen outlast it.
+// The memory in which the child of a burst reports to the lane. The child may die at any point, so
+// it writes here as it goes. The tables of mutants and failures that have been seen are kept from
+// one burst to the next.
 #pragma once
 
 #include <glib.h>
@@ -37,16 +38,16 @@ struct lane_counts {
 };
 
 enum record_kind {
-    RECORD_SUSPECT,     // A case that failed,
-    RECORD_NEW_SUSPECT, // and one that did so in a new way.
-    RECORD_PARENT,      // A mutant that was transformed in a new way, or that reached its blocks.
+    RECORD_SUSPECT,     // A case that failed.
+    RECORD_NEW_SUSPECT, // A case that failed in a new way.
+    RECORD_PARENT,      // A mutant that was transformed in a new way, or that reached new blocks.
     RECORD_REACHING,    // A parent that runs the changed code.
     RECORD_DIFFERING,   // A parent that the baseline compiles differently.
-    RECORD_TO_RUN,      // A function for which the baseline emits other code.
-    RECORD_BLOCKS,      // Blocks alone.
+    RECORD_TO_RUN,      // A function to run natively, since the baseline emits other code for it.
+    RECORD_BLOCKS,      // New blocks, with no case.
 };
 
-// Followed by the blocks, and then the text.
+// In the journal, each is followed by its block numbers and then its text.
 struct lane_record {
     enum record_kind kind;
     uint32_t plan, block_count, text_size;
@@ -55,25 +56,27 @@ struct lane_record {
 // What became of one plan's batch.
 struct outcome {
     uint32_t microseconds, mutants, repeats, changed, failures;
-    bool is_useless;       // The parent or its configuration is not one for this LLVM.
-    bool reaches, differs; // The parent does, as for the records.
+    bool is_useless; // This LLVM cannot use the parent or its configuration.
+    // The parent runs the changed code; the baseline compiles it differently.
+    bool reaches, differs;
 };
 
-// Failures that have had a check, and those that have been refused since the last.
+// How many failures of one kind were passed on to a full check, and how many have been skipped
+// since the last of those.
 struct quota {
     uint32_t admitted, waiting;
 };
 
 struct journal {
     // Of this burst.
-    unsigned plan;     // The one in hand.
-    unsigned position; // While tracing, the mutant in hand.
+    unsigned plan;     // The plan that is running.
+    unsigned position; // While tracing, the mutant that is running.
     bool in_passes, finished;
     struct lane_counts counts;
     struct outcome outcomes[BURST_PLANS];
     uint32_t suspect_size, records_size;
 
-    bool has_reached;            // The changed code, in any burst.
+    bool has_reached;            // Some burst has run the changed code.
     char suspect[SUSPECT_BYTES]; // While tracing, the case that is in the passes.
     _Alignas(struct lane_record) char records[RECORD_BYTES];
     uint32_t mutants[SEEN_SLOTS], changes[SEEN_SLOTS];
@@ -100,13 +103,14 @@ bool journal_has_seen(uint32_t table[SEEN_SLOTS], uint64_t hash);
 
 enum admission { REFUSED, ADMITTED, ADMITTED_AS_NEW };
 
-// Hashes of a failure.
+// Three hashes by which failures are grouped.
 struct failure_keys {
     uint64_t cause;   // The transformation and the violation, or the place of a crash.
     uint64_t symptom; // The passes and the violation.
     uint64_t root;    // The function that it descends from.
 };
 
-// Whether a failure is worth a check. Repeats of a cause are so ever more rarely. One bug shows as
-// many causes, so those that share a symptom or a root are thinned out too, but less.
+// Decides whether a failure is worth a full check. The more often a cause has been seen, the more
+// rarely it is checked again. One bug can show as many causes, so failures that share a symptom or
+// a root are thinned out too, though less.
 enum admission journal_admit(struct journal *journal, struct failure_keys keys);

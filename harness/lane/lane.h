@@ -1,6 +1,6 @@
-// The fast lane for the middle end. It mutates small functions in memory, runs passes on many at
-// once, and interprets those that changed beside their sources. It files nothing: what fails comes
-// back as an ordinary case, for check_source.
+// The fast lane for the middle end. It mutates small functions in memory, runs the passes on many
+// at once, and checks refinement on those that changed. It records no findings itself: it returns
+// what fails as an ordinary case, for check_source.
 #pragma once
 
 #include "harness/lane/batch.h"
@@ -19,7 +19,7 @@ void lane_add_seeds(lane *self, const char *path, enum lineage lineage);
 // Takes parents from a program, as parents_from_program does.
 void lane_add_program(lane *self, GBytes *source, unsigned families);
 
-// Takes back a parent that a result has given.
+// Adds a parent that an earlier lane_result reported, as when a campaign resumes.
 void lane_add_parent(lane *self, GBytes *source);
 
 // Whether it has parents, or files to take them from.
@@ -29,7 +29,7 @@ bool lane_is_idle(const lane *self); // It has none of any lineage.
 struct suspect_case {
     GBytes *source;
     bool is_new;    // Nothing has failed quite like it before.
-    bool needs_run; // It has not failed, but its machine code is not the baseline's.
+    bool needs_run; // It has not failed. The baseline emits other code for it, so it should be run.
 };
 
 struct new_parent {

@@ -1,4 +1,5 @@
-// A lane's parent is an ordinary case without main: one small function, with what it needs.
+// Makes parents for the fast lane. Such a parent is an ordinary case without a main: one small
+// function, and whatever that refers to.
 #pragma once
 
 #include "ir/case/case.h"
@@ -7,7 +8,7 @@
 
 enum { PARENT_INSTRUCTIONS = 120 }; // At most.
 
-// A new module with a copy of the function as its subject, and the same as text.
+// A new module that holds a copy of the function, named SUBJECT. The second gives it as text.
 LLVMModuleRef subject_module(LLVMValueRef function);
 GBytes *subject_case(LLVMValueRef function, const struct config *config);
 

@@ -1,4 +1,5 @@
-// The lane's parents, and whose turn it is.
+// Holds the lane's parents, and chooses which to mutate next. A parent that came from a seed or a
+// program is a root, and its kept mutants are its descendants.
 #pragma once
 
 #include "support/rng.h"
@@ -6,7 +7,7 @@
 enum lineage {
     LINEAGE_OWN,  // From diverge's seeds and programs.
     LINEAGE_USER, // From the user's seeds.
-    // In a lane that is aimed, from either.
+    // A lane that is aimed at a change also has these two, whatever their origin.
     LINEAGE_REACHING,  // It runs the changed code.
     LINEAGE_DIFFERING, // The baseline compiles it differently.
     LINEAGE_COUNT,
@@ -15,14 +16,15 @@ enum lineage {
 struct parent {
     GBytes *source;
     enum lineage lineage;
-    uint64_t root;    // Stands for the function that it descends from.
-    uint64_t machine; // Parents with the same can share a process: their options and CPU are alike.
-    double cost;      // The time that it has had, in microseconds, and more for what it has cost.
-    unsigned extra_depth; // Grows as its mutants repeat.
+    uint64_t root; // Identifies the root that it descends from.
+    // A hash of its options and CPU. Parents with the same hash can share a process.
+    uint64_t machine;
+    double cost; // The microseconds spent on it, plus penalties for crashes and fruitless batches.
+    unsigned extra_depth; // Extra mutations for each mutant. It grows when its mutants repeat.
     bool is_retired;
 };
 
-// A root that is in no pool; NULL where its header is wrong.
+// Makes a root that is not in a pool yet. Returns NULL if the case's header is wrong.
 struct parent *parent_new(GBytes *source, enum lineage lineage);
 void parent_free(void *parent);
 
@@ -31,13 +33,14 @@ typedef struct pool pool;
 pool *pool_new(void);
 void pool_free(pool *parents);
 
-// Adds a root, or with `ancestor` a descendant, unless it has that text already. A full pool drops
-// another, and so no parent that was drawn may be in use.
+// Adds a root, or with `ancestor` a descendant, unless the pool has that text already. A full pool
+// frees another parent, so do not hold a result of pool_draw across this call.
 void pool_add(pool *parents, GBytes *source, enum lineage lineage, const uint64_t *ancestor,
               struct rng *rng);
 
 unsigned pool_size(const pool *parents, enum lineage lineage);
 
-// Mostly one of a late lineage, a root as often as a descendant, and one that has had little time.
-// NULL where there is none, or the draw hit only on retired ones.
+// Picks a parent at random. It favours the later lineages, and parents with a low cost. Roots get a
+// fixed share of the draws, however many descendants there are. Returns NULL if the pool is empty
+// or the draw found only retired parents.
 struct parent *pool_draw(const pool *parents, struct rng *rng);

@@ -23,5 +23,6 @@ struct patch_run {
 // How far a run has come, as one line.
 char *patch_progress(const struct patch_run *run);
 
-// Prints the answer, and writes it to summary.md in the folder, and each finding's missing test.
+// Prints the answer, and also writes it to summary.md in the folder. Writes each finding's missing
+// test.
 bool patch_answer(const struct patch_run *run, enum patch_outcome *outcome, GError **error);

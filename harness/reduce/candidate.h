@@ -11,10 +11,12 @@ struct candidate_rules {
     struct config config;
     enum naming naming;
     enum verifier_expectation mismatch; // EXPECT_NOTHING unless the failure is the verifier's.
-    bool defined;                       // It must have a defined result,
-    struct run_limits limits;           // within these.
+    bool defined;                       // It must have a defined result.
+    struct run_limits limits;           // The limits for that run.
     bool must_run;
-    bool is_violation; // It may lose its main, and with that the three rules above.
+    // The failure is one of refinement. A candidate may then lose its main, and the three rules
+    // above apply only while it has one.
+    bool is_violation;
 };
 
 struct measures {
@@ -33,7 +35,8 @@ bool step_is_allowed(const struct candidate_rules *rules, const struct step *ste
 // A copy of the case to collect sites in or to change.
 edit *candidate_open(const struct candidate_rules *rules, GBytes *text, bool traced);
 
-// The step applied to `count` sites from `first`. The text is NULL if that breaks a rule.
+// Applies the step at `count` sites, starting at `first`. The result's text is NULL if it breaks
+// one of the rules.
 struct candidate candidate_make(const struct candidate_rules *rules, const struct candidate *best,
                                 const struct step *step, unsigned first, unsigned count);
 

@@ -16,8 +16,8 @@ struct failure {
     enum stage stage;
     enum failure_side side;
     bool hangs_at_run_time;
-    // Wrong code that has a counterexample, and needs no machine code to show. That is the run of
-    // main, or else an input of some function.
+    // `is_violation` is wrong code that the interpreter shows, without machine code. It shows
+    // either in the run of main (`is_in_main`) or on an input of some function.
     bool is_violation, is_in_main;
     bool is_by_poison;
     uint64_t signature; // Of LLVM's message, the running pass and the innermost named frames.

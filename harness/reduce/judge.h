@@ -5,13 +5,16 @@
 #include "harness/reduce/candidate.h"
 #include "harness/reduce/reduce.h"
 
-// What the quick test cannot see.
+// The slower tests. Each bit stands for one that a case can fail.
 enum doubt {
-    DOUBT_REPEAT = 1 << 0,   // It does not fail every time, with the full limits and any garbage.
+    // It does not fail on every run, with the full limits and whatever the registers and stack
+    // start with.
+    DOUBT_REPEAT = 1 << 0,
     DOUBT_CALLER = 1 << 1,   // The caller's `confirms` refuses it.
     DOUBT_LEVEL = 1 << 2,    // It is not right at the opposite code generation level.
     DOUBT_BASELINE = 1 << 3, // The baseline does not get it right.
-    DOUBT_VERSION = 1 << 4,  // Shifted by i: it is not right on the ith of libraries_to_compare.
+    // It is not right on the first of libraries_to_compare. The higher bits are for the others.
+    DOUBT_VERSION = 1 << 4,
     EVERY_DOUBT = 0xffff,
 };
 
@@ -22,16 +25,17 @@ struct judge {
     struct failure failure;
     struct candidate_rules rules;
     unsigned source_compile_ms;
-    uint8_t garbage;    // For the quick test,
-    unsigned inputs;    // and so is this.
-    unsigned forbidden; // Doubts that every candidate is tested for; usually none.
+    uint8_t garbage;    // The quick check's `garbage`, as in struct check_options.
+    unsigned inputs;    // Its `inputs`, likewise.
+    unsigned forbidden; // The slower tests that every candidate must pass too. Usually none.
 };
 
-// For children only, as it calls the caller's predicates.
+// Whether to keep a candidate. Call it only in a child, since it calls the caller's predicates.
 bool judge_accepts(const struct judge *judge, const struct candidate *candidate);
 
-// Which of the doubts `asked` the case raises. Inconclusive comparisons raise a doubt only if
-// `strict`: a result is held to them only where the source was known to be right.
+// Runs the tests that are in `asked`, and returns those that the case fails. An inconclusive test
+// counts as failed only if `strict`. Use that on the original case, so that a result is held only
+// to tests that the original clearly passed.
 unsigned judge_doubts(const struct judge *judge, GBytes *text, unsigned asked, bool strict);
 
 // How long a candidate of that size may take to compile.

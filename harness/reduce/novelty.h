@@ -5,8 +5,9 @@
 #include "harness/baseline/baseline.h"
 #include "oracles/check/check.h"
 
-// Has another process load the chosen baseline, and so identifies it. Call it before any question,
-// so that a baseline that does not work is an error and not an answer. With none it does nothing.
+// Has another process load the chosen baseline, and records its version and build. Call it before
+// any question, so that a baseline that does not work is reported as an error. It does nothing if
+// there is no baseline.
 bool baseline_try(GError **error);
 
 enum thoroughness {
@@ -15,8 +16,8 @@ enum thoroughness {
     ASK_AS_FLAKY, // The same with many more runs.
 };
 
-// `result` is the loaded LLVM's, and its configuration counts. If it is no finding, the answer is
-// never "new". Without a baseline it is NOVELTY_UNASKED.
+// `result` is what the loaded LLVM did, and the baseline uses its configuration. If it is no
+// finding, the answer is never "new". Without a baseline, the answer is NOVELTY_UNASKED.
 struct baseline_answer ask_baseline(GBytes *source, const check_result *result,
                                     enum thoroughness thoroughness);
 

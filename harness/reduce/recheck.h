@@ -18,7 +18,7 @@ typedef struct recheck {
 // The path of the diverge that is running, or that lies beside a test.
 char *diverge_program(void);
 
-// Neither gives NULL. Only the loaded LLVM gets the plugins.
+// Checks a file on a library, and never returns NULL. Only the loaded LLVM gets the plugins.
 typedef recheck *file_checker(const char *path, const struct llvm_library *library);
 file_checker recheck_file;
 recheck *recheck_source(GBytes *source, const struct llvm_library *library);

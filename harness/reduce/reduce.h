@@ -27,21 +27,22 @@ struct reduce_options {
     double wall_seconds;           // 0 is no limit.
     const volatile sig_atomic_t *interrupted; // May be NULL.
 
-    // Wrong code or a crash must stay right on each other installed LLVM that gets the source
-    // right. This starts the running program as `diverge check`.
+    // If another installed LLVM gets the source right, it must get the result right too. This
+    // applies to wrong code and crashes, and starts `diverge check` as a new process.
     bool compare_versions;
     // The baseline gets the source right, and must get the result right too.
     bool stays_new;
 
-    // Only for triage, and only with a baseline. Findings that it has too are reduced only with
-    // `reduces_old`. With `only_new`, those that are not new are dropped, and the rest are filed
-    // without trying other versions, or the stock tools on a counterexample.
+    // These are for triage with a baseline. Findings that the baseline has too are reduced only
+    // with `reduces_old`. With `only_new` they are dropped. New findings are then filed sooner:
+    // other versions are not tried, and nor are the stock tools on a counterexample.
     bool reduces_old, only_new;
 
     // Each of these may be NULL.
     reduce_predicate *accepts; // Asked about every candidate that would be kept.
-    // For what is slow, such as a run of the stock tools. Asked about the result, and only if that
-    // fails it, about earlier results and then every candidate. Ignored if the source fails it.
+    // A slow condition, such as a run of the stock tools. At first only the result is tested. If
+    // that fails, earlier results are tested, and from then on every candidate. It is ignored if
+    // the source fails it.
     reduce_predicate *confirms;
     void (*on_progress)(const struct reduce_progress *progress, void *context);
     void *context;
@@ -71,7 +72,7 @@ struct reduce_options reduce_defaults(void);
 // After this long, the search takes a compilation of that size for a hang.
 unsigned quick_compile_ms(unsigned instructions);
 
-// Never NULL. A violation of refinement loses its main, where it shows without.
+// Never returns NULL. A violation of refinement loses its main, if it still shows without one.
 reduction *reduce(const char *name, GBytes *source, const struct reduce_options *options);
 
 void reduction_free(reduction *done);

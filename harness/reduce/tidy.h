@@ -9,10 +9,10 @@ enum naming {
     RENAME_NOTHING,
 };
 
-// Afterwards the module is good only for freeing.
+// This changes the module: afterwards, only free it.
 GBytes *tidy_print(ir_case *source, enum naming naming);
 
-// What a reproducer is better without: undef, and accesses and calls through null.
+// Counts what a reproducer is better without: undef, and accesses and calls through null.
 unsigned count_blemishes(LLVMModuleRef module, GBytes *text);
 
 // See is_foldable.

@@ -13,7 +13,7 @@ GBytes *replace_directives(GBytes *source, const char *keys, const char *lines);
 // The text with this configuration on its first line, and no other `; config:` line.
 GBytes *with_config(GBytes *source, const struct config *config);
 
-// The bytes as a C string.
+// Copies the bytes to a C string.
 char *source_text(GBytes *source);
 
 // Free text made fit for one comment line: control characters become spaces.

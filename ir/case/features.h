@@ -1,6 +1,6 @@
-// Readable names for what a case contains. Triage builds bucket keys and titles from them,
-// campaigns steer by them (struct avoidance), and mutators ask for them by the same names
-// (swarm_allows).
+// Readable names for what a case contains. Triage builds bucket keys and titles from them.
+// Campaigns use them to avoid known bugs (struct avoidance), and mutators ask whether they may use
+// one (swarm_allows).
 #pragma once
 
 #include "ir/case/config.h"
@@ -45,15 +45,15 @@ const char *convention_feature(unsigned convention);
 #define CHECKSUM_NAME "print.checksum"
 bool is_checksum_function(LLVMValueRef function);
 
-// Cases that have all of these features are made less often: only the share
-// `keep`, from 0 to 1, of those that would have been. One feature alone scales that feature.
+// Makes cases that have all of these features rarer. Of those that would have been made, only the
+// share `keep`, from 0 to 1, is made.
 struct avoidance {
     const char *const *features; // Ends in NULL.
     double keep;
 };
 
-// The feature of each pass in a pipeline, in order. It has no parameters, but for an optimization
-// level: "pass:sroa", "pass:default<O2>".
+// The feature of each pass in a pipeline, in order. Parameters are left out, except for an
+// optimization level: "pass:sroa", "pass:default<O2>".
 GStrv pass_features(const char *passes);
 
 // The header line that lists, with commas, the mutators that made a case from its parent.

@@ -11,8 +11,8 @@ struct pipeline_element {
     GPtrArray *nested; // The pipeline of an adaptor; NULL for a pass.
 };
 
-// An array that owns its struct pipeline_element, and is empty for "" and "none". NULL where the
-// brackets do not match. Takes no LLVM, and so any name.
+// Returns an array that owns its struct pipeline_element, and is empty for "" and "none". Returns
+// NULL if the brackets do not match. It does not ask LLVM, so it accepts any name.
 GPtrArray *pipeline_parse(const char *text);
 
 // The text that pipeline_parse reads back.
@@ -32,7 +32,8 @@ GArray *pipeline_walk(GPtrArray *pipeline);
 // Removes the elements that `unwanted` picks, and the adaptors that this leaves empty.
 void pipeline_remove(GPtrArray *pipeline, bool (*unwanted)(const struct pipeline_element *element));
 
-// The texts of consecutive pipelines that do the same, with each outermost `pass` on its own.
+// Splits the pipeline into texts that do the same when run one after another. Each `pass` at the
+// top level gets a text of its own.
 GStrv pipeline_split_at(const GPtrArray *pipeline, const char *pass);
 
 // Whether the loaded LLVM knows every pass and parameter, each at its level.

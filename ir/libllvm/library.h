@@ -8,8 +8,8 @@
 enum { OLDEST_LLVM = 19 };
 
 struct llvm_library {
-    // As the user chose it: a libLLVM, or a tree that has none. --llvm takes it, and then loads
-    // whatever has been built there by that time.
+    // What the user chose: a libLLVM, or a tree that has none. Given to --llvm later, it loads
+    // whatever has been built there by then.
     char *path;
     // The shared library itself. For a tree without a libLLVM it is one that diverge linked, which
     // stays as it is while this process lives. --llvm takes this too.
@@ -23,12 +23,12 @@ struct llvm_library {
 // newest that is installed. Commands use llvm_load (ir/probe.h), which also tries the library out.
 bool llvm_open(const char *choice, GError **error);
 
-// Resolves such a choice and loads nothing, so the file may yet be no LLVM. The caller frees `path`
-// and `file`. `major` is 0 unless the choice is a version.
+// Finds the library that such a choice names, but does not load it, so the file may still turn out
+// not to be LLVM. The caller frees `path` and `file`. `major` is 0 unless the choice is a version.
 bool llvm_find(const char *choice, struct llvm_library *found, GError **error);
 
-// A choice such as 22.1.8 can be held to only once the library's version is known. `option` is the
-// one that took the choice.
+// Checks a choice such as 22.1.8 against the library's version, once that is known. `option` names
+// the command-line option, for the error message.
 bool llvm_fits_choice(const struct llvm_library *library, const char *choice, const char *option,
                       GError **error);
 
@@ -38,8 +38,8 @@ unsigned llvm_major(void);
 // One struct llvm_library for each supported major version found, oldest first.
 const GArray *llvm_installed(void);
 
-// Tells builds apart: a hash of the library's files, so a patch to a table counts too. It is not
-// the name that coverage gives to the code. The first call for a library reads those files.
+// A hash of the library's files, which tells builds apart. Unlike coverage_build_name, it also
+// changes when only a table does. The first call for a library reads those files.
 const char *llvm_build(const struct llvm_library *library);
 
 uint64_t hash_file(const char *path, uint64_t seed);

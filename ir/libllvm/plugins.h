@@ -26,13 +26,13 @@ const struct pass_plugin *plugin_named(const char *name);
 // The base name of its file. Borrowed.
 const char *plugin_name(const struct pass_plugin *plugin);
 
-// Whether one has this among its strings, as it has the name of each of its options.
+// Whether a plugin's constant data holds this string. The name of each of its options does.
 bool plugins_hold_string(const char *text);
 
 // While they are suspended, this process and its new children run passes as if there were none.
 void plugins_suspend(bool suspended);
 
-// llvm_build of the loaded LLVM, but another for each set of plugins. Borrowed.
+// Like llvm_build of the loaded LLVM, but it also depends on the loaded plugins. Do not free it.
 const char *build_with_plugins(void);
 
 // LLVMRunPasses with the plugins' passes, analyses and extension points. Needs a machine.

@@ -19,5 +19,6 @@ enum content {
     LACKS_GC = 1 << 11,
 };
 
-// A set of enum content. Functions that the optimizer skips count only for the last two.
+// Returns a set of enum content. Functions that the optimizer skips count only towards the last two
+// members of the enum.
 unsigned module_contents(LLVMModuleRef module);

@@ -1,4 +1,4 @@
-// What a mutator is, and what it works with. docs/mutators.md walks through adding one.
+// What a mutator is, and what it works with. docs/architecture.md walks through adding one.
 //
 // After each rewrite the engine verifies the module and interprets it again. It repairs or undoes a
 // rewrite that lost the defined result, so a mutator must be valid always but defined only mostly.
@@ -57,11 +57,13 @@ enum mutator_trait {
     FINISHES = 1 << 5,   // Is best done last, so the generator often ends with it.
 };
 
-// LLVM's printer follows a gc.relocate's operands unchecked. An intrinsic whose name has this
-// prefix is an ordinary function to it, and the case's text has the real name again.
+// LLVM's printer can crash on a broken gc.relocate, because it follows the operands unchecked. With
+// this prefix on its name, an intrinsic is an ordinary function to the printer. The case's text
+// gets the real name back.
 #define DISGUISE "disguised."
 
-// Swarm testing: each case uses a random subset of the features, so that rare ones meet. A name
-// gets one answer for the whole case, yes for about `percent` of cases. A campaign bends that by
-// what pays. Any name will do, but it can avoid only those that ir/case/features.h detects.
+// Whether this case may use a feature. Each case uses a random subset of the features, so that rare
+// ones meet (swarm testing). The answer for a name is the same throughout a case, and is yes for
+// about `percent` of cases. A campaign adjusts that share by what finds coverage. Any name will do,
+// but a campaign can avoid only those that ir/case/features.h detects.
 bool swarm_allows(const mutation *m, const char *feature, unsigned percent);

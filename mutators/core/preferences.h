@@ -9,9 +9,9 @@ enum { CHOICE_SLOTS = 2048 };
 
 struct choice_record {
     uint32_t key;   // 0 for a free slot.
-    bool pending;   // The case in hand made this choice.
-    float reward;   // What its cases earned,
-    float expected; // and what ordinary ones would have in their time.
+    bool pending;   // The current case made this choice.
+    float reward;   // What the cases with this choice have earned.
+    float expected; // What ordinary cases would have earned in the same time.
     float factor;
 };
 
@@ -22,11 +22,13 @@ struct preferences {
     struct choice_record records[CHOICE_SLOTS];
 };
 
-// For a caller with a lottery of its own: scale each candidate, then note the winner.
+// For a caller that makes its own weighted draw. Multiply each candidate's weight by the first, and
+// pass the winner to the second.
 double preference_for(const struct preferences *learned, const char *name);
 void preferences_note(struct preferences *learned, const char *name);
 
-// These note their own answers. 0 and 100 percent, and a weight of 0, stay as they are.
+// These draw an answer and record it. A chance of 0 or 100 percent, and a weight of 0, are never
+// adjusted.
 bool learned_chance(struct preferences *learned, struct rng *rng, const char *name,
                     unsigned percent);
 unsigned learned_index(struct preferences *learned, struct rng *rng, const char *name,
@@ -35,8 +37,9 @@ unsigned learned_index(struct preferences *learned, struct rng *rng, const char 
 #define LEARNED_PICK(learned, rng, name, array)                                                    \
     ((array)[learned_index(learned, rng, name, NULL, G_N_ELEMENTS(array))])
 
-// Starts a new case: the choices so far led to none that was tried.
+// Forgets the choices that have been recorded for a case that will not be tried.
 void preferences_discard(struct preferences *learned);
 
-// Tells the choices since then what their case found, and what it cost to make and to check.
+// Credits the recorded choices with the new blocks that their case reached, and with the time that
+// it took to make and check.
 void preferences_credit(struct preferences *learned, unsigned new_blocks, uint64_t microseconds);

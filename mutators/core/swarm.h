@@ -14,6 +14,7 @@ struct swarm {
 struct swarm swarm_draw(struct rng *rng, const struct mutate_options *options);
 void swarm_clear(struct swarm *swarm);
 
-// Whether a finished case has an avoided combination all the same, as from its parent.
+// Whether a finished case has an avoided combination after all, which it may have inherited from
+// its parent.
 bool swarm_avoids(const struct swarm *swarm, LLVMModuleRef module, const struct config *config);
 bool swarm_avoids_features(const struct swarm *swarm, GStrv present);

@@ -6,13 +6,13 @@
 
 typedef struct lane_edit {
     mutation m;            // For the toolkit. It has no trace.
-    LLVMValueRef function; // A new parameter replaces it, but not its instructions.
+    LLVMValueRef function; // Adding a parameter replaces the function, but keeps its instructions.
     LLVMValueRef donor;    // A function of the same context to splice from, or NULL.
     LLVMValueRef erased;   // Set by a mutator that erases its site.
 } lane_edit;
 
-// A mutator returns whether it changed anything. It leaves what it replaces for the caller to
-// erase.
+// A mutator returns whether it changed anything. It need not erase an instruction that it has
+// replaced: the caller does that.
 #define LANE_MUTATOR(name, weight) bool lane_##name(lane_edit *edit, LLVMValueRef site);
 #include "mutators/lane/rows.def"
 #undef LANE_MUTATOR
@@ -33,27 +33,29 @@ bool is_free_operand(LLVMValueRef user, unsigned index);
 // A random one of those that `wanted` accepts, if given; -1 where there is none.
 int pick_free_operand(lane_edit *edit, LLVMValueRef user, bool (*wanted)(LLVMValueRef operand));
 
-// A phi gets the value on all its edges from the same block.
+// Sets an operand. In a phi, it sets every entry that comes from the same block.
 void set_operand(LLVMValueRef user, unsigned index, LLVMValueRef value);
 
-// The same for a value that was just made. At times the rest of the block gets it too, since many
-// patterns need one value in two places.
+// The same for a value that was just made. Sometimes it also replaces the old value in the rest of
+// the block, since many patterns need one value in two places.
 void substitute_operand(lane_edit *edit, LLVMValueRef user, unsigned index, LLVMValueRef value);
 
-// A parameter that nothing is known of. Where no more can be added, one that is in use, or zero.
+// Adds a parameter, of which the optimizer knows nothing. If no more can be added, it returns an
+// existing one, or zero.
 LLVMValueRef unknown_value(lane_edit *edit, LLVMTypeRef type);
 
 // Mostly a value that is live at the place, else an unknown one.
 LLVMValueRef some_value(lane_edit *edit, LLVMTypeRef type);
 
-// A comparison of a number or a pointer, of the kinds that analyses learn from.
+// Builds a comparison of `value`, a number or a pointer, of a kind that analyses learn from.
 LLVMValueRef build_fact(lane_edit *edit, LLVMValueRef value);
 
 // Declares an external function that is named for `purpose` and its type. NULL where the module has
 // that name for something else.
 LLVMValueRef declare_stub(lane_edit *edit, const char *purpose, LLVMTypeRef type);
 
-// Calls one that takes `argument`, or nothing for NULL. NULL likewise.
+// Calls such a function with `argument`, or with nothing if that is NULL. Returns NULL where
+// declare_stub does.
 LLVMValueRef build_stub_call(lane_edit *edit, const char *purpose, LLVMTypeRef result,
                              LLVMValueRef argument);
 
@@ -63,6 +65,7 @@ bool draw_flags(lane_edit *edit, LLVMValueRef instruction);
 // The bounds of a range of integers of up to 64 bits that is neither empty nor full.
 void draw_range(lane_edit *edit, unsigned bits, uint64_t bounds[2]);
 
-// Copies to the place the computation of `value`, which may be in another module, down to `depth`
-// levels. Live or unknown values stand for the rest. NULL where `value` is no computation.
+// Copies the instructions that compute `value` to the place, down to `depth` levels. `value` may be
+// in another module. Deeper operands become live or unknown values. Returns NULL if `value` is not
+// a computation.
 LLVMValueRef copy_expression(lane_edit *edit, LLVMValueRef value, unsigned depth);

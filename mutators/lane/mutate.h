@@ -11,10 +11,12 @@ lane_mutator *lane_mutator_new(LLVMModuleRef module, LLVMValueRef donor, uint64_
 void lane_mutator_free(lane_mutator *mutator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lane_mutator, lane_mutator_free)
 
-// Sets the parent. Mutations gather where it differs from `optimized`, which may be NULL.
+// Sets the parent. `optimized` is what the passes made of it, or NULL. Mutations favour the
+// instructions that the passes changed.
 void lane_mutator_aim(lane_mutator *mutator, LLVMValueRef parent, LLVMValueRef optimized);
 
-// Allows so many more mutations in a mutant, for a parent whose near ones have all been tried.
+// Allows `extra_depth` more mutations in each mutant, for a parent whose nearest mutants have all
+// been tried.
 void lane_mutator_deepen(lane_mutator *mutator, unsigned extra_depth);
 
 // A new external function, a few mutations from the parent. It nearly always verifies. NULL for a
@@ -24,9 +26,11 @@ LLVMValueRef lane_mutant(lane_mutator *mutator, const char *name);
 // The same without mutations.
 LLVMValueRef lane_copy(lane_mutator *mutator, const char *name);
 
-// The same by one mutator alone, which is tried at one place; NULL where it did not apply.
 unsigned lane_mutator_count(void);
 const char *lane_mutator_name(unsigned index);
+
+// Like lane_mutant, but it applies only the mutator at `index`, at one place. Returns NULL if that
+// mutator did not apply there.
 LLVMValueRef lane_mutant_by(lane_mutator *mutator, unsigned index, const char *name);
 
 // A new external function that returns the computation of a random value of `function`, which may

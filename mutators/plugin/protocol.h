@@ -14,8 +14,8 @@
 
 enum breed_question {
     ASK_FOR_MUTANT,
-    ASK_FOR_COUNT
-}; // The count of mutants that a parent is worth.
+    ASK_FOR_COUNT, // How many mutants a parent is worth.
+};
 
 struct breed_request {
     enum breed_question question;

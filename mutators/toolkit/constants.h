@@ -22,5 +22,5 @@ LLVMValueRef constant_near(mutation *m, LLVMValueRef value);
 // Reads an integer constant of up to 64 bits, or the first lane of a vector of them.
 bool read_constant(LLVMValueRef value, int64_t *result);
 
-// Has later constants drawn near the integer constants that this instruction uses.
+// Records this instruction's integer constants, so that later random constants are drawn near them.
 void remember_constants(mutation *m, LLVMValueRef instruction);

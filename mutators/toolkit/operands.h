@@ -10,5 +10,5 @@ bool is_replaceable(LLVMValueRef user, unsigned index);
 // to an address, a divisor, an assumption or a loop's exit.
 bool is_safety_critical(const mutation *m, LLVMValueRef user, unsigned index);
 
-// A random operand that is replaceable and not delicate; -1 where there is none.
+// Picks an operand that is replaceable and not safety-critical. Returns -1 if there is none.
 int pick_operand(mutation *m, LLVMValueRef user);

@@ -15,8 +15,8 @@ bool was_reached(const mutation *m, LLVMValueRef instruction);
 // Whether it ran more often than its function was called.
 bool runs_in_a_loop(const mutation *m, LLVMValueRef instruction);
 
-// An `applies` for large additions. Most cases keep them out of loops, which loop passes would then
-// give up on.
+// An `applies` for mutators that add much code. In most cases it refuses sites in loops, because
+// loop passes would give up on such a loop.
 bool has_room(mutation *m, LLVMValueRef site);
 
 // Every block of the function must have its terminator.
@@ -30,10 +30,11 @@ LLVMValueRef pick_reached_point(mutation *m, LLVMValueRef function);
 LLVMValueRef pick_site(mutation *m, LLVMValueRef function,
                        bool (*wanted)(mutation *m, LLVMValueRef site), bool anywhere);
 
-// Lets the toolkit use a value that this rewrite made. It must be defined. Returns it.
+// Adds a new value to m->live, so that the toolkit may use it, and returns it. The value must be
+// defined.
 LLVMValueRef offer(mutation *m, LLVMValueRef value);
 
-// Drops the values offered since m->live->len was `mark`, as on leaving a branch.
+// Removes the values that were added since m->live->len was `mark`. Call it when leaving a branch.
 void withdraw_since(mutation *m, unsigned mark);
 
 LLVMValueRef current_function(const mutation *m);

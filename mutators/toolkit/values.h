@@ -1,12 +1,12 @@
-// Defined values of any type at the place. Pointers are the exception throughout: wherever a type
-// is or holds one, they get null, so nothing here leaks an address or uses a stale GC reference.
+// Makes defined values of any type at the place. Any pointer in such a value is null, so that
+// nothing here leaks an address or uses a stale GC reference.
 #pragma once
 
 #include "mutators/toolkit/constants.h"
 
-// A live value whose type passes the test, recent ones more often; NULL where there is none.
-// This one does return pointers, but nothing that is or holds a GC reference, a token or
-// swifterror.
+// Picks a live value whose type passes the test, and favours recent ones. Returns NULL if there is
+// none. Unlike the others, it can return a pointer, but never a GC reference, a token or a
+// swifterror slot.
 LLVMValueRef pick_live(mutation *m, bool (*wanted)(LLVMTypeRef type));
 LLVMValueRef pick_live_of(mutation *m, LLVMTypeRef type);
 

@@ -7,7 +7,8 @@
 struct verifier_rule {
     const char *name;
 
-    // Adds valid code that holds a subject before `position`, in a function made for the purpose.
+    // Adds valid code at which the rule can be broken, before `position`. That is in a function
+    // that was made for the purpose.
     bool (*plant)(mutation *m, LLVMValueRef position);
 
     // Whether the rule can be broken at this reachable instruction.
@@ -26,7 +27,7 @@ bool plant_invoke(mutation *m, LLVMValueRef position);
 unsigned verifier_rule_count(void);
 const struct verifier_rule *verifier_rule(unsigned index);
 
-// Makes the module a case for the rule, and says so in its header. From the same state, the broken
-// case and its unbroken twin differ in the violation alone.
+// Turns the module into a test of the rule, and says so in its header. Given the same random state,
+// the broken case and its valid twin differ only in the violation.
 bool make_verifier_case(mutation *m, LLVMValueRef site, const struct verifier_rule *rule,
                         bool broken);

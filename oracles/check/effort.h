@@ -6,7 +6,7 @@
 #define COMPILER_MEMORY (UINT64_C(2) << 30)
 
 struct effort {
-    unsigned allowances; // How many times the usual limit on time the module gets.
+    unsigned allowances; // The module gets this multiple of the usual time limit.
     bool oversized;      // Running out of time or memory is too-long, not a finding.
 };
 

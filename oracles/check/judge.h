@@ -1,4 +1,5 @@
-// The parent's part of a check: the verdict, from what the child left and from how it ended.
+// The parent's part of a check. It works out the verdict from the child's report and from how the
+// child ended.
 #pragma once
 
 #include "oracles/check/child_report.h"

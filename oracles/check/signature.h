@@ -1,4 +1,5 @@
-// What tells one failure of LLVM from another, and what is no failure at all.
+// Extracts from a failure of LLVM what identifies it: its message, stack and pass. Also recognizes
+// the messages that are deliberate refusals.
 #pragma once
 
 #include "oracles/check/child_report.h"

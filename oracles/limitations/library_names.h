@@ -5,7 +5,8 @@
 
 const char *library_name_limitation(LLVMModuleRef module);
 
-// Whether LLVM takes a function of this name and type to be the library's. Finding out runs a pass,
-// once for each name: learn a module's names first where that would disturb -opt-bisect-limit.
+// Whether LLVM takes a function of this name and type to be the library's. The first question about
+// a name runs a pass, which -opt-bisect-limit would count. So ask about a module's names before
+// setting that option.
 bool is_library_name(LLVMValueRef function);
 void learn_library_names(LLVMModuleRef module);

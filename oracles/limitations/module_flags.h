@@ -1,4 +1,5 @@
-// Module flags that may change the ABI, or that only another system's code generator can take.
+// Finds the module flags that may change the ABI, or that only another system's code generator
+// accepts.
 #pragma once
 
 #include "ir/libllvm/llvm.h"

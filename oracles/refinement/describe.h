@@ -1,4 +1,4 @@
-// Puts an input, and where the two sides part on it, into words.
+// Describes a counterexample in words: the input, and what each side did where they first differ.
 #pragma once
 
 #include "oracles/refinement/pair.h"

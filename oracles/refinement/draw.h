@@ -14,17 +14,19 @@ struct drawing {
     enum style style;
     enum pointer_style pointers;
     bool stubs_are_calm;
-    bool repeats_values; // Which gets through a chain of tests for equality.
+    // Give all inputs of a type one value, to pass a chain of tests for equality.
+    bool repeats_values;
 };
 
 void draw_input(struct drawing *drawing, struct input *input);
 
-// Draws the lanes that the space has gained since the input was drawn.
+// Draws values for the lanes that were added to the space after this input was drawn.
 void complete_input(struct drawing *drawing, struct input *input);
 
 void mutate_input(struct drawing *drawing, struct input *input);
 
-// Changes one integer or pointer so that `left`, if it follows that lane, comes nearer to `right`.
+// The function compared `left` with `right`. This changes one integer or pointer of the input so
+// that, if `left` depends on it, the two come nearer.
 void steer_input(struct drawing *drawing, struct input *input, uint64_t left, uint64_t right);
 
 // Gives a lane its plainest value. Returns false if it had that.

@@ -1,15 +1,18 @@
-// What the inputs so far have made a function do, and how near they have come to what they have
-// not.
+// Guides the input search. It records which outcomes each operation of a function has had, and how
+// near each comparison has come to finding its two values equal.
 #pragma once
 
 #include "oracles/refinement/pair.h"
 
-// For one op of the function.
+// The record of one operation.
 struct goal {
-    uint16_t outcomes[2]; // Classes of its result: in runs that were not defined, and that were.
-    uint8_t distance;     // The least so far between two values that have not yet been equal.
-    unsigned input;       // The kept input that came so near,
-    uint64_t left, right; // and those values.
+    // The classes of result that it has had: [0] in runs that were not defined, and [1] in runs
+    // that were.
+    uint16_t outcomes[2];
+    // The smallest distance so far between its two values. 0 once they were equal.
+    uint8_t distance;
+    unsigned input;       // The kept input that came that near.
+    uint64_t left, right; // The two values on that input.
 };
 
 struct goals {
@@ -25,7 +28,7 @@ enum progress { PROGRESS_NONE, PROGRESS_NEARER, PROGRESS_NEW };
 // number `input`.
 enum progress goals_update(struct goals *goals, const struct side *side, unsigned input);
 
-// One that has not been reached, or NULL if the draw finds none.
+// Picks a goal whose values have not been equal yet. Returns NULL if a few draws find none.
 const struct goal *goals_pick(const struct goals *goals, struct rng *rng);
 
 void goals_clear(struct goals *goals);

@@ -1,4 +1,4 @@
-// Refinement of several functions, with one answer.
+// Checks refinement for several pairs of functions, and gives one answer.
 #pragma once
 
 #include "oracles/refinement/refinement.h"
@@ -7,11 +7,12 @@ struct function_pair {
     LLVMValueRef source, target;
 };
 
-// Each function that other modules can call, with its namesake where the target still has one.
-// Passes may change what a local function means, since they see all its calls.
+// Pairs each function that other modules can call with the target's function of the same name, if
+// there is one. Local functions are left out: a pass sees all their calls, and so may change their
+// meaning.
 GArray *namesakes(LLVMModuleRef source, LLVMModuleRef target);
 
-// Those that differ, or that refer to something that does.
+// Only those pairs that differ, or that refer to something that differs.
 GArray *changed_namesakes(LLVMModuleRef source, LLVMModuleRef target);
 
 // @src with @tgt, @src2 with @tgt2, and so on.
@@ -20,9 +21,9 @@ GArray *source_target_pairs(LLVMModuleRef module);
 typedef struct refinements {
     counterexample *example; // The first violation, after which no more functions are tried.
     struct refinement_counts counts;
-    // Of the first function that neither refines its source nor is shown not to; else `agree`.
+    // The verdict of the first inconclusive function, or `agree` if there is none.
     enum verdict gap_verdict;
-    GPtrArray *gaps; // "@NAME: why" for each of them.
+    GPtrArray *gaps; // "@NAME: why" for each inconclusive function.
 } refinements;
 
 // The functions share options->inputs, though each gets a few hundred if that many are allowed.

@@ -1,5 +1,5 @@
-// What can be seen of a run from outside, at a call and at its end. The source records it, and the
-// target is held to the record: a difference stops the target's run.
+// Observes a run from outside, at each call of a stub and at its end. The source's run records what
+// is seen. The target's run is compared with that record, and stops at the first difference.
 #pragma once
 
 #include "oracles/refinement/pair.h"
@@ -14,8 +14,9 @@ unsigned observe_at(struct side *side, const struct object *object, uint64_t off
                     struct observed *out);
 struct observed observe_cell(struct side *side, const cell *value);
 
-// 0 for an object that has no name to be known by, which passes may merge, replace and move.
+// Identifies an object in a way that is the same on both sides. It is 0 for objects that passes may
+// merge, replace or move.
 uint32_t identity_of(const struct object *object);
 
-// Whether LLVM may take it that a stub reaches the region only through its arguments.
+// Whether LLVM may assume that a stub reaches the region only through its arguments.
 bool is_private(const struct side *side, unsigned region);

@@ -1,6 +1,7 @@
-// A source and a target, each in a machine of its own, and what they have done on the input in
-// hand. The source runs first, with all that is nondeterministic left open, and its calls and final
-// state are recorded. The target then runs with every choice made, and is held to that record.
+// Runs a source and a target function on one input, each in its own interpreter. The source runs
+// first. Whatever is nondeterministic in it stays unfixed, and its calls and final state are
+// recorded. The target then runs with a concrete value for each such choice, and is compared with
+// that record.
 #pragma once
 
 #include "oracles/interpreter/machine/outside.h"
@@ -70,7 +71,7 @@ struct side {
     const struct stub *last_stub;
 };
 
-// Where the target left the source's behaviour.
+// The first point at which the target behaved differently from the source.
 struct difference {
     enum violation violation;
     const struct event *event; // That the source had there.
@@ -87,8 +88,8 @@ struct pair {
     struct drawing drawing;
     struct input input;
     bool may_collect;
-    // On some input the source took an address that it promised not to. That it does no harm with
-    // null or poison is then no sign that it is defined there.
+    // On some input, the source used the address of a pointer that it promised not to capture. Runs
+    // with null or poison for that pointer then do not show that the source is defined.
     bool takes_hidden_address;
     bool keeps_fields; // The input is run again: fields that it did not have stay out.
 
@@ -99,11 +100,12 @@ struct pair {
 
     struct difference difference;
     bool is_blurred; // The target left open some bit that the source fixes.
-    // On some input the source left bits or an address open. Any value then passes for those,
-    // though the source may not allow them all.
+    // On some input, the source left bits or an address unfixed. Any value is accepted for those,
+    // though the source may not allow every one.
     bool is_approximate;
 
-    // While a counterexample is put into words, what each side did where they part.
+    // Set while a counterexample is being described. The two texts then get what each side did at
+    // the difference.
     bool explains;
     char *source_text, *target_text;
 };
@@ -143,6 +145,6 @@ void note_access(struct machine *vm, struct place place, uint64_t size, uint64_t
 
 // stubs.c
 void *find_stub(struct machine *vm, LLVMValueRef function);
-// What is left of a behaviour once the stub's attributes have had their say.
+// Removes from `behaviour` what the stub's attributes forbid, and adds what they require.
 uint64_t stub_permits(const struct side *side, const struct stub *stub, uint64_t behaviour);
 void call_stub(struct machine *vm, const struct stub_call *call);

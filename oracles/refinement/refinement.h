@@ -8,8 +8,8 @@
 #include "oracles/result/counterexample.h"
 
 struct refinement_options {
-    // The most to try. The inputs depend on the two functions alone, and a larger number only adds
-    // to those of a smaller one.
+    // The most inputs to try. Their sequence depends only on the two functions, so a larger number
+    // tries the same ones first.
     unsigned inputs;
     bool may_collect; // Stubs may run the collector.
 };
@@ -30,8 +30,9 @@ refinement *refine_function(LLVMValueRef source, LLVMValueRef target,
 void refinement_free(refinement *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(refinement, refinement_free)
 
-// Why a run of a target, with its choices made, proves nothing by differing from its source's; NULL
-// where it does. `is_by_poison` says that the difference is poison or undefined behaviour.
+// The target's run differs from the source's. This returns the reason why that may still be
+// allowed, or NULL if it is a violation. `is_by_poison` says that the difference is poison or
+// undefined behaviour.
 const char *doubt_about_violation(const execution *source, const execution *target,
                                   bool is_by_poison);
 

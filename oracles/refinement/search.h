@@ -1,5 +1,6 @@
-// Chooses the inputs of a pair, one after another: all of them where there are few, else likely
-// ones at first, and then neighbours of those that made either side do something new.
+// Chooses the inputs for a pair of functions, one after another. If there are few, it goes through
+// them all. Otherwise it starts with likely ones, and then varies those that made either side do
+// something new.
 #pragma once
 
 #include "oracles/refinement/goals.h"
@@ -9,10 +10,11 @@ struct search {
     struct goals goals[2]; // Of the source and of the target.
     GArray *kept;          // struct input
     unsigned tried;
-    uint64_t steps, step_limit; // Spent so far, and allowed to one run of the source.
+    uint64_t steps, step_limit; // The steps used so far, and the limit for one run of the source.
     unsigned long_runs;         // In a row.
 
-    uint64_t combinations; // Of the arguments, where they are few enough to go through; else 0.
+    // How many combinations the arguments have, if few enough to try all; else 0.
+    uint64_t combinations;
     uint64_t enumerated;
 };
 
@@ -23,7 +25,8 @@ void search_clear(struct search *search);
 // Runs the source on the next input. Returns whether it was defined.
 bool search_next(struct search *search);
 
-// Call after each input, once the target has run on it if it is to. Returns what the input added.
+// Call it after each input, and after the target's run if there is one. Returns what progress the
+// input made.
 enum progress search_learn(struct search *search, bool target_ran);
 
 // Whether every input has been tried: nothing but the arguments matters, and each value of them

@@ -1,5 +1,9 @@
-// The inputs of a function, as one vector of cells. It starts with the arguments, and grows as runs
-// show what else the function depends on: fields of memory, and what stubs return and do.
+// The layout of a function's inputs, as one vector of cells. It starts with the arguments, and
+// grows as runs show what else the function depends on: fields of memory, and what stubs return and
+// do.
+//
+// Memory is divided into regions. A region's anchor is the address that a pointer to it normally
+// holds. There may be bytes before the anchor as well as after it.
 #pragma once
 
 #include "oracles/interpreter/machine/machine.h"
@@ -11,7 +15,7 @@ enum lane_role {
     ROLE_EXTENT,    // A region's size and alignment, as by pack_extent.
     ROLE_FILL,      // What a region holds outside its fields.
     ROLE_BEHAVIOUR, // Of a stub: enum stub_behaviour.
-    ROLE_CHOICE,    // What the target makes of undef and of frozen poison.
+    ROLE_CHOICE,    // The value that the target picks for undef and for frozen poison.
 };
 
 // One number or pointer of an input. A pointer is null, a number, poison, or an address whose tag
@@ -21,8 +25,8 @@ struct lane {
     const struct type *type;               // A scalar; only for ROLE_VALUE.
     const struct value_promises *promises; // Never NULL.
     unsigned cell;
-    unsigned region;    // The one that it describes, or that a pointer has to itself; else 0.
-    bool is_later_lane; // Of a vector.
+    unsigned region;    // The region that it describes, or a pointer's own region; otherwise 0.
+    bool is_later_lane; // It is an element of a vector, and not the first.
 };
 
 enum variable_kind { VARIABLE_ARGUMENT, VARIABLE_FIELD, VARIABLE_RESULT };
@@ -78,7 +82,8 @@ struct space {
 
 struct input {
     unsigned lane_count, cell_count; // How much of the space has been drawn.
-    // As the run began. Fields and regions that it has found since wait for the next.
+    // The counts when the run began. Fields and regions that the run finds get values from the next
+    // run on.
     unsigned variable_count, region_count;
     cell *cells;
 };
@@ -92,7 +97,8 @@ const struct variable *space_add(struct space *space, struct variable variable,
 unsigned space_add_behaviour(struct space *space);
 unsigned space_global(struct space *space, const char *name);
 
-// Two machines have types of their own, and so have two modules that name a struct.
+// Compares types by structure. The two sides' interpreters each have their own type objects, and
+// two modules can name a struct differently.
 bool same_shape(const struct type *one, const struct type *other);
 const struct variable *space_find(const struct space *space, const struct variable *wanted);
 

@@ -1,4 +1,5 @@
-// What can be read off a function and all that it refers to, before any run.
+// Collects what is known of a function before any run: its constants, its stubs, and whether it can
+// be run alone. It covers all that the function refers to.
 #pragma once
 
 #include "oracles/interpreter/machine/machine.h"
@@ -11,8 +12,9 @@ struct constants {
     double reals[MOST_CONSTANTS];
 };
 
-// A declared function, or all that is called indirectly. It keeps what the source promises of it
-// anywhere, since LLVM may drop a call's attributes, but may also act on them first.
+// Stands for a declared function. One more stands for all indirect calls. A stub obeys every
+// attribute that the source gives it, on its declaration or on any call. LLVM may drop a call's
+// attributes, but it may also act on them first.
 struct stub {
     const char *name; // NULL for the indirect one.
     unsigned number;
@@ -29,9 +31,9 @@ struct survey {
     struct constants constants;
     GPtrArray *stubs;      // struct stub
     GPtrArray *type_infos; // The names that landing pads catch.
-    bool must_progress;    // Something says that the source does not loop without effect.
-    bool has_unseen;       // State or effects that no list of arguments covers.
-    const char *obstacle;  // Why the function cannot be run alone, or NULL.
+    bool must_progress; // An attribute says that the source never loops forever without an effect.
+    bool has_unseen;    // It has state or effects beyond its arguments, so no search is exhaustive.
+    const char *obstacle; // Why the function cannot be run alone, or NULL.
 };
 
 void survey_init(struct survey *survey);
@@ -49,7 +51,8 @@ void survey_ranges(struct survey *survey, const struct call_site *entry);
 // declare the name, or LLVM takes it for a library function.
 struct stub *survey_stub(struct survey *survey, struct machine *vm, const char *name);
 
-// LLVM may merge, drop or repeat the calls of any other.
+// Whether both sides must call it alike. LLVM may merge, drop or repeat the calls of any other
+// stub.
 static inline bool is_observable(const struct stub *stub) {
     return !stub->denied_hidden && !stub->is_speculatable;
 }

@@ -44,7 +44,7 @@ counterexample *counterexample_unpack(GBytes *packed);
 // How much a search for counterexamples has covered.
 struct refinement_counts {
     unsigned functions;
-    unsigned refined;   // Those that were compared and showed no violation,
-    unsigned exhausted; // and those of them that had every possible input.
+    unsigned refined;   // The functions that were compared and showed no violation.
+    unsigned exhausted; // Those of them that were tried on every possible input.
     uint64_t inputs;
 };

@@ -22,7 +22,7 @@ const struct dv_object *dv_gc_object(uint64_t number);
 // Finds the live object that `address` points into or just past.
 bool dv_gc_locate(uint64_t address, uint64_t *number);
 
-// Counted from 1; 0 between collections.
+// The number of the collection in progress, from 1. It is 0 between collections.
 extern volatile unsigned dv_gc_running_collection;
 
 // A stack map's entry for one deopt operand. It knows neither the operand's type nor its width.

@@ -6,7 +6,7 @@
 #include "harness/code/sources.h"
 #include "support/files.h"
 
-// Without `known`, a row is an exported function with the nameless ones after it. With it, a row
-// is a source file, and lists its coldest "functions" too.
+// If `known` is NULL, each entry is an exported function together with the nameless functions after
+// it. Otherwise each is a source file, and also lists its least reached "functions".
 json_t *cold_code(const coverage *probes, const uint8_t *reached, const sources *known,
                   unsigned most_rows);

@@ -43,9 +43,9 @@ GArray *coverage_take(coverage *probes);
 void coverage_rearm(coverage *probes, const GArray *blocks);
 void coverage_set_armed(coverage *probes, uint32_t block, bool armed);
 
-// Watches some blocks in this process alone, however often it or others have run them before. It
-// gives the process its own copy of their pages, and so is for a child. False where they are too
-// many.
+// Makes this process notice when it runs any of these blocks, even if they have been reached
+// before. The process gets a private copy of their pages, so call it only in a child. Returns false
+// if there are too many.
 bool coverage_watch(coverage *probes, const GArray *blocks);
 
 // Whether any of them has run since the last call.

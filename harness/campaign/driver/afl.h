@@ -18,7 +18,7 @@ struct afl_setup {
 bool afl_find(struct afl_setup *setup, GError **error);
 void afl_setup_clear(struct afl_setup *setup);
 
-// Removes the instances that this node left last time, or every node's.
+// Removes the afl-fuzz folders that this node's last run left. With `alone`, those of every node.
 void afl_claim_node(struct afl_setup *setup, const char *folder, const char *node, bool alone);
 
 bool afl_start(struct afl_setup *setup, struct shared_state *shared, unsigned job,

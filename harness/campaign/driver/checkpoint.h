@@ -12,7 +12,7 @@ struct checkpoint {
     json_t *state;
     GArray *history;
     double starting_clock;
-    double spent; // What earlier runs with the same run id took of their time.
+    double spent; // The seconds that earlier runs with the same run id have used.
     uint64_t saved_coverage;
 };
 

@@ -1,4 +1,4 @@
-// Runs a campaign on the loaded LLVM, or resumes it. docs/campaigns.md describes its processes.
+// Runs a campaign on the loaded LLVM, or resumes it. docs/architecture.md describes its processes.
 #pragma once
 
 #include "harness/campaign/coverage/coverage.h"
@@ -13,7 +13,7 @@ struct campaign_aim {
     // Fills in the shared state's aim and weights, before any process starts.
     bool (*start)(void *context, struct shared_state *shared, const coverage *probes,
                   GError **error);
-    // One line, in place of a campaign's figures.
+    // Returns the line of progress to show in place of a campaign's figures.
     char *(*progress)(void *context, const struct shared_state *shared, const struct tally *counts);
     // Takes the place of the closing summary. `counts` are this run's alone.
     void (*conclude)(void *context, const struct shared_state *shared, const struct tally *counts);
@@ -22,8 +22,8 @@ struct campaign_aim {
 
 struct campaign_options {
     const char *folder;
-    const char *node;   // NULL takes the whole folder.
-    const char *run_id; // If it is that of the node's last run, the two share `seconds`.
+    const char *node;   // NULL locks the whole folder for this process.
+    const char *run_id; // If the node's last run had this id, its time counts towards `seconds`.
     uint64_t seconds;   // 0 runs until a signal.
     unsigned jobs;
     unsigned families;              // 0 keeps the campaign's own; for a new one, all.
@@ -38,7 +38,8 @@ struct campaign_options {
     bool fail_fast; // The run ends once it has a new finding that is reduced.
 };
 
-// Prints its progress and a closing summary. Sets *new_buckets to how many it opened, flaky ones
-// aside; with a baseline (harness/baseline/baseline.h), to how many of the campaign's are new,
-// reduced or not. Fails, with all that it found saved, where it cannot start or go on.
+// Runs the campaign, and prints its progress and a closing summary. Sets *new_buckets to the number
+// of buckets that it opened, without flaky ones. With a baseline, that is instead the number of the
+// campaign's findings that the baseline gets right, reduced or not. Fails if it cannot start or go
+// on; what it found is saved even then.
 bool campaign_run(const struct campaign_options *options, unsigned *new_buckets, GError **error);

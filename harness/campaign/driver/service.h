@@ -8,11 +8,11 @@
 struct service {
     pid_t pid;         // 0 while it is not running.
     int pipe;          // Its standard output and error.
-    GString *output;   // The end of what it has printed and nobody has taken.
+    GString *output;   // Its latest output that has not been taken yet.
     int wait_status;   // Of its last run.
     unsigned failures; // In a row.
     gint64 started_at, restart_at;
-    bool done; // It is not wanted again.
+    bool done; // Do not restart it.
 };
 
 // The child gets a process group of its own, so that Ctrl-C reaches only the driver, and dies with
@@ -29,7 +29,8 @@ char *service_take_line(struct service *service);
 // Notes that it has ended, as waitpid said.
 void service_ended(struct service *service, int wait_status);
 
-// Counts a failure and sets `restart_at`, later each time. False once it keeps failing.
+// Counts a failure and sets `restart_at`, with a longer delay each time. Returns false once it has
+// failed too often.
 bool service_may_retry(struct service *service);
 
 // How it ended and its last output, for an error message.

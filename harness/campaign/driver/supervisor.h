@@ -18,7 +18,7 @@ struct supervisor {
 // Call it once the fields above `processes` are set.
 void supervisor_init(struct supervisor *supervisor);
 
-// Starts whoever should be running and is not. Fails once the campaign cannot go on.
+// Starts each process that should be running and is not. Fails once the campaign cannot go on.
 bool supervisor_poll(struct supervisor *supervisor, GError **error);
 
 // The next note for the user, or NULL.

@@ -23,7 +23,7 @@ void view_show(struct view *view, const struct progress *progress);
 // The same for a run whose progress is one line.
 void view_show_line(struct view *view, double seconds, const char *line);
 
-// A line that stays.
+// Prints a line that is not redrawn.
 void view_note(struct view *view, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 void view_erase(struct view *view);

@@ -6,7 +6,7 @@
 
 typedef struct lane_turns lane_turns;
 
-// Before coverage starts. It lasts as long as the process.
+// Call it before coverage starts. The result is never freed.
 lane_turns *lane_turns_new(struct shared_state *shared, GError **error);
 
 // What a program has just cost and found.
@@ -17,13 +17,14 @@ struct program_turn {
     uint64_t microseconds;
 };
 
-// Runs the lane, if the programs have had their share.
+// Call it after each program. It runs the lane if the programs have used up their share of the
+// time.
 void lane_take_turn(lane_turns *turns, coverage *probes, const struct program_turn *program);
 
-// Runs it until it has no parent left.
+// Runs only the lane, until it has no parent left.
 void lane_run_alone(lane_turns *turns, coverage *probes);
 
-// What a lane has found lately, and in what time.
+// What the fast lane, or the programs, have found lately, and how long that took.
 struct recent_yield {
     double reward, microseconds;
 };

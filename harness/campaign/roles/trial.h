@@ -11,10 +11,12 @@
 unsigned try_case(struct shared_state *shared, coverage *probes, GBytes *source, uint64_t hash,
                   enum origin origin);
 
-// For a case from the fast lane, which never joins the corpus. Returns whether it is a finding.
+// Checks a case that failed in the fast lane, and returns whether it is a finding. It never joins
+// the corpus.
 bool try_suspect(struct shared_state *shared, coverage *probes, GBytes *source);
 
-// For a function from the fast lane whose machine code is to be run. Nor does it join the corpus.
+// Gives a function from the fast lane a driver, and runs its machine code. It never joins the
+// corpus either.
 void try_with_driver(struct shared_state *shared, coverage *probes, GBytes *source);
 
 void save_case(struct shared_state *shared, const char *path, GBytes *source);

@@ -3,8 +3,8 @@
 
 #include "harness/patch/change/pairing.h"
 
-// Appends their offsets (uint32_t) in the new function; for a deletion, those of the blocks on each
-// side. Appends none where the two differ at most in padding and in what they refer to. Several
-// threads may call it at once.
+// Appends the offsets (uint32_t) of the new function's blocks that differ. Where code was deleted,
+// the blocks before and after the gap count. Padding, and the addresses that the code refers to, do
+// not count. Several threads may call it at once.
 void append_differing_blocks(GArray *offsets, const struct pairing *pairs, uint32_t new,
                              uint32_t old);

@@ -29,8 +29,8 @@ typedef struct code_change {
     GArray *functions; // struct changed_function, the most changed first.
     uint8_t *weights;  // enum change_weight, for each block.
 
-    // Names (char *) of the tables that differ. Those that no function is known to refer to are
-    // unattributed: coverage cannot tell whether a case has used them.
+    // The names (char *) of the tables that differ. `unattributed` has those that no function is
+    // known to refer to. Coverage cannot tell whether a case has used one of those.
     GPtrArray *tables, *unattributed;
 
     // Thousands of functions differ, as between two releases. Other targets and tools are then
@@ -40,8 +40,9 @@ typedef struct code_change {
     struct change_origin *origin; // Private.
 } code_change;
 
-// `baseline` is what --llvm takes. Its files are read, not loaded. Every function of an object that
-// only the image has, such as a plugin, is new. Threads have ended by the time this returns.
+// Compares the loaded LLVM with `baseline`, which is a value as for --llvm. The baseline's files
+// are read, not loaded. If it lacks a whole object, such as a plugin, every function of that object
+// is new. The threads that this starts have ended when it returns.
 code_change *change_find(const coverage *probes, const char *baseline, GError **error);
 void change_free(code_change *change);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(code_change, change_free)

@@ -12,16 +12,18 @@ struct difference {
 };
 
 typedef struct comparison {
-    GPtrArray *files; // The new build's, without those that the baseline has too.
-    // Of those files. Every function that differs, or calls one that does, has been read.
+    GPtrArray *files; // The new build's files, except those that the baseline has too.
+    // The contents of those files. Every function that differs, or calls one that does, has been
+    // read.
     program *build;
     GArray *differences;           // struct difference, in the order of the functions.
     GArray *tables, *unattributed; // Nodes (uint32_t) of data that differs, as in code_change.
-    bool other_data_differs;       // Only looked for where nothing else does.
+    bool other_data_differs;       // This is checked only if nothing else differs.
     bool wide;
 } comparison;
 
-// Is asked only where the change is wide. The address is in the file.
+// Says whether a function is of interest. It is asked only if the change is wide. The address is
+// the one in the file.
 typedef bool function_filter(const elf_file *file, uint32_t address, void *context);
 
 // Takes over both lists of elf_file.

@@ -1,5 +1,6 @@
-// Whether a target in the new build is as good as one in the baseline. Paired functions are, even
-// if they differ, so a change does not spread to callers. Data is compared by what it holds.
+// Decides whether a reference in the new build means the same as one in the baseline. References to
+// paired functions (pairing.h) do, even if those functions differ, so that a change does not spread
+// to their callers. Data is compared by its contents.
 #pragma once
 
 #include "harness/patch/change/pairing.h"
@@ -12,9 +13,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(equality, equality_free)
 
 bool same_target(equality *known, uint32_t new_address, uint32_t old_address);
 
-// Of a node of the new build: whether same_target has looked into it, and has found it the same.
+// For a node of the new build: whether same_target has compared it, and whether it found it the
+// same.
 bool was_compared(const equality *known, uint32_t node);
 bool was_found_same(const equality *known, uint32_t node);
 
-// Compares, in any order, the data that same_target has not looked at.
+// Whether the data that same_target has not compared is the same in both builds, whatever its
+// order.
 bool same_remaining_data(const equality *known);

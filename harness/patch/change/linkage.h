@@ -3,7 +3,8 @@
 
 #include "harness/code/elf_file.h"
 
-// Set in a target that none of the files defines. The other bits are a hash of its name.
+// This bit marks a target that none of the files defines. The other bits are then a hash of its
+// name.
 #define EXTERNAL 0x80000000U
 
 struct placed_file {

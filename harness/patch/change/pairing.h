@@ -1,4 +1,4 @@
-// Tells which function or piece of data of the baseline each one of the new build was.
+// Pairs each function and piece of data in the new build with its counterpart in the baseline.
 #pragma once
 
 #include "harness/patch/change/program.h"
@@ -6,8 +6,8 @@
 
 struct pairing {
     program *builds[SIDE_COUNT];
-    // For each node, one of the other build, or NO_NODE. Where a linker has folded identical
-    // functions, several have the same partner.
+    // For each node, its counterpart in the other build, or NO_NODE. If a linker has folded
+    // identical functions, several have the same one.
     uint32_t *partners[SIDE_COUNT];
 };
 
@@ -15,10 +15,11 @@ struct pairing {
 void pairing_init(struct pairing *pairs, program *new, program *old);
 void pairing_clear(struct pairing *pairs);
 
-// Each node with the one of the same number.
+// Pairs each node with the one of the same number, for builds in which nothing has moved.
 void pair_in_place(struct pairing *pairs);
 
-// By name, by code, by what refers to them, and by their order. Both builds must be read whole.
+// Pairs nodes by their names, their code, what refers to them, and their order. Call
+// program_read_all on both builds first.
 void pair_moved(struct pairing *pairs);
 
 bool are_paired(const struct pairing *pairs, uint32_t new, uint32_t old);

@@ -13,8 +13,8 @@ enum node_kind { NODE_FUNCTION, NODE_DATA, NODE_VARIABLE }; // A variable starts
 struct node {
     enum node_kind kind;
     uint32_t address, size;
-    uint32_t room; // From its address to the end of its section.
-    bool is_weak;  // As inline functions are, which belong to no one source file.
+    uint32_t room; // The bytes from its address to the end of its section.
+    bool is_weak;  // Inline functions are weak, and belong to no single source file.
     const uint8_t *bytes;
     const char *name; // Mangled, or NULL.
     uint64_t shape;   // A hash of a function's code without its targets and line numbers.
@@ -35,8 +35,8 @@ typedef struct program {
     struct program_tables *tables;
 } program;
 
-// Finds the functions. `files` (elf_file) must outlive it. Without `with_data`, program_read_all
-// cannot follow.
+// Finds the functions of `files` (elf_file), which must outlive the result. program_read_all may be
+// called only if `with_data` is true.
 program *program_new(const GPtrArray *files, bool with_data);
 void program_free(program *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(program, program_free)
@@ -47,8 +47,8 @@ void program_read_function(program *build, uint32_t function);
 // The same for every function that may call or jump to one of `callees` (uint32_t).
 void program_read_callers(program *build, const GArray *callees);
 
-// The same for all, and cuts the data. Two builds are cut alike only by the same kind of symbols,
-// SHT_SYMTAB or SHT_DYNSYM.
+// The same for every function. It also divides the data into nodes, by the symbols of `symbol_type`
+// (SHT_SYMTAB or SHT_DYNSYM). Use the same type for both builds, or their nodes will not match.
 void program_read_all(program *build, unsigned symbol_type);
 
 uint32_t program_function_at(const program *build, uint32_t address);
@@ -67,7 +67,8 @@ static inline const struct reference *references_of(const program *build, const 
 struct step {
     struct x86_instruction x86;
     uint32_t target; // Outside the function, or 0.
-    // The bytes that hold that target, or the line number of an assertion.
+    // The bytes that may differ without a real change: that target's address, or the line number of
+    // an assertion.
     unsigned incidental_at, incidental_size;
 };
 

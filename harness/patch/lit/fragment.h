@@ -9,7 +9,8 @@ struct fragment {
     char *function;       // The new symbol of the main function; NULL if nothing is defined.
 };
 
-// The main function is the one of that name, or main, or the first. It is named after the title.
+// The main function is the one named `function`, or else main, or else the first. It gets a new
+// name, made from the title.
 struct fragment fragment_for(const outline *original, const outline *test, const char *function,
                              const char *title);
 void fragment_clear(struct fragment *fragment);

@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-// Everything may be NULL or 0 but the reproducer and, where there is no test, the command.
+// The reproducer is required, and so is `command` if there is no `test`. The rest may be NULL or 0.
 struct missing_test_request {
     GBytes *reproducer;
     const char *function; // The one that goes wrong; else main, or else the first.
@@ -16,15 +16,18 @@ struct missing_test_request {
     const char *command; // For a whole test's RUN line, such as "opt -passes=gvn" or "llc -O2".
 
     const char *opt, *llc; // The paths of the baseline's tools, which give the right output.
-    const char *right_ir;  // Failing opt: what the baseline makes of the reproducer.
-    const char *wrong_ir;  // What the patch makes of it, so that the checks are strict enough.
+    // What the baseline makes of the reproducer. It is used if there is no `opt`.
+    const char *right_ir;
+    const char *wrong_ir; // What the patch makes of it, so that the checks are strict enough.
 };
 
 struct missing_test {
-    char *text;      // To add to the test, unless it is whole.
-    bool is_whole;   // There was no test, or one with no FileCheck or no place for more checks.
-    bool has_checks; // For that RUN line. If not, a comment in the text says what to do.
-    unsigned before_line; // 0 to append. Else the file ends in checks that must stay last.
+    char *text; // To add to the test, unless it is whole.
+    // It is a test of its own: there was no test file, or none that can take more checks.
+    bool is_whole;
+    bool has_checks; // If false, a comment in the text says how to make the checks.
+    // Where to insert it, if the file ends in checks that must stay last. 0 means append.
+    unsigned before_line;
 };
 
 struct missing_test missing_test_for(const struct missing_test_request *request);

@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-// The text without the function definitions that the named ones do not lead to, and without the
-// aliases and variables that need those. Names have no @, quotes or escapes; NULL keeps all. What
-// goes leaves its line ends and RUN lines, so every line keeps its number.
+// Keeps the named functions and those that they refer to. Other definitions are removed, with the
+// aliases and variables that need them. Names are given without @, quotes or escapes, and NULL
+// keeps everything. Removed text leaves its line ends and RUN lines behind, so every line keeps its
+// number.
 GBytes *test_with_only(GBytes *text, GStrv functions);

@@ -20,11 +20,12 @@ typedef struct edit {
     LLVMModuleRef module;
     LLVMContextRef context;
     LLVMBuilderRef builder;
-    GString *text;     // What was parsed.
-    execution *run;    // NULL unless the program has a defined result and the step asked for it.
-    bool must_run;     // The failure shows only when the program runs.
-    bool is_violation; // It is one of refinement: unless `must_run`, on searched inputs.
-    bool abandoned;    // The step found that it cannot be applied after all.
+    GString *text;  // What was parsed.
+    execution *run; // NULL unless the program has a defined result and the step asked for it.
+    bool must_run;  // The failure shows only when the program runs.
+    // The failure is one of refinement. Unless `must_run`, it shows on searched inputs.
+    bool is_violation;
+    bool abandoned; // The step found that it cannot be applied after all.
 
     GArray *sites;
     GPtrArray *removed;          // Instructions that go once every site has been applied.
@@ -38,10 +39,11 @@ edit *edit_open(GBytes *text);
 void edit_free(edit *work);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(edit, edit_free)
 
-// Makes `work->text` the module. Every handle into the old one dies.
+// Parses `work->text`, and replaces the module with it. Every value of the old module becomes
+// invalid.
 void edit_parse_text(edit *work);
 
-// Makes the module `work->text`.
+// Prints the module into `work->text`.
 void edit_print_text(edit *work);
 
 #define ADD_SITE(work, ...) g_array_append_vals((work)->sites, &(struct site){__VA_ARGS__}, 1)
@@ -55,8 +57,8 @@ bool edit_ran(const edit *work, LLVMValueRef instruction);    // False without a
 LLVMValueRef edit_seen(const edit *work, LLVMValueRef value); // Its first value, or NULL.
 LLVMValueRef edit_seen_or_zero(const edit *work, LLVMValueRef value);
 
-// Has `with` take over the uses of `instruction`, which goes later: other sites may still name it.
-// `with` may be NULL for zero.
+// Replaces the uses of `instruction` with `with`, or with zero if that is NULL. The instruction is
+// erased later, since other sites may still refer to it.
 void edit_remove(edit *work, LLVMValueRef instruction, LLVMValueRef with);
 void edit_erase_removed(edit *work);
 
@@ -70,7 +72,8 @@ void edit_build_return(edit *work, LLVMBasicBlockRef block);
 // Runs one of LLVM's pipelines. The pass may be the faulty one: the result is only a candidate.
 void edit_run_passes(edit *work, const char *pipeline);
 
-// Whether the failure shows on searched inputs, which make a parameter the plainest unknown value.
+// Whether the failure shows on searched inputs. If so, the simplest way to hide a value from the
+// optimizer is a parameter.
 static inline bool edit_is_searched(const edit *work) {
     return work->is_violation && !work->must_run;
 }

@@ -13,7 +13,7 @@ struct retyping {
     edit *work;
     const struct type_change *change;
     GHashTable *stand_ins;   // For each value whose type changes, a placeholder of the new type.
-    LLVMValueRef unfoldable; // If set, the same for the first operand, a constant.
+    LLVMValueRef unfoldable; // If set, the placeholder for a first operand that is a constant.
 };
 
 // Whether a function keeps its signature: main, and those of the runtime.

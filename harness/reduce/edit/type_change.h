@@ -6,7 +6,8 @@
 struct type_change {
     enum {
         REPLACE_SCALAR, // `from` becomes `to`.
-        DROP_ELEMENTS,  // `from` loses `count` from `first` on. A struct also loses its name.
+        // `from` loses `count` elements, starting at `first`. A struct loses its name.
+        DROP_ELEMENTS,
         UNWRAP_ELEMENT, // `from` becomes its only element.
     } kind;
     LLVMTypeRef from, to; // Where `from` is a vector, all vectors of its length change alike.

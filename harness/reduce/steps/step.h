@@ -7,14 +7,15 @@
 
 enum step_trait {
     READS_TRACE = 1 << 0,
-    ONE_SITE = 1 << 1,      // Applying it at one site invalidates the others.
-    EDITS_TEXT = 1 << 2,    // It changes `text` and not the module.
-    KEEPS_UNUSED = 1 << 3,  // What it leaves unused is not cleaned up.
-    MUST_SHRINK = 1 << 4,   // It counts only if fewer instructions are left.
-    MUST_SHORTEN = 1 << 5,  // It counts only if the program then runs fewer instructions.
-    KEEPS_VALID = 1 << 6,   // It needs no verifier: for `expect-verifier: accept`.
-    MAY_GROW = 1 << 8,      // Otherwise no step may add an instruction.
-    KEEPS_INVALID = 1 << 7, // For `expect-verifier: reject`, and for nothing else.
+    ONE_SITE = 1 << 1,     // Applying it at one site invalidates the others.
+    EDITS_TEXT = 1 << 2,   // It changes `text` and not the module.
+    KEEPS_UNUSED = 1 << 3, // What it leaves unused is not cleaned up.
+    MUST_SHRINK = 1 << 4,  // It counts only if fewer instructions are left.
+    MUST_SHORTEN = 1 << 5, // It counts only if the program then runs fewer instructions.
+    KEEPS_VALID = 1 << 6,  // It keeps a valid module valid, so it suits `expect-verifier: accept`.
+    MAY_GROW = 1 << 8,     // Otherwise no step may add an instruction.
+    // It keeps a module invalid. It is used only for `expect-verifier: reject`.
+    KEEPS_INVALID = 1 << 7,
 };
 
 struct step {

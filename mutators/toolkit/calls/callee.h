@@ -11,7 +11,8 @@ LLVMValueRef add_call_of(mutation *m, LLVMValueRef position, LLVMTypeRef type, u
 // The same with `count` parameters, and types and a convention at random.
 LLVMValueRef add_random_call(mutation *m, LLVMValueRef position, unsigned count);
 
-// Mostly `site` itself if it is open (is_open_site), else a new call before it.
+// Usually returns `site` itself, if is_open_site holds for it. Otherwise it adds a new call before
+// it, and returns that.
 LLVMValueRef open_site_at(mutation *m, LLVMValueRef site);
 
 // Calls `callee` at the place, with the attributes that its parameters need.
@@ -21,6 +22,6 @@ LLVMValueRef build_matching_call(mutation *m, LLVMValueRef callee, LLVMValueRef 
 // Ends the place's block in a return of `value`, which may be NULL or void.
 void build_return(mutation *m, LLVMValueRef value);
 
-// For mutators that work at any own site, or at any open one.
+// These serve as a mutator's `applies`, and test is_own_site and is_open_site.
 bool at_own_site(mutation *m, LLVMValueRef site);
 bool at_open_site(mutation *m, LLVMValueRef site);

@@ -11,7 +11,7 @@ unsigned random_convention(mutation *m, LLVMTypeRef type);
 // Whether the callee preserves registers that a C function may clobber.
 bool saves_extra_registers(unsigned convention);
 
-// Errs towards no: whether every convention returns the type without a hidden pointer.
+// Whether every convention returns the type without a hidden pointer. In doubt it says no.
 bool returns_in_registers(LLVMTypeRef type);
 
 // Whether a parameter may carry the attribute: "byval", "nest", "swifterror" and so on.

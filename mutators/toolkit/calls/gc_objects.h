@@ -12,8 +12,8 @@ LLVMTypeRef reference_type(const mutation *m);
 // Allocates at the place, and gives each word a value of its own.
 LLVMValueRef new_object(mutation *m);
 
-// A reference that the place may use and that has a word behind it, or NULL. It may be from before
-// a statepoint: fix_up_calls relocates it.
+// Picks a reference that is available at the place and points to at least one word, or returns
+// NULL. It may come from before a statepoint, since fix_up_calls will relocate it.
 LLVMValueRef pick_object(mutation *m);
 
 // One of those, or a new object.

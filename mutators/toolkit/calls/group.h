@@ -36,11 +36,13 @@ struct parameter_edit {
     // the number of parameters, and `receive` gets no values.
     bool variadic;
 
-    // With the place before a site: makes the new arguments, given the removed ones.
+    // Called with the place before each call site. It makes the new arguments, given the removed
+    // ones.
     void (*pass)(mutation *m, const struct parameter_edit *edit, LLVMValueRef site,
                  const LLVMValueRef *removed, LLVMValueRef *added);
 
-    // With the place at a function's start: makes what stands for the removed parameters.
+    // Called with the place at the start of each function. It makes the values that replace the
+    // removed parameters.
     void (*receive)(mutation *m, const struct parameter_edit *edit, LLVMValueRef start,
                     const LLVMValueRef *added, LLVMValueRef *removed);
 
@@ -53,10 +55,11 @@ void group_edit_parameters(mutation *m, signature_group *members, struct paramet
 struct result_edit {
     LLVMTypeRef type;
 
-    // With the place before a ret: makes the new result from the old. Either is NULL for void.
+    // Called with the place before each ret. It makes the new result from the old. NULL stands for
+    // void.
     LLVMValueRef (*give)(mutation *m, const struct result_edit *edit, LLVMValueRef old);
 
-    // With the place after a site: makes the old result from the new.
+    // Called with the place after each call site. It makes the old result from the new.
     LLVMValueRef (*take)(mutation *m, const struct result_edit *edit, LLVMValueRef site,
                          LLVMValueRef result);
 

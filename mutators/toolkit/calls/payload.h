@@ -6,12 +6,12 @@
 
 enum { MAX_PAYLOADS = 24 };
 
-// Few mostly, but often enough more than a convention has registers.
+// Usually a small number, but often enough more than a convention has registers for.
 unsigned random_payload_count(mutation *m);
 
 LLVMTypeRef random_payload_type(mutation *m);
 
-// Mostly of one or two kinds, since only that uses up a class of registers.
+// The types are mostly of one or two kinds, since only that uses up a class of registers.
 void random_payload_types(mutation *m, LLVMTypeRef *types, unsigned count);
 
 // A payload at the place, perhaps one that is live already.

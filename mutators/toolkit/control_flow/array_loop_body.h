@@ -33,5 +33,5 @@ LLVMValueRef test_element(mutation *m, const struct array_loop *body, LLVMValueR
 // Stores and accumulates `value` and others, perhaps under conditions.
 void finish_body(mutation *m, struct array_loop *body, LLVMValueRef value);
 
-// After the loop: shows what it wrote.
+// Call it after the loop. It makes what the loop wrote reach the output.
 void observe_array_loop(mutation *m, const struct array_loop *body);

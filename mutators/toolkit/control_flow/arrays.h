@@ -13,11 +13,11 @@ struct array {
     int stride;             // In elements.
     LLVMValueRef scale;     // A further factor, 1 or 2, that is known only at run time; or NULL.
     bool is_plain;          // The compiler can tell that every position is within the object.
-    LLVMValueRef needle;    // One of its elements.
+    LLVMValueRef needle;    // The value of one of its elements, for a search to find.
     struct carried *walker; // A pointer that moves with the position, or NULL.
 };
 
-// Where the body is. `row` is NULL unless the arrays have two dimensions.
+// The current iteration's position in the arrays. `row` is NULL unless they have two dimensions.
 struct cursor {
     unsigned length;       // The position is below this, or at most 2 past it.
     LLVMValueRef position; // Not negative.
@@ -25,8 +25,8 @@ struct cursor {
     LLVMValueRef row;      // Below MOST_ROWS, and of the position's type.
 };
 
-// Mostly with the element type, the stride or the memory of `like`, which has at least the first
-// two.
+// Makes an array that usually has the element type and the stride of `like`, and sometimes shares
+// its memory. `like` must have at least an element type and a stride.
 struct array draw_array(mutation *m, const struct array *like, unsigned positions);
 
 LLVMValueRef address_at(mutation *m, const struct array *array, LLVMValueRef position);

@@ -7,9 +7,10 @@
 // Its parts become live.
 LLVMValueRef build_condition_tree(mutation *m, unsigned depth);
 
-// The same for one that held throughout the last run; NULL where too little is known.
+// The same, but the condition was true throughout the last run. Returns NULL if too little is known
+// of that run.
 LLVMValueRef build_truth(mutation *m, unsigned depth);
 
-// A number that a live comparison says something about: the test again, or an operation on one of
-// its operands that has a cheaper form in a narrower range.
+// Builds a number that the optimizer can simplify if it uses a live comparison. It is that test
+// again, or an operation on one of its operands that has a cheaper form in a narrower range.
 LLVMValueRef build_consequence(mutation *m);

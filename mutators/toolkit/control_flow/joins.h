@@ -24,7 +24,7 @@ LLVMValueRef join_add_phi(mutation *m, struct join *join, LLVMTypeRef type);
 // Records one edge from the builder's block, with a value for each phi.
 void join_edge(mutation *m, const struct join *join, const LLVMValueRef *values);
 
-// Moves the place back to the site and makes the phis count.
+// Moves the place back to the site, and makes the phis reach the output.
 void join_close(mutation *m, const struct join *join);
 
 // A value for a phi's entry: a constant, a live value or a new one.

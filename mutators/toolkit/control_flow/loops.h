@@ -20,7 +20,9 @@ struct loop {
     bool tests_next;    // The latch looks at the counter's next value.
     bool is_guarded;    // The start is tested before the loop.
     bool breaks;        // The body will have an exit of its own.
-    bool is_tame; // Its values stay apart and leave by their last update, as the vectorizer needs.
+    // Its values do not depend on each other, and only their final updates leave the loop. The
+    // vectorizer needs that.
+    bool is_tame;
     LLVMBasicBlockRef header;
     unsigned count;
     struct carried values[MOST_CARRIED];
@@ -36,7 +38,7 @@ void loop_break_if(mutation *m, struct loop *loop, LLVMValueRef condition);
 
 void loop_close(mutation *m, struct loop *loop);
 
-// Leaves live only the scalars that could be a vector's lanes.
+// Removes from m->live all but the scalars that could be a vector's elements.
 void withdraw_all_but_lanes(mutation *m);
 
 // Sets `next` of every value but the counter, as inductions, reductions of `input`, and values

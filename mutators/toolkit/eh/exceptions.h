@@ -16,6 +16,6 @@ LLVMValueRef begin_catch(mutation *m, LLVMValueRef landingpad);
 void end_catch(mutation *m);
 LLVMValueRef rethrow_function(mutation *m);
 
-// Makes the function throw before `position` on some runs, and has its callers deal with that, up
-// to one that catches.
+// Makes the function throw before `position` on some runs. Its callers get pads as needed, up to
+// one that catches the exception.
 bool throw_before(mutation *m, LLVMValueRef position);

@@ -5,8 +5,8 @@
 #include "mutators/toolkit/calls/own_code.h"
 #include "mutators/toolkit/calls/payload.h"
 
-// Catches whatever an open call throws, and goes on after it with a payload for its result. NULL
-// where there is no such payload.
+// Makes a call (is_open_site) catch whatever it throws. The code then goes on after the call, with
+// a payload in place of its result. Returns NULL if no payload has that type.
 LLVMValueRef catch_at(mutation *m, LLVMValueRef site);
 
 // Runs code as an exception passes: a cleanup, or a handler for some types, or one that rethrows.

@@ -19,7 +19,7 @@ struct forest {
 
 struct forest new_forest(mutation *m);
 
-// Makes it the newest. A full forest forgets an older one.
+// Adds a bundle as the newest. A full forest drops an older one.
 void add_bundle(mutation *m, struct forest *forest, struct bundle bundle);
 struct bundle newest_bundle(const struct forest *forest);
 LLVMTypeRef bundle_type(struct bundle bundle);
@@ -37,5 +37,6 @@ struct bundle convert_bundle(mutation *m, const struct forest *forest, struct bu
 // Adds a bundle that is computed from the newest.
 void grow_forest(mutation *m, struct forest *forest);
 
-// Makes the newest bundle count, and some other scalars too: stored, reduced or gathered.
+// Makes the newest bundle and some other scalars reach the output, by storing, reducing or
+// gathering them.
 void consume_forest(mutation *m, const struct forest *forest);

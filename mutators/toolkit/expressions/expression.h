@@ -21,6 +21,6 @@ LLVMValueRef join_conditions(mutation *m, bool is_and, bool is_lazy, LLVMValueRe
 LLVMTypeRef nearby_type(mutation *m);
 LLVMTypeRef nearby_integer_type(mutation *m);
 
-// As many lanes, of the same kind. The type itself where there is none such.
+// A narrower type of the same kind, with as many lanes. Returns `type` itself if there is none.
 LLVMTypeRef narrower_type(mutation *m, LLVMTypeRef type);
 LLVMTypeRef wider_type(mutation *m, LLVMTypeRef type);

@@ -1,5 +1,5 @@
-// A finished case runs its kernel on further rows, which the input search finds. They cost no more
-// code to compile. Mutation goes on without them, since each step interprets the whole program.
+// Adds rows that the input search finds to a finished case's table of inputs. More rows add no code
+// to compile. They are added last, because each step of mutation interprets the whole program.
 #pragma once
 
 #include "ir/libllvm/llvm.h"

@@ -3,8 +3,9 @@
 
 #include "mutators/core/mutator.h"
 
-// How many operands it has if it is an operation, a select or a cast that works lane by lane and
-// is defined for any operands once they are guarded. 0 for any other value.
+// The number of operands of an operation, select or cast that works lane by lane, and that is
+// defined for all operands once its divisor or shift amount is guarded. It is 0 for any other
+// value.
 unsigned lanewise_arity(LLVMValueRef value);
 
 // The same on other operands, which may have another number of lanes. It has no flags.

@@ -3,6 +3,6 @@
 
 #include "mutators/core/mutator.h"
 
-// Gives a definition and its pointer parameters some of those that its body seems to deserve.
-// Returns whether there were any.
+// Adds to a definition and its pointer parameters some of the attributes that seem to hold of its
+// body. Returns whether it added any.
 bool promise_effects(mutation *m, LLVMValueRef function);

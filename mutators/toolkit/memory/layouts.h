@@ -9,8 +9,9 @@ LLVMTypeRef random_layout(mutation *m);
 // A number of that many bytes, at most 32.
 LLVMTypeRef type_of_size(mutation *m, unsigned size);
 
-// The exception: a number with spare bits in its last byte or with padding after it, or a small
-// aggregate with such parts. Only a load of the same type can read one back.
+// A type for which not all bytes are a defined value: a number with spare bits in its last byte or
+// with padding after it, or a small aggregate of such parts. Only a load of the same type can read
+// one back.
 LLVMTypeRef odd_type(mutation *m);
 
 // Sets the flag of each byte of the type that is not padding.

@@ -7,8 +7,8 @@
 LLVMValueRef call_libc(mutation *m, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
                        unsigned count);
 
-// An i1 that asks of a result like memcmp's only whether it is zero or, `by_sign`, what sign it
-// has.
+// Builds an i1 from a result like memcmp's. It tests only whether that is zero or, with `by_sign`,
+// its sign.
 LLVMValueRef test_order(mutation *m, LLVMValueRef order, bool by_sign);
 
 // By malloc, which leaves the bytes unwritten, or by calloc.

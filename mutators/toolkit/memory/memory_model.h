@@ -18,7 +18,7 @@ struct view {
     unsigned size, alignment;
     unsigned objects; // A bit for each object that it may lie in.
     bool is_constant;
-    bool is_fresh; // A new object, in which `written` misses nothing.
+    bool is_fresh; // The object is new, so `written` is complete.
     unsigned last_offset, last_size;
     bool written[MAX_OBJECT_SIZE];
 };
@@ -50,7 +50,8 @@ enum need { READABLE = 1 << 0, WRITABLE = 1 << 1, ALIGNED = 1 << 2 };
 
 struct memory_model memory_model_new(mutation *m, unsigned statements);
 
-// An `applies`. Calls and stack objects in a `gc` function are for the statepoint family to add.
+// An `applies` for mutators that use a memory model. It refuses `gc` functions, where only the
+// statepoint family may add calls and stack objects.
 bool suits_memory_model(mutation *m, LLVMValueRef site);
 
 // Copies the view into the memory model; NULL where that is full.
@@ -58,16 +59,17 @@ struct view *add_view(struct memory_model *s, const struct view *view);
 struct view *pick_view(struct memory_model *s);
 struct view view_of(const struct span *span);
 
-// What holds of a pointer that is one of the two, whose sizes are equal. Sets all but `start`.
+// The view of a pointer that may be either of two views of equal size. The caller sets `start`.
 struct view either_view(const struct view *first, const struct view *second);
 
-// Mostly at or beside the last access to a view. `needs` is a set of enum need.
+// Picks the bytes for an access, usually at or beside a view's last access. `needs` is a set of
+// enum need.
 bool pick_span(struct memory_model *s, unsigned size, unsigned needs, struct span *span);
 struct span span_at(struct memory_model *s, struct view *view, unsigned offset, unsigned size);
 struct span part_of(struct memory_model *s, const struct span *whole, unsigned offset,
                     unsigned size);
 
-// For a block operation: often that of a whole view.
+// A size for a copy or a fill. It is often that of a whole view.
 unsigned pick_size(struct memory_model *s);
 
 bool is_written(const struct view *view, unsigned offset, unsigned size);
@@ -81,5 +83,5 @@ LLVMValueRef model_lane(struct memory_model *s,
 void take(struct memory_model *s, LLVMValueRef value);
 LLVMValueRef model_sum(const struct memory_model *s);
 
-// Makes the sum count, and starts another.
+// Makes the sum reach the output, and starts a new one.
 void flush_sum(struct memory_model *s);

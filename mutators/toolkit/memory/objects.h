@@ -15,7 +15,7 @@ struct object {
 struct object open_object(struct memory_model *s, enum storage storage);
 enum storage random_storage(mutation *m);
 
-// Makes all or some of its written bytes count.
+// Makes all or some of the view's written bytes reach the output.
 void reveal(struct memory_model *s, struct view *view);
 
 void close_object(struct memory_model *s, const struct object *object);

@@ -51,6 +51,7 @@ struct screening {
     struct baseline_answer answer; // About the new finding that has ended the search,
     GBytes *source;                // and its case.
     examination *passed_over;      // The first undecided finding, or else the first old one.
+    const char *function;          // The one that the current case's driver calls, or NULL.
 };
 
 static void pass_over(struct screening *screening, check_result *result, GBytes *source,
@@ -58,7 +59,7 @@ static void pass_over(struct screening *screening, check_result *result, GBytes 
     const counterexample *example = result->example;
     const bool names_function = example && !g_str_equal(example->function, "main");
     g_autoptr(examination) examined =
-        examination_of(result, source, names_function ? example->function : NULL);
+        examination_of(result, source, names_function ? example->function : screening->function);
     examined->baseline = answer;
     if (screening->passed_over && screening->passed_over->baseline.novelty <= answer.novelty)
         return;
@@ -160,6 +161,7 @@ struct subject {
 static check_result *check_case(const struct subject *subject, const struct planned_config *planned,
                                 const struct imported_case *imported) {
     GBytes *source = imported->source;
+    subject->screening->function = imported->function;
     struct check_options options = check_defaults();
     options.inputs = subject->settings->inputs ? subject->settings->inputs : options.inputs;
     // A driver's module holds functions that the module as written has already had searched.

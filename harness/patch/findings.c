@@ -185,6 +185,10 @@ bool describe_findings(const char *folder, const patch_tests *tests, GString *ou
     for (unsigned i = 0; i < buckets->len; i++) {
         const bucket *listed = buckets->pdata[i];
         const enum novelty novelty = entry_novelty(&listed->entry);
+        if (novelty == NOVELTY_FIXED) {
+            g_autofree char *title = bucket_title(listed);
+            g_string_append_printf(out, "Fixed since an earlier run: %s\n\n", title);
+        }
         if (novelty != NOVELTY_NEW && novelty != NOVELTY_UNDECIDED)
             continue;
         ++*(novelty == NOVELTY_NEW ? &counts->new : &counts->undecided);

@@ -24,6 +24,10 @@ answers 0 "$old and .baseline.verdict == .verdict" "$newer" "$newer" "${only_22[
 expect_status 0 "$DIVERGE" check --llvm "$newer" --baseline "$older" "$both"
 expect_text "old: the baseline fails too (compiler-crash"
 
+# An old finding names the function that its driver called.
+echo 'define float @wide(i256 %x) { %f = sitofp i256 %x to float ret float %f }' >"$scratch/wide.ll"
+answers 0 "$old and .function == \"wide\"" "$newer" "$older" "$scratch/wide.ll" --passes none
+
 # A pass, a parameter or an option that the baseline lacks is left out, and decides nothing.
 lacking=(--passes 'drop-unnecessary-assumes,instcombine')
 answers 1 "$new and (.baseline.reason | contains(\"without drop-unnecessary-assumes,\"))" \

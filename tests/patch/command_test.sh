@@ -55,6 +55,7 @@ expect_text "The change was never reached"
 expect_status 3 "$DIVERGE" patch -o "$scratch/found" --jobs 1 --llvm "$stock" --baseline "$stock" \
     "$data/logical-and.ll" "$data/../../../crashes/arith/early-cse-keeps-range.ll"
 expect_text "the two builds have the same code"
+expect_text "Fixed since an earlier run: "
 
 # Taking the fault out changes results, and breaks nothing.
 expect_status 0 "$DIVERGE" patch -o "$scratch/mended" --jobs 1 --llvm "$stock" --baseline "$new" \

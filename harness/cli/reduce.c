@@ -103,6 +103,10 @@ static void summarize(const finding *found, const struct display *display) {
     else if (interrupted)
         puts("Interrupted: the report may cover only this version of LLVM.");
     printf("Wrote repro.ll, repro.sh, test.ll and report.md in %s\n", display->folder);
+    printf("Its reach is %s%s%s.\n", reach_name(found->reach.rank),
+           found->reach.limit ? ": it needs " : "", found->reach.limit ? found->reach.limit : "");
+    if (found->reach.in_c)
+        puts("clang shows it too: report.md has the C program.");
     if (found->native)
         puts("It also shows at run time: " NATIVE_STEM ".sh needs only stock tools.");
 }

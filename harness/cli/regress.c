@@ -1,6 +1,7 @@
 #include "harness/campaign/damage.h"
 #include "harness/campaign/folder.h"
 #include "harness/cli/cli.h"
+#include "harness/regress/reach.h"
 #include "harness/regress/suite.h"
 #include "harness/triage/store/buckets.h"
 #include "ir/case/directives.h"
@@ -129,15 +130,18 @@ static int replay_all(GPtrArray *paths, unsigned jobs, const char *junit_path, b
     return replaying.counts[OUTCOME_ERROR] ? EXIT_USAGE : EXIT_FINE;
 }
 
-// Adds the files to `folder`, or with no folder updates them where they are.
-static int record_all(GPtrArray *paths, const char *folder) {
+typedef bool file_recorder(const char *path, char **summary, GError **error);
+
+// Adds the files to `folder`, or with no folder changes them where they are.
+static int record_all(GPtrArray *paths, const char *folder, file_recorder *record) {
     int status = EXIT_FINE;
+    if (record == suite_rank)
+        check_warm_up();
     for (unsigned i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
         g_autofree char *summary = NULL;
         g_autoptr(GError) error = NULL;
-        if (folder ? suite_add(path, folder, &summary, &error)
-                   : suite_update(path, &summary, &error)) {
+        if (folder ? suite_add(path, folder, &summary, &error) : record(path, &summary, &error)) {
             printf("%s: %s\n", path, summary);
             fflush(stdout);
         } else {
@@ -151,7 +155,7 @@ static int record_all(GPtrArray *paths, const char *folder) {
 int command_regress(int argc, char **argv) {
     g_autofree char *junit_path = NULL;
     g_autofree char *jobs = NULL;
-    gboolean add = false, update = false;
+    gboolean add = false, update = false, rank = false;
     const GOptionEntry options[] = {
         {"junit", 0, 0, G_OPTION_ARG_FILENAME, &junit_path, "Also write JUnit XML", "FILE"},
         {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs,
@@ -161,6 +165,8 @@ int command_regress(int argc, char **argv) {
          NULL},
         {"update", 0, 0, G_OPTION_ARG_NONE, &update,
          "Record in each file its verdict on every installed LLVM", NULL},
+        {"rank", 0, 0, G_OPTION_ARG_NONE, &rank,
+         "Record in each file who can hit its bug, and write it as C where clang shows it", NULL},
         G_OPTION_ENTRY_NULL,
     };
     const struct command_line line = {.operands = "PATH...",
@@ -170,14 +176,16 @@ int command_regress(int argc, char **argv) {
                                       .max_operands = G_MAXUINT};
     g_auto(GStrv) operands = cli_parse(&line, argc, argv);
     unsigned count = g_strv_length(operands);
-    if (add + update + (junit_path != NULL) > 1)
-        cli_usage_error("--add, --update and --junit exclude each other");
+    if (add + update + rank + (junit_path != NULL) > 1)
+        cli_usage_error("--add, --update, --rank and --junit exclude each other");
     if (add && (count < 2 || g_file_test(operands[count - 1], G_FILE_TEST_IS_REGULAR)))
         cli_usage_error("--add takes one or more findings, and then the folder to add them to");
 
     bool incomplete = false;
     g_autoptr(GPtrArray) paths = collect(operands, add ? count - 1 : count, &incomplete);
-    const int status = add || update ? record_all(paths, add ? operands[count - 1] : NULL)
-                                     : replay_all(paths, cli_jobs(jobs), junit_path, incomplete);
+    const int status =
+        add || update || rank
+            ? record_all(paths, add ? operands[count - 1] : NULL, rank ? suite_rank : suite_update)
+            : replay_all(paths, cli_jobs(jobs), junit_path, incomplete);
     return status == EXIT_FINE && incomplete ? EXIT_USAGE : status;
 }

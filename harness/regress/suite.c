@@ -1,5 +1,6 @@
 #include "harness/regress/suite.h"
 
+#include "harness/regress/reach.h"
 #include "harness/triage/reproducer/verdicts.h"
 #include "harness/triage/store/store.h"
 #include "harness/triage/suspect.h"
@@ -31,7 +32,7 @@ static bool is_reproducer(const char *path) {
     if (!source_has_ir_extension(path) || name[0] == '.')
         return false;
     if (g_str_equal(name, "test.ll") || g_str_equal(name, "original.ll") ||
-        g_str_equal(name, NATIVE_STEM ".ll"))
+        g_str_equal(name, NATIVE_STEM ".ll") || g_str_equal(name, WIDER_FILE))
         return !has_neighbour(folder, "repro.sh");
     if (g_str_has_suffix(folder, "/" PENDING) || g_str_has_suffix(folder, "/" GUESSED))
         return !has_neighbour(folder, "../origin");
@@ -178,6 +179,11 @@ static void keep_better_records(GArray *table, GBytes *source) {
     }
 }
 
+bool is_plain_ir_text(GBytes *source, const char *raw) {
+    return !source_is_bitcode(source) && !g_str_has_prefix(raw, "\x1f\x8b") &&
+           !g_regex_match_simple("^[ \\t]*(```|~~~)", raw, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
 bool suite_update(const char *path, char **summary, GError **error) {
     g_autoptr(GBytes) source = source_read(path, error);
     if (!source)
@@ -185,9 +191,7 @@ bool suite_update(const char *path, char **summary, GError **error) {
     g_autofree char *raw = NULL;
     if (!g_file_get_contents(path, &raw, NULL, error))
         return false;
-    // To write the module alone would lose the compression, or the Markdown around it.
-    if (source_is_bitcode(source) || g_str_has_prefix(raw, "\x1f\x8b") ||
-        g_regex_match_simple("^[ \\t]*(```|~~~)", raw, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+    if (!is_plain_ir_text(source, raw))
         return fail_with(
             error, "%s: only plain IR text can hold verdicts; --add makes a copy that is", path);
     g_autoptr(GArray) table = judged_table(path, source, error);
@@ -262,5 +266,6 @@ bool suite_add(const char *path, const char *folder, char **summary, GError **er
     }
     g_autofree char *verdicts = table_summary(table);
     *summary = g_strdup_printf("added as %s (%s)", target, verdicts);
-    return write_recorded(target, source, table, false, error);
+    return write_recorded(target, source, table, false, error) &&
+           copy_c_program(path, target, error);
 }

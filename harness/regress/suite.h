@@ -30,6 +30,10 @@ void suite_collect(const char *root, GPtrArray *paths);
 // Replays a file on the loaded LLVM. Sets *detail to one line.
 enum outcome suite_replay(const char *path, file_checker *run, char **detail);
 
+// Whether the file that holds `raw` may be rewritten as `source`, which was read from it, without
+// losing compression or the Markdown around it.
+bool is_plain_ir_text(GBytes *source, const char *raw);
+
 // Records the file's verdict on every installed LLVM. Sets *summary to one line.
 bool suite_update(const char *path, char **summary, GError **error);
 

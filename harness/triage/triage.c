@@ -326,7 +326,7 @@ finding *triage_unless_known(const char *name, GBytes *source, const struct redu
     }
     if (!found->known && found->ending == REDUCE_FINISHED && !is_interrupted(&job)) {
         announce(&job, "finding who can hit it");
-        widen_reach(found, &job.suspect);
+        widen_reach(found, &job.suspect, original, options);
     }
     g_clear_pointer(&job.isolated, g_bytes_unref);
     return found;
@@ -334,6 +334,30 @@ finding *triage_unless_known(const char *name, GBytes *source, const struct redu
 
 finding *triage(const char *name, GBytes *source, const struct reduce_options *options) {
     return triage_unless_known(name, source, options, NULL, NULL);
+}
+
+finding *triage_reduced(const char *name, GBytes *source, const struct reduce_options *options) {
+    finding *found = g_new0(finding, 1);
+    struct triage_job job = {.options = options, .found = found};
+    job.suspect = suspect_open(name, source, options);
+    found->stock = SCRIPT_CANNOT_TELL;
+    const bool fails = verdict_is_finding(job.suspect.result->verdict);
+    found->ending = fails ? REDUCE_FINISHED : REDUCE_NOT_FAILING;
+    if (fails) { // Blame changes its suspect.
+        struct suspect copy = suspect_open(name, source, options);
+        if (copy.failure.verdict == VERDICT_COMPILER_HANG)
+            copy.check.compile_ms = quick_compile_ms(copy.result->instructions);
+        if (verdict_is_finding(copy.result->verdict))
+            found->blame = blame_suspect(&copy, true);
+        suspect_clear(&copy);
+    }
+    describe(&job);
+    if (fails) {
+        if (!job.suspect.failure.is_in_main)
+            find_native_case(&job);
+        widen_reach(found, &job.suspect, NULL, options);
+    }
+    return found;
 }
 
 void finding_free(finding *found) {
@@ -344,6 +368,6 @@ void finding_free(finding *found) {
     g_clear_pointer(&found->native, g_bytes_unref);
     g_clear_pointer(&found->native_result, check_result_free);
     forget_identity(found);
-    forget_reach(found);
+    reach_evidence_clear(&found->reach);
     g_free(found);
 }

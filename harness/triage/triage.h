@@ -55,5 +55,8 @@ typedef bool finding_test(const finding *found, const void *context);
 finding *triage_unless_known(const char *name, GBytes *source, const struct reduce_options *options,
                              finding_test *is_known, const void *context);
 
+// Only blames and ranks a case that is reduced already.
+finding *triage_reduced(const char *name, GBytes *source, const struct reduce_options *options);
+
 void finding_free(finding *found);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(finding, finding_free)

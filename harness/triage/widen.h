@@ -6,8 +6,8 @@
 // Fills in the finding's reach from its own features. It checks nothing.
 void rank_finding(finding *found);
 
-// Tries the reduced case without its options, in the default pipelines, with commoner types and
-// conventions, and as C. The reproducer stays as it is.
-void widen_reach(finding *found, const struct suspect *suspect);
-
-void forget_reach(finding *found);
+// Tries the reduced case without its hidden options, in the default pipelines, with commoner types
+// and conventions, and as C. `original`, which may be NULL, is the case before reduction. The
+// reproducer stays as it is.
+void widen_reach(finding *found, const struct suspect *suspect, GBytes *original,
+                 const struct reduce_options *options);

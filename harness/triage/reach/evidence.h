@@ -4,6 +4,20 @@
 #include "harness/triage/reach/rank.h"
 #include "oracles/check/check.h"
 
+// The files that hold it, and how each starts.
+#define WIDER_FILE "wider.ll"
+#define WIDER_MARK "; The same bug as in repro.ll, where more users can hit it.\n"
+#define C_FILE "repro.c"
+#define C_MARK "// diverge wrote this program from reduced IR"
+
+// A C program on which clang has shown the bug.
+typedef struct c_case {
+    char *text;
+    char *arguments; // For clang, quoted for a shell.
+    bool is_run;     // Else it only has to be compiled.
+    char *symptom;   // Lines for people.
+} c_case;
+
 // Each pointer may be NULL.
 struct reach_evidence {
     enum reach rank;
@@ -13,7 +27,14 @@ struct reach_evidence {
     GBytes *wider;
     check_result *wider_result;
 
-    // A C program on which clang has shown the bug, and the arguments that it needs.
-    GBytes *c_program;
-    char *clang_arguments;
+    c_case *in_c;
 };
+
+void reach_evidence_clear(struct reach_evidence *reach);
+void c_case_free(c_case *in_c); // Takes NULL too.
+
+// The shell command that shows the bug, where the program is in a file of that name.
+char *c_case_command(const c_case *in_c, const char *name);
+
+// The program under a comment with that command and what it does.
+GBytes *c_case_file(const c_case *in_c, const char *name);

@@ -36,10 +36,11 @@ static const char uncommon_ir[] =
     "llvm.vector.insert llvm.vector.extract llvm.vector.splice* llvm.vector.interleave* "
     "llvm.vector.deinterleave*";
 
-// Front ends emit each of these, but not the two in one type.
+// Front ends emit each of these, but not the two together.
 static const char *const uncommon_pairs[][3] = {
     {"vector", "odd-int", "a vector with integers of an odd width"},
     {"vector", "wide-int", "a vector with integers of over 128 bits"},
+    {"wide-int", "llvm.*", "an intrinsic on integers of over 128 bits"},
     {"large-result", "aggregate", "a large aggregate as a result"},
 };
 
@@ -76,6 +77,8 @@ enum reach reach_of_feature(const char *feature) {
 }
 
 static char *feature_phrase(const char *feature, enum reach reach) {
+    if (g_str_equal(feature, PASS "none"))
+        return g_strdup("IR that reaches the code generator unoptimized");
     if (g_str_has_prefix(feature, PASS))
         return g_strconcat(feature + strlen(PASS),
                            reach == REACH_OFF_PATH ? ", which no default pipeline runs"
@@ -89,7 +92,7 @@ static char *feature_phrase(const char *feature, enum reach reach) {
 
 static bool has_feature(const char *const *features, unsigned count, const char *wanted) {
     for (unsigned i = 0; i < count; i++) {
-        if (g_str_equal(features[i], wanted))
+        if (word_is_among(features[i], wanted))
             return true;
     }
     return false;

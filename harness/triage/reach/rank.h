@@ -5,6 +5,8 @@
 
 #include <glib.h>
 
+#define REACH_KEY "reach" // Of the line in a reproducer.
+
 // From the widest.
 enum reach {
     REACH_FRONT_END, // A default pipeline, on IR that clang, rustc or a statepoint runtime emits.

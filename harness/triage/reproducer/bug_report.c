@@ -202,6 +202,37 @@ static void append_reproducer(GString *report, const finding *found) {
         g_string_append(report, "The reduction was stopped early, so this may not be minimal.\n\n");
 }
 
+static void append_wider_case(GString *report, const struct reach_evidence *reach) {
+    g_autofree char *config = config_format(&reach->wider_result->config);
+    g_string_append(report, "`" WIDER_FILE "`, attached, shows the same bug with ");
+    append_inline(report, config, SHOWN_OUTPUT);
+    g_string_append(report, ".\n\n");
+}
+
+static void append_reach(GString *report, const struct reach_evidence *reach) {
+    static const char *const meanings[REACH_COUNT] = {
+        [REACH_FRONT_END] =
+            "A front end can: it shows in a default pipeline, with no hidden option.",
+        [REACH_SUPPORTED] = "It is on a supported path, but no way from clang or rustc was found.",
+        [REACH_OFF_PATH] = "It is off the usual paths.",
+    };
+    g_string_append_printf(report, "## Who can hit it\n\n%s", meanings[reach->rank]);
+    if (reach->limit) {
+        g_string_append(report, " It needs ");
+        append_inline(report, reach->limit, SHOWN_NOTE);
+        g_string_append_c(report, '.');
+    }
+    g_string_append(report, "\n\n");
+    if (reach->wider)
+        append_wider_case(report, reach);
+    if (!reach->in_c)
+        return;
+    g_string_append(report, "`" C_FILE "`:\n\n");
+    g_autoptr(GBytes) file = c_case_file(reach->in_c, C_FILE);
+    g_autofree char *program = source_text(file);
+    append_fenced(report, "c", program);
+}
+
 static void append_blame(GString *report, const finding *found) {
     const struct blame *blame = &found->blame;
     if (blame->stage == BLAME_UNKNOWN && !*blame->pass)
@@ -313,6 +344,7 @@ GBytes *bug_report(const finding *found, const GArray *versions) {
     append_reproducer(report, found);
     append_symptom(report, found);
     append_blame(report, found);
+    append_reach(report, &found->reach);
     append_versions(report, versions);
     return g_string_free_to_bytes(report);
 }

@@ -13,10 +13,12 @@
 static GBytes *annotated(const finding *found, const GArray *versions) {
     g_autofree char *example = example_comments(found->result->example);
     g_autofree char *plugins = plugin_lines(&found->result->config);
-    g_autofree char *lines = g_strdup_printf("; title: %s\n; bucket: %s\n%s%s", found->title,
-                                             found->id, plugins, example);
+    g_autofree char *lines =
+        g_strdup_printf("; title: %s\n; bucket: %s\n; " REACH_KEY ": %s\n%s%s", found->title,
+                        found->id, reach_name(found->reach.rank), plugins, example);
     g_autoptr(GBytes) titled = replace_directives(
-        found->source, "title|bucket|" PLUGIN_KEY "|" EXAMPLE_KEY "|" RECORD_KEYS, lines);
+        found->source, "title|bucket|" REACH_KEY "|" PLUGIN_KEY "|" EXAMPLE_KEY "|" RECORD_KEYS,
+        lines);
     return record_verdicts(titled, versions);
 }
 
@@ -31,6 +33,17 @@ static bool add_native_files(GHashTable *files, const finding *found, GError **e
     while (g_hash_table_iter_next(&each, &name, &bytes))
         g_hash_table_insert(files, g_strdup(name), g_bytes_ref(bytes));
     return true;
+}
+
+static void add_reach_files(GHashTable *files, const struct reach_evidence *reach) {
+    if (reach->wider)
+        g_hash_table_insert(files, g_strdup(WIDER_FILE),
+                            replace_directives(reach->wider,
+                                               "title|bucket|" REACH_KEY "|" EXAMPLE_KEY
+                                               "|" RECORD_KEYS,
+                                               WIDER_MARK));
+    if (reach->in_c)
+        g_hash_table_insert(files, g_strdup(C_FILE), c_case_file(reach->in_c, C_FILE));
 }
 
 // As a comment below the script's title.
@@ -53,6 +66,7 @@ GHashTable *reproducer_files(const finding *found, const GArray *versions, GErro
         script_files(REPRO_STEM, source, found->result, found->title, error);
     if (!files || (found->native && !add_native_files(files, found, error)))
         return NULL;
+    add_reach_files(files, &found->reach);
     name_baseline_in_script(files, found);
     g_hash_table_insert(files, g_strdup("test.ll"),
                         lit_test(found->source, found->result, found->excess, found->title));

@@ -1,6 +1,7 @@
 #include "harness/triage/stock/script.h"
 
 #include "harness/reduce/recheck.h"
+#include "harness/triage/reach/evidence.h"
 #include "harness/triage/stock/commands.h"
 #include "ir/case/directives.h"
 #include "ir/libllvm/library.h"
@@ -293,9 +294,21 @@ static void remove_native_files(const char *folder) {
         unlink(program);
 }
 
+// The same for a file that a user may have had there first, which then stays as it is.
+static void clear_place(const char *folder, const char *name, const char *mark, GHashTable *files) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (file_lacks(path, mark))
+        g_hash_table_remove(files, name);
+    else if (!g_hash_table_contains(files, name))
+        unlink(path);
+}
+
 bool write_reproducer_files(const char *folder, GHashTable *files, GError **error) {
-    if (g_hash_table_contains(files, "repro.sh"))
+    if (g_hash_table_contains(files, "repro.sh")) {
         remove_native_files(folder);
+        clear_place(folder, C_FILE, C_MARK, files);
+        clear_place(folder, WIDER_FILE, WIDER_MARK, files);
+    }
     GHashTableIter each;
     void *name, *bytes;
     g_hash_table_iter_init(&each, files);

@@ -600,7 +600,7 @@ const struct precondition_rule PRECONDITION_RULES[] = {
     {"GetFastMathFlags SetFastMathFlags", "fast_math", NULL},
     {"GetVolatile SetVolatile", ACCESS, NULL},
     {"GetOrdering SetOrdering", "LoadInst|StoreInst|AtomicRMWInst|FenceInst", NULL},
-    {"GetWeak", "AtomicCmpXchgInst", NULL},
+    {"GetWeak GetCmpXchgSuccessOrdering GetCmpXchgFailureOrdering", "AtomicCmpXchgInst", NULL},
     {"GetAtomicRMWBinOp", "AtomicRMWInst", NULL},
     {"GetAllocatedType", "AllocaInst", NULL},
     {"GetGEPSourceElementType GEPGetNoWrapFlags", "gep", NULL},
@@ -700,6 +700,7 @@ const char WITHOUT_PRECONDITION[] =
     "ContextSetDiagnosticHandler CopyModuleFlagsMetadata CreateBasicBlockInContext "
     "CreateBuilderInContext CreateMemoryBufferWithMemoryRangeCopy CreateOperandBundle "
     "CreatePassBuilderOptions CreateStringAttribute CreateTargetData CreateTargetMachine "
+    "GetBasicBlockName "
     "GetBasicBlockParent GetBasicBlockTerminator GetBufferSize GetBufferStart GetDataLayoutStr "
     "GetDiagInfoDescription GetDiagInfoSeverity GetEnumAttributeKindForName GetErrorMessage "
     "GetFirstFunction GetFirstGlobal GetFirstGlobalAlias GetFirstGlobalIFunc GetFirstInstruction "

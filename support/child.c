@@ -53,8 +53,15 @@ static uint64_t used_microseconds(int who) {
            usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
 }
 
+static int64_t living_microseconds;
+
+void count_living_child(int64_t microseconds) {
+    living_microseconds += microseconds;
+}
+
 uint64_t cpu_microseconds_with_children(void) {
-    return used_microseconds(RUSAGE_SELF) + used_microseconds(RUSAGE_CHILDREN);
+    return used_microseconds(RUSAGE_SELF) + used_microseconds(RUSAGE_CHILDREN) +
+           living_microseconds;
 }
 
 double cpu_seconds_with_children(void) {

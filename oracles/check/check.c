@@ -4,18 +4,14 @@
 #include "oracles/check/crash_handler.h"
 #include "oracles/check/judge.h"
 #include "oracles/check/options.h"
+#include "oracles/check/resident.h"
 #include "oracles/check/sandbox.h"
 #include "oracles/check/warm.h"
 #include "oracles/native/symbols.h"
 #include "oracles/x86/processor.h"
-#include "support/child.h"
 #include "support/error.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -60,15 +56,13 @@ void check_warm_up(void) {
     warm_fill_holes();
 }
 
-static _Noreturn void be_child(const struct job *job, pid_t parent, int report, int diagnostics) {
-    die_with_parent();
-    // Either file may have one of the numbers that it is about to be moved to.
-    report = fcntl(report, F_DUPFD, REPORT_FD + 1);
-    if (getppid() != parent || dup2(diagnostics, STDOUT_FILENO) < 0 ||
-        dup2(diagnostics, STDERR_FILENO) < 0 || dup2(report, REPORT_FD) < 0)
-        _exit(EXIT_FAILURE);
-    warm_heap();
-    run_stages(job);
+void check_keep_child(void) {
+    check_warm_up();
+    resident_start();
+}
+
+void check_release_child(void) {
+    resident_stop();
 }
 
 // Of a long text, the end: that is where a crash or a bisection leaves its last words.
@@ -82,56 +76,57 @@ static char *read_text(int file, off_t start, off_t end) {
     return text;
 }
 
-static uint64_t microseconds_of(struct timeval time) {
-    return time.tv_sec * G_USEC_PER_SEC + time.tv_usec;
-}
-
-static bool run_child(const struct job *job, int report, int diagnostics, check_result *result) {
-    const pid_t parent = getpid();
-    const pid_t child = fork();
-    if (child < 0)
-        return false;
-    if (child == 0)
-        be_child(job, parent, report, diagnostics);
-    struct remains remains = {0};
-    struct rusage usage;
-    while (wait4(child, &remains.wait_status, 0, &usage) < 0) {
-        if (errno != EINTR)
-            return false;
-    }
-    remains.microseconds = microseconds_of(usage.ru_utime) + microseconds_of(usage.ru_stime);
-    remains.peak_memory = (uint64_t)usage.ru_maxrss << 10;
-    remains.report = child_report_read(report);
-
-    const off_t end = lseek(diagnostics, 0, SEEK_END);
+static check_result *read_result(const struct job *job, const struct channels *channels,
+                                 const struct child_end *end) {
+    struct remains remains = {child_report_read(channels->report), channels->capture, *end, NULL};
+    const off_t size = lseek(channels->diagnostics, 0, SEEK_END);
     struct crash crash;
-    const off_t passes_at = child_report_crash(&remains.report, &crash) ? crash.passes_at : end;
-    g_autofree char *running_passes = read_text(diagnostics, passes_at, end);
+    const off_t passes_at = child_report_crash(&remains.report, &crash) ? crash.passes_at : size;
+    g_autofree char *running_passes = read_text(channels->diagnostics, passes_at, size);
     remains.running_passes = running_passes;
+    check_result *result = check_result_new(VERDICT_AGREE, NULL);
+    result->config = *job->config;
     g_free(result->diagnostics);
-    result->diagnostics = read_text(diagnostics, 0, passes_at);
+    result->diagnostics = read_text(channels->diagnostics, 0, passes_at);
     judge(job, &remains, result);
     g_free(remains.report.file);
-    return true;
+    return result;
 }
 
-static void run_job(struct job *job, check_result *result) {
+static check_result *check_in_new_child(struct job *job) {
     prepare();
     if (*job->config->flags)
         llvm_option_names();
-    const int report = memfd_create("report", MFD_CLOEXEC);
-    const int diagnostics = memfd_create("diagnostics", MFD_CLOEXEC);
-    job->capture = mmap(NULL, sizeof *job->capture, PROT_READ | PROT_WRITE,
-                        MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (report < 0 || diagnostics < 0 || job->capture == MAP_FAILED ||
-        !run_child(job, report, diagnostics, result)) {
-        result->verdict = VERDICT_TOO_LONG;
-        result->reason = g_strconcat("cannot run a process: ", g_strerror(errno), NULL);
+    struct channels channels;
+    const pid_t child = channels_open(&channels) ? fork_checker(&channels, -1) : -1;
+    if (child == 0) {
+        warm_heap();
+        job->capture = channels.capture;
+        run_stages(job);
     }
-    if (job->capture != MAP_FAILED)
-        munmap(job->capture, sizeof *job->capture);
-    close(report);
-    close(diagnostics);
+    struct child_end end;
+    check_result *result;
+    if (child > 0 && await_checker(child, &end)) {
+        result = read_result(job, &channels, &end);
+    } else {
+        g_autofree char *reason = g_strconcat("cannot run a process: ", g_strerror(errno), NULL);
+        result = check_result_new(VERDICT_TOO_LONG, reason);
+        result->config = *job->config;
+    }
+    channels_close(&channels);
+    return result;
+}
+
+// A finding must show in a new child, as it will for whoever checks it next. A hang is spared that
+// here: it takes too long, and triage tries it again anyway.
+static check_result *run_job(struct job *job) {
+    struct child_end end;
+    const struct channels *channels = resident_run(job, &end);
+    g_autoptr(check_result) result = channels ? read_result(job, channels, &end) : NULL;
+    if (result &&
+        (!verdict_is_finding(result->verdict) || result->verdict == VERDICT_COMPILER_HANG))
+        return g_steal_pointer(&result);
+    return check_in_new_child(job);
 }
 
 static struct behaviour empty_behaviour(void) {
@@ -158,12 +153,12 @@ static check_result *check_once(const char *name, GBytes *source,
     g_autoptr(GError) error = NULL;
     if (!source_header(name, source, &header, &error))
         return check_result_new(VERDICT_INVALID_INPUT, error->message);
-    check_result *result = check_result_new(VERDICT_AGREE, NULL);
-    result->config = options->config ? *options->config : header.config;
-    struct job job = {name,    source, &result->config, header.expectation, header.rule,
-                      options, NULL};
-    run_job(&job, result);
-    return result;
+    return run_job(&(struct job){.name = name,
+                                 .source = source,
+                                 .config = options->config ? options->config : &header.config,
+                                 .expectation = header.expectation,
+                                 .rule = header.rule,
+                                 .options = options});
 }
 
 static check_result *check_empty_program(const struct config *config, enum stage last_stage) {

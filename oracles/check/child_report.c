@@ -31,9 +31,11 @@ struct child_report child_report_read(int fd) {
             break;
         report.fields[entry.field].data = report.file + at;
         report.fields[entry.field].size = entry.size;
+        if (entry.field == FIELD_PROGRESS && entry.size == sizeof report.progress)
+            memcpy(&report.progress, report.file + at, sizeof report.progress);
+        if (report.progress.actor == ACTOR_PROGRAM)
+            break;
     }
-    if (report.fields[FIELD_PROGRESS].size == sizeof report.progress)
-        memcpy(&report.progress, report.fields[FIELD_PROGRESS].data, sizeof report.progress);
     return report;
 }
 

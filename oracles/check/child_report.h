@@ -1,6 +1,6 @@
 // What the child of a check tells its parent. The child may die at any point, so it appends fields
-// to an in-memory file as it goes, and the last value of each counts. It closes that file before
-// compiled code runs, which therefore cannot touch the expected result or the verdict.
+// to an in-memory file as it goes, and the last value of each counts. The report ends where
+// compiled code starts to run, which therefore cannot touch the expected result or the verdict.
 #pragma once
 
 #include "oracles/check/check.h"

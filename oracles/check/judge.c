@@ -61,7 +61,7 @@ static void read_facts(const struct remains *remains, check_result *result) {
     result->expected.status = progress->status;
     read_behaviour(report, FIELD_OUTPUT, FIELD_DEOPT, &result->expected);
 
-    uint64_t left = remains->microseconds;
+    uint64_t left = remains->end.microseconds;
     for (enum stage stage = 0; stage <= STAGE_RUN; stage++) {
         result->stage_microseconds[stage] = progress->microseconds[stage];
         left -= MIN(left, progress->microseconds[stage]);
@@ -127,8 +127,8 @@ static void forget_unreadable_values(GArray *expected, const GArray *actual) {
     }
 }
 
-static void judge_run(const struct capture *capture, const struct remains *remains,
-                      check_result *result) {
+static void judge_run(const struct remains *remains, check_result *result) {
+    const struct capture *capture = remains->capture;
     if (capture->interruption == INTERRUPTED_BY_LIMIT ||
         capture->interruption == INTERRUPTED_BY_RUNTIME) {
         conclude(result,
@@ -140,11 +140,11 @@ static void judge_run(const struct capture *capture, const struct remains *remai
     struct behaviour *actual = &result->actual;
     if (capture->interruption == INTERRUPTED_BY_HANG) {
         actual->ending = ENDED_BY_HANG;
-    } else if (WIFSIGNALED(remains->wait_status)) {
+    } else if (WIFSIGNALED(remains->end.wait_status)) {
         actual->ending = ENDED_BY_SIGNAL;
-        actual->status = WTERMSIG(remains->wait_status);
+        actual->status = WTERMSIG(remains->end.wait_status);
     } else {
-        actual->status = WEXITSTATUS(remains->wait_status);
+        actual->status = WEXITSTATUS(remains->end.wait_status);
     }
     g_string_append_len(actual->output, capture->output,
                         (gssize)MIN(capture->output_size, sizeof capture->output));
@@ -184,7 +184,7 @@ static char *crash_message(const struct remains *remains, const struct crash *cr
     const char *last_words = g_strrstr(diagnostics, "LLVM ERROR: ");
     if (last_words)
         return first_line(last_words);
-    return death_text(crash->signal ? W_EXITCODE(0, crash->signal) : remains->wait_status);
+    return death_text(crash->signal ? W_EXITCODE(0, crash->signal) : remains->end.wait_status);
 }
 
 static bool ran_out_of_memory(const char *diagnostics) {
@@ -235,7 +235,7 @@ static void judge_compiler_failure(const struct remains *remains, const struct c
                              : crash->kind == CRASH_FATAL_ERROR && is_deliberate_refusal(message);
     if (crash->kind == CRASH_TIMEOUT || starved) {
         const bool expected = remains->report.progress.oversized ||
-                              (starved && remains->peak_memory < COMPILER_MEMORY / 2);
+                              (starved && remains->end.peak_memory < COMPILER_MEMORY / 2);
         conclude(result, expected ? VERDICT_TOO_LONG : VERDICT_COMPILER_HANG,
                  "the %s runs out of %s", part, starved ? "memory" : "time");
     } else if (refused) {
@@ -265,7 +265,8 @@ static void judge_death(const struct job *job, const struct remains *remains,
     struct crash crash = {0};
     const bool recorded = child_report_crash(&remains->report, &crash);
     g_autofree char *message = crash_message(remains, &crash, result->diagnostics);
-    if (!recorded && WIFSIGNALED(remains->wait_status) && WTERMSIG(remains->wait_status) == SIGSYS)
+    if (!recorded && WIFSIGNALED(remains->end.wait_status) &&
+        WTERMSIG(remains->end.wait_status) == SIGSYS)
         conclude(
             result, VERDICT_UNSUPPORTED,
             "the sandbox stopped an attempt to write a file, start a process or open a socket");
@@ -275,7 +276,7 @@ static void judge_death(const struct job *job, const struct remains *remains,
                  "diverge itself failed in the stage '%s': %s", stage_name(result->stage), message);
     else if (result->stage <= STAGE_VERIFY)
         judge_reader_failure(job, remains, &crash, message, result);
-    else if (!recorded && WIFEXITED(remains->wait_status))
+    else if (!recorded && WIFEXITED(remains->end.wait_status))
         conclude(result, VERDICT_UNSUPPORTED, "LLVM gave up with %s", message);
     else
         judge_compiler_failure(remains, &crash, message, result);
@@ -311,11 +312,11 @@ void judge(const struct job *job, const struct remains *remains, check_result *r
     read_facts(remains, result);
     if (progress->decided) {
         judge_decision(job, &remains->report, result);
-    } else if (was_stopped(remains->wait_status)) {
-        g_autofree char *death = death_text(remains->wait_status);
+    } else if (was_stopped(remains->end.wait_status)) {
+        g_autofree char *death = death_text(remains->end.wait_status);
         conclude(result, VERDICT_TOO_LONG, "the check was stopped from outside by %s", death);
     } else if (progress->actor == ACTOR_PROGRAM) {
-        judge_run(job->capture, remains, result);
+        judge_run(remains, result);
     } else {
         judge_death(job, remains, result);
     }

@@ -3,12 +3,13 @@
 #pragma once
 
 #include "oracles/check/child_report.h"
+#include "oracles/check/process.h"
 #include "oracles/check/stages.h"
 
 struct remains {
     struct child_report report;
-    int wait_status;
-    uint64_t microseconds, peak_memory;
+    const struct capture *capture;
+    struct child_end end;
     const char *running_passes; // What LLVM printed about them after a crash.
 };
 

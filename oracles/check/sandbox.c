@@ -36,7 +36,10 @@ static const int fatal_calls[] = {
 
 static struct sock_filter filter[MOST_INSTRUCTIONS];
 static unsigned short filter_length;
+static bool is_confined;
+static uint64_t first_size; // Of the address space, as the sandbox was entered.
 static struct rlimit address_space;
+static rlim_t widest;
 static int first_closed = PEER_FD;
 
 static int add_rules(scmp_filter_ctx rules) {
@@ -90,7 +93,7 @@ static void lower_limit(int resource, uint64_t value) {
 }
 
 void sandbox_widen(void) {
-    address_space.rlim_cur = address_space.rlim_max;
+    address_space.rlim_cur = widest;
     setrlimit(RLIMIT_AS, &address_space);
 }
 
@@ -99,12 +102,21 @@ bool sandbox_keep_peer(int socket) {
     return dup2(socket, PEER_FD) == PEER_FD;
 }
 
-bool sandbox_enter(uint64_t memory, uint64_t reserve) {
-    const uint64_t narrow = address_space_in_use() + memory;
-    getrlimit(RLIMIT_AS, &address_space);
-    address_space.rlim_max = MIN(address_space.rlim_cur, narrow + reserve);
-    address_space.rlim_cur = MIN(address_space.rlim_cur, narrow);
+static void limit_growth(uint64_t memory, uint64_t reserve) {
+    if (!is_confined) {
+        first_size = address_space_in_use();
+        getrlimit(RLIMIT_AS, &address_space);
+        address_space.rlim_max = MIN(address_space.rlim_cur, first_size + memory + reserve);
+    }
+    widest = MIN(address_space.rlim_max, first_size + memory + reserve);
+    address_space.rlim_cur = MIN(widest, first_size + memory);
     setrlimit(RLIMIT_AS, &address_space);
+}
+
+bool sandbox_enter(uint64_t memory, uint64_t reserve) {
+    limit_growth(memory, reserve);
+    if (is_confined)
+        return true;
     lower_limit(RLIMIT_FSIZE, WRITE_LIMIT);
     lower_limit(RLIMIT_CORE, 0);
     prctl(PR_SET_DUMPABLE, 0); // A core handler behind a pipe ignores the limit.
@@ -120,7 +132,8 @@ bool sandbox_enter(uint64_t memory, uint64_t reserve) {
         own[i] = filter[i];
         own[i].k = filter[i].k == OWN_PID ? (uint32_t)getpid() : filter[i].k;
     }
-    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){filter_length, own}) ==
-               0;
+    is_confined =
+        prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){filter_length, own}) == 0;
+    return is_confined;
 }

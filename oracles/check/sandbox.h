@@ -15,7 +15,8 @@ void sandbox_prepare(void);
 
 // Leaves only standard output, standard error and REPORT_FD open, and lets the process grow by
 // `memory` bytes. sandbox_widen later allows `reserve` more. From then on, an attempt to write a
-// file, start a process or open a socket kills it with SIGSYS. On failure, errno says why.
+// file, start a process or open a socket kills it with SIGSYS. On failure, errno says why. A later
+// call only sets the two sizes anew, and cannot raise their sum.
 bool sandbox_enter(uint64_t memory, uint64_t reserve);
 
 // Call it before sandbox_enter to keep a socket as PEER_FD. A read then waits for the other end,

@@ -143,9 +143,15 @@ static _Noreturn void run_natively(struct trial *trial, LLVMMemoryBufferRef obje
     child_report_put_text(FIELD_EXCUSE, trial->doubt);
     trial->progress.actor = ACTOR_PROGRAM;
     trial_send_progress(trial);
-    close(REPORT_FD);
+    if (!trial->job->is_resident)
+        close(REPORT_FD);
     crash_handler_stop();
     run_program(&plan);
+}
+
+// The interpreter needs several bytes for each that the program holds.
+bool confine_for(uint64_t memory) {
+    return sandbox_enter(COMPILER_MEMORY + 16 * memory, run_address_space(memory));
 }
 
 void run_stages(const struct job *job) {
@@ -154,10 +160,10 @@ void run_stages(const struct job *job) {
                            .options = job->options,
                            .config = config_as_run(job->config),
                            .progress = {.optimized_verdict = VERDICT_UNSUPPORTED}};
-    // The interpreter needs several bytes for each that the program holds.
-    const uint64_t memory = job->options->limits.memory;
+    if (job->is_resident)
+        trial.stage_start = cpu_microseconds();
     crash_handler_start();
-    if (!sandbox_enter(COMPILER_MEMORY + 16 * memory, run_address_space(memory))) {
+    if (!confine_for(job->options->limits.memory)) {
         const char *cause = g_strerror(errno);
         trial_decide(&trial, VERDICT_UNSUPPORTED,
                      g_strconcat("cannot enter the sandbox: ", cause, NULL));

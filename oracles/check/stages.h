@@ -12,6 +12,10 @@ struct job {
     const char *rule;
     const struct check_options *options;
     struct capture *capture;
+    bool is_resident; // The child has checked other cases, or may go on to.
 };
+
+// Enters the sandbox, with room for a program that holds this much memory.
+bool confine_for(uint64_t memory);
 
 _Noreturn void run_stages(const struct job *job);

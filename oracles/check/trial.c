@@ -2,8 +2,7 @@
 
 #include "oracles/check/crash_handler.h"
 #include "support/child.h"
-
-#include <unistd.h>
+#include "support/snapshot.h"
 
 void trial_send_progress(const struct trial *trial) {
     child_report_put(FIELD_PROGRESS, &trial->progress, sizeof trial->progress);
@@ -30,7 +29,7 @@ void trial_decide(struct trial *trial, enum verdict verdict, const char *reason)
     trial->progress.decided = true;
     child_report_put_text(FIELD_REASON, reason);
     trial_send_progress(trial);
-    _exit(EXIT_SUCCESS);
+    snapshot_exit(EXIT_SUCCESS);
 }
 
 void trial_decide_as_interpreted(struct trial *trial) {

@@ -3,6 +3,7 @@
 #include "ir/case/case.h"
 #include "ir/libllvm/library.h"
 #include "ir/libllvm/objects.h"
+#include "oracles/interpreter/interpreter.h"
 
 #include <dlfcn.h>
 #include <linux/mman.h>
@@ -19,7 +20,7 @@ enum {
 };
 
 static const char sample[] =
-    "@format = constant [4 x i8] c\"%d\\0A\\00\"\n"
+    "@format = constant [4 x i8] c\"%d\\0A\\00\", align 4\n"
     "declare i32 @printf(ptr, ...)\n"
     "declare i32 @__gxx_personality_v0(...)\n"
     "declare i32 @llvm.smax.i32(i32, i32)\n"
@@ -43,6 +44,10 @@ static const char sample[] =
     "pad:\n"
     "  %e = landingpad {ptr, i32} catch ptr null\n"
     "  ret i32 0\n"
+    "}\n"
+    "define i32 @main() {\n"
+    "  %s = call i32 @sum(ptr @format, i32 1)\n"
+    "  ret i32 %s\n"
     "}\n";
 
 // llvm::MachinePassRegistry and its nodes.
@@ -77,6 +82,7 @@ void warm_llvm(void) {
         return;
     g_autoptr(GBytes) source = g_bytes_new_static(sample, strlen(sample));
     g_autoptr(ir_case) parsed = case_parse("sample", source, NULL);
+    execution_free(interpret(parsed->module, &(struct run_options){.limits = CAMPAIGN_LIMITS}));
     LLVMTargetMachineRef machine =
         LLVMCreateTargetMachine(LLVMGetTargetFromName("x86-64"), TARGET_TRIPLE, "x86-64", "",
                                 LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelDefault);
@@ -158,10 +164,10 @@ void warm_fill_holes(void) {
 
 // Takes a large block from the top of the heap, and gives back all from the first huge page that
 // the parent never touched.
-void warm_heap(void) {
+const void *warm_heap(void) {
     const struct mallinfo2 heap = mallinfo2();
     if (!heap.arena) // Another allocator is in use.
-        return;
+        return NULL;
     char *first = huge_page_above((char *)sbrk(0) + 1);
     mallopt(M_MMAP_THRESHOLD, 2 * HEAP_AHEAD);
     mallopt(M_TRIM_THRESHOLD, 4 * HEAP_AHEAD);
@@ -169,8 +175,9 @@ void warm_heap(void) {
     char *block = malloc(size);
     if (!block || first < block || first > block + size) {
         free(block);
-        return;
+        return NULL;
     }
     madvise(first, HEAP_AHEAD - HUGE_PAGE, MADV_HUGEPAGE);
     keep((void **)realloc(block, first - block));
+    return first + getpagesize();
 }

@@ -3,7 +3,7 @@
 // changes a result.
 #pragma once
 
-// In the parent: compiles a sample, so that LLVM's tables and lazy bindings are ready.
+// In the parent: runs and compiles a sample, so that tables and lazy bindings are ready.
 void warm_llvm(void);
 
 // In the child: selects the register allocator. LLVM reads -regalloc only at its first compilation,
@@ -17,5 +17,6 @@ void warm_library_pages(void);
 // page.
 void warm_fill_holes(void);
 
-// In the child: has malloc continue on huge pages.
-void warm_heap(void);
+// In the child: has malloc continue on huge pages. Returns an address above all of the heap that
+// is in use, or NULL where it could do nothing.
+const void *warm_heap(void);

@@ -3,6 +3,7 @@
 #include "oracles/native/heap.h"
 #include "oracles/runtime/runtime.h"
 #include "support/child.h"
+#include "support/snapshot.h"
 
 #include <fenv.h>
 #include <locale.h>
@@ -122,7 +123,7 @@ int program_atexit(void (*function)(void *)) {
 }
 
 void program_exit_at_once(int status) {
-    _exit(status);
+    snapshot_exit(status);
 }
 
 void program_exit(int status) {
@@ -136,7 +137,7 @@ void program_exit(int status) {
         }
         handler.function(handler.argument);
     }
-    _exit(status);
+    snapshot_exit(status);
 }
 
 static char **before_main(void) {

@@ -121,7 +121,9 @@ int worker_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
     worker.retirement = g_get_monotonic_time() + LIFETIME_MINUTES * G_TIME_SPAN_MINUTE;
     offer_queue_to_all(&worker);
 
-    for (bool heard = forkserver_handshake(&worker.server); heard; heard = forkserver_finish()) {
+    bool heard = forkserver_handshake(&worker.server);
+    check_keep_child();
+    for (; heard; heard = forkserver_finish()) {
         g_autoptr(GBytes) source = forkserver_next(&worker.server);
         if (!source)
             break;
@@ -133,5 +135,6 @@ int worker_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
             break;
         }
     }
+    check_release_child();
     _exit(EXIT_SUCCESS); // LLVM's destructors would only trip breakpoints.
 }

@@ -12,6 +12,7 @@
 #include "oracles/check/signature.h"
 #include "oracles/limitations/limitations.h"
 #include "oracles/refinement/refinement.h"
+#include "oracles/x86/intrinsics.h"
 #include "support/child.h"
 #include "support/rng.h"
 
@@ -405,7 +406,11 @@ void run_batch(struct session *session, const struct plan *plan) {
     struct outcome *outcome = batch->outcome;
     if (session->options->is_bare && batch->count && batch_run_passes(batch, batch->source))
         session->journal->counts.mutants += batch->count;
-    const bool can_run = batch->count && !session->options->is_bare &&
+    const struct compiler *compiler = &session->compiler;
+    g_autofree char *lacking =
+        batch->emits ? x86_lacking_features(batch->source, compiler->cpu, compiler->features->str)
+                     : NULL;
+    const bool can_run = batch->count && !session->options->is_bare && !lacking &&
                          !(batch->emits && codegen_limitation(batch->source));
     LLVMModuleRef target = can_run ? optimized_copy(batch) : NULL;
     if (target) {

@@ -56,6 +56,7 @@ static const struct sign signs[CAPABILITY_COUNT] = {
     [HAS_CANONICALIZE_ON_X86] = {.since = 20},
     [HAS_VARIABLE_MATRIX_STRIDE] = {.since = 22},
     [HAS_EMPTY_LANE_MASK] = {.since = 22},
+    [HAS_IMPLIED_EVEX512] = {.since = 22},
 };
 
 LLVMModuleRef parse_sample(LLVMContextRef context, const char *text) {

@@ -20,6 +20,7 @@ enum capability {
     HAS_CANONICALIZE_ON_X86,
     HAS_VARIABLE_MATRIX_STRIDE,
     HAS_EMPTY_LANE_MASK, // llvm.get.active.lane.mask with a count of zero is not poison.
+    HAS_IMPLIED_EVEX512, // AVX-512's features give 512-bit registers on any CPU.
     CAPABILITY_COUNT,
 };
 

@@ -76,10 +76,8 @@ static const char *const hardening_features[] = {
     "+harden-sls-ret",
 };
 
-// Code that the host cannot run is only compiled, so few cases ask for it.
 static const char *random_cpu(mutation *m) {
-    bool runs_avx512 = m->for_this_host && __builtin_cpu_supports("avx512vl");
-    if (learned_chance(runs_avx512 ? m->learned : NULL, m->rng, "avx512", runs_avx512 ? 25 : 2))
+    if (uses_avx512(m))
         return RNG_PICK(m->rng, avx512_cpus);
     return rng_percent(m->rng, 1) ? RNG_PICK(m->rng, other_cpus)
                                   : LEARNED_PICK(m->learned, m->rng, "cpu", common_cpus);

@@ -6,6 +6,7 @@
 #include "ir/statepoints.h"
 #include "mutators/configuration/contents.h"
 #include "oracles/x86/intrinsics.h"
+#include "oracles/x86/processor.h"
 
 #include <string.h>
 
@@ -100,7 +101,10 @@ static bool suits_gc(const char *text, LLVMModuleRef module) {
     return !strstr(text, REWRITE_STATEPOINTS) || !module_has_statepoints(module);
 }
 
+// A case that named evex512, or needed it, would not mean the same to every version.
 static void add_lacking_features(struct config *config, LLVMModuleRef module) {
+    if (x86_calls_avx512(module) && !processor_has(config->cpu, "", "avx512f"))
+        config_set(config, "cpu", "x86-64-v4", NULL);
     g_autofree char *lacking = x86_lacking_features(module, config->cpu, config->features);
     if (!lacking)
         return;

@@ -67,3 +67,6 @@ enum mutator_trait {
 // about `percent` of cases. A campaign adjusts that share by what finds coverage. Any name will do,
 // but a campaign can avoid only those that ir/case/features.h detects.
 bool swarm_allows(const mutation *m, const char *feature, unsigned percent);
+
+// Whether this case is meant for a CPU with AVX-512.
+bool uses_avx512(const mutation *m);

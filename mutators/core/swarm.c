@@ -29,6 +29,14 @@ bool swarm_allows(const mutation *m, const char *feature, unsigned percent) {
     return learned_chance(m->learned, &answer, feature, percent);
 }
 
+// Code that the host cannot run is only optimized and compiled, so fewer cases ask for it.
+bool uses_avx512(const mutation *m) {
+    mutation asker = *m;
+    const bool runs = m->for_this_host && __builtin_cpu_supports("avx512vl");
+    asker.learned = runs ? m->learned : NULL;
+    return swarm_allows(&asker, "avx512", runs ? 25 : 5);
+}
+
 static bool has_all(GStrv present, const char *const *wanted) {
     for (; *wanted; wanted++) {
         if (!g_strv_contains((const char *const *)present, *wanted))

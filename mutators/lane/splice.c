@@ -1,6 +1,7 @@
 // Computes an operand as another function computes one of its values.
 #include "mutators/lane/edit.h"
 #include "mutators/toolkit/tidy.h"
+#include "oracles/x86/intrinsics.h"
 
 enum { MOST_COPIED = 32 };
 
@@ -24,7 +25,7 @@ static bool is_computation(LLVMValueRef value) {
     for (int i = 0; i < count; i++)
         if (!is_ordinary_type(LLVMTypeOf(LLVMGetOperand(value, i))))
             return false;
-    return count <= 4;
+    return count <= X86_MOST_OPERANDS;
 }
 
 static LLVMValueRef copy(lane_edit *edit, struct copies *copies, LLVMValueRef value,

@@ -47,7 +47,8 @@ LLVMTypeRef random_vector_of(mutation *m, LLVMTypeRef element) {
     static const unsigned odd[] = {1, 3, 3, 5, 6, 7, 9, 12};
     static const unsigned registers[] = {32, 64, 128, 128, 128, 128, 256, 256, 256, 512};
     unsigned bits = MAX(ir_scalar_bits(element), 1);
-    unsigned room = RNG_PICK(m->rng, registers) / bits;
+    const bool is_wide = uses_avx512(m) && rng_percent(m->rng, 25);
+    unsigned room = (is_wide ? 512 : RNG_PICK(m->rng, registers)) / bits;
     unsigned lanes = 1U << g_bit_nth_msf(MAX(room, 2), -1);
     if (bits < 8 || rng_percent(m->rng, 15))
         lanes = 2U << rng_below(m->rng, 4);

@@ -8,6 +8,7 @@
 #include "oracles/check/sandbox.h"
 #include "oracles/check/warm.h"
 #include "oracles/native/symbols.h"
+#include "oracles/x86/intrinsics.h"
 #include "oracles/x86/processor.h"
 #include "support/error.h"
 
@@ -51,6 +52,7 @@ void check_warm_up(void) {
     warm = true;
     prepare();
     llvm_option_names();
+    x86_intrinsics(&(unsigned){0});
     warm_llvm();
     warm_library_pages();
     warm_fill_holes();

@@ -7,7 +7,6 @@
 #include "oracles/check/trial.h"
 #include "oracles/limitations/library_names.h"
 #include "oracles/limitations/limitations.h"
-#include "oracles/x86/intrinsics.h"
 
 void trial_weigh(struct trial *trial) {
     const struct effort effort = effort_to_compile(trial->module, trial->config.flags);
@@ -27,16 +26,6 @@ static void start_compiler(struct trial *trial) {
     trial_give_up_if(trial, trial->compiler.refusal);
     trial->compiler.logs_passes = trial->options->logs_passes;
     compiler_adopt(&trial->compiler, trial->module);
-}
-
-void trial_require_support(struct trial *trial) {
-    trial_give_up_if(trial, codegen_limitation(trial->module));
-    const struct compiler *compiler = &trial->compiler;
-    g_autofree char *lacking =
-        x86_lacking_features(trial->module, compiler->cpu, compiler->features->str);
-    if (lacking)
-        trial_give_up_if(trial,
-                         g_strconcat("the module's x86 intrinsics need features=", lacking, NULL));
 }
 
 static void run_passes(struct trial *trial, const char *passes) {
@@ -99,7 +88,7 @@ void trial_optimize(struct trial *trial) {
     trial_weigh(trial);
     trial_enter(trial, STAGE_OPTIMIZE, ACTOR_LLVM);
     start_compiler(trial);
-    trial_require_support(trial);
+    trial_give_up_if(trial, codegen_limitation(trial->module));
     trial_give_up_if(trial, input_limitation(trial->module));
     LLVMModuleRef source = keeps_source ? module_clone(trial->module) : NULL;
     run_pipeline(trial);

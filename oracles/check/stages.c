@@ -7,6 +7,7 @@
 #include "oracles/check/sandbox.h"
 #include "oracles/check/trial.h"
 #include "oracles/limitations/limitations.h"
+#include "oracles/x86/intrinsics.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -80,7 +81,12 @@ static LLVMMemoryBufferRef generate_code(struct trial *trial) {
         trial_weigh(trial);
     trial_enter(trial, STAGE_CODEGEN, ACTOR_LLVM);
     if (trial->passes_ran)
-        trial_require_support(trial);
+        trial_give_up_if(trial, codegen_limitation(trial->module));
+    g_autofree char *lacking =
+        x86_lacking_features(trial->module, trial->compiler.cpu, trial->compiler.features->str);
+    if (lacking)
+        trial_give_up_if(trial,
+                         g_strconcat("the module's x86 intrinsics need features=", lacking, NULL));
     trial_give_up_if(trial, lowering_limitation(trial->module));
     const char *hazard = codegen_hazard(trial->module);
     if (hazard)

@@ -39,7 +39,6 @@ void trial_give_up_if(struct trial *trial, const char *reason);
 // optimize.c: the stage that runs the passes, and two checks that code generation repeats.
 void trial_optimize(struct trial *trial);
 void trial_weigh(struct trial *trial);
-void trial_require_support(struct trial *trial);
 
 // refine.c. The first judges trial->module against `source`, what it was before the passes; that is
 // NULL where no function is to be run alone.

@@ -158,6 +158,12 @@ static bool passes_foreign_error_slot(LLVMValueRef call) {
     return false;
 }
 
+// Front ends raise the attribute for each intrinsic that they call.
+static bool lacks_registers(LLVMValueRef function, const struct x86_intrinsic *intrinsic) {
+    g_autofree char *width = ir_function_setting(function, "min-legal-vector-width");
+    return width && intrinsic->bits == 512 && g_ascii_strtoull(width, NULL, 0) <= 256;
+}
+
 static const char *call_limitation(LLVMValueRef call) {
     // Its parts go on by musttail calls, which only this convention allows between any prototypes.
     if (ir_calls(call, "llvm.coro.id.async") &&
@@ -168,6 +174,8 @@ static const char *call_limitation(LLVMValueRef call) {
     const struct x86_intrinsic *intrinsic = x86_intrinsic_of(ir_callee(call));
     if (intrinsic && !x86_immediate_fits(intrinsic, call))
         return "an immediate operand of an x86 intrinsic sets reserved bits";
+    if (intrinsic && intrinsic->is_avx512 && lacks_registers(ir_function_of(call), intrinsic))
+        return "an x86 intrinsic is wider than its function's \"min-legal-vector-width\"";
     const unsigned convention = LLVMGetInstructionCallConv(call);
     if (LLVMIsAInvokeInst(call) &&
         (convention == CONVENTION_PRESERVE_NONE || convention == LLVMGHCCallConv ||

@@ -1,5 +1,6 @@
 #include "oracles/x86/processor.h"
 
+#include "ir/libllvm/capabilities.h"
 #include "ir/libllvm/library.h"
 #include "ir/libllvm/llvm.h"
 #include "support/words.h"
@@ -22,7 +23,7 @@ struct string_vector {
 
 // Only intrinsics lead to these instructions, and the interpreter runs none of those.
 static const char intrinsic_only[] =
-    "aes vaes vpclmulqdq sha sha512 sm3 sm4 kl widekl rdrnd rdseed rdpid rdpru fsgsbase "
+    "aes vaes sha sha512 sm3 sm4 kl widekl rdrnd rdseed rdpid rdpru fsgsbase "
     "invpcid xsave* clflushopt clwb clzero cldemote mwaitx wbnoinvd pku sgx shstk rtm lwp ptwrite "
     "pconfig waitpkg movdiri movdir64b enqcmd serialize tsxldtrk uintr hreset usermsr amx-*";
 
@@ -111,33 +112,51 @@ static char *missing_for_cpu(const char *cpu, GStrv entries) {
     return NULL;
 }
 
-// Each level of vector instructions implies those before it. 0 for any other feature.
-static unsigned vector_level(const char *feature) {
-    static const char *const levels[] = {"sse3", "ssse3", "sse4.1", "sse4.2",
-                                         "avx",  "avx2",  "avx512*"};
-    for (unsigned i = 0; i < G_N_ELEMENTS(levels); i++) {
-        if (word_is_among(feature, levels[i]))
-            return i + 1;
+// Whether turning a feature on turns the other on too, and so turning that off turns this off.
+static bool implies(const char *feature, const char *other) {
+    static const char *const rules[][2] = {
+        {"ssse3 sse4a", "sse3"},
+        {"sse4.1", "ssse3"},
+        {"sse4.2", "sse4.1"},
+        {"avx", "sse4.2"},
+        {"avx2 fma f16c fma4 xop vpclmulqdq", "avx"},
+        {"vpclmulqdq", "pclmul"},
+        {"avx512f avxvnni* avxifma avxneconvert vaes", "avx2"},
+        {"avx512f", "fma"},
+        {"avx512f", "f16c"},
+        {"avx512bw avx512cd avx512dq avx512vl avx512ifma avx512vnni avx512vp*", "avx512f"},
+        {"avx512vbmi avx512vbmi2 avx512bitalg avx512bf16 avx512fp16", "avx512bw"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
+        if (word_is_among(feature, rules[i][0]) && implies(rules[i][1], other))
+            return true;
     }
-    return 0;
+    return strcmp(feature, other) == 0;
 }
 
-static bool implies(const char *feature, const char *other) {
-    const unsigned level = vector_level(strcmp(feature, "fma") == 0 ? "avx" : feature);
-    return strcmp(feature, other) == 0 || (vector_level(other) && level >= vector_level(other));
+// Up to LLVM 21, AVX-512 features give 512-bit registers by themselves only on the default CPU.
+static bool is_built_in(const char *cpu, const char *wanted) {
+    const bool is_width = strcmp(wanted, "evex512") == 0;
+    if (strcmp(wanted, "sse2") == 0 || (is_width && (llvm_has(HAS_IMPLIED_EVEX512) || !*cpu ||
+                                                     word_is_among(cpu, "x86-64 generic"))))
+        return true;
+    g_auto(GStrv) features = features_of_cpu(cpu);
+    for (char **feature = features; feature && *feature; feature++) {
+        if (implies(*feature, is_width ? "avx512f" : wanted))
+            return true;
+    }
+    return false;
 }
 
 bool processor_has(const char *cpu, const char *features, const char *wanted) {
     processor_prepare();
-    g_auto(GStrv) built_in = features_of_cpu(cpu);
-    bool has = strcmp(wanted, "sse2") == 0 ||
-               (built_in && g_strv_contains((const char *const *)built_in, wanted));
+    bool has = is_built_in(cpu, wanted);
     g_auto(GStrv) entries = g_strsplit(features, ",", -1);
     for (char **entry = entries; *entry; entry++) {
-        if (**entry == '+')
-            has |= implies(*entry + 1, wanted);
-        else if (**entry == '-')
-            has &= !implies(wanted, *entry + 1);
+        if (**entry == '+' && !has)
+            has = implies(*entry + 1, wanted);
+        else if (**entry == '-' && has)
+            has = !implies(wanted, *entry + 1);
     }
     return has;
 }

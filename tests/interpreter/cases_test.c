@@ -94,9 +94,9 @@ static void run_file(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CASES(values),     CASES(floats),  CASES(memory),    CASES(calls),
-        CASES(exceptions), CASES(varargs), CASES(collector), CASES(x86),
-        CASES(promises),   CASES(jumps),   CASES(assembly),
+        CASES(values),     CASES(floats),  CASES(memory),     CASES(calls),
+        CASES(exceptions), CASES(varargs), CASES(collector),  CASES(x86),
+        CASES(promises),   CASES(jumps),   CASES(predicated), CASES(assembly),
     };
     return cmocka_run_group_tests(tests, load_llvm, NULL);
 }

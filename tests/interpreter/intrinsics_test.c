@@ -61,9 +61,9 @@ TEST(an_x86_intrinsic_is_known_only_with_its_own_operands) {
     const struct x86_intrinsic *all = x86_intrinsics(&count);
     assert_true(count > 100);
     for (unsigned i = 0; i < count; i++) {
-        if (!x86_intrinsic_of(LLVMGetIntrinsicDeclaration(parsed->module, all[i].id, NULL, 0)))
-            fail_msg("%s does not have %u operands", all[i].name, all[i].operand_count);
-        assert_true(is_refused(all[i].name, "cccc"));
+        if (!x86_intrinsic_of(x86_declare(parsed->module, &all[i])))
+            fail_msg("%s does not have the operands %s", all[i].name, all[i].roles);
+        assert_true(is_refused(all[i].name, "ccccccc"));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "mutators/toolkit/expressions/across_lanes.h"
 #include "mutators/toolkit/expressions/bit_tricks.h"
 #include "mutators/toolkit/expressions/idioms.h"
+#include "mutators/toolkit/expressions/masks.h"
 #include "mutators/toolkit/expressions/operations.h"
 #include "mutators/toolkit/expressions/scaling.h"
 #include "mutators/toolkit/expressions/vectors.h"
@@ -221,6 +222,7 @@ static const struct {
     {"llvm.clmul", carryless_product, 1},
     {"clamp", build_clamped, 4},
     {"rescaled-float", build_rescaled_float, 10},
+    {"masked-operation", build_masked_operation, 60},
     {"x86", build_x86_expression, 130},
 };
 

@@ -5,3 +5,6 @@
 
 // NULL in the cases that do without them.
 LLVMValueRef build_x86_expression(mutation *m, LLVMTypeRef type, unsigned depth);
+
+// One call, whose operands may come from others down to `depth`.
+LLVMValueRef build_x86_chain(mutation *m, LLVMTypeRef type, unsigned depth);

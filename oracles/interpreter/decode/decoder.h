@@ -48,6 +48,7 @@ static inline cell *constant_cells(const struct decoder *d, slot where) {
 void decode_instruction(struct decoder *d, LLVMValueRef instruction);
 // Completes the op of an instruction or constant expression that only computes a value.
 void decode_computation(struct decoder *d, LLVMValueRef value, struct op *op);
+void decode_opcode(LLVMOpcode opcode, struct op *op); // Only its handler and code.
 void decode_integer_shortcut(struct op *op);
 unsigned decode_fast_math(const struct decoder *d, LLVMValueRef instruction);
 // Applies an instruction's fast-math flags after an op that does not heed them itself.
@@ -63,6 +64,15 @@ void decode_assembly(struct decoder *d, LLVMValueRef call);
 
 // intrinsics.c
 void decode_intrinsic(struct decoder *d, LLVMValueRef call, struct function *callee);
+// Gives the op the handler, code and flags of the intrinsic with this name.
+void decode_plain_intrinsic(struct decoder *d, const char *name, struct op *op);
+// An argument of the intrinsic that `op` was started for, once it has been held to its promises.
+struct operand decode_intrinsic_argument(struct decoder *d, LLVMValueRef call, const struct op *op,
+                                         unsigned position);
+
+// x86.c and predicated.c: each completes the op of an intrinsic, and may emit others before it.
+void decode_x86(struct decoder *d, LLVMValueRef site, struct op *op);
+void decode_predicated(struct decoder *d, LLVMValueRef call, struct op *op);
 
 // libc/library.c
 void decode_external(struct decoder *d);

@@ -140,14 +140,18 @@ static void decode_resize(struct op *op) {
     op->number = low_bits(op->type->bits);
 }
 
+void decode_opcode(LLVMOpcode opcode, struct op *op) {
+    op->run = computations[opcode].run;
+    op->code = computations[opcode].code;
+}
+
 void decode_computation(struct decoder *d, LLVMValueRef value, struct op *op) {
     const LLVMOpcode opcode = ir_opcode(value);
     if (opcode >= G_N_ELEMENTS(computations) || !computations[opcode].run) {
         decode_refuse(d, "this instruction");
         return;
     }
-    op->run = computations[opcode].run;
-    op->code = computations[opcode].code;
+    decode_opcode(opcode, op);
     op->flags =
         op->run == op_float || op->run == op_fcmp ? decode_fast_math(d, value) : ir_flags(value);
     if (op->run == op_integer) {

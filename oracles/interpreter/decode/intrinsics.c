@@ -6,6 +6,7 @@
 #include "ir/constants.h"
 #include "ir/constrained.h"
 #include "ir/instructions.h"
+#include "ir/predicated.h"
 #include "oracles/interpreter/calls/exceptions.h"
 #include "oracles/interpreter/calls/jumps.h"
 #include "oracles/interpreter/calls/varargs.h"
@@ -248,38 +249,9 @@ static void assumptions(struct decoder *d, LLVMValueRef call, G_GNUC_UNUSED stru
     }
 }
 
-// The operands are the pointer, the mask, and the value to store.
-static void x86_masked(struct decoder *d, LLVMValueRef call, struct op *op, bool stores) {
-    const struct op signs = {.run = op_x86_signs,
-                             .in = {op->in[1]},
-                             .from = op->with,
-                             .result = decode_register(d, op->with)};
-    decode_emit(d, signs);
-    op->run = stores ? op_masked_store : op_masked_load;
-    op->code = LANES_IN_PLACE;
-    op->number = 1;
-    op->from = stores ? decode_type(d, LLVMGetOperand(call, 2)) : op->type;
-    op->in[1] = signs.result;
-    if (!stores)
-        op->in[2] = decode_slot(d, LLVMConstNull(LLVMTypeOf(call)));
-    if (LLVMIsTailCall(call))
-        op->flags |= FLAG_TAIL;
-}
-
-static void x86(struct decoder *d, LLVMValueRef call, struct op *op) {
-    const struct x86_intrinsic *intrinsic = x86_intrinsic_of(ir_callee(call));
-    if (decode_fast_math(d, call))
-        decode_refuse(d, "fast-math flags on an x86 intrinsic");
-    if (!x86_immediate_fits(intrinsic, call))
-        decode_refuse(d, "reserved bits in an immediate operand");
-    op->detail = (void *)intrinsic;
-    op->code = LLVMGetNumArgOperands(call);
-    if (intrinsic->operation == X86_MASKED_LOAD || intrinsic->operation == X86_MASKED_STORE)
-        x86_masked(d, call, op, intrinsic->operation == X86_MASKED_STORE);
-}
-
 // x86_intrinsic_of has counted the operands.
-static const struct intrinsic any_x86_intrinsic = {"x86", ".", op_x86, 0, 0, x86};
+static const struct intrinsic any_x86_intrinsic = {"x86", ".", op_nothing, 0, 0, decode_x86};
+static const struct intrinsic any_predicated = {"vp", "vv.", op_nothing, 0, 0, decode_predicated};
 
 static const struct intrinsic intrinsics[] = {
 #define ROW(...) {__VA_ARGS__},
@@ -302,6 +274,8 @@ static const struct intrinsic *find_intrinsic(LLVMValueRef function) {
     static GHashTable *by_id;
     if (x86_intrinsic_of(function))
         return &any_x86_intrinsic;
+    if (ir_predicated_form(function))
+        return &any_predicated;
     if (!by_id) {
         by_id = g_hash_table_new(NULL, NULL);
         for (unsigned i = 0; i < G_N_ELEMENTS(intrinsics); i++)
@@ -310,6 +284,19 @@ static const struct intrinsic *find_intrinsic(LLVMValueRef function) {
             list_intrinsic(by_id, CONSTRAINED_PREFIX, &intrinsics[i]);
     }
     return g_hash_table_lookup(by_id, GUINT_TO_POINTER(LLVMGetIntrinsicID(function)));
+}
+
+void decode_plain_intrinsic(struct decoder *d, const char *name, struct op *op) {
+    for (const struct intrinsic *row = intrinsics; row < intrinsics + G_N_ELEMENTS(intrinsics);
+         row++) {
+        if (g_str_equal(row->name, name + strlen("llvm."))) {
+            op->run = row->run;
+            op->code = row->code;
+            op->flags |= row->flags;
+            return;
+        }
+    }
+    decode_refuse(d, vm_format(d->vm, "the intrinsic @%s", name));
 }
 
 static bool is_operand_kind(LLVMValueRef operand, char letter) {
@@ -396,7 +383,16 @@ static void decode_arguments(struct decoder *d, const struct call_promises *site
         decode_enforce(d, &site->parameters[i], argument, copy);
         if (i < OP_OPERANDS)
             op->in[i] = copy;
+        else if (site->parameters[i].promises != PROMISE_NOUNDEF)
+            decode_refuse(d, "this promise about a late argument of an intrinsic");
     }
+}
+
+struct operand decode_intrinsic_argument(struct decoder *d, LLVMValueRef call, const struct op *op,
+                                         unsigned position) {
+    struct operand argument = decode_operand(d, LLVMGetOperand(call, position));
+    argument.slot = position < OP_OPERANDS ? op->in[position] : argument.slot;
+    return argument;
 }
 
 static void decode_result(struct decoder *d, const struct call_promises *site,
@@ -474,7 +470,7 @@ void decode_intrinsic(struct decoder *d, LLVMValueRef call, struct function *cal
         decode_row(d, call, intrinsic, op);
     else
         decode_projection(d, call);
-    if (!heeds_fast_math(intrinsic->run))
+    if (!heeds_fast_math(intrinsic->run) && intrinsic != &any_predicated)
         decode_flags_of_result(d, call);
     decode_result(d, &site, callee, call, (struct operand){op.result, op.type});
 }

@@ -52,10 +52,6 @@ op_handler op_masked_load, op_masked_store;
 // and its code whether an attribute gives the alignment.
 op_handler op_load_columns, op_store_columns;
 
-// x86.c: the op's detail is a struct x86_intrinsic, and its code the number of operands.
-op_handler op_x86;
-op_handler op_x86_signs; // Turns the mask of an x86 access into that of a general one.
-
 // calls/contracts.c: what a call of an intrinsic, which has no frame, promises of its result.
 op_handler op_returned;     // The operand is the argument that is marked `returned`.
 op_handler op_pass_through; // The op's number is a set of enum argument_promise.

@@ -88,3 +88,10 @@ define i32 @forwards(i32 %x) {
   %got = musttail call i32 @may_throw(i32 %next)
   ret i32 %got
 }
+
+define <4 x i32> @three_way_logic(<4 x i32> %a, <4 x i32> %b, <4 x i32> %c) {
+  %mixed = call <4 x i32> @llvm.x86.avx512.pternlog.d.128(<4 x i32> %a, <4 x i32> %b, <4 x i32> %c, i32 150)
+  %moved = call <4 x i32> @llvm.x86.avx2.psllv.d(<4 x i32> %mixed, <4 x i32> <i32 1, i32 2, i32 3, i32 40>)
+  %sum = add <4 x i32> %moved, %b
+  ret <4 x i32> %sum
+}

@@ -68,6 +68,7 @@ struct aim_state {
     bool is_set;
     bool has_tests;   // Only the fast lane runs, on mutants of the patch's tests.
     bool only_checks; // The builds have the same code, so the tests are checked but not mutated.
+    bool is_wide;     // Nearly any machine code differs, as between two releases.
     bool can_watch;   // It is safe to skip the baseline for a case that ran no changed block.
     _Atomic unsigned idle_jobs; // How many jobs have nothing left to do.
 };

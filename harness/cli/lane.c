@@ -14,8 +14,8 @@
 enum { BURST_MICROSECONDS = 100000 };
 
 static const char description[] =
-    "Runs the fast lane alone on the functions of some IR files, and prints its counts as JSON.\n"
-    "Exits with 1 if a check confirms a finding.\n\n"
+    "Runs the fast lane alone on the functions of some IR files, or else on generated ones, and\n"
+    "prints its counts as JSON. Exits with 1 if a check confirms a finding.\n\n"
     "  diverge internal lane --milliseconds 2000 -o found llvm/test/Transforms/InstCombine";
 
 struct run {
@@ -60,6 +60,7 @@ static void aim_at_change(struct lane_options *options, struct lane_aim *aim,
     aim->weights = change->weights;
     aim->watched = differing_blocks(change->weights, coverage_block_count(options->probes));
     aim->only_checks = false;
+    aim->is_wide = change->wide;
     options->aim = aim;
     options->keeps_passes = true;
 }
@@ -84,11 +85,11 @@ int command_lane(int argc, char **argv) {
         {"bare", 0, 0, G_OPTION_ARG_NONE, &is_bare, "Only copy functions and run the passes", NULL},
         {0},
     };
-    const struct command_line line = {"PATH...", description, entries, 1,
-                                      .max_operands = G_MAXUINT};
+    const struct command_line line = {"[PATH...]", description, entries, .max_operands = G_MAXUINT};
     g_auto(GStrv) paths = cli_parse(&line, argc, argv);
     struct lane_options options = {seed, .feedback = true, .passes = passes, .keeps_passes = true,
                                    .is_bare = is_bare};
+    options.families = *paths ? 0 : ALL_FAMILIES;
     g_autoptr(GError) error = NULL;
     g_autoptr(lane) fast = lane_new(&options, &error);
     if (!fast || ((covers || baseline) && !(options.probes = coverage_start(&error))))

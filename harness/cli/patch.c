@@ -39,6 +39,7 @@ static bool aim_at_change(void *context, struct shared_state *shared, const cove
     shared->aim.is_set = true;
     shared->aim.only_checks = change_is_empty(change);
     shared->aim.has_tests = patch->run.tests->tests->len || shared->aim.only_checks;
+    shared->aim.is_wide = change->wide;
     shared->aim.can_watch = !change->wide && !change->tables->len;
     return true;
 }

@@ -2,14 +2,14 @@
 
 #include "harness/lane/aimed.h"
 #include "harness/lane/parents.h"
+#include "harness/lane/shrink.h"
 #include "ir/fingerprint.h"
 #include "ir/instructions.h"
 #include "ir/modules.h"
 #include "ir/statepoints.h"
-#include "mutators/lane/mutate.h"
+#include "mutators/lane/shapes/shapes.h"
 #include "oracles/check/crash_handler.h"
 #include "oracles/check/options.h"
-#include "oracles/check/signature.h"
 #include "oracles/limitations/limitations.h"
 #include "oracles/refinement/refinement.h"
 #include "oracles/x86/intrinsics.h"
@@ -18,11 +18,14 @@
 
 enum {
     LEAST_MUTANTS = 12,
+    GENERATED_FUNCTIONS = 64,
     BATCH_INSTRUCTIONS = 900,
     PASS_MICROSECONDS = 1000000, // Longer counts as a hang, until a check has had its say.
     JUDGING_MICROSECONDS = 5000000,
-    INPUTS = 40,
-    NEW_CHANGE_INPUTS = 120,
+    INPUTS = 48,
+    RARE_INPUTS = 120,
+    RARE_TIMES = 3,
+    FAMILIAR_TIMES = 30, // What has been seen n times as often is judged once in n.
     OWN_PASSES_PERCENT = 90,
     PASS_DRAWS = 4,
     EMITTING_PERCENT = 25, // Of drawn configurations, in a lane that is aimed.
@@ -100,20 +103,39 @@ LLVMValueRef namesake(LLVMModuleRef module, LLVMValueRef function) {
     return found && !LLVMIsDeclaration(found) ? found : NULL;
 }
 
-static void report_failure(struct batch *batch, LLVMValueRef function, uint64_t violation,
-                           uint64_t change) {
-    batch->outcome->failures++;
-
-    batch->journal->counts.failures++;
-    const struct failure_keys keys = {hash_with(violation, change),
-                                      hash_with(violation, g_str_hash(batch->pipeline)),
-                                      batch->plan->root};
+static void report_failure(struct batch *batch, LLVMValueRef function, struct wrong_change found,
+                           bool is_shrunk) {
+    const struct failure_keys keys = {hash_with(found.violation, found.change),
+                                      hash_with(found.violation, g_str_hash(batch->pipeline)),
+                                      batch->plan->root, is_shrunk};
     const enum admission admission = journal_admit(batch->journal, keys);
     if (admission == REFUSED)
         return;
     g_autoptr(GBytes) text = subject_case(function, &batch->header.config);
     journal_add(batch->journal, admission == ADMITTED_AS_NEW ? RECORD_NEW_SUSPECT : RECORD_SUSPECT,
                 text, NULL);
+}
+
+// An aimed lane does not shrink: what is left could be a bug that the baseline has too.
+static void report_violation(struct batch *batch, LLVMValueRef function,
+                             struct wrong_change found) {
+    struct journal *journal = batch->journal;
+    if (batch->session->options->aim || batch->is_traced) {
+        report_failure(batch, function, found, false);
+        return;
+    }
+    if (!journal_may_shrink(journal, hash_with(found.violation, found.change), batch->plan->root))
+        return;
+    const uint64_t start = cpu_microseconds();
+    LLVMModuleRef smallest = shrink_failure(batch, function, &found);
+    report_failure(batch, LLVMGetNamedFunction(smallest, SUBJECT), found, true);
+    LLVMDisposeModule(smallest);
+    journal->shrinking_credit -= (int64_t)(cpu_microseconds() - start);
+}
+
+static void count_failure(struct batch *batch) {
+    batch->outcome->failures++;
+    batch->journal->counts.failures++;
 }
 
 static void keep_as_parent(struct batch *batch, struct mutant *mutant, const GArray *blocks) {
@@ -129,15 +151,35 @@ bool is_broken(LLVMValueRef function) {
     return LLVMVerifyFunction(function, LLVMReturnStatusAction);
 }
 
-// Other calls and another ending count as one, as they tell only what follows the mistake.
-static uint64_t violation_hash(const counterexample *example) {
-    const bool is_undefined = example->violation == VIOLATION_UNDEFINED;
-    const char *words = is_undefined ? example->target : example->source;
-    g_autofree char *start = g_strndup(words, strcspn(words, is_undefined ? "," : " "));
-    g_autofree char *general = general_message(start);
-    const uint64_t hash = general ? g_str_hash(general) : 0;
-    return hash_with(hash,
-                     example->violation > VIOLATION_MEMORY ? VIOLATION_CALLS : example->violation);
+static unsigned count_rewrites(struct batch *batch, const struct outline *outline,
+                               const struct outline *other, uint64_t key) {
+    unsigned fewest = UINT16_MAX;
+    for (unsigned i = 0; i < outline->count; i++) {
+        if (!outline_lacks(other, outline, i))
+            continue;
+        uint16_t *count = &batch->journal->forms[hash_with(key, outline->forms[i]) % SEEN_SLOTS];
+        fewest = MIN(fewest, *count);
+        *count += *count < UINT16_MAX;
+    }
+    return fewest;
+}
+
+// Most changes are rewrites that have been judged thousands of times. A change gets inputs by the
+// rarest instruction that it has taken or given, and often none.
+static unsigned inputs_for_change(struct batch *batch, const struct outline *before,
+                                  const struct outline *after, bool is_new) {
+    if (batch->session->options->aim)
+        return is_new || batch->plan->is_check ? SUSPECT_INPUTS : RARE_INPUTS;
+    const uint64_t key = hash_with(0, g_str_hash(batch->pipeline));
+    const unsigned taken = count_rewrites(batch, before, after, key);
+    const unsigned given = count_rewrites(batch, after, before, ~key);
+    const unsigned seen = MIN(taken, given) == UINT16_MAX ? RARE_TIMES : MIN(taken, given);
+    if (seen < RARE_TIMES)
+        return RARE_INPUTS;
+    return is_new || batch->is_traced ||
+                   rng_below(&batch->rng, MIN(seen, 20 * FAMILIAR_TIMES)) < FAMILIAR_TIMES
+               ? INPUTS
+               : 0;
 }
 
 bool batch_judge(struct batch *batch, struct mutant *mutant, LLVMValueRef target, bool verifies) {
@@ -146,7 +188,8 @@ bool batch_judge(struct batch *batch, struct mutant *mutant, LLVMValueRef target
     mutant->may_breed = target != NULL;
     if (target && !verifies && is_broken(target)) {
         mutant->may_breed = false;
-        report_failure(batch, source, 0, g_str_hash(batch->pipeline));
+        count_failure(batch);
+        report_failure(batch, source, (struct wrong_change){0, g_str_hash(batch->pipeline)}, false);
     }
     if (!mutant->may_breed || function_fingerprint(source) == function_fingerprint(target))
         return false;
@@ -157,17 +200,20 @@ bool batch_judge(struct batch *batch, struct mutant *mutant, LLVMValueRef target
     outline_function(&after, target);
     const uint64_t change = outline_change(&before, &after);
     const bool is_new = !journal_has_seen(batch->journal->changes, change);
-    const unsigned inputs =
-        batch->session->options->aim
-            ? (is_new || batch->plan->is_check ? SUSPECT_INPUTS : NEW_CHANGE_INPUTS)
-            : (is_new ? NEW_CHANGE_INPUTS : INPUTS);
+    const unsigned inputs = inputs_for_change(batch, &before, &after, is_new);
+    mutant->may_breed = before.count <= PARENT_INSTRUCTIONS;
+    if (!inputs)
+        return false;
     const struct refinement_options options = {inputs, LLVMGetGC(source) != NULL};
     g_autoptr(refinement) result = refine_function(source, target, &options);
     counts->inputs += result->tried;
     counts->compared += result->compared > 0 || result->example;
-    if (result->example)
-        report_failure(batch, source, violation_hash(result->example), change);
-    mutant->may_breed = result->verdict == VERDICT_AGREE && before.count <= PARENT_INSTRUCTIONS;
+    if (result->example) {
+        count_failure(batch);
+        report_violation(batch, source,
+                         (struct wrong_change){violation_hash(result->example), change});
+    }
+    mutant->may_breed &= result->verdict == VERDICT_AGREE;
     return is_new && mutant->may_breed;
 }
 
@@ -227,6 +273,11 @@ static void set_passes(struct batch *batch, const char *passes) {
     batch->emits = batch->session->options->aim && g_str_equal(config->passes, "none");
 }
 
+static bool draws_code_generator(struct batch *batch) {
+    const struct lane_aim *aim = batch->session->options->aim;
+    return aim && !aim->is_wide && rng_percent(&batch->rng, EMITTING_PERCENT);
+}
+
 // Settles the passes, and returns what they make of the parent. Drawn ones that leave it as it is
 // are drawn again, a few times.
 static LLVMModuleRef choose_passes(struct batch *batch, lane_mutator *mutator) {
@@ -238,8 +289,7 @@ static LLVMModuleRef choose_passes(struct batch *batch, lane_mutator *mutator) {
     }
     LLVMValueRef parent = LLVMGetNamedFunction(batch->source, SUBJECT);
     for (unsigned draws = 1;; draws++) {
-        const bool emits =
-            batch->session->options->aim && rng_percent(&batch->rng, EMITTING_PERCENT);
+        const bool emits = draws_code_generator(batch);
         g_autofree char *passes = emits ? g_strdup("none") : lane_passes(mutator);
         set_passes(batch, passes);
         LLVMModuleRef target = optimized_copy(batch);
@@ -326,6 +376,26 @@ static void feed_back(struct batch *batch, LLVMModuleRef *target) {
     *target = optimized_copy(batch);
 }
 
+static bool generate_functions(struct batch *batch) {
+    const struct plan *plan = batch->plan;
+    const struct lane_options *options = batch->session->options;
+    if (!source_header("parent", plan->parent, &batch->header, NULL) ||
+        !(batch->source = module_parse(batch->session->context, "parent", plan->parent, NULL)))
+        return false;
+    const bool emits = draws_code_generator(batch);
+    g_autofree char *passes = emits ? g_strdup("none") : shape_passes(plan->shape, &batch->rng);
+    set_passes(batch, options->passes ? options->passes : passes);
+    g_autoptr(lane_mutator) mutator = lane_mutator_new(batch->source, NULL, rng_next(&batch->rng));
+    while (batch->count < (batch->emits ? LEAST_MUTANTS : GENERATED_FUNCTIONS)) {
+        const unsigned i = batch->count++;
+        const char name[] = {'m', '.', 'a' + i / 26, 'a' + i % 26, '\0'};
+        batch->mutants[i].function = shape_function(mutator, plan->shape, name);
+    }
+    if (!module_verify(batch->source, NULL))
+        drop_invalid_mutants(batch);
+    return true;
+}
+
 static bool make_mutants(struct batch *batch) {
     const struct plan *plan = batch->plan;
     if (!source_header("parent", plan->parent, &batch->header, NULL) ||
@@ -386,7 +456,7 @@ static struct batch *batch_start(struct session *session, const struct plan *pla
     batch->is_traced = is_traced;
     batch->last_charge = cpu_microseconds();
     set_cpu_timer(JUDGING_MICROSECONDS);
-    batch->outcome->is_useless = !make_mutants(batch);
+    batch->outcome->is_useless = !(plan->shape < 0 ? make_mutants : generate_functions)(batch);
     return batch;
 }
 
@@ -422,6 +492,7 @@ void run_batch(struct session *session, const struct plan *plan) {
     batch_finish(batch);
     outcome->microseconds =
         cpu_microseconds() + session->journal->counts.baseline_microseconds - start;
+    journal_earn(session->journal, outcome->microseconds);
 }
 
 void trace_batch(struct session *session, const struct plan *plan, unsigned first) {

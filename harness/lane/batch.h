@@ -17,6 +17,7 @@ struct lane_aim {
     // The changed blocks. NULL if a mutant may be compiled differently without running any of them.
     GArray *watched;
     bool only_checks; // Check the seeds, and make no mutants.
+    bool is_wide;     // Machine code differs nearly always, so comparing it says nothing.
 };
 
 struct lane_options {
@@ -24,6 +25,7 @@ struct lane_options {
     bool feedback;              // Whether mutants become parents.
     coverage *probes;           // May be NULL.
     const char *passes;         // If not NULL, the only pipeline to run.
+    unsigned families;          // The families whose shapes it generates functions of.
     bool keeps_passes;          // A parent that has passes of its own never gets others.
     const struct lane_aim *aim; // May be NULL.
     bool is_bare;               // For the benchmark: only copy each parent and run the passes.
@@ -39,6 +41,7 @@ struct plan {
     uint64_t seed, root;
     unsigned extra_depth;
     bool is_check; // Judge the parent itself, and make no mutants.
+    int shape;     // Generate functions of this shape in the parent, an empty module. Else -1.
 };
 
 struct session {

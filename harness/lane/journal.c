@@ -6,7 +6,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { FREE_CHECKS = 4 };
+enum {
+    FREE_CHECKS = 4,
+    FREE_SHRUNK_CHECKS = 64,
+    SHRINKING_PERCENT = 15,
+    SHRINKING_RESERVE = 500000, // Microseconds that may be saved up, or borrowed.
+};
 
 struct journal *journal_new(GError **error) {
     const int descriptor = shared_memory_new("diverge-lane", sizeof(struct journal), error);
@@ -71,19 +76,42 @@ static bool is_power_of_two(uint32_t count) {
     return (count & (count - 1)) == 0;
 }
 
+// Ever more rarely, as it is counted again and again.
+static bool is_due_again(uint32_t times) {
+    return is_power_of_two(times) && g_bit_storage(times) % 3 == 0;
+}
+
+void journal_earn(struct journal *journal, uint64_t microseconds) {
+    journal->shrinking_credit =
+        MIN(journal->shrinking_credit + (int64_t)microseconds * SHRINKING_PERCENT / 100,
+            SHRINKING_RESERVE);
+}
+
+bool journal_may_shrink(struct journal *journal, uint64_t cause, uint64_t root) {
+    uint32_t *times = &journal->shrunk_causes[cause % COUNT_SLOTS];
+    uint32_t *relatives = &journal->shrunk_roots[root % COUNT_SLOTS];
+    if (*times > 0)
+        return is_due_again(++*times) && journal->shrinking_credit > 0;
+    if (journal->shrinking_credit < (*relatives ? 0 : -SHRINKING_RESERVE))
+        return false;
+    *times = 1;
+    return is_power_of_two(++*relatives) || journal->shrinking_credit > SHRINKING_RESERVE / 2;
+}
+
 // Each that passes makes the next wait longer, so that their number grows as a square root.
-static bool is_due(const struct quota *quota) {
-    return quota->waiting >= quota->admitted / FREE_CHECKS;
+static bool is_due(const struct quota *quota, unsigned free_checks) {
+    return quota->waiting >= quota->admitted / free_checks;
 }
 
 enum admission journal_admit(struct journal *journal, struct failure_keys keys) {
     uint32_t *times = &journal->causes[keys.cause % COUNT_SLOTS];
-    if (*times > 0 && (!is_power_of_two(++*times) || g_bit_storage(*times) % 3 != 0))
+    if (*times > 0 && !is_due_again(++*times))
         return REFUSED;
     struct quota *root = &journal->roots[keys.root % COUNT_SLOTS];
     struct quota *symptom = &journal->symptoms[keys.symptom % COUNT_SLOTS];
     // A cause that is refused here stays new, and so can have the next check.
-    if (!is_due(root) || !is_due(symptom)) {
+    if (!is_due(root, FREE_CHECKS) ||
+        !is_due(symptom, keys.is_shrunk ? FREE_SHRUNK_CHECKS : FREE_CHECKS)) {
         root->waiting++;
         symptom->waiting++;
         return REFUSED;

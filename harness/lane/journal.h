@@ -78,9 +78,11 @@ struct journal {
 
     bool has_reached;            // Some burst has run the changed code.
     char suspect[SUSPECT_BYTES]; // While tracing, the case that is in the passes.
+    int64_t shrinking_credit;    // In microseconds.
     _Alignas(struct lane_record) char records[RECORD_BYTES];
     uint32_t mutants[SEEN_SLOTS], changes[SEEN_SLOTS];
-    uint32_t causes[COUNT_SLOTS];
+    uint16_t forms[SEEN_SLOTS]; // How often passes have replaced or made such an instruction.
+    uint32_t causes[COUNT_SLOTS], shrunk_causes[COUNT_SLOTS], shrunk_roots[COUNT_SLOTS];
     struct quota roots[COUNT_SLOTS], symptoms[COUNT_SLOTS];
 };
 
@@ -108,7 +110,14 @@ struct failure_keys {
     uint64_t cause;   // The transformation and the violation, or the place of a crash.
     uint64_t symptom; // The passes and the violation.
     uint64_t root;    // The function that it descends from.
+    bool is_shrunk;   // The cause is then more exact.
 };
+
+// Shrinking gets a share of the time that batches take.
+void journal_earn(struct journal *journal, uint64_t microseconds);
+
+// Whether a failure is worth shrinking. As the time for it runs out, only the rarer ones are.
+bool journal_may_shrink(struct journal *journal, uint64_t cause, uint64_t root);
 
 // Decides whether a failure is worth a full check. The more often a cause has been seen, the more
 // rarely it is checked again. One bug can show as many causes, so failures that share a symptom or

@@ -4,6 +4,7 @@
 #include "harness/lane/parents.h"
 #include "harness/patch/change/change.h"
 #include "mutators/configuration/pipeline.h"
+#include "mutators/lane/shapes/shapes.h"
 #include "oracles/check/check.h"
 #include "support/child.h"
 #include "support/files.h"
@@ -44,6 +45,9 @@ lane *lane_new(const struct lane_options *options, GError **error) {
                    .unchecked = g_ptr_array_new_with_free_func(parent_free)};
     for (enum lineage lineage = 0; lineage < LINEAGE_COUNT; lineage++)
         self->files[lineage] = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned shape = 0; shape < shape_count(); shape++)
+        if (options->families & FAMILY_BIT(shape_family(shape)))
+            pool_add_shape(self->parents, shape);
     return self;
 }
 
@@ -78,7 +82,7 @@ void lane_add_program(lane *self, GBytes *source, unsigned families) {
 }
 
 void lane_add_parent(lane *self, GBytes *source) {
-    pool_add(self->parents, source, LINEAGE_OWN, &(uint64_t){g_bytes_hash(source)}, &self->rng);
+    pool_add(self->parents, source, LINEAGE_OWN, NULL, &self->rng);
 }
 
 bool lane_has_work(const lane *self, enum lineage lineage) {
@@ -131,9 +135,13 @@ static void draw_plans(lane *self, struct turn *turn) {
         const struct parent *donor =
             rng_percent(&self->rng, DONOR_PERCENT) ? pool_draw(self->parents, &self->rng) : NULL;
         turn->parents[turn->count] = parent;
-        turn->plans[turn->count++] =
-            (struct plan){parent->source, donor ? donor->source : NULL, rng_next(&self->rng),
-                          parent->root,   parent->extra_depth,          .is_check = false};
+        const uint64_t seed = rng_next(&self->rng);
+        turn->plans[turn->count++] = (struct plan){parent->source,
+                                                   donor && donor->shape < 0 ? donor->source : NULL,
+                                                   seed,
+                                                   parent->shape < 0 ? parent->root : seed,
+                                                   parent->extra_depth,
+                                                   .shape = parent->shape};
     }
 }
 
@@ -144,7 +152,7 @@ static void plan_checks(lane *self, struct turn *turn) {
             continue;
         turn->parents[turn->count] = g_ptr_array_steal_index_fast(self->unchecked, i);
         turn->plans[turn->count++] = (struct plan){parent->source, .seed = rng_next(&self->rng),
-                                                   parent->root, .is_check = true};
+                                                   parent->root, .is_check = true, .shape = -1};
     }
 }
 
@@ -165,7 +173,7 @@ static void finish_checks(lane *self, const struct turn *turn, unsigned last) {
 static enum lineage lineage_of_child(const struct parent *parent, enum record_kind kind) {
     return kind == RECORD_DIFFERING  ? LINEAGE_DIFFERING
            : kind == RECORD_REACHING ? LINEAGE_REACHING
-                                     : MIN(parent->lineage, LINEAGE_USER);
+                                     : CLAMP(parent->lineage, LINEAGE_OWN, LINEAGE_USER);
 }
 
 static void take_record(struct turn *turn, const struct lane_record *record,
@@ -181,6 +189,9 @@ static void take_record(struct turn *turn, const struct lane_record *record,
     } else {
         struct parent *child = g_memdup2(parent, sizeof *parent);
         child->source = record_text(record);
+        // One of the lane's own that has reached new code starts a line of its own.
+        const bool is_root = record->block_count && parent->lineage <= LINEAGE_OWN;
+        child->root = is_root ? 0 : parent->shape < 0 ? parent->root : g_bytes_hash(child->source);
         child->lineage = lineage_of_child(parent, record->kind);
         g_ptr_array_add(turn->offspring, child);
         if (!record->block_count)
@@ -200,6 +211,11 @@ static void read_journal(const struct journal *journal, struct turn *turn, unsig
     for (unsigned i = 0; i <= journal->plan; i++) {
         const struct outcome *outcome = &journal->outcomes[i];
         struct parent *parent = turn->parents[first + i];
+        if (parent->shape >= 0) {
+            parent->cost += (double)outcome->microseconds * (outcome->changed ? 1 : IDLE_COST) /
+                            shape_weight(parent->shape);
+            continue;
+        }
         parent->is_retired |= outcome->is_useless;
         if (turn->plans[first + i].is_check && (outcome->differs || outcome->reaches))
             parent->lineage = outcome->differs ? LINEAGE_DIFFERING : LINEAGE_REACHING;
@@ -213,14 +229,14 @@ static void read_journal(const struct journal *journal, struct turn *turn, unsig
 
 static enum admission admit_death(struct journal *journal, uint64_t place,
                                   const struct parent *parent) {
-    return journal_admit(journal, (struct failure_keys){place, place, parent->root});
+    return journal_admit(journal, (struct failure_keys){place, place, parent->root, false});
 }
 
 // Runs the batch again, a mutant at a time, and so past the one that kills the child.
 static void trace_death(lane *self, struct turn *turn, unsigned plan, uint64_t place) {
     struct journal *journal = self->journal;
     struct parent *parent = turn->parents[plan];
-    parent->cost += DEATH_COST;
+    parent->cost += parent->shape < 0 ? DEATH_COST : 0;
     if (!journal->in_passes) {
         turn->result->counts.own_crashes++;
         return;
@@ -286,7 +302,8 @@ lane_result *lane_run(lane *self, unsigned microseconds) {
         finish_checks(self, &turn, last);
     for (unsigned i = 0; i < offspring->len; i++) {
         struct parent *child = offspring->pdata[i];
-        pool_add(self->parents, child->source, child->lineage, &child->root, &self->rng);
+        pool_add(self->parents, child->source, child->lineage, child->root ? &child->root : NULL,
+                 &self->rng);
         g_bytes_unref(child->source);
     }
     return turn.result;

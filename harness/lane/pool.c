@@ -1,10 +1,19 @@
 #include "harness/lane/pool.h"
 
+#include "ir/case/case.h"
 #include "ir/case/source.h"
 
 #include <xxhash.h>
 
-enum { LIST_LIMIT = 1 << 14, ROOT_PERCENT = 60, CANDIDATES = 3 };
+enum {
+    LIST_LIMIT = 1 << 14,
+    ROOT_PERCENT = 60,
+    OWN_ROOT_PERCENT = 88,
+    CANDIDATES = 3,
+    OWN_CANDIDATES = 8,
+    BYTE_COST =
+        30, // Of an own parent, to begin with: in a small one each mutation is near the point.
+};
 
 struct pool {
     GPtrArray *lists[LINEAGE_COUNT][2]; // Roots, then descendants.
@@ -31,6 +40,15 @@ void pool_free(pool *parents) {
     g_free(parents);
 }
 
+// Declarations and attributes do not count.
+static size_t body_size(GBytes *source) {
+    size_t size;
+    const char *text = g_bytes_get_data(source, &size);
+    const char *start = g_strstr_len(text, (gssize)size, "\ndefine ");
+    const char *end = g_strrstr_len(text, (gssize)size, "\n}\n");
+    return start && end > start ? (size_t)(end - start) : size;
+}
+
 struct parent *parent_new(GBytes *source, enum lineage lineage) {
     struct case_header header;
     if (!source_header("parent", source, &header, NULL))
@@ -40,6 +58,8 @@ struct parent *parent_new(GBytes *source, enum lineage lineage) {
     struct parent *parent = g_new0(struct parent, 1);
     parent->source = g_bytes_ref(source);
     parent->lineage = lineage;
+    parent->shape = -1;
+    parent->cost = lineage == LINEAGE_OWN ? BYTE_COST * (double)body_size(source) : 0;
     parent->root = XXH3_64bits(g_bytes_get_data(source, NULL), g_bytes_get_size(source));
     parent->machine = XXH3_64bits(machine, strlen(machine));
     return parent;
@@ -62,12 +82,21 @@ void pool_add(pool *parents, GBytes *source, enum lineage lineage, const uint64_
     g_hash_table_add(parents->texts, source);
 }
 
+void pool_add_shape(pool *parents, unsigned shape) {
+    g_autoptr(ir_case) empty = case_new();
+    g_autoptr(GBytes) source = case_print(empty);
+    struct parent *parent = parent_new(source, LINEAGE_SHAPE);
+    parent->shape = (int)shape;
+    g_ptr_array_add(parents->lists[LINEAGE_SHAPE][0], parent);
+}
+
 unsigned pool_size(const pool *parents, enum lineage lineage) {
     return parents->lists[lineage][0]->len + parents->lists[lineage][1]->len;
 }
 
 static enum lineage draw_lineage(const pool *parents, struct rng *rng) {
-    static const unsigned shares[LINEAGE_COUNT] = {[LINEAGE_OWN] = 3,
+    static const unsigned shares[LINEAGE_COUNT] = {[LINEAGE_SHAPE] = 2,
+                                                   [LINEAGE_OWN] = 3,
                                                    [LINEAGE_USER] = 22,
                                                    [LINEAGE_REACHING] = 200,
                                                    [LINEAGE_DIFFERING] = 200};
@@ -83,11 +112,14 @@ static enum lineage draw_lineage(const pool *parents, struct rng *rng) {
 }
 
 struct parent *pool_draw(const pool *parents, struct rng *rng) {
-    GPtrArray *const *lists = parents->lists[draw_lineage(parents, rng)];
+    const enum lineage lineage = draw_lineage(parents, rng);
+    const bool is_own = lineage <= LINEAGE_OWN;
+    GPtrArray *const *lists = parents->lists[lineage];
     const GPtrArray *list =
-        lists[!lists[0]->len || (lists[1]->len && !rng_percent(rng, ROOT_PERCENT))];
+        lists[!lists[0]->len ||
+              (lists[1]->len && !rng_percent(rng, is_own ? OWN_ROOT_PERCENT : ROOT_PERCENT))];
     struct parent *best = NULL;
-    for (unsigned i = 0; list->len && i < CANDIDATES; i++) {
+    for (unsigned i = 0; list->len && i < (is_own ? OWN_CANDIDATES : CANDIDATES); i++) {
         struct parent *drawn = list->pdata[rng_below(rng, list->len)];
         if (!drawn->is_retired && (!best || drawn->cost < best->cost))
             best = drawn;

@@ -5,8 +5,9 @@
 #include "support/rng.h"
 
 enum lineage {
-    LINEAGE_OWN,  // From diverge's seeds and programs.
-    LINEAGE_USER, // From the user's seeds.
+    LINEAGE_SHAPE, // No function, but a shape to generate.
+    LINEAGE_OWN,   // From diverge's seeds, programs and shapes.
+    LINEAGE_USER,  // From the user's seeds.
     // A lane that is aimed at a change also has these two, whatever their origin.
     LINEAGE_REACHING,  // It runs the changed code.
     LINEAGE_DIFFERING, // The baseline compiles it differently.
@@ -22,6 +23,7 @@ struct parent {
     double cost; // The microseconds spent on it, plus penalties for crashes and fruitless batches.
     unsigned extra_depth; // Extra mutations for each mutant. It grows when its mutants repeat.
     bool is_retired;
+    int shape; // Or -1.
 };
 
 // Makes a root that is not in a pool yet. Returns NULL if the case's header is wrong.
@@ -37,6 +39,8 @@ void pool_free(pool *parents);
 // frees another parent, so do not hold a result of pool_draw across this call.
 void pool_add(pool *parents, GBytes *source, enum lineage lineage, const uint64_t *ancestor,
               struct rng *rng);
+
+void pool_add_shape(pool *parents, unsigned shape);
 
 unsigned pool_size(const pool *parents, enum lineage lineage);
 

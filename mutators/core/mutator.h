@@ -10,6 +10,12 @@
 #include "oracles/result/family.h"
 #include "support/rng.h"
 
+// Where a function of the lane gets a value that nothing is known of. Its code need not be defined.
+struct input_source {
+    LLVMValueRef (*new_input)(void *context, LLVMTypeRef type); // NULL in a program.
+    void *context;
+};
+
 typedef struct mutation {
     struct rng *rng;
     struct preferences *learned; // For choices that a campaign should learn from. May be NULL.
@@ -30,6 +36,7 @@ typedef struct mutation {
     LLVMValueRef
         last_picked; // Only compared: an operation on a value and itself mostly folds away.
 
+    struct input_source inputs;
     struct trace_map *traced;
     const struct swarm *swarm;
 } mutation;

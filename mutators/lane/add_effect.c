@@ -6,7 +6,7 @@ static bool is_plain_pointer(LLVMTypeRef type) {
     return LLVMGetTypeKind(type) == LLVMPointerTypeKind && is_ordinary_type(type);
 }
 
-static bool add_call(lane_edit *edit, LLVMValueRef pointer) {
+bool build_effect_call(lane_edit *edit, LLVMValueRef pointer) {
     struct rng *rng = edit->m.rng;
     LLVMValueRef call =
         build_stub_call(edit, "effect", LLVMVoidTypeInContext(edit->m.context), pointer);
@@ -44,7 +44,7 @@ bool lane_add_effect(lane_edit *edit, LLVMValueRef site) {
         return false;
     LLVMValueRef pointer = pick_live(m, is_plain_pointer);
     if (!pointer || rng_percent(m->rng, 50))
-        return add_call(edit, rng_percent(m->rng, 40) ? pointer : NULL);
+        return build_effect_call(edit, rng_percent(m->rng, 40) ? pointer : NULL);
     add_store(edit, rng_percent(m->rng, 25) ? unknown_value(edit, pointer_type(m)) : pointer);
     return true;
 }

@@ -77,7 +77,7 @@ static bool change_effects(lane_edit *edit, LLVMValueRef holder) {
     return true;
 }
 
-static bool change_call(lane_edit *edit, LLVMValueRef call) {
+bool change_call_promises(lane_edit *edit, LLVMValueRef call) {
     const int index = pick_free_operand(edit, call, NULL);
     if (rng_percent(edit->m.rng, 15))
         return change_effects(edit, call);
@@ -89,7 +89,7 @@ static bool change_call(lane_edit *edit, LLVMValueRef call) {
 bool lane_change_attribute(lane_edit *edit, LLVMValueRef site) {
     LLVMValueRef function = edit->function;
     if (ir_is_call(site) && rng_percent(edit->m.rng, 75))
-        return change_call(edit, site);
+        return change_call_promises(edit, site);
     if (rng_percent(edit->m.rng, 5))
         return change_effects(edit, function);
     const unsigned count = LLVMCountParams(function);

@@ -2,7 +2,7 @@
 #include "mutators/lane/edit.h"
 #include "mutators/toolkit/expressions/operations.h"
 
-static bool toggle_poison_argument(lane_edit *edit, LLVMValueRef call) {
+bool toggle_poison_argument(lane_edit *edit, LLVMValueRef call) {
     const struct operation *operation = ir_opcode(call) == LLVMCall ? operation_of(call) : NULL;
     if (!operation || !operation->takes_poison_flag)
         return false;

@@ -62,6 +62,15 @@ LLVMValueRef build_stub_call(lane_edit *edit, const char *purpose, LLVMTypeRef r
 // Gives the instruction random flags, of those that it can have. Returns whether they changed.
 bool draw_flags(lane_edit *edit, LLVMValueRef instruction);
 
+// Changes whether a call of ctlz, cttz or abs may give poison. False for any other instruction.
+bool toggle_poison_argument(lane_edit *edit, LLVMValueRef call);
+
+// Adds or drops an attribute of a call, its result or an argument.
+bool change_call_promises(lane_edit *edit, LLVMValueRef call);
+
+// Calls a stub that may write, throw or never return. `pointer`, its argument, may be NULL.
+bool build_effect_call(lane_edit *edit, LLVMValueRef pointer);
+
 // The bounds of a range of integers of up to 64 bits that is neither empty nor full.
 void draw_range(lane_edit *edit, unsigned bits, uint64_t bounds[2]);
 

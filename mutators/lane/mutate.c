@@ -3,7 +3,7 @@
 #include "ir/functions.h"
 #include "mutators/configuration/pipeline.h"
 #include "mutators/core/swarm.h"
-#include "mutators/lane/edit.h"
+#include "mutators/lane/simplify.h"
 #include "mutators/toolkit/tidy.h"
 #include "mutators/toolkit/trace_map.h"
 
@@ -44,6 +44,8 @@ lane_mutator *lane_mutator_new(LLVMModuleRef module, LLVMValueRef donor, uint64_
     LLVMContextRef context = LLVMGetModuleContext(module);
     mutator->rng.state = seed;
     mutator->swarm = swarm_draw(&mutator->rng, &(struct mutate_options){0});
+    // They would need a CPU that has them.
+    g_ptr_array_add(mutator->swarm.banned, (void *)"x86-intrinsics");
     LLVMModuleRef empty = LLVMModuleCreateWithNameInContext("", context);
     mutator->edit = (lane_edit){
         .m = {.rng = &mutator->rng,
@@ -232,6 +234,24 @@ LLVMValueRef lane_mutant_by(lane_mutator *mutator, unsigned index, const char *n
     return NULL;
 }
 
+unsigned lane_simpler_count(const lane_mutator *mutator) {
+    return mutator->site_count * SIMPLIFICATIONS;
+}
+
+LLVMValueRef lane_simpler(lane_mutator *mutator, unsigned way, const char *name) {
+    if (!start_mutant(mutator, name))
+        return NULL;
+    g_ptr_array_set_size(mutator->edit.m.live, 0);
+    if (!simplify_at(&mutator->edit, mutator->sites[way / SIMPLIFICATIONS],
+                     SIMPLIFICATIONS - 1 - way % SIMPLIFICATIONS)) {
+        LLVMDeleteFunction(mutator->edit.function);
+        return NULL;
+    }
+    memset(mutator->sites, 0, sizeof mutator->sites);
+    remove_dead_code(mutator);
+    return mutator->edit.function;
+}
+
 LLVMValueRef lane_expression(lane_mutator *mutator, LLVMValueRef function, const char *name) {
     lane_edit *edit = &mutator->edit;
     LLVMValueRef picked = NULL;
@@ -256,6 +276,11 @@ LLVMValueRef lane_expression(lane_mutator *mutator, LLVMValueRef function, const
     }
     LLVMBuildRet(edit->m.builder, value);
     return edit->function;
+}
+
+lane_edit *lane_fresh_edit(lane_mutator *mutator) {
+    mutator->swarm.seed = rng_next(&mutator->rng);
+    return &mutator->edit;
 }
 
 char *lane_passes(lane_mutator *mutator) {

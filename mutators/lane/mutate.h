@@ -33,9 +33,17 @@ const char *lane_mutator_name(unsigned index);
 // mutator did not apply there.
 LLVMValueRef lane_mutant_by(lane_mutator *mutator, unsigned index, const char *name);
 
+// The parent with something taken out, in one of so many ways; NULL where that way does not apply.
+// Higher numbers edit later instructions, and more boldly.
+unsigned lane_simpler_count(const lane_mutator *mutator);
+LLVMValueRef lane_simpler(lane_mutator *mutator, unsigned way, const char *name);
+
 // A new external function that returns the computation of a random value of `function`, which may
 // be of any size. NULL where the draw hit on none.
 LLVMValueRef lane_expression(lane_mutator *mutator, LLVMValueRef function, const char *name);
+
+// For code that builds a function itself, with a new swarm.
+struct lane_edit *lane_fresh_edit(lane_mutator *mutator);
 
 // One pass or a few that suit the module, as in a `; config:` line.
 char *lane_passes(lane_mutator *mutator);

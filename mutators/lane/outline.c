@@ -103,13 +103,15 @@ static unsigned parameter_position(LLVMValueRef parameter) {
 
 static void hash_instruction(struct outline *outline, unsigned position) {
     LLVMValueRef instruction = outline->instructions[position];
-    uint64_t hash = hash_with(outline->kinds[position], type_hash(LLVMTypeOf(instruction)));
-    hash = hash_with(hash, details_hash(instruction, ir_opcode(instruction)));
-    hash = hash_with(hash, LLVMCanValueUseFastMathFlags(instruction)
+    const LLVMOpcode opcode = ir_opcode(instruction);
+    const uint64_t details = details_hash(instruction, opcode);
+    uint64_t form = hash_with(outline->kinds[position], opcode == LLVMShuffleVector ? 0 : details);
+    form = hash_with(form, LLVMCanValueUseFastMathFlags(instruction)
                                ? LLVMGetFastMathFlags(instruction)
                                : ir_flags(instruction));
     if (LLVMHasMetadata(instruction))
-        hash = hash_with(hash, metadata_hash(instruction));
+        form = hash_with(form, metadata_hash(instruction));
+    uint64_t hash = hash_with(hash_with(form, details), type_hash(LLVMTypeOf(instruction)));
     for (int i = 0, count = LLVMGetNumOperands(instruction); i < count; i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
         const bool is_block = LLVMValueIsBasicBlock(operand);
@@ -119,14 +121,17 @@ static void hash_instruction(struct outline *outline, unsigned position) {
                 is_block ? LLVMGetFirstInstruction(LLVMValueAsBasicBlock(operand)) : operand,
                 position);
             hash = hash_with(hash, is_block ? 0 : outline->kinds[source]);
+            form = hash_with(form, is_block ? 0 : outline->kinds[source]);
             outline->hash = hash_with(outline->hash, source);
         } else if (LLVMIsAArgument(operand)) {
             hash = hash_with(hash, type_hash(LLVMTypeOf(operand)) + parameter_position(operand));
         } else if (LLVMIsConstant(operand)) {
             hash = hash_with(hash, constant_hash(operand));
+            form = hash_with(form, i + 1);
         }
     }
     outline->hashes[position] = hash;
+    outline->forms[position] = form;
     outline->hash = hash_with(outline->hash, hash);
 }
 

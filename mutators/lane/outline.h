@@ -12,7 +12,8 @@ struct outline {
     uint64_t kinds[OUTLINE_LIMIT]; // A hash of each one's opcode or intrinsic.
     // These also cover its type, flags, attributes, constants and the kinds of its operands.
     uint64_t hashes[OUTLINE_LIMIT];
-    uint64_t hash; // Of the whole function.
+    uint64_t forms[OUTLINE_LIMIT]; // The same without its type and the constants' values.
+    uint64_t hash;                 // Of the whole function.
 };
 
 void outline_function(struct outline *outline, LLVMValueRef function);

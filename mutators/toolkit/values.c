@@ -145,6 +145,8 @@ LLVMValueRef variable_value(mutation *m, LLVMTypeRef type) {
     if (!is_plain_data(type))
         return LLVMConstNull(type);
     LLVMValueRef previous = m->last_picked, value = pick_live_of(m, type);
+    if (m->inputs.new_input && (!value || rng_percent(m->rng, 85)))
+        return offer(m, m->inputs.new_input(m->inputs.context, type));
     if (value && rng_percent(m->rng, value == previous ? 35 : 94))
         return value;
     if (ir_is_aggregate(type) && rng_percent(m->rng, 60))

@@ -130,10 +130,28 @@ TEST(one_cause_does_not_swamp_the_checks) {
     assert_true(counts.failures > 8 * suspects->len);
 }
 
+TEST(without_seeds_it_generates_functions_and_shrinks_what_fails) {
+    struct fault fault = {is_division, divide_unsigned};
+    const struct lane_options options = {test_seed(), .passes = "dce", .families = ALL_FAMILIES,
+                                         .on_optimized = plant, .context = &fault};
+    g_autoptr(lane) fast = lane_new(&options, NULL);
+    unsigned suspects = 0, small = 0;
+    for (unsigned i = 0; i < MOST_BURSTS && small < 2; i++) {
+        g_autoptr(lane_result) result = lane_run(fast, BURST_MICROSECONDS);
+        assert_int_equal(result->counts.own_crashes, 0);
+        for (unsigned j = 0; j < result->suspects->len; j++, suspects++) {
+            g_autoptr(ir_case) parsed = case_parse(
+                "suspect", g_array_index(result->suspects, struct suspect_case, j).source, NULL);
+            small += module_instruction_count(parsed->module) <= 4;
+        }
+    }
+    assert_in_range(small, 2, suspects);
+}
+
 TEST(the_share_follows_the_yield_between_bounds) {
     const struct recent_yield none = {0, 1000}, some = {10, 1000}, twice = {20, 1000};
     assert_true(lane_share(none, some, false) > 0.1);
-    assert_true(lane_share(some, twice, false) > lane_share(none, some, false));
+    assert_true(lane_share(twice, some, false) > lane_share(none, some, false));
     assert_true(lane_share(some, none, false) <= 0.5);
     assert_true(lane_share(none, some, true) >= 0.5);
 }
@@ -145,6 +163,7 @@ int main(void) {
         cmocka_unit_test(a_hang_is_traced_to_its_function),
         cmocka_unit_test(invalid_output_is_traced_to_its_function),
         cmocka_unit_test(one_cause_does_not_swamp_the_checks),
+        cmocka_unit_test(without_seeds_it_generates_functions_and_shrinks_what_fails),
         cmocka_unit_test(the_share_follows_the_yield_between_bounds),
     };
     return cmocka_run_group_tests(tests, load_llvm, NULL);

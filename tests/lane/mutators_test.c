@@ -1,7 +1,8 @@
 // Every mutator of the lane applies somewhere, changes the function, and leaves it valid.
+#include "ir/case/pipeline.h"
 #include "ir/fingerprint.h"
 #include "ir/instructions.h"
-#include "mutators/lane/mutate.h"
+#include "mutators/lane/shapes/shapes.h"
 #include "tests/support/testing.h"
 
 enum { TRIES = 60, STACKED_TRIES = 400 };
@@ -70,6 +71,47 @@ TEST(stacked_mutations_are_valid_and_vary_on_every_kind_of_code) {
     }
 }
 
+TEST(each_shape_gives_valid_and_varied_functions_and_real_passes) {
+    struct rng rng = {test_seed()};
+    for (unsigned shape = 0; shape < shape_count(); shape++) {
+        g_autoptr(ir_case) empty = case_new();
+        g_autoptr(lane_mutator) mutator = lane_mutator_new(empty->module, NULL, rng_next(&rng));
+        g_autoptr(GHashTable) distinct = g_hash_table_new(NULL, NULL);
+        for (unsigned try = 0; try < STACKED_TRIES; try++) {
+            LLVMValueRef function = shape_function(mutator, shape, "generated");
+            if (LLVMVerifyFunction(function, LLVMPrintMessageAction))
+                fail_msg("%s made\n%s", shape_name(shape), LLVMPrintValueToString(function));
+            g_hash_table_add(distinct, GSIZE_TO_POINTER(function_fingerprint(function)));
+            LLVMDeleteFunction(function);
+        }
+        assert_in_range(g_hash_table_size(distinct), STACKED_TRIES / 2, STACKED_TRIES);
+        for (unsigned try = 0; try < TRIES; try++) {
+            g_autofree char *passes = shape_passes(shape, &rng);
+            if (!pipeline_parses(passes))
+                fail_msg("%s does not parse", passes);
+        }
+    }
+}
+
+TEST(a_simpler_function_is_valid) {
+    g_autoptr(ir_case) samples = parse_samples();
+    g_autoptr(GPtrArray) parents = definitions(samples->module);
+    g_autoptr(lane_mutator) mutator = lane_mutator_new(samples->module, NULL, test_seed());
+    for (unsigned i = 0; i < parents->len; i++) {
+        unsigned changed = 0;
+        lane_mutator_aim(mutator, parents->pdata[i], NULL);
+        for (unsigned way = 0; way < lane_simpler_count(mutator); way++) {
+            LLVMValueRef simpler = lane_simpler(mutator, way, "simpler");
+            if (!simpler)
+                continue;
+            expect_valid(simpler, ir_name(parents->pdata[i]));
+            changed += function_fingerprint(simpler) != function_fingerprint(parents->pdata[i]);
+            LLVMDeleteFunction(simpler);
+        }
+        assert_true(changed > 0);
+    }
+}
+
 TEST(a_copy_is_the_same_function) {
     g_autoptr(ir_case) samples = parse_samples();
     g_autoptr(GPtrArray) parents = definitions(samples->module);
@@ -96,6 +138,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mutator_changes_functions_and_keeps_them_valid),
         cmocka_unit_test(stacked_mutations_are_valid_and_vary_on_every_kind_of_code),
+        cmocka_unit_test(each_shape_gives_valid_and_varied_functions_and_real_passes),
+        cmocka_unit_test(a_simpler_function_is_valid),
         cmocka_unit_test(a_copy_is_the_same_function),
         cmocka_unit_test(outlines_are_the_same_in_another_context),
     };

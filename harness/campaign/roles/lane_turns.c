@@ -53,7 +53,7 @@ static bool take_aim(lane_turns *turns, GError **error) {
         baseline_compiler_start(error), shared_weights(shared),
         shared->aim.can_watch ? differing_blocks(shared_weights(shared), shared->block_count)
                               : NULL,
-        shared->aim.only_checks};
+        shared->aim.only_checks, shared->aim.is_wide};
     turns->options.aim = &turns->aim;
     turns->options.keeps_passes = true;
     return turns->aim.baseline >= 0;
@@ -65,6 +65,7 @@ lane_turns *lane_turns_new(struct shared_state *shared, GError **error) {
     turns->shared = shared;
     turns->rng.state = XXH3_64bits_withSeed(instance, strlen(instance), shared->seed);
     turns->options = (struct lane_options){rng_next(&turns->rng), .feedback = shared->feedback};
+    turns->options.families = shared->aim.has_tests ? 0 : shared->families;
     turns->options.passes = *shared->passes ? shared->passes : NULL;
     if ((shared->aim.is_set && !take_aim(turns, error)) ||
         !(turns->fast = lane_new(&turns->options, error))) {
@@ -82,7 +83,7 @@ double lane_share(struct recent_yield fast, struct recent_yield programs, bool i
     const double own = fast.reward / MAX(fast.microseconds, 1);
     const double both = own + programs.reward / MAX(programs.microseconds, 1);
     const double share = both > 0 ? own / both : 0.5;
-    return is_seeded ? CLAMP(share, 0.5, 0.75) : CLAMP(share, 0.2, 0.5);
+    return is_seeded ? CLAMP(share, 0.5, 0.75) : CLAMP(share, 0.4, 0.5);
 }
 
 static void note_yield(struct recent_yield *yield, double reward, double microseconds) {
@@ -186,9 +187,10 @@ void lane_take_turn(lane_turns *turns, coverage *probes, const struct program_tu
     // Without feedback only the programs earn anything, and so the share stays at its floor.
     note_yield(&turns->programs, shared->feedback ? MIN(program->new_blocks, MOST_REWARD) : 1,
                program->microseconds);
-    const double share = shared->aim.is_set ? AIMED_SHARE
-                                            : lane_share(turns->own, turns->programs,
-                                                         lane_has_work(turns->fast, LINEAGE_USER));
+    const double share =
+        shared->aim.is_set && !shared->aim.is_wide
+            ? AIMED_SHARE
+            : lane_share(turns->own, turns->programs, lane_has_work(turns->fast, LINEAGE_USER));
     turns->credit += program->microseconds * share / (1 - share);
     while (turns->credit >= BURST_MICROSECONDS) {
         const uint64_t start = cpu_microseconds_with_children();

@@ -155,11 +155,15 @@ LLVMValueRef build_unguarded(mutation *m, const struct operation *operation,
     }
 }
 
+static bool may_be_undefined(mutation *m, LLVMValueRef operand) {
+    return m->inputs.new_input && !LLVMIsConstant(operand) && rng_percent(m->rng, 85);
+}
+
 LLVMValueRef safe_shift_amount(mutation *m, LLVMValueRef amount) {
     LLVMTypeRef type = LLVMTypeOf(amount);
     unsigned bits = ir_lane_bits(type);
     const struct value_facts *facts = facts_of(m, amount);
-    if (facts && bits <= 64 && facts->unsigned_max < bits)
+    if (may_be_undefined(m, amount) || (facts && bits <= 64 && facts->unsigned_max < bits))
         return amount;
     LLVMValueRef top = int_constant(type, bits - 1);
     bool is_power_of_two = (bits & (bits - 1)) == 0;
@@ -181,6 +185,8 @@ static LLVMValueRef replace_if_equal(mutation *m, LLVMValueRef value, int64_t un
 // Neither 0 nor -1, which overflows a signed division of the least value.
 LLVMValueRef safe_divisor(mutation *m, LLVMValueRef divisor) {
     LLVMTypeRef type = LLVMTypeOf(divisor);
+    if (may_be_undefined(m, divisor))
+        return divisor;
     const struct value_facts *facts = facts_of(m, divisor);
     if (facts && ir_lane_bits(type) <= 64 && (facts->signed_min > 0 || facts->signed_max < -1))
         return divisor;

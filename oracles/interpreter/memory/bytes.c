@@ -211,6 +211,9 @@ void vm_write(struct machine *vm, struct place to, const struct type *type, cons
     } else if (type->bits % 8) {
         // Lanes that share a byte share its poison here. LangRef does not say that they do.
         vm_guess_if(vm, is_partly_poison(value, type->cells));
+        // The padded byte does not remember that it holds undef.
+        for (unsigned i = 0; i < type->cells; i++)
+            vm->result->deviations |= value[i].kind == CELL_UNDEF ? DEVIATION_UNDEF : 0;
         write_packed(to, type, value);
     } else {
         for (unsigned lane = 0; lane < type->lanes; lane++) {

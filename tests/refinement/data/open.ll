@@ -512,3 +512,15 @@ test:
   %r = call i1 @llvm.type.test(ptr %p, metadata !"kind")
   ret i1 %r
 }
+
+define void @src_padded_undef_over_poison(ptr %p) {
+  %slot = alloca i64
+  %unwritten = load i33, ptr %slot
+  store i33 %unwritten, ptr %p, align 1
+  ret void
+}
+
+define void @tgt_padded_undef_over_poison(ptr %p) {
+  store i33 poison, ptr %p, align 1
+  ret void
+}

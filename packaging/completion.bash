@@ -6,6 +6,8 @@ _diverge() {
         words="--help --version $("$1" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p')"
     elif [[ $previous == --family ]]; then
         words="arith phi eh statepoint vararg abi"
+    elif [[ $previous == --reach ]]; then
+        words="front-end supported off-path"
     elif [[ $previous == --codegen ]]; then
         words="O0 O1 O2 O3"
     elif [[ $previous == --llvm || $previous == --baseline ]]; then

@@ -1,5 +1,6 @@
 #include "harness/campaign/overview.h"
 
+#include "harness/triage/stock/commands.h"
 #include "ir/case/directives.h"
 #include "oracles/result/verdict.h"
 
@@ -41,14 +42,6 @@ char *format_buckets(const GPtrArray *buckets, bool has_baseline) {
     return g_strdup_printf("%u new, %u undecided, %u that the baseline has too%s",
                            counts[NOVELTY_NEW], counts[NOVELTY_UNDECIDED] + counts[NOVELTY_UNASKED],
                            counts[NOVELTY_OLD], counts[NOVELTY_FIXED] ? fixed : "");
-}
-
-char *bucket_title(const bucket *listed) {
-    char *title = g_strdup(listed->title);
-    for (char *letter = title; *letter; letter++)
-        if (g_ascii_iscntrl(*letter))
-            *letter = ' ';
-    return title;
 }
 
 static double percent(double part, double whole) {
@@ -121,7 +114,36 @@ static void print_details(const json_t *summary) {
     }
 }
 
-void print_overview(const char *folder, const campaign_state *state) {
+static void print_group(const char *folder, const GPtrArray *members, enum listing listing) {
+    for (unsigned i = 0; i < members->len; i++) {
+        const bucket *listed = members->pdata[i];
+        g_autofree char *line = bucket_line(listed);
+        if (listing == LIST_FULLY)
+            print_bucket(folder, listed);
+        else
+            printf("  %s  %s\n", listed->entry.id, line);
+    }
+}
+
+static void print_groups(const char *folder, const GPtrArray *buckets, enum listing listing) {
+    const bool folds = listing == LIST_FOLDED && buckets->len > FEW_BUCKETS;
+    bool has_folded = false;
+    for (enum group group = 0; group < GROUP_COUNT; group++) {
+        g_autoptr(GPtrArray) members = buckets_in_group(buckets, group);
+        if (!members->len)
+            continue;
+        printf("%s%s (%u)\n", has_folded ? "" : "\n", group_heading(group), members->len);
+        has_folded = folds && !group_leads(group);
+        if (!has_folded)
+            print_group(folder, members, listing);
+    }
+    g_autofree char *line = one_line(folder), *word = shell_word(line);
+    if (buckets->len && listing != LIST_FULLY)
+        printf("\nReports are in %s/findings/ID. To list %s: diverge status --all %s\n", word,
+               has_folded ? "every bucket" : "more about each", word);
+}
+
+void print_overview(const char *folder, const campaign_state *state, enum listing listing) {
     const json_t *summary = state->json;
     print_figures(folder, state->llvm, summary);
     size_t count = state->buckets->len, unreduced = 0;
@@ -130,9 +152,12 @@ void print_overview(const char *folder, const campaign_state *state) {
     if (baseline)
         printf("  baseline  %s\n", baseline);
     printf("  findings  %s\n", count ? findings : "none");
+    g_autofree char *left_out = left_out_text(state);
+    if (*left_out)
+        printf("            %s\n", left_out);
+    print_groups(folder, state->buckets, listing);
     for (size_t i = 0; i < count; i++) {
         const bucket *listed = state->buckets->pdata[i];
-        print_bucket(folder, listed);
         unreduced += listed->pending && entry_novelty(&listed->entry) < NOVELTY_FIXED;
     }
     if (json_object_get(summary, "components"))

@@ -1,12 +1,19 @@
 // Prints a campaign's state as text, for `diverge status` and at the end of a run.
 #pragma once
 
+#include "harness/campaign/prominence.h"
 #include "harness/campaign/summary.h"
 
 #include <stdint.h>
 
+enum listing {
+    LIST_FOLDED, // One line for each bucket that leads, and a count for each other group.
+    LIST_LINES,  // One line for each bucket.
+    LIST_FULLY,
+};
+
 // Prints a campaign_summary on standard output.
-void print_overview(const char *folder, const campaign_state *state);
+void print_overview(const char *folder, const campaign_state *state, enum listing listing);
 
 // "1h02m", "3m20s", "45s".
 char *format_duration(double seconds);
@@ -19,6 +26,3 @@ char *format_lane(uint64_t mutants, uint64_t compared, double share);
 
 // "3 buckets", or with a baseline "1 new, 0 undecided, 2 that the baseline has too".
 char *format_buckets(const GPtrArray *buckets, bool has_baseline);
-
-// A bucket's title, without anything that a terminal would act on.
-char *bucket_title(const bucket *listed);

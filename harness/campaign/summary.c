@@ -110,6 +110,28 @@ static void order_by_novelty(GPtrArray *buckets, const json_t *baseline) {
     g_ptr_array_sort(buckets, by_novelty);
 }
 
+static void set_findings(campaign_state *state) {
+    json_t *findings = json_array();
+    for (unsigned i = 0; i < state->buckets->len; i++)
+        json_array_append_new(findings, bucket_to_public_json(state->buckets->pdata[i]));
+    json_object_set_new(state->json, "findings", findings);
+}
+
+void campaign_keep_reach(campaign_state *state, enum reach narrowest, bool keeps_unsure) {
+    if (narrowest == REACH_OFF_PATH)
+        return;
+    gsize count;
+    g_autofree bucket **all = (bucket **)g_ptr_array_steal(state->buckets, &count);
+    for (gsize i = 0; i < count; i++) {
+        if (all[i]->entry.smallest.reach <= narrowest || (keeps_unsure && !all[i]->minimal))
+            g_ptr_array_add(state->buckets, all[i]);
+        else
+            bucket_free(all[i]);
+    }
+    set_findings(state);
+    state->left_out = (unsigned)count - state->buckets->len;
+}
+
 static campaign_state *summarize(const char *folder, enum summary_depth depth, bool asks_baseline,
                                  GError **error) {
     g_autoptr(json_t) description = folder_describe(folder, error);
@@ -143,10 +165,7 @@ static campaign_state *summarize(const char *folder, enum summary_depth depth, b
             g_strdup_printf("LLVM %s at %s", text_at(baseline, "llvm"), text_at(baseline, "path"));
     }
     order_by_novelty(state->buckets, baseline);
-    json_t *findings = json_array();
-    for (unsigned i = 0; i < state->buckets->len; i++)
-        json_array_append_new(findings, bucket_to_public_json(state->buckets->pdata[i]));
-    json_object_set_new(summary, "findings", findings);
+    set_findings(state);
 
     if (depth == SUMMARY_BRIEF) {
         json_object_del(summary, "mutators");
@@ -173,4 +192,10 @@ void campaign_state_free(campaign_state *summary) {
     g_free(summary->llvm);
     g_free(summary->baseline);
     g_free(summary);
+}
+
+char *left_out_text(const campaign_state *state) {
+    return state->left_out ? g_strdup_printf("--reach leaves out %u %s.", state->left_out,
+                                             state->left_out == 1 ? "bucket" : "buckets")
+                           : g_strdup("");
 }

@@ -11,6 +11,7 @@ typedef struct campaign_state {
     GPtrArray *buckets; // From buckets_list; with a baseline, the new ones first.
     char *llvm;         // An llvm_label; empty before the first run.
     char *baseline;     // As baseline_label; NULL without one.
+    unsigned left_out;  // By campaign_keep_reach.
 } campaign_state;
 
 void campaign_state_free(campaign_state *summary);
@@ -23,3 +24,10 @@ campaign_state *campaign_summary(const char *folder, enum summary_depth depth, G
 // buckets_list_on_baseline.
 campaign_state *campaign_summary_on_baseline(const char *folder, enum summary_depth depth,
                                              GError **error);
+
+// Drops the buckets whose reach is narrower. With `keeps_unsure`, those whose reduction has not
+// finished stay: their reach may yet turn out wider.
+void campaign_keep_reach(campaign_state *state, enum reach narrowest, bool keeps_unsure);
+
+// "--reach leaves out 12 buckets.", or "".
+char *left_out_text(const campaign_state *state);

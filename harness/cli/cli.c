@@ -221,3 +221,10 @@ void cli_refuse_newer_campaigns(GStrv paths) {
             cli_usage_error("%s", error->message);
     }
 }
+
+enum reach cli_reach(const char *name) {
+    enum reach reach = REACH_OFF_PATH;
+    if (name && !reach_from_name(name, &reach))
+        cli_usage_error("--reach takes front-end, supported or off-path, not '%s'", name);
+    return reach;
+}

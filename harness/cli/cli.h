@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/campaign/own_llvm.h"
+#include "harness/triage/reach/rank.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -44,6 +45,16 @@ GStrv cli_parse(const struct command_line *line, int argc, char **argv);
 
 // Chooses and tries the baseline, unless `choice` is NULL. Exits with EXIT_USAGE on an error.
 void cli_baseline(const char *choice);
+
+// The GOptionEntry of --reach, for a `char *`.
+#define REACH_OPTION(choice)                                                                       \
+    {                                                                                              \
+        "reach", 0, 0, G_OPTION_ARG_FILENAME, &(choice),                                           \
+            "Only the buckets with this reach or a wider one", "front-end|supported|off-path"      \
+    }
+
+// NULL means every reach. Exits with EXIT_USAGE on bad text.
+enum reach cli_reach(const char *name);
 
 // Prints the message and exits with EXIT_USAGE.
 _Noreturn void cli_usage_error(const char *format, ...) G_GNUC_PRINTF(1, 2);

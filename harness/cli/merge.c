@@ -35,7 +35,7 @@ int command_merge(int argc, char **argv) {
         !(summary = campaign_summary(folder, SUMMARY_BRIEF, &error)))
         cli_usage_error("%s", error->message);
     json_object_set_new(summary->json, "running", json_false()); // The lock is our own.
-    print_overview(folder, summary);
+    print_overview(folder, summary, LIST_FOLDED);
     bool damaged = false;
     for (GStrv source = sources; *source; source++)
         damaged |= campaign_report_damage(*source);

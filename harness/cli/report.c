@@ -46,7 +46,7 @@ static campaign_state *summarize(const char *campaign, const llvm_choice *llvm,
 
 int command_report(int argc, char **argv) {
     g_autofree char *page = NULL, *list = NULL, *xml = NULL, *markdown = NULL, *reproducers = NULL;
-    g_autofree char *baseline = NULL;
+    g_autofree char *baseline = NULL, *reach = NULL;
     g_auto(llvm_choice) llvm = {0};
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &page, "Write the page here", "FILE.html"},
@@ -57,6 +57,7 @@ int command_report(int argc, char **argv) {
         {"reproducers", 0, 0, G_OPTION_ARG_FILENAME, &reproducers,
          "Copy the reproducers of buckets that are not known", "DIR"},
         BASELINE_OPTION(baseline),
+        REACH_OPTION(reach),
         G_OPTION_ENTRY_NULL,
     };
     const struct command_line line = {
@@ -75,6 +76,7 @@ int command_report(int argc, char **argv) {
     };
     g_auto(GStrv) operands = cli_parse(&line, argc, argv);
     const char *campaign = operands[0];
+    const enum reach narrowest = cli_reach(reach);
     if (!page && !list && !xml && !markdown && !reproducers && !baseline)
         cli_usage_error("say where the page goes with -o FILE.html");
 
@@ -91,6 +93,10 @@ int command_report(int argc, char **argv) {
     g_autoptr(campaign_state) summary = error ? NULL : summarize(campaign, &llvm, baseline, &error);
     if (!summary)
         cli_usage_error("%s", error->message);
+    campaign_keep_reach(summary, narrowest, true);
+    g_autofree char *left_out = left_out_text(summary);
+    if (*left_out)
+        puts(left_out);
     const GPtrArray *buckets = summary->buckets;
     if (baseline)
         print_new(summary);

@@ -34,24 +34,56 @@ static void append_markdown(GString *out, const char *text) {
     }
 }
 
+static bool needs_attention(enum standing standing) {
+    return standing != STANDING_KNOWN && standing < STANDING_FIXED;
+}
+
+static void append_leading(GString *out, const campaign_state *summary, GHashTable *known,
+                           enum group group) {
+    g_autoptr(GPtrArray) members = buckets_in_group(summary->buckets, group);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    unsigned count = 0;
+    for (unsigned i = 0; i < members->len; i++) {
+        const bucket *listed = members->pdata[i];
+        if (!needs_attention(bucket_standing(listed, known)))
+            continue;
+        g_autofree char *line = bucket_line(listed);
+        g_string_append(lines, "- ");
+        append_markdown(lines, listed->entry.id);
+        g_string_append_c(lines, ' ');
+        append_markdown(lines, line);
+        g_string_append_c(lines, '\n');
+        count++;
+    }
+    if (count)
+        g_string_append_printf(out, "\n## %s (%u)\n\n%s", group_heading(group), count, lines->str);
+}
+
 static void append_table(GString *out, const campaign_state *summary, GHashTable *known,
                          enum standing standing) {
-    const GPtrArray *buckets = summary->buckets;
-    const unsigned count = count_standing(buckets, known, standing);
+    const unsigned count = count_standing(summary->buckets, known, standing);
     if (count == 0)
         return;
-    g_string_append_printf(out, "\n## Buckets: %s (%u)\n\n| Id | Title | Hits |\n|---|---|---:|\n",
+    g_string_append_printf(out,
+                           "\n<details><summary>Buckets: %s (%u)</summary>\n\n"
+                           "| Id | Title | Reach | Hits |\n|---|---|---|---:|\n",
                            standing_name(standing, summary->baseline), count);
-    for (unsigned i = 0; i < buckets->len; i++) {
-        const bucket *listed = buckets->pdata[i];
-        if (bucket_standing(listed, known) != standing)
-            continue;
-        g_string_append(out, "| ");
-        append_markdown(out, listed->entry.id);
-        g_string_append(out, " | ");
-        append_markdown(out, listed->title);
-        g_string_append_printf(out, " | %.0f |\n", (double)entry_count(&listed->entry));
+    for (enum group group = 0; group < GROUP_COUNT; group++) {
+        g_autoptr(GPtrArray) members = buckets_in_group(summary->buckets, group);
+        for (unsigned i = 0; i < members->len; i++) {
+            const bucket *listed = members->pdata[i];
+            if (bucket_standing(listed, known) != standing)
+                continue;
+            g_string_append(out, "| ");
+            append_markdown(out, listed->entry.id);
+            g_string_append(out, " | ");
+            append_markdown(out, listed->title);
+            g_string_append_printf(out, " | %s | %.0f |\n",
+                                   listed->pending ? "" : reach_name(listed->entry.smallest.reach),
+                                   (double)entry_count(&listed->entry));
+        }
     }
+    g_string_append(out, "\n</details>\n");
 }
 
 bool write_findings_markdown(const campaign_state *summary, GHashTable *known, const char *path,
@@ -65,8 +97,12 @@ bool write_findings_markdown(const campaign_state *summary, GHashTable *known, c
         append_markdown(out, summary->baseline);
         g_string_append_c(out, '.');
     }
+    g_autofree char *left_out = left_out_text(summary);
+    g_string_append_printf(out, "\n%s%s%s", *left_out ? "\n" : "", left_out, *left_out ? "\n" : "");
+    for (enum group group = 0; group_leads(group); group++)
+        append_leading(out, summary, known, group);
     g_string_append_printf(out,
-                           "\n\n| Cases | Compared | Blocks reached | Queue | Buckets |\n"
+                           "\n| Cases | Compared | Blocks reached | Queue | Buckets |\n"
                            "|---:|---:|---:|---:|---:|\n| %.0f | %.0f | %.0f | %.0f | %u |\n",
                            number_at(summary->json, "execs"), number_at(summary->json, "compared"),
                            number_at(summary->json, "blocks"), number_at(summary->json, "queue"),
@@ -97,7 +133,7 @@ bool copy_reproducers(const char *campaign, const campaign_state *summary, GHash
     for (unsigned i = 0; i < summary->buckets->len; i++) {
         const bucket *listed = summary->buckets->pdata[i];
         const enum standing standing = bucket_standing(listed, known);
-        if (!bucket_is_reduced(listed) || standing == STANDING_KNOWN || standing >= STANDING_FIXED)
+        if (!bucket_is_reduced(listed) || !needs_attention(standing))
             continue;
         g_autofree char *from = g_build_filename(campaign, "findings", listed->entry.id, NULL);
         g_autofree char *to = g_build_filename(destination, listed->entry.id, NULL);

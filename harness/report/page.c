@@ -113,6 +113,9 @@ bool write_page(const char *campaign, const campaign_state *state, const char *p
     }
     append_overview(out, summary, state->buckets->len);
     html_element(out, "h2", "Buckets");
+    g_autofree char *left_out = left_out_text(state);
+    if (*left_out)
+        html_element(out, "p class=\"quiet\"", left_out);
     append_bucket_rows(out, campaign, state->buckets);
     g_string_append(out, "<div class=\"pair\"><section>");
     append_components(out, json_object_get(summary, "components"));

@@ -17,7 +17,6 @@
 enum {
     SIGNATURE_FRAMES = 2,
     TITLE_FEATURES = 5,
-    TITLE_MESSAGE_LENGTH = 72,
     COMMON_FEATURES_TO_STEER = 4, // Avoiding fewer operations and types would cost most programs.
 };
 
@@ -352,11 +351,8 @@ static void describe_failure(GString *what, const finding *found) {
         g_string_append_printf(what, "%s%s", what->len ? ", " : "", summary);
     } else if (has_message) {
         g_autofree char *line = whole_message(result);
-        g_autofree char *start =
-            g_utf8_substring(line, 0, MIN(g_utf8_strlen(line, -1), (glong)TITLE_MESSAGE_LENGTH));
         const char *quote = has_llvm_message(result) ? "\"" : "";
-        g_string_append_printf(what, "%s%s%s%s%s", what->len ? ", " : "", quote, start,
-                               g_str_equal(start, line) ? "" : "...", quote);
+        g_string_append_printf(what, "%s%s%s%s", what->len ? ", " : "", quote, line, quote);
     }
 
     const char *pass = g_str_equal(found->blame.pass, ISEL_PASS) ? "x86 isel" : found->blame.pass;

@@ -35,7 +35,7 @@ report() {
 }
 expect_status 1 report
 expect_text "$id"
-[[ $(grep -m1 '^## ' "$scratch/summary.md") == "## Buckets: new"* ]] || fail "new is not first"
+[[ $(grep -m1 '^## ' "$scratch/summary.md") == "## Regressions"* ]] || fail "new is not first"
 expect_text "Buckets: the baseline fails too" "$scratch/summary.md"
 expect_text "new: compiler crash" "$scratch/page.html"
 [[ $(grep -c '<failure' "$scratch/findings.xml") == $(query "$folder" '.findings |

@@ -31,7 +31,7 @@ mv "$scratch/out" "$scratch/dom.html"
 dom() { xmllint --html --xpath "$1" "$scratch/dom.html" 2>/dev/null; }
 expect_node() { [[ $(dom "count($1) > 0") == true ]] || fail "the page has no $1"; }
 
-[[ $(dom 'count(//script | //img | //link | //*[@src] | //*[@href])') == 0 ]] ||
+[[ $(dom 'count(//script | //img | //link | //*[@src] | //*[@href][not(starts-with(@href, "#"))])') == 0 ]] ||
     fail "the page has a script, or refers to another file"
 [[ $(dom 'count(//svg/polyline)') == 2 ]] || fail "the page lacks a plot"
 dom 'string(//details)' >"$scratch/details"
@@ -42,5 +42,8 @@ expect_node "//details//h3[starts-with(., 'Expected')]"
 expect_node "//details//h3[starts-with(., 'Actual')]"
 expect_node "//details//dd[. = '$(jq -r .pass "$bucket/bucket.json")']"
 expect_node "//details//td[. = 'wrong-code']"
+id=$(basename "$bucket")
+expect_node "//details[summary//a/@href = '#$id']//*[@id = '$id']"
+expect_node "//details//h3[. = 'Commands']/following-sibling::pre[contains(., 'llc ')]"
 expect_node "//h2[. = 'Coverage by component']"
 expect_node "//h2[. = 'Yield per mutator']/following-sibling::table//td"

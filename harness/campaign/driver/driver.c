@@ -45,7 +45,7 @@ struct driver {
 
     GPtrArray *buckets;
     uint64_t changes_listed;
-    GHashTable *old_ids, *announced_ids; // Sets.
+    GHashTable *old_ids, *announced; // Sets. The second holds ids and titles.
     double next_view, next_listing, next_counts, next_coverage;
 };
 
@@ -96,7 +96,10 @@ static void list_buckets(struct driver *driver) {
         const bucket *listed = driver->buckets->pdata[i];
         g_autofree char *title = bucket_title(listed);
         const enum novelty novelty = entry_novelty(&listed->entry);
-        if (g_hash_table_add(driver->announced_ids, g_strdup(listed->entry.id)))
+        // What awaits reduction would be announced twice, under two titles.
+        const bool is_due = !listed->pending || novelty == NOVELTY_NEW;
+        if (is_due && g_hash_table_add(driver->announced, g_strdup(listed->entry.id)) &&
+            g_hash_table_add(driver->announced, g_strdup(title)))
             view_note(&driver->view, "[%s] %s bucket %s: %s", time,
                       novelty == NOVELTY_UNASKED ? "new" : novelty_name(novelty), listed->entry.id,
                       title);
@@ -318,7 +321,7 @@ static bool prepare(struct driver *driver, GError **error) {
     driver->budget = options->seconds ? options->seconds - driver->checkpoint.spent : 0;
     driver->buckets = buckets_list(shared->folder);
     driver->old_ids = ids_of(driver->buckets);
-    driver->announced_ids = ids_of(driver->buckets);
+    driver->announced = ids_of(driver->buckets);
 
     announce(driver, description);
     describe_loaded_llvm(description, driver->checkpoint.build);
@@ -358,7 +361,7 @@ static unsigned report(struct driver *driver) {
     if (summary) {
         json_object_set_new(summary->json, "running", json_false());
         view_note(&driver->view, "%s", "");
-        print_overview(driver->options->folder, summary);
+        print_overview(driver->options->folder, summary, LIST_FOLDED);
     }
     if (baseline_library())
         return summary ? count_new(summary->buckets) : count_new(driver->buckets);
@@ -388,7 +391,7 @@ bool campaign_run(const struct campaign_options *options, unsigned *new_buckets,
     }
     g_clear_pointer(&driver->buckets, g_ptr_array_unref);
     g_clear_pointer(&driver->old_ids, g_hash_table_unref);
-    g_clear_pointer(&driver->announced_ids, g_hash_table_unref);
+    g_clear_pointer(&driver->announced, g_hash_table_unref);
     checkpoint_clear(&driver->checkpoint);
     afl_setup_clear(&driver->supervisor.afl);
     return fine;

@@ -7,7 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { NEWEST_BUCKETS = 6, FIGURE_LINES = 6, LABEL_COLUMNS = 12 };
+enum { SHOWN_BUCKETS = 6, FIGURE_LINES = 6, LABEL_COLUMNS = 12 };
 
 #define BOLD "\033[1m"
 #define DIM "\033[2m"
@@ -76,11 +76,13 @@ static struct winsize window_size(void) {
 static void add_buckets(struct view *view, GString *screen, const GPtrArray *buckets) {
     struct winsize window = window_size();
     // Rows that scroll off the top could not be erased.
-    size_t rows = CLAMP(window.ws_row - FIGURE_LINES - 1, 0, NEWEST_BUCKETS);
-    size_t count = buckets->len, shown = MIN(count, rows);
+    size_t rows = CLAMP(window.ws_row - FIGURE_LINES - 1, 0, SHOWN_BUCKETS);
+    g_autoptr(GPtrArray) ordered = g_ptr_array_new();
+    for (enum group group = 0; group < GROUP_COUNT && ordered->len < rows; group++)
+        g_ptr_array_extend_and_steal(ordered, buckets_in_group(buckets, group));
     int columns = MAX(window.ws_col - LABEL_COLUMNS, 4);
-    for (size_t i = 1; i <= shown; i++) {
-        const bucket *listed = buckets->pdata[count - i];
+    for (size_t i = 0; i < MIN(ordered->len, rows); i++) {
+        const bucket *listed = ordered->pdata[i];
         g_autofree char *title = bucket_title(listed);
         g_autofree char *times =
             g_strdup_printf("%8" JSON_INTEGER_FORMAT "x", entry_count(&listed->entry));

@@ -27,14 +27,15 @@ static const char public_options[] = "code-model relocation-model mcpu mattr O0 
 // It changes no code, but a release build says nothing without it.
 #define MACHINE_VERIFIER "verify-machineinstrs"
 
-// Valid IR that only other front ends emit, or none.
+// Valid IR that only other front ends emit, or none. clang emits only some constrained intrinsics,
+// so for those it takes a C program to tell.
 static const char uncommon_ir[] =
     "coldcc ghccc anyregcc swiftcc swifttailcc tailcc cxx_fast_tlscc intel_ocl_bicc x86_stdcallcc "
     "x86_fastcallcc x86_thiscallcc swifterror swiftself swiftasync nest va_arg "
     "no_callee_saved_registers *.fix *.fix.sat llvm.vp.* llvm.experimental.vp.* "
     "llvm.get.active.lane.mask llvm.experimental.vector.* llvm.experimental.cttz.elts "
     "llvm.vector.insert llvm.vector.extract llvm.vector.splice* llvm.vector.interleave* "
-    "llvm.vector.deinterleave*";
+    "llvm.vector.deinterleave* llvm.experimental.constrained.*";
 
 // Front ends emit each of these, but not the two together.
 static const char *const uncommon_pairs[][3] = {

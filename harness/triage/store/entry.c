@@ -5,9 +5,18 @@
 #include "ir/libllvm/library.h"
 #include "ir/libllvm/plugins.h"
 
+// A release build of LLVM names a node by its address.
+static char *without_addresses(const check_result *result) {
+    g_autofree char *line = one_line(result->reason);
+    if (result->verdict == VERDICT_WRONG_CODE)
+        return g_steal_pointer(&line);
+    g_autoptr(GRegex) address = g_regex_new("\\b0x[0-9a-f]{12}\\b", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(address, line, -1, 0, "_", 0, NULL);
+}
+
 void describe_case(struct description *description, GBytes *source, const check_result *result) {
     g_autofree char *signature = signature_of(source, result);
-    g_autofree char *reason = one_line(result->reason);
+    g_autofree char *reason = without_addresses(result);
     g_autofree char *config = config_format(&result->config);
     description->verdict = result->verdict;
     description->instructions = result->instructions;

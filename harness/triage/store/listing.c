@@ -9,7 +9,13 @@ static char *pending_title(const struct description *smallest) {
     g_autofree char *kind = verdict_words(smallest->verdict);
     if (smallest->verdict == VERDICT_WRONG_CODE && !is_violation(smallest))
         return g_strconcat(kind, ": not reduced yet", NULL);
-    return g_strdup_printf("%s: %.100s (not reduced yet)", kind, smallest->reason);
+    // A signature has the pass, and then the message without what differs from case to case.
+    g_auto(GStrv) parts = g_strsplit(smallest->signature, "|", 4);
+    const bool has_message = smallest->verdict != VERDICT_WRONG_CODE && g_strv_length(parts) > 2;
+    const char *message = has_message ? parts[2] : smallest->reason,
+               *pass = has_message ? parts[1] : "";
+    return g_strdup_printf("%s: %s%s%s (not reduced yet)", kind, message,
+                           *message && *pass ? ", " : "", pass);
 }
 
 // One bucket stands for all the pending findings of a signature: their cheap keys are too many to

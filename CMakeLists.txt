@@ -46,7 +46,7 @@ target_link_libraries(diverge PRIVATE -Wl,--whole-archive core -Wl,--no-whole-ar
 
 # A component that needs more than its sources says so in a component.cmake of its own.
 file(GLOB_RECURSE components CONFIGURE_DEPENDS
-     oracles/component.cmake mutators/component.cmake harness/component.cmake)
+     library/component.cmake oracles/component.cmake mutators/component.cmake harness/component.cmake)
 foreach(component IN LISTS components)
   include(${component})
 endforeach()

@@ -7,7 +7,7 @@ find_path(LLVM_C_INCLUDE_DIR llvm-c/Core.h
 
 set(declarations "")
 foreach(header Analysis BitReader BitWriter Comdat Core DebugInfo Disassembler Error ErrorHandling
-               IRReader Linker Support Target TargetMachine Transforms/PassBuilder)
+               IRReader Linker Object Support Target TargetMachine Transforms/PassBuilder)
   file(READ ${LLVM_C_INCLUDE_DIR}/llvm-c/${header}.h text)
   string(APPEND declarations "${text}")
 endforeach()

@@ -176,11 +176,11 @@ int command_check(int argc, char **argv) {
         .operands = "FILE...",
         .description =
             "Compiles and runs each case, and compares it with the interpreter. FILE is LLVM IR,\n"
-            "a folder of it, C, C++, or - for standard input. A module without main has its\n"
+            "a folder of it, C, C++, Rust, or - for standard input. A module without main has its\n"
             "functions called with made-up arguments.\n\n"
             "It is checked under its '; config:' line and each '; RUN:' line of opt or llc, and\n"
             "options replace the same keys in those. With none of these, it is checked\n"
-            "unoptimized and at O1, O2 and O3.\n\n"
+            "unoptimized, at O1, O2 and O3, and without PIC for this machine's CPU.\n\n"
             "What the passes make must also refine what they were given, on searched inputs. A\n"
             "file with @src and @tgt, and nothing that says how to compile it, is held to that "
             "alone.\n\n"
@@ -190,6 +190,7 @@ int command_check(int argc, char **argv) {
             "  diverge check case.ll --passes 'sroa,gvn' --codegen O0 --llvm 19\n"
             "  opt -passes=instcombine before.ll | diverge check before.ll --after -",
         .options = options,
+        .takes_source_code = true,
         .min_operands = 1,
         .max_operands = G_MAXUINT,
     };

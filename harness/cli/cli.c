@@ -1,6 +1,7 @@
 #include "harness/cli/cli.h"
 
 #include "harness/campaign/folder.h"
+#include "harness/import/languages/tool.h"
 #include "harness/reduce/novelty.h"
 #include "ir/libllvm/plugins.h"
 #include "ir/probe.h"
@@ -68,6 +69,16 @@ static void refuse_empty_values(const GOptionEntry *options) {
     }
 }
 
+static void pass_to_front_end(const char *option, GStrv values, const char *variable) {
+    if (!values)
+        return;
+    g_autofree char *joined = g_strjoinv(" ", values);
+    g_setenv(variable, joined, true);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    if (!add_user_options(words, variable, NULL))
+        cli_usage_error("%s has an unclosed quote: %s", option, joined);
+}
+
 GStrv cli_parse(const struct command_line *line, int argc, char **argv) {
     g_autofree char *name = g_strconcat("diverge ", argv[0], NULL);
     g_set_prgname(name);
@@ -75,8 +86,8 @@ GStrv cli_parse(const struct command_line *line, int argc, char **argv) {
     GStrv operands = NULL;
     const GOptionEntry common[] = {
         {"llvm", 0, 0, G_OPTION_ARG_FILENAME, &choice.llvm,
-         "The LLVM to test: a version, a libLLVM, or a build or install tree (default: the newest "
-         "found)",
+         "The LLVM to test: a version, a libLLVM, a build or install tree, or rustc for its own "
+         "(default: the newest found)",
          "N|PATH"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, line->operands},
         G_OPTION_ENTRY_NULL,
@@ -86,6 +97,14 @@ GStrv cli_parse(const struct command_line *line, int argc, char **argv) {
          "Load a pass plugin, as opt does; may be repeated", "FILE"},
         G_OPTION_ENTRY_NULL,
     };
+    g_auto(GStrv) cflags = NULL, rustflags = NULL;
+    const GOptionEntry for_front_ends[] = {
+        {"cflags", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cflags,
+         "Options for clang, such as '-std=c++20 -Iinclude'; may be repeated", "OPTIONS"},
+        {"rustflags", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &rustflags,
+         "Options for rustc, such as '-C overflow-checks'; may be repeated", "OPTIONS"},
+        G_OPTION_ENTRY_NULL,
+    };
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_summary(context, line->description);
     if (line->options)
@@ -93,12 +112,16 @@ GStrv cli_parse(const struct command_line *line, int argc, char **argv) {
     g_option_context_add_main_entries(context, common, NULL);
     if (!line->needs_no_llvm)
         g_option_context_add_main_entries(context, for_passes, NULL);
+    if (line->takes_source_code)
+        g_option_context_add_main_entries(context, for_front_ends, NULL);
 
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) words = with_values_apart(line->options, argc, argv);
     if (!g_option_context_parse_strv(context, &words, &error))
         cli_usage_error("%s; see '%s --help'", error->message, name);
     refuse_empty_values(line->options);
+    pass_to_front_end("--cflags", cflags, CLANG_OPTIONS_VARIABLE);
+    pass_to_front_end("--rustflags", rustflags, RUSTC_OPTIONS_VARIABLE);
     operands = operands ? operands : g_new0(char *, 1);
     const unsigned count = g_strv_length(operands);
     if (count < line->min_operands)

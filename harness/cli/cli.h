@@ -25,7 +25,8 @@ struct command_line {
     const char *description; // For --help: what it does, its exit statuses, an example.
     const GOptionEntry *options;
     unsigned min_operands, max_operands;
-    bool needs_no_llvm; // --llvm is accepted, but nothing is loaded.
+    bool takes_source_code; // It has --cflags and --rustflags.
+    bool needs_no_llvm;     // --llvm is accepted, but nothing is loaded.
     // If set, nothing is loaded, and this gets what the user chose, for campaign_load_llvm.
     llvm_choice *llvm_choice;
 };

@@ -1,6 +1,7 @@
 #include "harness/cli/examine.h"
 
 #include "harness/cli/cli.h"
+#include "harness/import/front_end.h"
 #include "harness/import/import.h"
 #include "harness/import/run_lines.h"
 #include "harness/import/usable_config.h"
@@ -19,6 +20,7 @@ static const char *const default_matrix[] = {
     "passes=default<O1> codegen=O1",
     "passes=default<O2> codegen=O2",
     "passes=default<O3> codegen=O3 cpu=x86-64-v3",
+    "passes=default<O2> codegen=O2 cpu=native flags=-relocation-model=static",
 };
 
 void settings_validate(const struct settings *settings) {
@@ -99,15 +101,23 @@ static bool ends_the_search(const check_result *result) {
     return verdict_is_finding(result->verdict) || result->verdict == VERDICT_INVALID_INPUT;
 }
 
+// The host's CPU goes by its name where that will do, so that a finding shows on other machines.
+static void fit_cpu_to_host(struct config *config) {
+    const bool is_host = g_str_equal(config->cpu, "native");
+    g_autofree char *missing = missing_host_feature(is_host ? host_cpu_name() : config->cpu, "");
+    if (is_host && !missing)
+        config_set(config, "cpu", host_cpu_name(), NULL);
+    else if (!is_host && missing)
+        config_set(config, "cpu", "", NULL);
+}
+
 static check_result *check_matrix(struct screening *screening, const char *name, GBytes *source,
                                   struct check_options options) {
     g_autoptr(check_result) first = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(default_matrix); i++) {
         struct config config = config_default();
         config_parse(&config, default_matrix[i], NULL);
-        g_autofree char *missing = missing_host_feature(config.cpu, "");
-        if (missing)
-            config_set(&config, "cpu", "", NULL);
+        fit_cpu_to_host(&config);
         options.config = &config;
         g_autoptr(check_result) result = check_for_new(screening, name, source, &options);
         if (ends_the_search(result) || result->stage < STAGE_OPTIMIZE)
@@ -370,7 +380,9 @@ static examination *examine_screened(struct screening *screening, const char *na
         options.compares_src_with_tgt = true;
         return examine_pairs(name, source, options, settings);
     }
-    g_autoptr(import_result) imported = import_source(name, source, IMPORT_TO_CHECK);
+    g_autoptr(GBytes) for_any_cpu = asked->configs->len ? NULL : without_default_cpu(source);
+    g_autoptr(import_result) imported =
+        import_source(name, for_any_cpu ? for_any_cpu : source, IMPORT_TO_CHECK);
     // The oracle says where the fault is, which the importer cannot always.
     if (!imported->cases->len && imported->verdict == VERDICT_INVALID_INPUT)
         return examination_of(
@@ -393,7 +405,8 @@ static examination *examine_screened(struct screening *screening, const char *na
     return examined;
 }
 
-examination *examine(const char *name, GBytes *source, const struct settings *settings) {
+static examination *examine_as_given(const char *name, GBytes *source,
+                                     const struct settings *settings) {
     struct screening screening = {0};
     g_autoptr(examination) examined = examine_screened(&screening, name, source, settings);
     g_autoptr(examination) passed_over = screening.passed_over;
@@ -412,6 +425,19 @@ examination *examine(const char *name, GBytes *source, const struct settings *se
         examined->source = g_steal_pointer(&new_case);
     }
     return g_steal_pointer(&examined);
+}
+
+// The module as given goes first: the library takes the place of calls that LLVM may crash on.
+examination *examine(const char *name, GBytes *source, const struct settings *settings) {
+    g_autoptr(examination) examined = examine_as_given(name, source, settings);
+    const enum verdict verdict = examined->result->verdict;
+    if (verdict != VERDICT_UNSUPPORTED && verdict != VERDICT_NONDETERMINISTIC)
+        return g_steal_pointer(&examined);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) linked = with_library(name, source, &error);
+    if (!linked)
+        return examination_ended(VERDICT_INVALID_INPUT, error->message);
+    return linked == source ? g_steal_pointer(&examined) : examine_as_given(name, linked, settings);
 }
 
 void examination_free(examination *examined) {

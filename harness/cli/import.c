@@ -87,12 +87,13 @@ int command_import(int argc, char **argv) {
     const struct command_line line = {
         .operands = "PATH...",
         .description =
-            "Makes a case of each function in .ll, .bc, .c and .cpp files, folders of them,\n"
+            "Makes a case of each function in .ll, .bc, .c, .cpp and .rs files, folders of them,\n"
             "corpus packs, or - for standard input. An input that cannot be used is counted and\n"
             "skipped. Exits 2 if a path is missing or unreadable, no input is valid, or a case\n"
             "cannot be written.\n\n"
             "  diverge import llvm/test/Transforms -o cases",
         .options = options,
+        .takes_source_code = true,
         .min_operands = 1,
         .max_operands = G_MAXUINT,
     };
@@ -108,7 +109,7 @@ int command_import(int argc, char **argv) {
     if (importing.error)
         cli_usage_error("%s", importing.error->message);
     if (!counts->inputs)
-        cli_usage_error("found no .ll, .bc, .c or .cpp file and no corpus pack");
+        cli_usage_error("found no .ll, .bc, .c, .cpp or .rs file and no corpus pack");
     print_summary(counts, folder, json ? stderr : stdout);
     return importing.incomplete || counts->invalid == counts->inputs ? EXIT_USAGE : EXIT_FINE;
 }

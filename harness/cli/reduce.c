@@ -133,6 +133,7 @@ int command_reduce(int argc, char **argv) {
             "or if the baseline fails too. What the baseline gets right stays so.\n\n"
             "  diverge reduce case.ll -o bug",
         .options = entries,
+        .takes_source_code = true,
         .min_operands = 1,
         .max_operands = 1,
     };

@@ -30,7 +30,8 @@ static void try_parsing(void *argument, GString *reply) {
 // LLVM's parser can kill its process, so a child tries first.
 static ir_case *read_case(const char *path) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) source = read_as_ir(path, &error);
+    g_autoptr(GBytes) read = read_as_ir(path, &error);
+    g_autoptr(GBytes) source = read ? with_library(path, read, &error) : NULL;
     if (!source)
         cli_usage_error("%s", error->message);
     struct child_result child =
@@ -70,6 +71,7 @@ int command_run(int argc, char **argv) {
             "if there is no defined result, and with 2 if FILE is no valid module.\n\n"
             "  diverge run case.ll",
         .options = options,
+        .takes_source_code = true,
         .min_operands = 1,
         .max_operands = 1,
     };

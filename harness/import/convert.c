@@ -14,6 +14,7 @@
 #include "ir/case/case.h"
 #include "ir/instructions.h"
 #include "ir/modules.h"
+#include "oracles/limitations/library_names.h"
 #include "oracles/limitations/limitations.h"
 
 enum {
@@ -224,7 +225,8 @@ static void convert_functions(struct conversion *job, ir_case *parsed) {
     drop_extra_data(parsed->module);
     g_autoptr(GPtrArray) defined = g_ptr_array_new();
     FOR_EACH_FUNCTION(function, parsed->module) {
-        if (is_defined_here(function) && !g_str_has_prefix(ir_name(function), DRIVER_PREFIX)) {
+        if (is_defined_here(function) && !g_str_has_prefix(ir_name(function), DRIVER_PREFIX) &&
+            !g_str_has_prefix(ir_name(function), LIBRARY_PREFIX)) {
             g_ptr_array_add(defined, function);
             g_ptr_array_add(job->functions,
                             g_strdup(*ir_name(function) ? ir_name(function) : "unnamed"));

@@ -2,90 +2,150 @@
 
 #include <string.h>
 
+#include "harness/import/languages/clang.h"
+#include "harness/import/languages/library.h"
+#include "harness/import/languages/rustc.h"
 #include "harness/import/pack.h"
+#include "harness/import/retarget.h"
+#include "ir/calls.h"
 #include "ir/case/case.h"
-#include "ir/case/source.h"
+#include "ir/case/directives.h"
+#include "ir/instructions.h"
 #include "ir/libllvm/library.h"
+#include "ir/libllvm/rustc.h"
+#include "support/child.h"
 #include "support/error.h"
 
-enum { OLDEST_CLANG = 15 }; // The first to write opaque pointers.
+enum { LINK_SECONDS = 120 };
 
-static const char *language_of(const char *path) {
-    static const char *const cpp_extensions[] = {".cpp", ".cc", ".cxx", ".c++", NULL};
-    const char *dot = strrchr(path, '.');
-    g_autofree char *extension = g_ascii_strdown(dot ? dot : "", -1);
-    if (strcmp(extension, ".c") == 0)
-        return "c";
-    return g_strv_contains(cpp_extensions, extension) ? "c++" : NULL;
+enum language { LANGUAGE_IR, LANGUAGE_C, LANGUAGE_RUST };
+
+// The first byte of the child's reply. Without one, the input stays as it is.
+enum { REPLY_MODULE = 'M', REPLY_ERROR = 'E' };
+
+struct program {
+    GBytes *source;
+    enum language language;
+};
+
+bool needs_front_end(const char *path) {
+    return clang_language_of(path) || has_rust_extension(path);
 }
 
-bool has_c_extension(const char *path) {
-    return language_of(path) != NULL;
-}
-
-static char *find_clang(void) {
-    char *clang = llvm_companion_tool("clang");
-    for (unsigned major = llvm_major() - 1; !clang && major >= OLDEST_CLANG; major--) {
-        g_autofree char *name = g_strdup_printf("clang-%u", major);
-        clang = g_find_program_in_path(name);
+GBytes *without_default_cpu(GBytes *source) {
+    if (source_is_bitcode(source))
+        return g_bytes_ref(source);
+    g_autofree char *text = source_text(source);
+    if (!strstr(text, "\"target-cpu\"") || strlen(text) != g_bytes_get_size(source))
+        return g_bytes_ref(source);
+    // A group may not be empty, so the attribute gives way to one that asks for nothing.
+    GString *edited = g_string_new(NULL);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (char **next = lines; *next; next++) {
+        g_string_assign(line, *next);
+        if (g_str_has_prefix(*next, "attributes #") &&
+            g_string_replace(line, " \"target-cpu\"=\"x86-64\"", "", 1)) {
+            g_string_replace(line, " \"tune-cpu\"=\"generic\"", "", 1);
+            g_string_replace(line, "{ }", "{ \"target-features\"=\"\" }", 1);
+        }
+        g_string_append_printf(edited, "%s%s", line->str, next[1] ? "\n" : "");
     }
-    return clang;
+    return g_string_free_to_bytes(edited);
 }
 
-static GBytes *run_clang(const char *clang, const char *language, const char *path,
-                         GError **error) {
-    // clang takes a leading dash for an option, and a leading @ for a file of options.
-    g_autofree char *operand = g_strconcat(strchr("-@", path[0]) ? "./" : "", path, NULL);
-    // At -O0 every function would be marked optnone.
-    const char *command[] = {clang,
-                             "-target",
-                             TARGET_TRIPLE,
-                             "-S",
-                             "-emit-llvm",
-                             "-O1",
-                             "-Xclang",
-                             "-disable-llvm-passes",
-                             "-ffp-contract=off",
-                             "-fno-stack-protector",
-                             "-U_FORTIFY_SOURCE",
-                             "-fno-crash-diagnostics",
-                             "-w",
-                             "-o",
-                             "-",
-                             "-x",
-                             language,
-                             operand,
-                             NULL};
-    g_autofree char *output = NULL, *messages = NULL;
-    int status;
-    if (!g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_DEFAULT, NULL, NULL, &output, &messages,
-                      &status, error))
-        return NULL;
-    if (status == 0)
-        return g_bytes_new(output, strlen(output));
-    const char *line = strstr(messages, "error: ");
-    while (line && line > messages && line[-1] != '\n')
-        line--;
-    if (line)
-        fail_with(error, "%.*s", (int)strcspn(line, "\n"), line);
+// Each on the line where it was, as messages name that.
+static void append_directives(GString *text, GBytes *source) {
+    unsigned line = 1;
+    for (struct directive next = {0}; source_next_directive(source, &next); line++) {
+        for (; line < next.line; line++)
+            g_string_append_c(text, '\n');
+        const char *start = (const char *)g_bytes_get_data(source, NULL) + next.start;
+        g_string_append_len(text, start, next.value + next.length - start);
+        g_string_append_c(text, '\n');
+    }
+}
+
+// System headers ask __builtin_constant_p to choose between two ways to the same result. LLVM may
+// answer no, and the interpreter cannot follow both.
+static void deny_constness(LLVMModuleRef module) {
+    g_autoptr(GPtrArray) instructions = ir_all_instructions(module);
+    for (unsigned i = 0; i < instructions->len; i++) {
+        LLVMValueRef call = instructions->pdata[i], callee = ir_callee(call);
+        if (!callee || !g_str_has_prefix(ir_name(callee), "llvm.is.constant."))
+            continue;
+        LLVMReplaceAllUsesWith(call, LLVMConstNull(LLVMTypeOf(call)));
+        LLVMInstructionEraseFromParent(call);
+    }
+}
+
+// What does not parse or verify is left for the command to report.
+static void link_program(void *argument, GString *reply) {
+    const struct program *program = argument;
+    g_autoptr(ir_case) parsed = case_parse("", program->source, NULL);
+    if (!parsed || parsed->header.expectation != EXPECT_NOTHING)
+        return;
+    LLVMModuleRef module = parsed->module;
+    LLVMValueRef main = LLVMGetNamedFunction(module, "main");
+    if (!main || LLVMIsDeclaration(main) || !is_native_triple(LLVMGetTarget(module)) ||
+        !module_verify(module, NULL))
+        return;
+    drop_stream_setup_reference(module);
+    if (program->language == LANGUAGE_C)
+        order_constructors(module);
+    g_autoptr(GError) error = NULL;
+    const bool is_rust = program->language == LANGUAGE_RUST;
+    const bool has_crates = !is_rust || link_rust_standard_library(module, &error);
+    deny_constness(module);
+    const int supplied = has_crates ? link_library(module, is_rust, &error) : -1;
+    if (supplied < 0) {
+        g_string_append_printf(reply, "%c%s", REPLY_ERROR, error->message);
+    } else if (supplied || program->language != LANGUAGE_IR) {
+        g_string_append_c(reply, REPLY_MODULE);
+        if (program->language == LANGUAGE_IR)
+            append_directives(reply, program->source);
+        g_autoptr(GBytes) text = case_print(&(ir_case){.module = module});
+        g_string_append_len(reply, g_bytes_get_data(text, NULL), g_bytes_get_size(text));
+    }
+}
+
+static GBytes *link_in_child(const char *path, GBytes *source, enum language language,
+                             GError **error) {
+    struct child_result child =
+        child_run(link_program, &(struct program){source, language}, LINK_SECONDS);
+    const char *reply = child.finished ? child.reply->str : "";
+    GBytes *linked = NULL;
+    if (*reply == REPLY_ERROR)
+        fail_with(error, "%s: %s", path, reply + 1);
+    else if (*reply == REPLY_MODULE)
+        linked = g_bytes_new(reply + 1, child.reply->len - 1);
+    else if (!child.finished && language != LANGUAGE_IR)
+        fail_with(error, "%s: LLVM fails while linking its libraries: %s", path,
+                  g_strstrip(child.diagnostics->str));
     else
-        fail_with(error, "%s: %s failed", path, clang);
-    return NULL;
+        linked = g_bytes_ref(source);
+    child_result_clear(&child);
+    return linked;
 }
 
-static GBytes *compile_to_ir(const char *path, GError **error) {
-    g_autofree char *clang = find_clang();
-    if (!clang) {
-        fail_with(error, "%s: C and C++ need clang-%u or an older clang, and none is installed",
-                  path, llvm_major());
-        return NULL;
-    }
-    // FILE.C is C where names ignore case, and C++ by Unix tradition.
-    if (g_str_has_suffix(path, ".C")) {
-        GBytes *as_c = run_clang(clang, "c", path, NULL);
-        return as_c ? as_c : run_clang(clang, "c++", path, error);
-    }
-    return run_clang(clang, language_of(path), path, error);
+GBytes *with_library(const char *name, GBytes *source, GError **error) {
+    return needs_front_end(name) || !may_need_library(source)
+               ? g_bytes_ref(source)
+               : link_in_child(name, source, LANGUAGE_IR, error);
+}
+
+static char *compile_rust(const char *path, GBytes *source, GError **error) {
+    const unsigned major = rustc_llvm_major(error);
+    if (major > llvm_major())
+        fail_with(
+            error,
+            "rustc writes the IR of LLVM %u, which LLVM %u cannot read; pass --llvm rustc, or "
+            "name an older rustc in RUSTC",
+            major, llvm_major());
+    else if (major)
+        return compile_with_rustc(path, source, error);
+    g_prefix_error(error, "%s: ", path);
+    return NULL;
 }
 
 GBytes *read_as_ir(const char *path, GError **error) {
@@ -94,7 +154,14 @@ GBytes *read_as_ir(const char *path, GError **error) {
                   path);
         return NULL;
     }
-    // Reading a C file too holds it to the same limits.
+    // Reading source code too holds it to the same limits.
     g_autoptr(GBytes) source = source_read(path, error);
-    return source && has_c_extension(path) ? compile_to_ir(path, error) : g_steal_pointer(&source);
+    if (!source || !needs_front_end(path))
+        return g_steal_pointer(&source);
+    const bool is_rust = has_rust_extension(path);
+    char *text = is_rust ? compile_rust(path, source, error) : compile_with_clang(path, error);
+    g_autoptr(GBytes) compiled = text ? g_bytes_new_take(text, strlen(text)) : NULL;
+    g_autoptr(GBytes) linked =
+        text ? link_in_child(path, compiled, is_rust ? LANGUAGE_RUST : LANGUAGE_C, error) : NULL;
+    return linked ? without_default_cpu(linked) : NULL;
 }

@@ -55,10 +55,13 @@ static import_result *convert_input(const struct request *request) {
     if (input->problem)
         return result_invalid(REASON_UNREADABLE, input->problem);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) source =
+    g_autoptr(GBytes) read =
         input->source ? g_bytes_ref(input->source) : read_as_ir(input->name, &error);
+    const bool links = read && request->purpose != IMPORT_TO_CHECK;
+    g_autoptr(GBytes) source =
+        links ? with_library(input->name, read, &error) : g_steal_pointer(&read);
     if (!source)
-        return result_invalid(has_c_extension(input->name) ? REASON_UNCOMPILED : REASON_UNREADABLE,
+        return result_invalid(needs_front_end(input->name) ? REASON_UNCOMPILED : REASON_UNREADABLE,
                               error->message);
     return passes_through(source, request->purpose)
                ? result_unchanged(source)
@@ -137,7 +140,7 @@ static void add_pack(GArray *inputs, const char *path) {
 }
 
 static bool is_importable(const char *path) {
-    return source_has_ir_extension(path) || has_c_extension(path) || pack_has_extension(path);
+    return source_has_ir_extension(path) || needs_front_end(path) || pack_has_extension(path);
 }
 
 static GArray *list_inputs(const char *const *paths) {

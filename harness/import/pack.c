@@ -97,7 +97,7 @@ static char *name_of(struct archive_entry *entry) {
 bool file_is_pack(const char *path) {
     if (pack_has_extension(path))
         return true;
-    if (source_has_ir_extension(path) || has_c_extension(path) ||
+    if (source_has_ir_extension(path) || needs_front_end(path) ||
         !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return false;
     g_autoptr(archive) tar = archive_read_new();

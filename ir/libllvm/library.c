@@ -4,6 +4,7 @@
 #include "ir/libllvm/installed.h"
 #include "ir/libllvm/llvm.h"
 #include "ir/libllvm/objects.h"
+#include "ir/libllvm/rustc.h"
 #include "ir/libllvm/symbols.h"
 #include "support/error.h"
 
@@ -102,7 +103,11 @@ bool llvm_find(const char *choice, struct llvm_library *found, GError **error) {
     }
     if (names_version(choice))
         return find_version(choice, found, error);
-    g_autofree char *path = g_canonicalize_filename(choice, NULL);
+    const bool is_rustc = g_str_equal(choice, "rustc") && !g_file_test(choice, G_FILE_TEST_IS_DIR);
+    g_autofree char *of_rustc = is_rustc ? rustc_llvm_library(error) : NULL;
+    if (is_rustc && !of_rustc)
+        return false;
+    g_autofree char *path = g_canonicalize_filename(is_rustc ? of_rustc : choice, NULL);
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return find_tree(path, found, error);
     *found = (struct llvm_library){.path = g_strdup(path), .file = g_strdup(path)};

@@ -5,6 +5,7 @@
 #include "ir/statepoints.h"
 #include "oracles/check/crash_handler.h"
 #include "oracles/check/trial.h"
+#include "oracles/limitations/library_names.h"
 #include "oracles/limitations/limitations.h"
 #include "oracles/refinement/modules.h"
 #include "oracles/result/compare.h"
@@ -133,7 +134,8 @@ static void judge_functions(struct trial *trial, LLVMModuleRef source) {
     const char *only = trial->options->function;
     for (unsigned i = pairs->len; i-- > 0;) {
         const char *name = ir_name(g_array_index(pairs, struct function_pair, i).source);
-        if (g_str_equal(name, "main") || (only && !g_str_equal(name, only)))
+        if (g_str_equal(name, "main") || g_str_has_prefix(name, LIBRARY_PREFIX) ||
+            (only && !g_str_equal(name, only)))
             g_array_remove_index(pairs, i);
     }
     const struct refinement_options options = {trial->options->inputs, module_uses_gc(source)};

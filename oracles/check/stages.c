@@ -1,5 +1,6 @@
 #include "oracles/check/stages.h"
 
+#include "ir/attributes.h"
 #include "ir/case/case.h"
 #include "oracles/check/crash_handler.h"
 #include "oracles/check/effort.h"
@@ -112,6 +113,14 @@ static bool main_returns_void(LLVMModuleRef module) {
                LLVMVoidTypeKind;
 }
 
+// The interpreter's run did without the symbol, so compiled code needs it only if LLVM has added a
+// use. It adds none of a `nobuiltin` function or of a variable of C++.
+static bool may_be_new_use(LLVMModuleRef module, const char *symbol) {
+    LLVMValueRef function = LLVMGetNamedFunction(module, symbol);
+    return function ? !ir_attribute(function, FUNCTION_INDEX, "nobuiltin")
+                    : !g_str_has_prefix(symbol, "_Z");
+}
+
 static _Noreturn void run_natively(struct trial *trial, LLVMMemoryBufferRef object) {
     if (!trial->progress.defined)
         trial_decide_as_interpreted(trial);
@@ -143,9 +152,12 @@ static _Noreturn void run_natively(struct trial *trial, LLVMMemoryBufferRef obje
         trial_decide(trial, VERDICT_UNSUPPORTED, error->message);
     if (trial->deopt_values)
         trial_put_deopt_values(FIELD_DEOPT, trial->deopt_values);
-    if (plan.image.missing)
-        trial->doubt = g_strdup_printf("the compiled code needs '%s', which the runtime lacks",
-                                       plan.image.missing);
+    for (unsigned i = 0; i < plan.image.missing->len; i++) {
+        const char *name = plan.image.missing->pdata[i];
+        if (may_be_new_use(trial->module, name))
+            trial->doubt =
+                g_strdup_printf("the compiled code needs '%s', which the runtime lacks", name);
+    }
     child_report_put_text(FIELD_EXCUSE, trial->doubt);
     trial->progress.actor = ACTOR_PROGRAM;
     trial_send_progress(trial);

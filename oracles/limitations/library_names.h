@@ -3,6 +3,9 @@
 
 #include "ir/libllvm/llvm.h"
 
+// Starts the name of what was linked into a program from a library, and is compiled as it is.
+#define LIBRARY_PREFIX "library."
+
 const char *library_name_limitation(LLVMModuleRef module);
 
 // Whether LLVM takes a function of this name and type to be the library's. The first question about

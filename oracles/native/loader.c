@@ -135,7 +135,7 @@ static void import_symbol(struct loader *loader, unsigned index, struct image *i
         slot = NULL;
     } else {
         memset(slot, BREAKPOINT, RUNTIME_DATA_SIZE);
-        image->missing = name;
+        g_ptr_array_add(image->missing, (char *)name);
     }
     loader->table[index].address = (uint64_t)slot;
 }
@@ -269,6 +269,7 @@ bool image_load(const uint8_t *object, struct image *image, GError **error) {
         return false;
     g_autofree uintptr_t *addresses = g_new0(uintptr_t, loader.section_count + loader.symbol_count);
     loader.section_addresses = addresses;
+    image->missing = g_ptr_array_new();
     loader.symbol_slots = addresses + loader.section_count;
     if (!map_image(&loader, error) || !resolve_symbols(&loader, image, error))
         return false;

@@ -10,7 +10,7 @@ struct image {
     void *main;
     const unsigned char *stack_maps;
     size_t stack_maps_size;
-    const char *missing;                   // A symbol that the runtime lacks. Calling it traps.
+    GPtrArray *missing;                    // Symbols that the runtime lacks. Calling one traps.
     GPtrArray *constructors, *destructors; // Each in the order in which they run.
 };
 

@@ -52,6 +52,11 @@ void processor_prepare(void) {
         library, "_ZN4llvm3X8617getFeaturesForCPUENS_9StringRefERNS_15SmallVectorImplIS1_EEb");
 }
 
+const char *host_cpu_name(void) {
+    processor_prepare();
+    return host_cpu;
+}
+
 static bool host_lacks(const char *feature) {
     if (word_is_among(feature, intrinsic_only) || word_is_among(feature, hints))
         return false;

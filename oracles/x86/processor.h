@@ -6,6 +6,8 @@
 // In the parent. Asks, once, what the host has.
 void processor_prepare(void);
 
+const char *host_cpu_name(void);
+
 // A feature that code for this CPU and feature list may use and the host lacks, or the CPU's name
 // if its features are unknown; else NULL. The caller frees it.
 char *missing_host_feature(const char *cpu, const char *features);

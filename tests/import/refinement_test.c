@@ -16,8 +16,6 @@ static const struct {
 } settled[] = {
     {"init-bb", "no refinement is claimed, and x / 10 is not x * 0.1 in half"},
     {"fwrite", "Alive2 knows this library function; a driver stubs it"},
-    {"ffs", "likewise"},
-    {"ffsll-2", "likewise"},
     {"indirect-call-punning", "a driver gives each call a stub of the call's own type"},
     {"indirect-call-ptr-attributes", "LangRef, Pointer Capture: icmp captures the address"},
     {"nocapture-capture", "an address is never printed, so this capture cannot be seen"},

@@ -156,8 +156,8 @@ TEST(a_library_name_is_told_from_its_harmless_neighbour) {
     static const char *const rows[][2] = {
         {"define i32 @isdigit(i32 %c) { ret i32 2 }", "define i32 @isdigit2(i32 %c) { ret i32 2 }"},
         {"define i32 @isascii(i32 %c) { ret i32 2 }", "define i8 @isascii() { ret i8 2 }"},
-        {"define internal i32 @atoi(ptr %p) { ret i32 2 }",
-         "define internal i32 @atoi(ptr %p) nobuiltin { ret i32 2 }"},
+        {"define internal i32 @toascii(i32 %c) { ret i32 2 }",
+         "define internal i32 @toascii(i32 %c) nobuiltin { ret i32 2 }"},
         {"define double @erf(double %x) { ret double %x }",
          "define available_externally double @erf(double %x) { ret double %x }"},
         {"define void @\"\\01memset\"() nobuiltin { ret void }",

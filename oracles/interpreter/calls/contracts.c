@@ -55,11 +55,9 @@ void vm_check_match(struct machine *vm, const struct call_site *site, struct fun
         vm_unsupported(vm, "the interpreter does not model the type of @%s", ir_name(llvm));
     if (callee->convention != (site ? site->convention : LLVMCCallConv))
         vm_surely_undefined(vm, "the call's convention is not that of @%s", ir_name(llvm));
-    if (site && site->signature != callee->signature) {
-        if ((callee->promises.promises | vm->frame->function->promises.promises) & CALL_THUNK)
-            vm_unsupported(vm, "the interpreter does not model a \"thunk\" of another type");
-        vm_undefined(vm, "the call's type is not that of @%s", ir_name(llvm));
-    }
+    // LangRef leaves it to the target, and C's calls without a prototype rely on that.
+    if (site && site->signature != callee->signature)
+        vm_unsupported(vm, "the call's type is not that of @%s", ir_name(llvm));
     if (site && site->promises.promises & CALL_ALLOCATOR &&
         !vm_is_such_allocator(callee->external, &site->promises))
         vm_unsupported(vm,

@@ -95,7 +95,7 @@ static const char harmless_strings[] =
     "statepoint-id deopt-lowering patchable-function patchable-function-entry warn-stack-size "
     "no-inline-line-tables profile-sample-accurate use-sample-profile sample-profile-* nooutline "
     "uniform-work-group-size inline-remark function-inline-* call-inline-cost call-threshold-bonus "
-    "instcombine-no-verify-fixpoint dontcall-warn dontcall-error "
+    "instcombine-no-verify-fixpoint dontcall-warn dontcall-error thunk "
     "use-soft-float less-precise-fpmad statepoint-num-patch-bytes split-stack no-realign-stack";
 
 // By attribute id. The loaded library never changes, so this is filled once.
@@ -254,8 +254,6 @@ static bool read_string(LLVMAttributeRef attribute, struct call_promises *out) {
         out->promises |= CALL_SAVES_NO_REGISTER;
     else if (g_str_equal(name, "no_caller_saved_registers"))
         out->promises |= CALL_SAVES_EVERY_REGISTER;
-    else if (g_str_equal(name, "thunk"))
-        out->promises |= CALL_THUNK;
     else if (g_str_equal(name, "no-builtins"))
         out->promises |= CALL_NOBUILTIN;
     else if (g_str_has_prefix(name, "denormal-fp-math"))

@@ -27,6 +27,10 @@ enum {
 };
 op_handler op_strlen, op_strcmp, op_strcpy, op_strchr, op_strstr, op_strspn, op_strdup, op_mempcpy;
 
+// numbers.c
+enum { NUMBER_HAS_BASE = 1, NUMBER_IS_UNSIGNED = 2 };
+op_handler op_text_to_integer, op_first_set_bit;
+
 // heap.c: the op's code is an enum object_kind.
 op_handler op_malloc, op_calloc, op_aligned_alloc, op_realloc, op_free;
 

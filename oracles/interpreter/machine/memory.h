@@ -22,10 +22,11 @@ enum byte_state {
     BYTE_UNDEF,
     BYTE_PADDED, // The last byte of a value that does not fill it.
     BYTE_UNFIXED,
-    BYTE_NONZERO,  // The first byte of a 32-bit cell of that kind.
-    BYTE_SELECTOR, // Likewise.
-    BYTE_REST,     // Its other three.
-    BYTE_POINTER,  // Plus 0 to 7: which byte of an address.
+    BYTE_NONZERO,      // The first byte of a 32-bit cell of that kind.
+    BYTE_SELECTOR,     // Likewise.
+    BYTE_WIDE_NONZERO, // Of a 64-bit one.
+    BYTE_REST,         // The other bytes of those three.
+    BYTE_POINTER,      // Plus 0 to 7: which byte of an address.
 };
 
 // The states of eight bytes, as one word.

@@ -69,7 +69,6 @@ enum call_promise {
     CALL_NOBUILTIN = 1 << 8,
     CALL_NO_TAIL_CALLS = 1 << 9,
     CALL_FLUSHES_DENORMALS = 1 << 10,
-    CALL_THUNK = 1 << 11,
     CALL_SAVES_NO_REGISTER = 1 << 12,
     CALL_SAVES_EVERY_REGISTER = 1 << 13,
     CALL_NOCALLBACK = 1 << 14,

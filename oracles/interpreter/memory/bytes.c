@@ -5,6 +5,10 @@ static uint32_t word_32_states(enum byte_state first) {
     return first | BYTE_REST * 0x01010100U;
 }
 
+static uint64_t wide_nonzero_states(void) {
+    return BYTE_WIDE_NONZERO | FIXED_STATES * BYTE_REST << 8;
+}
+
 static void note_origin(struct object *object, uint64_t offset, uint64_t size, uint32_t origin) {
     for (uint64_t i = offset / 8; size && i <= (offset + size - 1) / 8; i++)
         object->origins[i] = origin;
@@ -57,7 +61,7 @@ static bool read_whole(const struct object *object, uint64_t offset, unsigned si
     if (size == 8 && states == POINTER_STATES) {
         out->kind = CELL_ADDRESS;
         out->tag = object->tags[offset / 8];
-    } else if (size == 4 && states == word_32_states(BYTE_NONZERO)) {
+    } else if (states == (size == 8 ? wide_nonzero_states() : word_32_states(BYTE_NONZERO))) {
         out->kind = CELL_NONZERO;
         out->tag = object->origins[offset / 8];
     } else if (size == 4 && states == word_32_states(BYTE_SELECTOR)) {
@@ -153,6 +157,8 @@ static void write_bytes(struct machine *vm, struct object *object, uint64_t offs
         states = POINTER_STATES;
         object->tags[offset / 8] = value->tag;
         note_holder(vm, value->tag, object);
+    } else if (size == 8 && value->kind == CELL_NONZERO) {
+        states = wide_nonzero_states();
     } else if (size == 4 && (value->kind == CELL_NONZERO || value->kind == CELL_SELECTOR)) {
         states = word_32_states(value->kind == CELL_NONZERO ? BYTE_NONZERO : BYTE_SELECTOR);
     } else if (value->kind != CELL_FIXED) {

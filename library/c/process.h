@@ -1,0 +1,6 @@
+#pragma once
+
+#include "library/runtime.h"
+
+// Unlike aligned_alloc, it takes any size.
+void *allocate_aligned(size_t size, size_t alignment);

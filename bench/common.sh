@@ -59,3 +59,31 @@ generate() {
         ! grep -q 'status 125$' "$case.expected" || rm "$case" "$case.expected"
     done
 }
+
+# on_every_core SECONDS: runs bench/contender.sh for each line of "NAME RUN", each on one core.
+on_every_core() {
+    local cores
+    mapfile -t cores < <(taskset -cp $$ | sed 's/.*: //' | tr , '\n' |
+        awk -F- '{ for (core = $1; core <= $NF; core++) print core }')
+    # shellcheck disable=SC2016
+    CORES=${cores[*]} xargs -L 1 -P "${#cores[@]}" --process-slot-var=SLOT bash -c \
+        'cores=($CORES); exec taskset -c "${cores[SLOT]}" bash "$0" "$@"' "$bench/contender.sh" "$1"
+}
+
+csmith_clang() {
+    timeout 60 "$LLVM_BIN/clang" -w -I/usr/include/csmith "$@"
+}
+
+# csmith_failure SEED: prints how SEED.c fails, if it does. Adds it to `compared` if it ran twice.
+csmith_failure() {
+    if ! csmith_clang -O0 "$1.c" -o slow || ! csmith_clang -O2 "$1.c" -o fast; then
+        echo crash
+    elif timeout 1 ./slow >expected; then
+        cmp -s expected <(timeout 5 ./fast) || echo "wrong code"
+        echo "$1" >>compared
+    fi
+}
+
+stress_compiles() {
+    timeout 10 "$LLVM_BIN/llc" -O2 -filetype=obj "$1" -o /dev/null
+}

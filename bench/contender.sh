@@ -7,7 +7,7 @@ seconds=$1 name=$2 run=$3
 rm -rf "$name-$run"
 mkdir -p "$name-$run/ir"
 cd "$name-$run"
-touch failures compared
+touch failures failed compared
 
 # A peer's loop appends to `compared` for each program, and "SECONDS SIGNATURE" to `failures`.
 # Only the loop is timed. Afterwards ir/ gets each program with its configuration, for run_replay.
@@ -19,22 +19,12 @@ peer_result() {
         '{$name, $cpu, $programs, $instructions, $bugs, $first}'
 }
 
-csmith_clang() {
-    "$LLVM_BIN/clang" -w -I/usr/include/csmith "$@"
-}
-
 csmith_loop() {
     local seed=$((run * 1000000))
     SECONDS=0
     while ((seed++, SECONDS < seconds)); do
         csmith --seed $seed -o $seed.c
-        if csmith_clang -O0 $seed.c -o slow && csmith_clang -O2 $seed.c -o fast; then
-            timeout 1 ./slow >expected || continue
-            cmp -s expected <(timeout 5 ./fast) || echo "$SECONDS wrong code $seed" >>failures
-            echo $seed >>compared
-        else
-            echo "$SECONDS crash $seed" >>failures
-        fi
+        csmith_failure $seed | sed "s/.*/$SECONDS & $seed/" >>failures
     done
 }
 
@@ -57,9 +47,11 @@ stress_loop() {
     SECONDS=0
     while ((seed++, SECONDS < seconds)); do
         "$LLVM_BIN/llvm-stress" -seed $seed -o ir/$seed.ll
-        timeout 10 "$LLVM_BIN/llc" -O2 -filetype=obj ir/$seed.ll -o /dev/null 2>errors ||
+        if ! stress_compiles ir/$seed.ll 2>errors; then
             echo "$SECONDS $(grep -o "^LLVM ERROR: [A-Za-z ]*\|Running pass '[^']*'" errors | xargs -0)" |
-            paste -s >>failures
+                paste -s >>failures
+            echo $seed >>failed
+        fi
         echo $seed >>compared
     done
 }

@@ -4,21 +4,10 @@
 source "$(dirname "$0")/common.sh"
 runs=$1 seconds=$2
 
-# The slot picks one of the cores that this process may use.
-mapfile -t cores < <(taskset -cp $$ | sed 's/.*: //' | tr , '\n' |
-    awk -F- '{ for (core = $1; core <= $NF; core++) print core }')
-
-# Runs bench/contender.sh for each line of "NAME RUN".
-on_every_core() {
-    # shellcheck disable=SC2016
-    CORES=${cores[*]} xargs -L 1 -P "${#cores[@]}" --process-slot-var=SLOT bash -c \
-        'cores=($CORES); exec taskset -c "${cores[SLOT]}" bash "$0" "$@"' "$bench/contender.sh" "$seconds"
-}
-
 for run in $(seq "$runs"); do
     printf "%s $run\n" guided unguided csmith stress processes
-done | on_every_core
-seq -f 'replay %g' "$runs" | on_every_core
+done | on_every_core "$seconds"
+seq -f 'replay %g' "$runs" | on_every_core "$seconds"
 for run in $(seq "$runs"); do
     cat ./*-"$run"/result.json
 done >results.json

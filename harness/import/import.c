@@ -13,6 +13,8 @@
 #include "support/files.h"
 #include "support/pool.h"
 
+#include <xxhash.h>
+
 enum { CHILD_SECONDS = 2 * CONVERSION_SECONDS };
 
 struct input {
@@ -162,6 +164,13 @@ static GArray *list_inputs(const char *const *paths) {
     return inputs;
 }
 
+static int by_hash_of_name(const void *one, const void *other) {
+    const char *names[] = {((const struct input *)one)->name, ((const struct input *)other)->name};
+    const uint64_t first = XXH3_64bits(names[0], strlen(names[0]));
+    const uint64_t second = XXH3_64bits(names[1], strlen(names[1]));
+    return (first > second) - (first < second);
+}
+
 struct tree {
     GArray *inputs;
     enum import_purpose purpose;
@@ -185,10 +194,19 @@ static bool finish_job(void *context, unsigned job, const struct child_result *c
     return tree->visit(request.input->name, result, job, tree->inputs->len, tree->context);
 }
 
+static void import_inputs(struct tree tree, unsigned jobs) {
+    llvm_option_names(); // Once here, and not in every child.
+    pool_run(tree.inputs->len, jobs, CHILD_SECONDS, convert_job, finish_job, &tree);
+}
+
 void import_tree(const char *const *paths, enum import_purpose purpose, unsigned jobs,
                  import_visitor *visit, void *context) {
     g_autoptr(GArray) inputs = list_inputs(paths);
-    llvm_option_names(); // Once here, and not in every child.
-    struct tree tree = {inputs, purpose, visit, context};
-    pool_run(inputs->len, jobs, CHILD_SECONDS, convert_job, finish_job, &tree);
+    import_inputs((struct tree){inputs, purpose, visit, context}, jobs);
+}
+
+void import_seeds(const char *const *paths, unsigned jobs, import_visitor *visit, void *context) {
+    g_autoptr(GArray) inputs = list_inputs(paths);
+    g_array_sort(inputs, by_hash_of_name);
+    import_inputs((struct tree){inputs, IMPORT_TO_SEED, visit, context}, jobs);
 }

@@ -64,3 +64,6 @@ typedef bool import_visitor(const char *name, const import_result *result, unsig
 // input that cannot be used, a missing path or a damaged pack too, is visited with its reason.
 void import_tree(const char *const *paths, enum import_purpose purpose, unsigned jobs,
                  import_visitor *visit, void *context);
+
+// The same in a scrambled order, so that a short campaign samples all parts of a large tree.
+void import_seeds(const char *const *paths, unsigned jobs, import_visitor *visit, void *context);

@@ -2,6 +2,7 @@
 
 #include "ir/functions.h"
 #include "ir/modules.h"
+#include "mutators/configuration/ordinary.h"
 #include "mutators/configuration/pipeline.h"
 #include "mutators/engine/repair.h"
 #include "mutators/engine/table.h"
@@ -290,6 +291,7 @@ bool engine_any_step(struct engine *engine) {
 GBytes *engine_finish(struct engine *engine) {
     LLVMModuleRef module = engine->current.module;
     if (engine->header.expectation != EXPECT_REJECT) {
+        maybe_make_ordinary(&engine->m);
         pipeline_fit(&engine->header.config, module);
         if (swarm_avoids(&engine->swarm, module, &engine->header.config))
             return NULL;

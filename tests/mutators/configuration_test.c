@@ -61,7 +61,8 @@ TEST(debug_information_changes_no_verdict) {
     assert_int_equal(result->verdict, VERDICT_AGREE);
 }
 
-TEST(drawn_configurations_are_usable) {
+TEST(drawn_configurations_are_usable_and_often_ordinary) {
+    unsigned ordinary = 0;
     uint64_t seed = test_seed();
     struct mutate_options options = mutate_defaults();
     for (unsigned i = 0; i < 80; i++) {
@@ -69,7 +70,10 @@ TEST(drawn_configurations_are_usable) {
         struct case_header header;
         assert_true(source_header("case", text, &header, NULL) && header.has_config);
         assert_usable(&header.config);
+        ordinary +=
+            g_pattern_match_simple("default<O?>", header.config.passes) && !*header.config.flags;
     }
+    assert_in_range(ordinary, 12, 60);
 }
 
 TEST(pass_names_drop_adaptors_and_parameters) {
@@ -107,7 +111,7 @@ int main(void) {
         cmocka_unit_test(an_unknown_pass_or_parameter_does_not_parse),
         cmocka_unit_test(every_suited_pipeline_is_usable_and_names_a_mutator),
         cmocka_unit_test(debug_information_changes_no_verdict),
-        cmocka_unit_test(drawn_configurations_are_usable),
+        cmocka_unit_test(drawn_configurations_are_usable_and_often_ordinary),
         cmocka_unit_test(pass_names_drop_adaptors_and_parameters),
         cmocka_unit_test(contents_leave_out_what_is_not_optimized),
         cmocka_unit_test(a_type_test_gets_its_lowering),

@@ -16,7 +16,10 @@
 #include <xxhash.h>
 
 enum {
-    OFFER_PERCENT = 85, // While seeds wait. The rest keeps a long import from stopping the fuzzing.
+    // While seeds wait. A large tree takes hours, so after the first ones mutants get their half.
+    FIRST_OFFERS = 500,
+    FIRST_OFFER_PERCENT = 85,
+    OFFER_PERCENT = 50,
     FRESH_PERCENT = 8,
     AGAIN_PERCENT = 40,
     OPTIMIZED_PERCENT = 20, // Of parents.
@@ -30,6 +33,7 @@ struct producer {
     struct mutate_options options;
     GArray *avoidances;
     gint64 next_steering;
+    unsigned seeds_taken;
     GBytes *last_made;
     GBytes *parent_source;
     mutation_parent *parent; // NULL where `parent_source` cannot be mutated.
@@ -80,9 +84,12 @@ static GBytes *next_case(struct producer *producer, GBytes *parent, GBytes *dono
                          enum origin *origin) {
     GBytes *next = NULL;
     preferences_discard(producer->options.learned);
-    if (rng_percent(&producer->rng, OFFER_PERCENT) &&
-        (next = shared_take_offer(producer->shared, origin)))
+    if (rng_percent(&producer->rng,
+                    producer->seeds_taken < FIRST_OFFERS ? FIRST_OFFER_PERCENT : OFFER_PERCENT) &&
+        (next = shared_take_offer(producer->shared, origin))) {
+        producer->seeds_taken += *origin == ORIGIN_SEED;
         return next;
+    }
     steer(producer);
     *origin = ORIGIN_MUTANT;
     if ((next = last_case_again(producer)))

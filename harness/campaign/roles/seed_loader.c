@@ -76,8 +76,7 @@ static bool offer_imported(const char *name, const import_result *result,
 
 static void offer_user_seeds(struct shared_state *shared, char **paths) {
     struct intake intake = {.shared = shared};
-    import_tree((const char *const *)paths, IMPORT_TO_SEED, (shared->jobs + 1) / 2, offer_imported,
-                &intake);
+    import_seeds((const char *const *)paths, (shared->jobs + 1) / 2, offer_imported, &intake);
     printf("--seeds gave %u cases from %u inputs, of which %u were skipped\n", intake.cases,
            intake.inputs, intake.skipped);
 }

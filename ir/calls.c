@@ -25,6 +25,14 @@ bool ir_calls(LLVMValueRef value, const char *name) {
     return next == '\0' || (next == '.' && g_str_has_prefix(name, "llvm."));
 }
 
+bool module_calls(LLVMModuleRef module, const char *prefix) {
+    FOR_EACH_FUNCTION(function, module) {
+        if (g_str_has_prefix(ir_name(function), prefix) && LLVMGetFirstUse(function))
+            return true;
+    }
+    return false;
+}
+
 LLVMValueRef ir_intrinsic(LLVMModuleRef module, const char *name, LLVMTypeRef *overloads,
                           unsigned count) {
     const unsigned id = LLVMLookupIntrinsicID(name, strlen(name));

@@ -5,7 +5,12 @@
 #include "ir/libllvm/llvm.h"
 
 // The conventions that the C API has no names for.
-enum { CONVENTION_TAIL = 18, CONVENTION_SWIFT_TAIL = 20, CONVENTION_PRESERVE_NONE = 21 };
+enum {
+    CONVENTION_TAIL = 18,
+    CONVENTION_SWIFT_TAIL = 20,
+    CONVENTION_PRESERVE_NONE = 21,
+    CONVENTION_GRAAL = 107,
+};
 
 // Whether the callee pops its arguments, which lets a tail call join different prototypes.
 static inline bool pops_arguments(unsigned convention) {
@@ -20,6 +25,9 @@ LLVMValueRef ir_callee(LLVMValueRef value);
 
 // Whether `value` calls `name` or an overload of it: "llvm.umax" matches llvm.umax.i8.
 bool ir_calls(LLVMValueRef value, const char *name);
+
+// Whether the module uses a function whose name starts so.
+bool module_calls(LLVMModuleRef module, const char *prefix);
 
 // Declares an intrinsic for its overloaded types. NULL where this LLVM has none of that name.
 LLVMValueRef ir_intrinsic(LLVMModuleRef module, const char *name, LLVMTypeRef *overloads,

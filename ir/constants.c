@@ -1,4 +1,5 @@
 #include "ir/constants.h"
+#include "ir/libllvm/collectors.h"
 
 #include <gmp.h>
 
@@ -63,7 +64,7 @@ uint64_t ir_fixed_size(LLVMTargetDataRef layout, LLVMTypeRef type) {
 
 bool ir_holds_reference(LLVMTypeRef type) {
     if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
-        return LLVMGetPointerAddressSpace(type) == 1;
+        return is_reference_space(LLVMGetPointerAddressSpace(type));
     const uint64_t count = ir_element_count(type);
     const uint64_t distinct = LLVMGetTypeKind(type) == LLVMStructTypeKind ? count : MIN(count, 1);
     for (unsigned i = 0; i < distinct; i++) {

@@ -71,9 +71,5 @@ bool module_uses_gc(LLVMModuleRef module) {
 }
 
 bool module_has_statepoints(LLVMModuleRef module) {
-    FOR_EACH_FUNCTION(function, module) {
-        if (g_str_has_prefix(ir_name(function), STATEPOINT_INTRINSIC) && LLVMGetFirstUse(function))
-            return true;
-    }
-    return false;
+    return module_calls(module, STATEPOINT_INTRINSIC);
 }

@@ -31,7 +31,7 @@ struct conversion {
     import_result *result;
     GArray *configs; // struct config; empty where the input suggests none.
     bool has_own_config;
-    bool foreign;
+    bool foreign, changed_collector;
     GPtrArray *functions; // Their names in the input.
     unsigned patience;
     GHashTable *known_configs; // Maps a config line to that of the part that LLVM takes.
@@ -252,8 +252,8 @@ static bool runs_as_it_is(LLVMModuleRef module) {
 // Takes a module with a main as one case, where that will do. A campaign edits a case's config
 // line, so it must have no second.
 static bool take_whole(struct conversion *job, const ir_case *parsed, GBytes *source) {
-    bool as_written = !job->result->retargeted && !source_is_bitcode(source) &&
-                      (job->has_own_config || !job->configs->len) &&
+    bool as_written = !job->result->retargeted && !job->changed_collector &&
+                      !source_is_bitcode(source) && (job->has_own_config || !job->configs->len) &&
                       source_count_directives(source, "config") <= 1;
     g_autoptr(GBytes) text = as_written ? g_bytes_ref(source) : module_text(parsed->module);
     if (job->purpose != IMPORT_TO_CHECK && (!fits(job, text) || !runs_as_it_is(parsed->module)))
@@ -294,6 +294,8 @@ static void convert_verified(struct conversion *job, ir_case *parsed, GBytes *so
                              bool drivers) {
     import_result *result = job->result;
     result->retargeted = settle_target(job, parsed, source);
+    job->changed_collector = has_unknown_collector(parsed->module);
+    replace_unknown_collectors(parsed->module, result->notes);
     g_autoptr(GError) error = NULL;
     if (result->retargeted && !module_verify(parsed->module, &error)) {
         result_refuse(result, VERDICT_UNSUPPORTED, REASON_NOT_PORTABLE, error->message);
@@ -322,7 +324,7 @@ import_result *convert_module(const char *name, GBytes *source, enum import_purp
     if (!parsed)
         return result_invalid(REASON_UNPARSED, error->message);
     if (purpose == IMPORT_TO_CHECK && is_program(parsed->module, purpose) &&
-        is_native_triple(LLVMGetTarget(parsed->module)))
+        is_native_triple(LLVMGetTarget(parsed->module)) && !has_unknown_collector(parsed->module))
         return result_unchanged(source);
     if (parsed->header.expectation != EXPECT_NOTHING) {
         import_result *result = result_new();

@@ -5,6 +5,7 @@
 
 #include "ir/instructions.h"
 #include "ir/libllvm/library.h"
+#include "ir/managed/deopt.h"
 #include "oracles/interpreter/interpreter.h"
 #include "support/words.h"
 
@@ -22,7 +23,7 @@ static bool is_provided(LLVMValueRef value) {
         return false;
     if (!LLVMIsAFunction(value))
         return g_str_has_prefix(name, "_ZT");
-    return strcmp(name, "__gxx_personality_v0") == 0 ||
+    return strcmp(name, "__gxx_personality_v0") == 0 || strcmp(name, DEOPTIMIZE_SYMBOL) == 0 ||
            (is_library_declaration(value) && !word_is_among(name, stream_functions));
 }
 

@@ -10,14 +10,19 @@
 #include "ir/calls.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"
+#include "ir/libllvm/collectors.h"
+#include "ir/managed/deopt.h"
+#include "ir/managed/patchpoints.h"
 #include "ir/statepoints.h"
 #include "oracles/interpreter/interpreter.h"
+#include "oracles/native/patch_sites.h"
 #include "support/words.h"
 
 // String attributes are open-ended, so only those known to keep a program's meaning stay.
 static const char kept_string_attributes[] =
     "frame-pointer stackrealign no-jump-tables disable-tail-calls no-builtins no-builtin-* "
-    "statepoint-id deopt-lowering gc-leaf-function prefer-vector-width target-cpu target-features";
+    "statepoint-id statepoint-num-patch-bytes deopt-lowering gc-leaf-function prefer-vector-width "
+    "target-cpu target-features";
 
 // These call into a runtime that is not there, or serve debuggers and linkers.
 static const char *const dropped_attributes[] = {
@@ -94,22 +99,38 @@ static void clean_function(LLVMValueRef function) {
     clean_attributes(function);
     if (LLVMHasPersonalityFn(function))
         LLVMSetPersonalityFn(function, runtime_personality(LLVMGetGlobalParent(function)));
-    const char *collector = LLVMGetGC(function);
-    if (collector && strcmp(collector, "coreclr") != 0)
-        LLVMSetGC(function, "statepoint-example");
 }
 
 // A declaration may be called in several ways, as in old C, but a definition may not.
 static void match_declaration(LLVMValueRef site) {
     LLVMValueRef callee = site_target(site);
     if (!LLVMIsAFunction(callee) || !LLVMIsDeclaration(callee) ||
-        g_str_has_prefix(ir_name(callee), "llvm."))
+        g_str_has_prefix(ir_name(callee), "llvm.") || ir_is_deoptimize(site))
         return;
     if (LLVMGlobalGetValueType(callee) == site_type(site) &&
         LLVMGetFunctionCallConv(callee) == LLVMGetInstructionCallConv(site))
         return;
     g_autofree char *name = g_strconcat(ir_name(callee), ".as.called", NULL);
     LLVMSetOperand(site, site_target_operand(site), declare_callee_for(site, name));
+}
+
+// A JIT calls its own routines by their addresses, or patches them in later. These get stubs.
+static void name_patched_target(LLVMValueRef site) {
+    const bool is_patchpoint = ir_is_patchpoint(site) && patchpoint_calls_target(site);
+    if (!is_patchpoint && !ir_is_statepoint(site))
+        return;
+    LLVMValueRef target = LLVMGetOperand(site, PATCHPOINT_TARGET);
+    const bool is_address =
+        ir_opcode(target) == LLVMIntToPtr && LLVMIsAConstantInt(LLVMGetOperand(target, 0));
+    if (!is_address && !(LLVMIsNull(target) && patch_bytes(site)))
+        return;
+    LLVMValueRef callee = is_patchpoint ? LLVMAddFunction(ir_module_of(site), "patched.stub",
+                                                          patchpoint_callee_type(site))
+                                        : declare_callee_for(site, "patched.stub");
+    LLVMSetFunctionCallConv(callee, LLVMGetInstructionCallConv(site));
+    for (unsigned i = 0; is_patchpoint && i <= LLVMCountParams(callee); i++)
+        copy_passing_attributes(site, i ? PATCHPOINT_FIRST_ARGUMENT + i : 0, callee, i);
+    LLVMSetOperand(site, PATCHPOINT_TARGET, LLVMConstPointerCast(callee, LLVMTypeOf(target)));
 }
 
 static void clean_call(LLVMValueRef site) {
@@ -122,10 +143,7 @@ static void clean_call(LLVMValueRef site) {
         make_room_for_list(LLVMGetOperand(site, 0));
     clean_attributes(site);
     match_declaration(site);
-    // Patch bytes stand in place of the call.
-    if (ir_is_statepoint(site))
-        LLVMSetOperand(site, STATEPOINT_PATCH_BYTES,
-                       LLVMConstNull(LLVMTypeOf(LLVMGetOperand(site, STATEPOINT_PATCH_BYTES))));
+    name_patched_target(site);
 }
 
 // glibc's headers give putchar and others a body to inline, but the library has the definition.
@@ -141,6 +159,33 @@ void drop_extra_data(LLVMModuleRef module) {
     for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
         next = LLVMGetNextFunction(function);
         function_without_extra_data(function);
+    }
+}
+
+static bool names_unknown_collector(LLVMValueRef function) {
+    return LLVMGetGC(function) && !llvm_collector(LLVMGetGC(function));
+}
+
+bool has_unknown_collector(LLVMModuleRef module) {
+    FOR_EACH_FUNCTION(function, module) {
+        if (names_unknown_collector(function))
+            return true;
+    }
+    return false;
+}
+
+void replace_unknown_collectors(LLVMModuleRef module, GPtrArray *notes) {
+    FOR_EACH_FUNCTION(function, module) {
+        if (!names_unknown_collector(function))
+            continue;
+        char *note = g_strdup_printf(
+            "this LLVM has no collector \"%s\", so \"statepoint-example\" stands in for it",
+            LLVMGetGC(function));
+        if (g_ptr_array_find_with_equal_func(notes, note, g_str_equal, NULL))
+            g_free(note);
+        else
+            g_ptr_array_add(notes, note);
+        LLVMSetGC(function, "statepoint-example");
     }
 }
 
@@ -161,4 +206,5 @@ void prepare_module(LLVMModuleRef module) {
         if (ir_is_call(instructions->pdata[i]))
             clean_call(instructions->pdata[i]);
     }
+    prepare_patch_sites(module);
 }

@@ -11,3 +11,8 @@ void drop_extra_data(LLVMModuleRef module);
 // attributes that loosen arithmetic; frees known names; and uses the runtime's personality and
 // collector. Leaves target-cpu and target-features for the caller to move into a configuration.
 void prepare_module(LLVMModuleRef module);
+
+bool has_unknown_collector(LLVMModuleRef module);
+
+// Puts "statepoint-example" in the place of each collector that LLVM lacks, and says so in `notes`.
+void replace_unknown_collectors(LLVMModuleRef module, GPtrArray *notes);

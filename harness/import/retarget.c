@@ -18,17 +18,29 @@ bool is_x86_target(const char *target) {
     return word_is_among(target, "x86* i386* i486* i586* i686* i786* amd64*");
 }
 
+// That of x86-64, in which the module's non-integral address spaces stay so.
+static char *layout_for(LLVMModuleRef module) {
+    GString *layout = g_string_new(TARGET_LAYOUT);
+    g_auto(GStrv) parts = g_strsplit(LLVMGetDataLayoutStr(module), "-", -1);
+    for (char **part = parts; *part; part++) {
+        if (g_str_has_prefix(*part, "ni:"))
+            g_string_append_printf(layout, "-%s", *part);
+    }
+    return g_string_free(layout, false);
+}
+
 bool needs_retargeting(LLVMModuleRef module) {
-    const char *layout = LLVMGetDataLayoutStr(module);
+    g_autofree char *layout = layout_for(module);
     return !is_native_triple(LLVMGetTarget(module)) ||
-           (strcmp(layout, TARGET_LAYOUT) != 0 && strcmp(layout, TARGET_LAYOUT "-ni:1") != 0);
+           strcmp(LLVMGetDataLayoutStr(module), layout) != 0;
 }
 
 // Numbers from 64 on belong to single targets.
 static unsigned portable_convention(unsigned convention) {
     bool is_x86_64 = convention == LLVMX8664SysVCallConv || convention == LLVMWin64CallConv ||
                      convention == LLVMX86VectorCallCallConv ||
-                     convention == LLVMX86RegCallCallConv;
+                     convention == LLVMX86RegCallCallConv || convention == LLVMIntelOCLBICallConv ||
+                     convention == CONVENTION_GRAAL;
     return convention < LLVMX86StdcallCallConv || is_x86_64 ? convention : LLVMCCallConv;
 }
 
@@ -68,7 +80,8 @@ void retarget(LLVMModuleRef module, bool foreign) {
         }
     }
     LLVMSetTarget(module, TARGET_TRIPLE);
-    LLVMSetDataLayout(module, TARGET_LAYOUT);
+    g_autofree char *layout = layout_for(module);
+    LLVMSetDataLayout(module, layout);
     case_prepare_gc(module);
 }
 

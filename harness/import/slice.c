@@ -6,6 +6,7 @@
 #include "ir/cfg.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"
+#include "ir/managed/polls.h"
 #include "ir/modules.h"
 #include "oracles/interpreter/trace.h"
 
@@ -15,7 +16,9 @@ static void make_discardable(LLVMValueRef value, GHashTable *linkages) {
     if (LLVMIsDeclaration(value))
         return;
     g_hash_table_insert(linkages, value, GUINT_TO_POINTER(LLVMGetLinkage(value)));
-    LLVMSetLinkage(value, LLVMLinkOnceODRLinkage);
+    // A pass finds the poll function by its name.
+    const bool is_needed = g_str_equal(ir_name(value), POLL_FUNCTION);
+    LLVMSetLinkage(value, is_needed ? LLVMExternalLinkage : LLVMLinkOnceODRLinkage);
 }
 
 static void restore_linkage(LLVMValueRef value, GHashTable *linkages) {
@@ -101,7 +104,8 @@ void trim_unreached(LLVMModuleRef module, const execution *run) {
     FOR_EACH_FUNCTION(function, module) {
         if (LLVMIsDeclaration(function))
             continue;
-        if (is_large && !trace_block_count(run->trace, LLVMGetEntryBasicBlock(function)))
+        if (is_large && function != module_poll(module) &&
+            !trace_block_count(run->trace, LLVMGetEntryBasicBlock(function)))
             g_ptr_array_add(unreached, function);
         else
             cut_target_specific(function, run->trace);

@@ -3,6 +3,7 @@
 #include "ir/attributes.h"
 #include "ir/case/pipeline.h"
 #include "ir/libllvm/library.h"
+#include "ir/managed/deopt.h"
 #include "ir/statepoints.h"
 #include "support/error.h"
 
@@ -110,9 +111,10 @@ static void make_references_non_integral(LLVMModuleRef module) {
 }
 
 void case_prepare_gc(LLVMModuleRef module) {
-    if (!module_uses_gc(module))
+    if (module_uses_gc(module))
+        make_references_non_integral(module);
+    else if (!module_may_deoptimize(module))
         return;
-    make_references_non_integral(module);
     FOR_EACH_FUNCTION(function, module) {
         if (!LLVMIsDeclaration(function) && !ir_attribute(function, FUNCTION_INDEX, "uwtable"))
             ir_add_attribute(function, FUNCTION_INDEX, "uwtable", UWTABLE_ASYNCHRONOUS);

@@ -34,8 +34,8 @@ GBytes *case_print(const ir_case *source);
 void case_free(ir_case *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ir_case, case_free)
 
-// Where the module has `gc` functions: adds -ni:1 to the data layout, and uwtable to every defined
-// function. Call it again after adding functions.
+// Where the module has `gc` functions: adds -ni:1 to the data layout. There, and where it may
+// deoptimize, adds uwtable to every defined function. Call it again after adding functions.
 void case_prepare_gc(LLVMModuleRef module);
 
 // The pipeline that really runs: the configured one, then rewrite-statepoints-for-gc where the

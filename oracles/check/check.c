@@ -212,6 +212,7 @@ void check_result_free(check_result *result) {
     g_free(result->message);
     g_free(result->pass);
     g_free(result->diagnostics);
+    g_free(result->patch_sites);
     g_clear_pointer(&result->stack, g_ptr_array_unref);
     g_clear_pointer(&result->optimized, g_bytes_unref);
     g_clear_pointer(&result->object, g_bytes_unref);

@@ -71,6 +71,7 @@ typedef struct check_result {
     enum verdict optimized_verdict;
     GBytes *optimized; // The module that entered the code generator, as text.
     GBytes *object;
+    char *patch_sites; // What the runtime was told, for dv_set_traps; NULL for none.
 
     unsigned families; // Whose constructs ran.
     unsigned instructions;

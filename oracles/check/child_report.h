@@ -22,6 +22,7 @@ enum report_field {
     FIELD_OPTIMIZED_OUTPUT,
     FIELD_OPTIMIZED_DEOPT,
     FIELD_OBJECT,
+    FIELD_PATCH_SITES,
     FIELD_COUNTEREXAMPLE, // As by counterexample_pack.
     FIELD_LEFT_OUT,       // Lines.
     FIELD_COUNT,

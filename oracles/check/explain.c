@@ -34,12 +34,13 @@ char *deopt_widths(const GArray *values) {
 }
 
 static char *value_text(const struct deopt_value *value) {
+    const char *occasion = dv_occasion_name(value->occasion);
     if (value->kind == DEOPT_REFERENCE)
-        return g_strdup_printf("collection %u: object %u + %" PRId64, value->collection,
+        return g_strdup_printf("%s %u: object %u + %" PRId64, occasion, value->number,
                                value->object, value->offset);
     if (value->kind == DEOPT_ANY)
-        return g_strdup_printf("collection %u: any value", value->collection);
-    return g_strdup_printf("collection %u: 0x%" PRIx64, value->collection, deopt_bits(value));
+        return g_strdup_printf("%s %u: any value", occasion, value->number);
+    return g_strdup_printf("%s %u: 0x%" PRIx64, occasion, value->number, deopt_bits(value));
 }
 
 char *deopt_text(const GArray *values) {

@@ -57,6 +57,7 @@ static void read_facts(const struct remains *remains, check_result *result) {
     result->optimized_verdict = progress->optimized_verdict;
     result->optimized = child_report_bytes(report, FIELD_OPTIMIZED);
     result->object = child_report_bytes(report, FIELD_OBJECT);
+    result->patch_sites = child_report_text(report, FIELD_PATCH_SITES);
     result->expected.ending = progress->ending;
     result->expected.status = progress->status;
     read_behaviour(report, FIELD_OUTPUT, FIELD_DEOPT, &result->expected);

@@ -1,6 +1,8 @@
 // Runs a case's passes.
 #include "ir/case/case.h"
 #include "ir/case/pipeline.h"
+#include "ir/managed/deopt.h"
+#include "ir/managed/polls.h"
 #include "ir/modules.h"
 #include "ir/statepoints.h"
 #include "oracles/check/effort.h"
@@ -74,6 +76,14 @@ static void run_pipeline(struct trial *trial) {
         run_passes(trial, REWRITE_STATEPOINTS);
 }
 
+void trial_lower_guards(struct trial *trial) {
+    GError *error = NULL;
+    if (module_has_guards(trial->module) &&
+        !compiler_run_passes(&trial->compiler, trial->module, LOWER_GUARDS,
+                             trial->options->bisect_limit >= 0, &error))
+        trial_decide(trial, VERDICT_UNSUPPORTED, error->message);
+}
+
 static bool runs_functions_alone(const struct trial *trial) {
     g_autofree char *passes = case_pipeline(trial->module, &trial->config);
     return trial->options->refines && trial->options->inputs && *passes && !trial->obstacle &&
@@ -90,7 +100,10 @@ void trial_optimize(struct trial *trial) {
     start_compiler(trial);
     trial_give_up_if(trial, codegen_limitation(trial->module));
     trial_give_up_if(trial, input_limitation(trial->module));
-    LLVMModuleRef source = keeps_source ? module_clone(trial->module) : NULL;
+    if (strstr(trial->config.passes, PLACE_SAFEPOINTS))
+        trial_expect_polls(trial);
+    const bool may_widen = trial->progress.defined && trial->reference->widenable_points;
+    trial->original = keeps_source || may_widen ? module_clone(trial->module) : NULL;
     run_pipeline(trial);
     if (trial->options->on_optimized)
         trial->options->on_optimized(trial->module, trial->options->context);
@@ -99,5 +112,5 @@ void trial_optimize(struct trial *trial) {
         child_report_put_text(FIELD_OPTIMIZED, text);
         LLVMDisposeMessage(text);
     }
-    trial_judge_passes(trial, source);
+    trial_judge_passes(trial, keeps_source ? trial->original : NULL);
 }

@@ -57,7 +57,7 @@ static const struct refusal refused_passes[] = {
      "kcfi "
      "cross-dso-cfi safe-stack lower-emutls",
      "adds instrumentation that needs a runtime of its own"},
-    {"internalize metarenamer lower-invoke lowerinvoke strip-gc-relocates place-safepoints "
+    {"internalize metarenamer lower-invoke lowerinvoke strip-gc-relocates "
      "forceattrs expand-variadics lower-global-dtors hipstdpar-* sjlj-eh-prepare wasm-eh-prepare "
      "win-eh-prepare hardware-loops dxil-* normalize canonicalize-ir "
      "simplify-type-tests",

@@ -149,8 +149,12 @@ void trial_judge_passes(struct trial *trial, LLVMModuleRef source) {
     trial_hand_to(trial, ACTOR_DIVERGE);
     const uint64_t start = cpu_microseconds();
     const char *reason = NULL;
+    if (trial->progress.defined && trial->passes_ran && trial->reference->widenable_points)
+        trial_allow_widening(trial);
+    if (trial->progress.defined && trial->places_polls)
+        trial_allow_polls(trial);
     const bool is_refuted = trial->progress.defined && judge_program(trial, &reason);
-    if (source && !is_refuted && !trial->may_lose_references)
+    if (source && !is_refuted && !trial->may_lose_references && !trial->places_polls)
         judge_functions(trial, source);
     // This is the interpreter's time, and not that of the passes.
     const uint64_t spent = cpu_microseconds() - start;

@@ -9,13 +9,14 @@
 #include "oracles/check/trial.h"
 #include "oracles/limitations/limitations.h"
 #include "oracles/x86/intrinsics.h"
+#include "oracles/native/patch_sites.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 // Compiled code gets run_ms, and this many times what the interpreter took. The real unwinder
 // is far slower than the interpreter's.
-enum { RUN_FACTOR = 10, UNWINDING_RUN_FACTOR = 300 };
+enum { RUN_FACTOR = 10, UNWINDING_RUN_FACTOR = 300, MICROSECONDS_FOR_A_TRAP = 200 };
 
 static void parse(struct trial *trial, LLVMContextRef context) {
     trial->progress.allowances = 1 + (g_bytes_get_size(trial->job->source) >> 22);
@@ -54,7 +55,7 @@ static void run_reference(struct trial *trial) {
     trial_enter(trial, STAGE_INTERPRET, ACTOR_DIVERGE);
     trial_give_up_if(trial, target_limitation(trial->module));
     strip_unmodelled_metadata(trial->module);
-    execution *run = trial->reference =
+    execution *run =
         interpret(trial->module, &(struct run_options){.limits = trial->options->limits});
     const char *overlooked = trial->overlooked = text_limitation(trial->module, trial->job->source);
     if (overlooked) {
@@ -62,19 +63,16 @@ static void run_reference(struct trial *trial) {
         g_free(run->reason);
         run->reason = g_strdup(overlooked);
     }
-    trial->doubt = run->doubt;
-    progress->defined = run->verdict == VERDICT_AGREE;
-    progress->ending = run->behaviour.ending;
-    progress->status = run->behaviour.status;
+    trial_expect(trial, run);
     progress->families = run->families;
     progress->steps = run->steps;
-    if (run->behaviour.output)
-        child_report_put(FIELD_OUTPUT, run->behaviour.output->str, run->behaviour.output->len);
     if (!progress->defined && trial->options->only_if_defined)
         trial_decide_as_interpreted(trial);
-    if (progress->defined && run->behaviour.deopt && run->behaviour.deopt->len &&
-        run->behaviour.deopt->len <= DEOPT_LIMIT && deopt_operands_are_reported(trial->module))
-        trial->deopt_values = run->behaviour.deopt;
+}
+
+// Under these options, a caller keeps values in registers that a patch point's record leaves out.
+static bool lists_live_outs(const struct config *config) {
+    return !strstr(config->flags, "-enable-ipra") && !strstr(config->flags, "-patchpoint-liveness");
 }
 
 static LLVMMemoryBufferRef generate_code(struct trial *trial) {
@@ -88,6 +86,9 @@ static LLVMMemoryBufferRef generate_code(struct trial *trial) {
     if (lacking)
         trial_give_up_if(trial,
                          g_strconcat("the module's x86 intrinsics need features=", lacking, NULL));
+    trial_lower_guards(trial);
+    trial->patch_sites = list_patch_sites(trial->module, lists_live_outs(&trial->config));
+    child_report_put_text(FIELD_PATCH_SITES, trial->patch_sites);
     trial_give_up_if(trial, lowering_limitation(trial->module));
     const char *hazard = codegen_hazard(trial->module);
     if (hazard)
@@ -131,9 +132,11 @@ static _Noreturn void run_natively(struct trial *trial, LLVMMemoryBufferRef obje
         .capture = trial->job->capture,
         .expected_output_size = reference->behaviour.output->len,
         .expected_deopt = trial->deopt_values,
+        .patch_sites = trial->patch_sites,
         .stack_bytes = reference->stack_bytes,
         .memory = trial->options->limits.memory,
         .microseconds = trial->options->run_ms * UINT64_C(1000) +
+                        reference->records * (uint64_t)MICROSECONDS_FOR_A_TRAP +
                         trial->progress.microseconds[STAGE_INTERPRET] *
                             (unwinds ? UNWINDING_RUN_FACTOR : RUN_FACTOR),
         .collections = reference->collections,

@@ -1,6 +1,7 @@
 #include "oracles/check/trial.h"
 
 #include "oracles/check/crash_handler.h"
+#include "oracles/limitations/limitations.h"
 #include "support/child.h"
 #include "support/snapshot.h"
 
@@ -59,4 +60,19 @@ void trial_enter(struct trial *trial, enum stage stage, enum actor actor) {
 
 void trial_put_deopt_values(enum report_field field, const GArray *values) {
     child_report_put(field, values->data, values->len * sizeof(struct deopt_value));
+}
+
+void trial_expect(struct trial *trial, execution *run) {
+    const struct behaviour *behaviour = &run->behaviour;
+    struct progress *progress = &trial->progress;
+    trial->reference = run;
+    trial->doubt = trial->doubt ? trial->doubt : run->doubt;
+    progress->defined = run->verdict == VERDICT_AGREE;
+    progress->ending = behaviour->ending;
+    progress->status = behaviour->status;
+    child_report_put(FIELD_OUTPUT, behaviour->output->str, behaviour->output->len);
+    const bool has_values = progress->defined && behaviour->deopt->len &&
+                            behaviour->deopt->len <= DEOPT_LIMIT &&
+                            deopt_operands_are_reported(trial->module);
+    trial->deopt_values = has_values ? behaviour->deopt : NULL;
 }

@@ -33,6 +33,15 @@ enum deviation {
     DEVIATION_UNCLEAR = 1 << 6,
 };
 
+enum { MOST_GUARD_FAILURES = 6 };
+
+// A widenable point is a widenable condition, or a guard whose condition holds. These, counted from
+// 0 in the order in which they run, fail all the same.
+struct guard_failures {
+    unsigned count;
+    uint64_t at[MOST_GUARD_FAILURES];
+};
+
 struct run_options {
     struct run_limits limits;
     LLVMValueRef entry; // Like main, or a function that returns void. NULL means main.
@@ -41,6 +50,7 @@ struct run_options {
     // those that the program may have, and need not be the only one.
     bool chooses;
     uint64_t choice;
+    struct guard_failures failures;
 };
 
 typedef struct execution {
@@ -53,6 +63,8 @@ typedef struct execution {
     uint64_t steps;
     uint64_t stack_bytes; // A generous bound on the native stack that this run needs.
     unsigned collections;
+    unsigned records; // How often it reached a stack map or a patch point.
+    uint64_t widenable_points;
     unsigned families;   // The families whose construct ran.
     const char *doubt;   // Why LLVM may give another result than this defined one, else NULL.
     unsigned deviations; // enum deviation

@@ -4,9 +4,13 @@
 #include "ir/case/case.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"
+#include "ir/libllvm/collectors.h"
+#include "ir/managed/deopt.h"
+#include "ir/managed/patchpoints.h"
 #include "ir/statepoints.h"
 #include "oracles/assembly/statement.h"
 #include "oracles/limitations/limitations.h"
+#include "oracles/limitations/managed.h"
 #include "oracles/limitations/module_flags.h"
 #include "oracles/limitations/search.h"
 #include "oracles/x86/intrinsics.h"
@@ -36,7 +40,7 @@ static const char unlowered_intrinsics[] =
     "llvm.type.test llvm.public.type.test llvm.type.checked.load* llvm.ssa.copy* llvm.coro.* "
     "llvm.matrix.* llvm.instrprof.* llvm.experimental.guard llvm.experimental.gc.get.pointer.* "
     "llvm.icall.branch.funnel llvm.gcroot llvm.gcread llvm.gcwrite llvm.callbr.landingpad* "
-    "llvm.experimental.deoptimize* llvm.experimental.widenable.condition";
+    "llvm.experimental.widenable.condition";
 
 static bool is_x86_convention(unsigned convention) {
     switch (convention) {
@@ -52,6 +56,7 @@ static bool is_x86_convention(unsigned convention) {
     case CONVENTION_TAIL:
     case CONVENTION_SWIFT_TAIL:
     case CONVENTION_PRESERVE_NONE:
+    case CONVENTION_GRAAL:
     case LLVMX86StdcallCallConv:
     case LLVMX86FastcallCallConv:
     case LLVMX86ThisCallCallConv:
@@ -182,6 +187,15 @@ static const char *call_limitation(LLVMValueRef call) {
          convention == LLVMHiPECallConv) &&
         needs_base_pointer(ir_function_of(call)))
         return "LLVM cannot keep a base pointer across an invoke that preserves no registers";
+    const char *found = managed_call_limitation(call);
+    if (found || (convention == LLVMAnyRegCallConv && ir_is_patchpoint(call)))
+        return found;
+    // The operands of these are not lowered as a variadic list.
+    if (is_x86_convention(convention) &&
+        (ir_is_patchpoint(call) || ir_is_guard(call) || ir_is_deoptimize(call)))
+        return ir_is_patchpoint(call)
+                   ? signature_limitation(convention, patchpoint_callee_type(call))
+                   : NULL;
     return signature_limitation(convention, site_type(call));
 }
 
@@ -228,9 +242,7 @@ static const char *function_limitation(LLVMValueRef function) {
     if (LLVMHasPersonalityFn(function) &&
         word_is_among(ir_name(LLVMGetPersonalityFn(function)), foreign_personalities))
         return "the module uses another system's exception handling";
-    const char *collector = LLVMGetGC(function);
-    if (collector &&
-        !word_is_among(collector, "statepoint-example coreclr shadow-stack erlang ocaml"))
+    if (LLVMGetGC(function) && !llvm_collector(LLVMGetGC(function)))
         return "the module names a garbage collector that LLVM does not have";
     g_autofree char *features = ir_function_setting(function, "target-features");
     g_autofree char *soft_float = ir_function_setting(function, "use-soft-float");
@@ -323,6 +335,8 @@ static const char *hazardous_instruction(LLVMValueRef instruction) {
     if ((opcode == LLVMLandingPad && !is_exception_type(LLVMTypeOf(instruction))) ||
         (opcode == LLVMResume && !is_exception_type(LLVMTypeOf(LLVMGetOperand(instruction, 0)))))
         return "an exception in the module is not a pointer and a selector";
+    if (has_unreportable_operand(instruction))
+        return "a stack map cannot describe the type of an operand";
     if (opcode == LLVMCall && rounds_to_odd_width(instruction))
         return "the module rounds to an integer that is no C long";
     if (!calls_inline_asm(instruction))

@@ -14,6 +14,9 @@ const char *codegen_limitation(LLVMModuleRef module);
 // What rewrite-statepoints-for-gc cannot take. Ask only of a module that is about to enter it.
 const char *rewrite_limitation(LLVMModuleRef module);
 
+// What place-safepoints cannot take.
+const char *poll_limitation(LLVMModuleRef module);
+
 // What LangRef forbids in a case, though the verifier lets it pass. Do not ask of what passes made.
 const char *input_limitation(LLVMModuleRef module);
 
@@ -22,7 +25,7 @@ const char *input_limitation(LLVMModuleRef module);
 const char *module_limitation(LLVMModuleRef module);
 
 // What compiles, but then does not mean what the interpreter takes it to mean, or cannot be linked
-// with the runtime: fast-math function attributes, patch bytes, and so on.
+// with the runtime: fast-math function attributes, module-level assembly, and so on.
 const char *run_limitation(LLVMModuleRef module);
 
 // What a case says that the C API does not show, so that the interpreter would overlook it: flags
@@ -53,5 +56,6 @@ const char *rewrite_hazard(LLVMModuleRef module);
 // What lets passes keep a reference across a collection in a function that has no stack map.
 const char *optimizing_hazard(LLVMModuleRef module);
 
-// Whether a stack map has exactly one entry for each operand of the module's "deopt" bundles.
+// Whether a stack map has exactly one entry for each operand of the module's "deopt" bundles,
+// stack maps and patch points.
 bool deopt_operands_are_reported(LLVMModuleRef module);

@@ -19,13 +19,6 @@ static bool is_aggregate_of_references(LLVMValueRef value) {
     return ir_is_aggregate(LLVMTypeOf(value)) && is_reference(value);
 }
 
-static bool becomes_statepoint(LLVMValueRef call) {
-    LLVMValueRef callee = ir_callee(call);
-    return !ir_attribute(call, FUNCTION_INDEX, "gc-leaf-function") &&
-           !(callee && (LLVMGetIntrinsicID(callee) ||
-                        ir_attribute(callee, FUNCTION_INDEX, "gc-leaf-function")));
-}
-
 static bool is_used_in(LLVMValueRef value, LLVMBasicBlockRef block, LLVMBasicBlockRef entered_from,
                        bool phis_only) {
     FOR_EACH_USE(use, value) {
@@ -91,7 +84,7 @@ static const char *call_limitation(LLVMValueRef call) {
         return REWRITER "functions that already have statepoints";
     if (ir_calls(call, "llvm.ptrmask") && is_reference(call))
         return REWRITER "llvm.ptrmask of a reference";
-    if (!becomes_statepoint(call))
+    if (!is_safepoint_call(call))
         return NULL;
     if (calls_inline_asm(call))
         return REWRITER "inline assembly";
@@ -161,7 +154,7 @@ const char *rewrite_hazard(LLVMModuleRef module) {
 // function-attrs finds that a callee returns its argument, as it does in the abstract machine.
 static const char *forwards_reference(LLVMValueRef instruction) {
     return ir_is_call(instruction) && is_reference(instruction) && !ir_is_musttail(instruction) &&
-                   !LLVMGetGC(ir_function_of(instruction)) && becomes_statepoint(instruction) &&
+                   !LLVMGetGC(ir_function_of(instruction)) && is_safepoint_call(instruction) &&
                    takes_reference(instruction)
                ? "a function without `gc` gets a reference from a call, and passes may put an "
                  "argument in its place, which nothing relocates"

@@ -3,14 +3,14 @@
 #include "ir/calls.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"
+#include "ir/managed/deopt.h"
 #include "ir/statepoints.h"
 #include "oracles/limitations/library_names.h"
 #include "oracles/limitations/limitations.h"
+#include "oracles/limitations/managed.h"
 #include "oracles/limitations/module_flags.h"
 #include "oracles/limitations/search.h"
 #include "support/words.h"
-
-#define PATCH_BYTES "a statepoint with patch bytes compiles to no call"
 
 enum { SSE_BITS = 128, AVX_BITS = 256, SSE_MASK_LANES = 16 };
 
@@ -27,8 +27,6 @@ static const char *attribute_limitation(LLVMAttributeRef attribute) {
         return "a function attribute allows fast math";
     if (g_str_has_prefix(name, "denormal-fp-math") && !word_is_among(value, "ieee ieee,ieee"))
         return "a function attribute lets denormal numbers be flushed";
-    if (strcmp(name, "statepoint-num-patch-bytes") == 0 && strcmp(value, "0") != 0)
-        return PATCH_BYTES;
     if (word_is_among(name, "split-stack no-realign-stack"))
         return "a function attribute asks for a stack that the runtime does not provide";
     return NULL;
@@ -45,10 +43,12 @@ static const char *attributes_limitation(LLVMValueRef holder) {
 static const char *function_limitation(LLVMValueRef function) {
     if (LLVMIsDeclaration(function))
         return attributes_limitation(function);
+    if (g_str_equal(ir_name(function), DEOPTIMIZE_SYMBOL))
+        return "the module defines " DEOPTIMIZE_SYMBOL ", which the runtime provides";
     if (LLVMHasPrologueData(function))
         return "a function has prologue data";
-    if (LLVMGetGC(function) && !word_is_among(LLVMGetGC(function), "statepoint-example coreclr"))
-        return "the runtime's collector works only with statepoints";
+    if (overlooks_references(function))
+        return "a function has references that its collector does not manage with statepoints";
     if (strcmp(ir_name(function), "main") == 0 &&
         LLVMGetFunctionCallConv(function) != LLVMCCallConv)
         return "main does not have the C calling convention";
@@ -137,12 +137,7 @@ static bool mixes_processors(LLVMModuleRef module) {
 }
 
 static const char *instruction_limitation(LLVMValueRef instruction) {
-    if (!ir_is_call(instruction))
-        return NULL;
-    if (ir_is_statepoint(instruction) &&
-        !LLVMIsNull(LLVMGetOperand(instruction, STATEPOINT_PATCH_BYTES)))
-        return PATCH_BYTES;
-    return attributes_limitation(instruction);
+    return ir_is_call(instruction) ? attributes_limitation(instruction) : NULL;
 }
 
 const char *run_limitation(LLVMModuleRef module) {
@@ -156,18 +151,4 @@ const char *run_limitation(LLVMModuleRef module) {
     found = found ? found : module_flag_limitation(module);
     return !found && mixes_processors(module) ? find_shape(module, NULL, passes_wide_vector)
                                               : found;
-}
-
-static const char *has_aggregate_deopt_operand(LLVMValueRef instruction) {
-    g_autoptr(GPtrArray) operands =
-        ir_is_call(instruction) ? ir_bundle(instruction, "deopt") : NULL;
-    for (unsigned i = 0; operands && i < operands->len; i++) {
-        if (ir_is_aggregate(LLVMTypeOf(operands->pdata[i])))
-            return "an aggregate deopt operand";
-    }
-    return NULL;
-}
-
-bool deopt_operands_are_reported(LLVMModuleRef module) {
-    return !find_shape(module, NULL, has_aggregate_deopt_operand);
 }

@@ -1,5 +1,8 @@
 #include "oracles/limitations/search.h"
 
+#include "ir/attributes.h"
+#include "ir/calls.h"
+
 const char *find_shape(LLVMModuleRef module, shape_test *of_function, shape_test *of_instruction) {
     const char *found;
     FOR_EACH_FUNCTION(function, module) {
@@ -23,4 +26,11 @@ const char *limitation_format(const char *format, ...) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     return g_intern_string(text);
+}
+
+bool is_safepoint_call(LLVMValueRef call) {
+    LLVMValueRef callee = ir_callee(call);
+    return !ir_attribute(call, FUNCTION_INDEX, "gc-leaf-function") &&
+           !(callee && (LLVMGetIntrinsicID(callee) ||
+                        ir_attribute(callee, FUNCTION_INDEX, "gc-leaf-function")));
 }

@@ -1,6 +1,7 @@
 #include "oracles/native/execute.h"
 
 #include "oracles/native/heap.h"
+#include "oracles/native/symbols.h"
 #include "oracles/runtime/runtime.h"
 #include "support/child.h"
 #include "support/snapshot.h"
@@ -67,9 +68,15 @@ static ssize_t capture_output(G_GNUC_UNUSED void *cookie, const char *data, size
     return (ssize_t)size;
 }
 
-const unsigned char *dv_host_stack_maps(size_t *size) {
-    *size = run.image.stack_maps_size;
-    return run.image.stack_maps;
+const unsigned char *dv_host_section(const char *name, size_t *size) {
+    GBytes *section = g_hash_table_lookup(run.image.sections, name);
+    *size = 0;
+    return section ? g_bytes_get_data(section, size) : NULL;
+}
+
+void *dv_host_symbol(const char *name) {
+    void *own = g_hash_table_lookup(run.image.functions, name);
+    return own ? own : runtime_function(name);
 }
 
 void dv_host_give_up(const char *reason) {
@@ -86,7 +93,8 @@ static bool is_promised(const struct deopt_value *expected) {
 
 static struct deopt_value typed_like(const struct deopt_value *expected,
                                      const struct dv_deopt *deopt) {
-    struct deopt_value value = {.collection = deopt->collection, .kind = DEOPT_BITS, .bits = 64};
+    struct deopt_value value = {
+        .occasion = deopt->occasion, .number = deopt->number, .kind = DEOPT_BITS, .bits = 64};
     uint64_t number;
     if (expected && (!deopt->size || !is_promised(expected))) {
         value.kind = DEOPT_ANY;
@@ -181,6 +189,7 @@ void run_program(const struct run_plan *plan) {
     fesetenv(FE_DFL_ENV);
 
     signal(SIGTRAP, SIG_DFL);
+    dv_set_traps(run.patch_sites);
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_ONSTACK}, NULL);
     set_cpu_timer(MAX(run.microseconds / TICKS, 1));
     enter_program(stack_top, run.image.main, run.garbage * 0x0101010101010101U, before_main,

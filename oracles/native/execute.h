@@ -31,6 +31,7 @@ struct run_plan {
     struct capture *capture;
     size_t expected_output_size;
     const GArray *expected_deopt; // Gives the values their types. NULL: record none.
+    const char *patch_sites;      // For dv_set_traps.
     uint64_t stack_bytes, memory, microseconds;
     unsigned collections; // That the interpreter made.
     uint8_t garbage;

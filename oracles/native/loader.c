@@ -155,6 +155,8 @@ static bool resolve_symbols(struct loader *loader, struct image *image, GError *
             entry->address = symbol->st_value;
         } else {
             entry->address = loader->section_addresses[symbol->st_shndx] + symbol->st_value;
+            if (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC)
+                g_hash_table_insert(image->functions, (char *)name, (void *)entry->address);
             if (strcmp(name, "main") == 0 && ELF64_ST_BIND(symbol->st_info) != STB_LOCAL)
                 image->main = (void *)entry->address;
         }
@@ -228,9 +230,9 @@ static void publish_sections(const struct loader *loader, struct image *image) {
         void *address = (void *)loader->section_addresses[i];
         if (strcmp(section_name(loader, i), ".eh_frame") == 0) {
             __register_frame(address);
-        } else if (strcmp(section_name(loader, i), ".llvm_stackmaps") == 0) {
-            image->stack_maps = address;
-            image->stack_maps_size = loader->sections[i].sh_size;
+        } else if (address && g_str_has_prefix(section_name(loader, i), ".llvm_")) {
+            g_hash_table_insert(image->sections, (char *)section_name(loader, i),
+                                g_bytes_new_static(address, loader->sections[i].sh_size));
         }
     }
     image->constructors = listed_functions(loader, ".init_array", ".ctors", false);
@@ -268,6 +270,8 @@ bool image_load(const uint8_t *object, struct image *image, GError **error) {
     if (!read_headers(&loader, error))
         return false;
     g_autofree uintptr_t *addresses = g_new0(uintptr_t, loader.section_count + loader.symbol_count);
+    image->sections = g_hash_table_new(g_str_hash, g_str_equal);
+    image->functions = g_hash_table_new(g_str_hash, g_str_equal);
     loader.section_addresses = addresses;
     image->missing = g_ptr_array_new();
     loader.symbol_slots = addresses + loader.section_count;

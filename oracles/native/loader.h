@@ -8,9 +8,9 @@
 
 struct image {
     void *main;
-    const unsigned char *stack_maps;
-    size_t stack_maps_size;
-    GPtrArray *missing;                    // Symbols that the runtime lacks. Calling one traps.
+    GPtrArray *missing;    // Symbols that the runtime lacks. Calling one traps.
+    GHashTable *sections;  // The names of LLVM's own, to GBytes.
+    GHashTable *functions; // The names of those that it defines, to their addresses.
     GPtrArray *constructors, *destructors; // Each in the order in which they run.
 };
 

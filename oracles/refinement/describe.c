@@ -1,6 +1,7 @@
 #include "oracles/refinement/describe.h"
 
 #include "ir/instructions.h"
+#include "ir/managed/deopt.h"
 #include "oracles/interpreter/ops/floats.h"
 #include "oracles/interpreter/ops/integers.h"
 #include "oracles/refinement/observe.h"
@@ -173,9 +174,10 @@ static void append_call(const struct text *text, const struct stub *stub,
     g_string_append(text->out, "calls ");
     append_stub(text->out, stub);
     g_string_append_c(text->out, '(');
+    const unsigned first_state = site->arguments.count - site->deopt_count;
     for (unsigned i = 0; i < site->arguments.count;
          arguments += site->arguments.at[i++].type->cells) {
-        g_string_append(text->out, i ? ", " : "");
+        g_string_append(text->out, i == first_state ? ") with the deopt state (" : i ? ", " : "");
         append_typed(text, site->arguments.at[i].type, arguments);
     }
     g_string_append_c(text->out, ')');
@@ -380,6 +382,8 @@ static void add_calls(const struct text *text, GStrvBuilder *lines) {
     const struct pair *pair = text->pair;
     for (unsigned i = 0; i < MIN(pair->source.calls, SHOWN_CALLS); i++) {
         const struct event *event = pair_event(pair, i);
+        if (g_strcmp0(event->stub->name, DEOPTIMIZE_INTRINSIC) == 0)
+            continue;
         g_string_printf(text->out, "call %u, of ", i + 1);
         append_stub(text->out, event->stub);
         g_string_append_c(text->out, ',');
@@ -423,6 +427,18 @@ static GStrv context_lines(const struct text *text) {
         }
     }
     add_calls(text, lines);
+    const struct guard_failures *failures = &pair->target.vm->failures;
+    if (failures->count && failures->at[0] < pair->target.run.widenable_points) {
+        g_string_printf(text->out,
+                        "of the target's guards and widenable conditions, number %" PRIu64
+                        " to run fails without cause",
+                        failures->at[0] + 1);
+        add_line(lines, text->out);
+    }
+    if (pair->source.run.widenable_points) {
+        g_string_assign(text->out, "they also differ if guards of the source fail without cause");
+        add_line(lines, text->out);
+    }
     if (pair->target.run.has_chosen) {
         g_string_printf(text->out,
                         "the target takes undef and frozen poison from the bits 0x%" PRIx64,

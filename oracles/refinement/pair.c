@@ -118,6 +118,7 @@ bool pair_init(struct pair *pair, LLVMValueRef source, LLVMValueRef target, cons
         .events = g_array_new(false, false, sizeof(struct event)),
         .views = g_array_new(false, false, sizeof(struct view)),
         .observed = g_array_new(false, false, sizeof(struct observed)),
+        .scratch = g_ptr_array_new_with_free_func(g_free),
         .drawing = {.space = &pair->space, .constants = &pair->survey.constants},
     };
     survey_init(&pair->survey);
@@ -149,6 +150,7 @@ void pair_clear(struct pair *pair) {
     g_array_unref(pair->events);
     g_array_unref(pair->views);
     g_array_unref(pair->observed);
+    g_ptr_array_unref(pair->scratch);
     g_free(pair->source_text);
     g_free(pair->target_text);
 }
@@ -180,6 +182,8 @@ static void start_run(struct side *side, uint64_t steps) {
         return;
     pair->events->len = pair->views->len = pair->observed->len = 0;
     pair->stubs_called = 0;
+    if (pair->scratch->len)
+        g_ptr_array_set_size(pair->scratch, 0);
     if (pair->keeps_fields)
         return;
     pair->input.variable_count = pair->space.variables->len;

@@ -91,11 +91,13 @@ struct pair {
     // On some input, the source used the address of a pointer that it promised not to capture. Runs
     // with null or poison for that pointer then do not show that the source is defined.
     bool takes_hidden_address;
-    bool keeps_fields; // The input is run again: fields that it did not have stay out.
+    uint64_t extra_steps; // Spent on runs in which guards fail without cause.
+    bool keeps_fields;    // The input is run again: fields that it did not have stay out.
 
     GArray *events;        // struct event
     GArray *views;         // struct view
     GArray *observed;      // struct observed
+    GPtrArray *scratch;    // Memory that lasts until the source runs again.
     uint64_t stubs_called; // By the source: a bit for each stub's number.
 
     struct difference difference;

@@ -3,6 +3,7 @@
 #include "ir/instructions.h"
 #include "oracles/refinement/describe.h"
 #include "oracles/refinement/search.h"
+#include "oracles/refinement/widening.h"
 
 enum {
     STEPS_FOR_AN_INPUT = 400, // On average.
@@ -12,6 +13,8 @@ enum {
     // A target that takes this many times the source's steps, and a million more, does not end.
     ENDLESS_FACTOR = 100,
     ENDLESS_STEPS = 1000000,
+    RUNS_FOR_WIDENING = 300,
+    FIRST_POINTS = 12, // In a target, those that are made to fail without cause.
 };
 
 const char *doubt_about_violation(const execution *source, const execution *target,
@@ -46,7 +49,7 @@ static bool is_seen_to_end(const struct side *side) {
     return side->finish != FINISH_IN_STUB || is_observable(side->last_stub);
 }
 
-static void run_target(struct pair *pair) {
+static void run_target_once(struct pair *pair) {
     struct side *target = &pair->target;
     side_run(target, ENDLESS_FACTOR * pair->source.run.steps + ENDLESS_STEPS);
     if (target->run.verdict == VERDICT_UNDEFINED)
@@ -62,6 +65,54 @@ static void run_target(struct pair *pair) {
 static const char *doubt_about(const struct pair *pair) {
     return doubt_about_violation(&pair->source.run, &pair->target.run,
                                  pair->difference.violation <= VIOLATION_POISON);
+}
+
+static enum run_match try_failures(const struct guard_failures *failures, uint64_t *points,
+                                   void *context) {
+    struct pair *pair = context;
+    struct side *source = &pair->source, *target = &pair->target;
+    source->vm->failures = *failures;
+    side_run(source, source->vm->limits.steps);
+    source->vm->failures.count = 0;
+    pair->extra_steps += source->run.steps;
+    *points = source->run.widenable_points;
+    if (source->run.verdict == VERDICT_UNDEFINED) { // Then so is the source on this input.
+        target->run.verdict = VERDICT_AGREE;
+        return RUN_MATCHES;
+    }
+    if (source->run.verdict != VERDICT_AGREE)
+        return RUN_UNKNOWN;
+    run_target_once(pair);
+    pair->extra_steps += target->run.steps;
+    if (target->run.verdict == VERDICT_AGREE)
+        return RUN_MATCHES;
+    return target->run.verdict == VERDICT_WRONG_CODE && !doubt_about(pair) ? RUN_DIFFERS
+                                                                           : RUN_UNKNOWN;
+}
+
+// Holds the target to the source's last run and, if it differs, to those where guards fail early.
+static void run_target(struct pair *pair) {
+    run_target_once(pair);
+    uint64_t points = pair->source.run.widenable_points;
+    if (!points || pair->target.run.verdict != VERDICT_WRONG_CODE)
+        return;
+    const bool kept_fields = pair->keeps_fields;
+    pair->keeps_fields = true;
+    const enum run_match match =
+        search_guard_failures(points, MAX(pair->target.run.widenable_points, 1) - 1,
+                              RUNS_FOR_WIDENING, try_failures, pair);
+    if (match != RUN_MATCHES)
+        try_failures(&(struct guard_failures){0}, &points, pair);
+    if (match == RUN_UNKNOWN)
+        pair->source.run.doubt = UNSETTLED_WIDENING;
+    pair->keeps_fields = kept_fields;
+}
+
+// A target must be right wherever its own guards fail too, so on some inputs one of them does.
+static void choose_target_failure(struct search *search, uint64_t points) {
+    const unsigned turn = search->tried / 4;
+    search->pair.target.vm->failures = (struct guard_failures){
+        points && search->tried % 4 == 3, {turn % MAX(MIN(points, FIRST_POINTS), 1)}};
 }
 
 static bool shows_violation(struct pair *pair, uint64_t steps) {
@@ -149,7 +200,7 @@ static bool note_target(struct search *search, struct gaps *gaps) {
     if (verdict == VERDICT_AGREE && !pair->is_blurred)
         return true;
     gaps->unmodelled_in_a_row += verdict == VERDICT_UNSUPPORTED;
-    if (gaps->target_reason)
+    if (gaps->target_reason || pair->target.vm->failures.count)
         return false;
     gaps->target_verdict = verdict == VERDICT_AGREE || verdict == VERDICT_WRONG_CODE
                                ? VERDICT_NONDETERMINISTIC
@@ -180,6 +231,7 @@ static void conclude(const struct search *search, struct gaps *gaps, refinement 
 static void compare_on_inputs(struct search *search, unsigned inputs, refinement *result) {
     struct pair *pair = &search->pair;
     struct gaps gaps = {0};
+    uint64_t target_points = 0;
     if (search->combinations <= (uint64_t)inputs * STRETCH_TO_EXHAUST)
         inputs = MAX(inputs, search->combinations * 8 / 7 + 1000 * (inputs > 1000));
     const uint64_t steps = (uint64_t)inputs * STEPS_FOR_AN_INPUT + LEAST_STEPS;
@@ -189,8 +241,12 @@ static void compare_on_inputs(struct search *search, unsigned inputs, refinement
              (!gaps.is_partial || search->tried > 4 * search->combinations + 64))) {
         const bool is_defined = search_next(search);
         if (is_defined) {
+            choose_target_failure(search, target_points);
             run_target(pair);
-            search->steps += pair->target.run.steps;
+            search->steps += pair->target.run.steps + pair->extra_steps;
+            pair->extra_steps = 0;
+            target_points = MAX(target_points, pair->target.run.widenable_points);
+            gaps.is_partial |= target_points > 0;
         }
         if (is_defined && pair->target.run.verdict == VERDICT_WRONG_CODE && !doubt_about(pair)) {
             if (explain_violation(search, result))

@@ -3,6 +3,7 @@
 #include "ir/instructions.h"
 #include "oracles/interpreter/calls/collector.h"
 #include "oracles/interpreter/calls/exceptions.h"
+#include "oracles/refinement/deopt_state.h"
 #include "oracles/refinement/observe.h"
 
 enum { WRITTEN_BYTES = 64, FRESH_SIZE = 256, FRESH_ALIGNMENT = 64 };
@@ -202,7 +203,8 @@ static void call_observable(struct side *side, const struct stub_call *call) {
     if (vm->frame->restrictions.denied_hidden)
         vm_surely_undefined(vm, "it calls @%s, which may do anything, against a memory attribute",
                             ir_name(call->callee->llvm));
-    struct event *event = observe_call(side, call);
+    const struct stub_call stated = with_deopt_state(side, call);
+    struct event *event = observe_call(side, &stated);
     if (!is_target(side)) {
         const uint64_t drawn =
             side->calls < PLANNED_CALLS

@@ -5,6 +5,8 @@
 #include "ir/constants.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"
+#include "ir/managed/deopt.h"
+#include "ir/managed/patchpoints.h"
 #include "oracles/interpreter/machine/frames.h"
 #include "oracles/interpreter/ops/ops.h"
 #include "oracles/limitations/library_names.h"
@@ -72,20 +74,45 @@ static bool is_reserved(const char *name) {
     return word_is_among(name, "llvm.* __* objc_* omp_* gc.safepoint_poll");
 }
 
+static struct stub *add_stub(struct survey *survey, struct stub stub) {
+    stub.number = survey->stubs->len;
+    g_ptr_array_add(survey->stubs, g_memdup2(&stub, sizeof stub));
+    return survey->stubs->pdata[stub.number];
+}
+
+// What stands in for a managed runtime behind a function of this name; else NULL.
+static const struct stub *runtime_stub(const char *name) {
+    enum { QUIET = CALL_NOUNWIND | CALL_GC_LEAF };
+    static const struct stub deoptimize = {.name = DEOPTIMIZE_INTRINSIC,
+                                           .promises = QUIET | CALL_NORETURN,
+                                           .denied_argument = ACCESS_WRITE,
+                                           .denied_other = ACCESS_WRITE};
+    static const struct stub stack_map = {.name = STACK_MAP_INTRINSIC,
+                                          .promises = QUIET | CALL_WILLRETURN};
+    static const struct stub patchpoint = {.name = PATCHPOINT_INTRINSIC,
+                                           .promises = QUIET | CALL_WILLRETURN};
+    if (g_str_equal(name, GUARD_INTRINSIC) || g_str_equal(name, DEOPTIMIZE_SYMBOL) ||
+        g_str_has_prefix(name, DEOPTIMIZE_INTRINSIC))
+        return &deoptimize;
+    if (g_str_equal(name, STACK_MAP_INTRINSIC))
+        return &stack_map;
+    return g_str_has_prefix(name, PATCHPOINT_INTRINSIC) ? &patchpoint : NULL;
+}
+
 struct stub *survey_stub(struct survey *survey, struct machine *vm, const char *name) {
+    const struct stub *runtime = name ? runtime_stub(name) : NULL;
     for (unsigned i = 0; i < survey->stubs->len; i++) {
         struct stub *known = survey->stubs->pdata[i];
-        if (g_strcmp0(known->name, name) == 0)
+        if (g_strcmp0(known->name, runtime ? runtime->name : name) == 0)
             return known;
     }
+    if (runtime)
+        return add_stub(survey, *runtime);
     LLVMValueRef declaration = name ? LLVMGetNamedFunction(vm->module, name) : NULL;
     if (name && (!declaration || !LLVMIsDeclaration(declaration) || is_reserved(name) ||
                  interpreter_models(name) || is_library_name(declaration)))
         return NULL;
-    struct stub *stub = g_new0(struct stub, 1);
-    stub->name = name ? ir_name(declaration) : NULL;
-    stub->number = survey->stubs->len;
-    g_ptr_array_add(survey->stubs, stub);
+    struct stub *stub = add_stub(survey, (struct stub){.name = name ? ir_name(declaration) : NULL});
     if (declaration)
         add_promises(&(struct walk){.survey = survey, .vm = vm}, stub, declaration, 0,
                      LLVMCountParams(declaration));
@@ -94,7 +121,8 @@ struct stub *survey_stub(struct survey *survey, struct machine *vm, const char *
 
 static void visit_call(struct walk *walk, LLVMValueRef call) {
     LLVMValueRef target = site_target(call);
-    if (LLVMIsAInlineAsm(target) || (LLVMIsAFunction(target) && LLVMGetIntrinsicID(target)))
+    if (LLVMIsAInlineAsm(target) || (LLVMIsAFunction(target) && LLVMGetIntrinsicID(target)) ||
+        ir_is_deoptimize(call))
         return;
     struct stub *stub =
         survey_stub(walk->survey, walk->vm, LLVMIsAFunction(target) ? ir_name(target) : NULL);

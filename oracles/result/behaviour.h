@@ -1,6 +1,8 @@
 // What a program can be seen to do: the part that both sides must agree on.
 #pragma once
 
+#include "oracles/runtime/runtime.h"
+
 #include <glib.h>
 #include <stdint.h>
 
@@ -18,9 +20,11 @@ enum deopt_kind {
     DEOPT_ANY,       // Poison, an address, or otherwise not fixed: it matches anything.
 };
 
-// One operand of a "deopt" bundle, as a collection saw it before moving anything.
+// One operand of a "deopt" bundle, a stack map or a patch point, as the runtime saw it. A
+// collection looks before it moves anything.
 struct deopt_value {
-    uint32_t collection; // Which call of dv_gc_collect, counted from 0.
+    enum dv_occasion occasion;
+    uint32_t number; // Of the occasion among its like, from 0.
     enum deopt_kind kind;
     uint32_t bits;
     uint8_t bytes[64];
@@ -32,7 +36,7 @@ struct behaviour {
     enum ending ending;
     int status;
     GString *output;
-    GArray *deopt; // struct deopt_value: by collection, outermost frame first, in operand order.
+    GArray *deopt; // struct deopt_value: by occasion, outermost frame first, in operand order.
 };
 
 // "exit status 0", "SIGSEGV" or "a hang".

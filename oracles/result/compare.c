@@ -7,7 +7,7 @@ uint64_t deopt_bits(const struct deopt_value *value) {
 }
 
 static bool deopt_matches(const struct deopt_value *expected, const struct deopt_value *actual) {
-    if (expected->collection != actual->collection)
+    if (expected->occasion != actual->occasion || expected->number != actual->number)
         return false;
     if (expected->kind == DEOPT_ANY || actual->kind == DEOPT_ANY)
         return true;

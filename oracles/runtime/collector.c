@@ -3,9 +3,11 @@
 // hold plain data, so there is nothing to trace.
 #include "oracles/runtime/stack_maps.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 #include <unwind.h>
 
 #define HEAP_ADDRESS ((void *)0x200200000000) // Only a hint: it makes wrong code repeatable.
@@ -13,7 +15,6 @@
 enum {
     HALF_SIZE = 1 << 30,
     REUSE_AFTER = 1 << 20, // Bytes. Until then a stale reference sees only scribble.
-    SCRIBBLE = 0xdb,
     OBJECT_ALIGNMENT = 16,
 };
 
@@ -127,34 +128,19 @@ static char *slot_address(struct _Unwind_Context *frame, const struct location *
            lane * sizeof(uint64_t);
 }
 
-static unsigned readable_size(const struct location *location) {
-    return location->size < sizeof(uint64_t) ? location->size : sizeof(uint64_t);
-}
-
 static uint64_t read_location(struct _Unwind_Context *frame, const struct safepoint *safepoint,
                               const struct location *location, unsigned lane) {
-    uint64_t value = 0;
-    switch (location->kind) {
-    case LOCATION_REGISTER: // The offset is in bits, for AH and its like.
-        return register_value(frame, location->dwarf_register) >> (location->offset & 63);
-    case LOCATION_DIRECT:
-        return (uint64_t)slot_address(frame, location, 0);
-    case LOCATION_INDIRECT:
-        memcpy(&value, slot_address(frame, location, lane), readable_size(location));
-        return value;
-    case LOCATION_CONSTANT_INDEX:
-        return safepoint->constants[location->offset];
-    default:
-        return (uint64_t)(int64_t)location->offset;
-    }
+    const uint64_t base =
+        location->kind < LOCATION_CONSTANT ? register_value(frame, location->dwarf_register) : 0;
+    return dv_read_location(location, base, safepoint->constants, lane);
 }
 
 static void read_deopt_values(struct _Unwind_Context *frame, const struct safepoint *safepoint) {
     for (unsigned i = safepoint->deopt_count; i-- > 0;) {
         const struct location *location = &safepoint->deopt[i];
-        struct dv_deopt deopt = {.collection = collections};
+        struct dv_deopt deopt = {0};
         if (is_reachable(location) && !safepoint->deopt_is_live_in) {
-            deopt.size = readable_size(location);
+            deopt.size = dv_readable_size(location);
             deopt.value = read_location(frame, safepoint, location, 0);
         }
         APPEND(deopts, deopt);
@@ -192,17 +178,24 @@ static void update_alloca(struct _Unwind_Context *frame, const struct location *
     memcpy(slot_address(frame, location, 0), &value, sizeof value);
 }
 
+struct stack_walk {
+    enum dv_occasion occasion;
+    _Unwind_Word last_frame;
+};
+
 static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *context) {
     // Wrong code can leave the frames chained in a circle.
-    _Unwind_Word *last_frame = context;
-    if (_Unwind_GetCFA(frame) <= *last_frame)
+    struct stack_walk *walk = context;
+    if (_Unwind_GetCFA(frame) <= walk->last_frame)
         return _URC_END_OF_STACK;
-    *last_frame = _Unwind_GetCFA(frame);
+    walk->last_frame = _Unwind_GetCFA(frame);
 
     const struct safepoint *safepoint = dv_find_safepoint(_Unwind_GetIP(frame));
     if (!safepoint)
         return _URC_NO_REASON;
     read_deopt_values(frame, safepoint);
+    if (walk->occasion != DV_AT_COLLECTION)
+        return _URC_NO_REASON;
 
     // Pairs of base and derived pointer come first, then an unpaired entry for each alloca.
     unsigned paired = safepoint->root_count;
@@ -218,6 +211,16 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *cont
     for (unsigned i = paired; i < safepoint->root_count; i++)
         update_alloca(frame, &safepoint->roots[i]);
     return _URC_NO_REASON;
+}
+
+static void walk_stack(enum dv_occasion occasion, unsigned number) {
+    _Unwind_Backtrace(visit_frame, &(struct stack_walk){occasion, 0});
+    while (deopts.count) {
+        struct dv_deopt *deopt = &deopts.items[--deopts.count];
+        deopt->occasion = occasion;
+        deopt->number = number;
+        dv_host_deopt(deopt);
+    }
 }
 
 static void retire_old_copies(void) {
@@ -239,12 +242,17 @@ void dv_gc_collect(void) {
         next_free = half = half == heap ? heap + HALF_SIZE : heap;
     young = next_free;
 
-    _Unwind_Backtrace(visit_frame, &(_Unwind_Word){0});
-    while (deopts.count)
-        dv_host_deopt(&deopts.items[--deopts.count]);
+    walk_stack(DV_AT_COLLECTION, collections);
     retire_old_copies();
     if (old_size)
-        memset(old, SCRIBBLE, old_size);
+        memset(old, DV_SCRIBBLE, old_size);
     collections++;
     dv_gc_running_collection = 0;
+}
+
+// Some conventions leave the stack aligned in another way than C's.
+__attribute__((force_align_arg_pointer)) void __llvm_deoptimize(void) {
+    walk_stack(DV_AT_DEOPTIMIZATION, 0);
+    fputs(DV_DEOPTIMIZED, stdout);
+    _exit(0);
 }

@@ -1,6 +1,7 @@
 #include "oracles/runtime/stack_maps.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { STACK_MAP_VERSION = 3, FLAG_DEOPT_LIVE_IN = 2 };
 
@@ -23,8 +24,9 @@ struct map_record {
     struct location locations[];
 };
 
+static struct stack_map_record *records;
 static struct safepoint *safepoints;
-static size_t safepoint_count;
+static size_t record_count, safepoint_count;
 
 // llvm.experimental.stackmap and patchpoint write records too.
 static bool is_statepoint(const struct map_record *record) {
@@ -38,12 +40,11 @@ static bool is_statepoint(const struct map_record *record) {
     return deopt_count <= (uint32_t)record->count - OPENING_LENGTH;
 }
 
-static void add_safepoint(const struct map_record *record, uint64_t function,
-                          const uint64_t *constants) {
+static void add_safepoint(const struct stack_map_record *record) {
     const unsigned deopt_count = record->locations[OPENING_DEOPT_COUNT].offset;
     safepoints[safepoint_count++] = (struct safepoint){
-        .return_address = function + record->offset,
-        .constants = constants,
+        .return_address = record->address,
+        .constants = record->constants,
         .deopt = record->locations + OPENING_LENGTH,
         .deopt_count = deopt_count,
         .roots = record->locations + OPENING_LENGTH + deopt_count,
@@ -56,8 +57,20 @@ static const void *aligned_to_8(const void *address) {
     return (const char *)address + (-(uintptr_t)address & 7);
 }
 
-static const struct map_record *next_record(const struct map_record *record) {
+// Returns the next.
+static const struct map_record *add_record(const struct map_record *record, uint64_t function,
+                                           const uint64_t *constants) {
     const uint16_t *live_outs = aligned_to_8(record->locations + record->count);
+    records[record_count++] = (struct stack_map_record){
+        .id = record->id,
+        .address = function + record->offset,
+        .constants = constants,
+        .locations = record->locations,
+        .live_outs = (const void *)(live_outs + 2),
+        .count = record->count,
+        .live_out_count = live_outs[1],
+        .is_statepoint = is_statepoint(record),
+    };
     return aligned_to_8(live_outs + 2 + 2 * live_outs[1]);
 }
 
@@ -65,18 +78,16 @@ static const struct map_record *next_record(const struct map_record *record) {
 static const void *read_map(const struct map_header *header) {
     if (header->version != STACK_MAP_VERSION)
         dv_host_give_up("the stack map has an unknown version");
-    safepoints = realloc(safepoints, (safepoint_count + header->records + 1) * sizeof *safepoints);
-    if (!safepoints)
+    records = realloc(records, (record_count + header->records + 1) * sizeof *records);
+    if (!records)
         dv_host_give_up("the collector is out of memory");
 
     const struct map_function *functions = (const void *)(header + 1);
     const uint64_t *constants = (const void *)(functions + header->functions);
     const struct map_record *record = (const void *)(constants + header->constants);
     for (uint32_t i = 0; i < header->functions; i++) {
-        for (uint64_t j = 0; j < functions[i].records; j++, record = next_record(record)) {
-            if (is_statepoint(record))
-                add_safepoint(record, functions[i].address, constants);
-        }
+        for (uint64_t j = 0; j < functions[i].records; j++)
+            record = add_record(record, functions[i].address, constants);
     }
     return record;
 }
@@ -87,22 +98,56 @@ static int compare_safepoints(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static void read_maps(void) {
+struct stack_map_record *dv_stack_map_records(size_t *count) {
     size_t size = 0;
-    const unsigned char *start = dv_host_stack_maps(&size);
+    const unsigned char *start = records ? NULL : dv_host_section(".llvm_stackmaps", &size);
     for (const unsigned char *map = start; (size_t)(map - start) < size;)
         map = read_map((const void *)map);
+    *count = record_count;
+    return records;
+}
+
+static void list_safepoints(void) {
+    size_t count;
+    const struct stack_map_record *all = dv_stack_map_records(&count);
+    if (!(safepoints = calloc(count + 1, sizeof *safepoints)))
+        dv_host_give_up("the collector is out of memory");
+    for (size_t i = 0; i < count; i++) {
+        if (all[i].is_statepoint)
+            add_safepoint(&all[i]);
+    }
     if (safepoint_count)
         qsort(safepoints, safepoint_count, sizeof *safepoints, compare_safepoints);
 }
 
 const struct safepoint *dv_find_safepoint(uint64_t return_address) {
-    static bool have_read;
-    if (!have_read)
-        read_maps();
-    have_read = true;
+    if (!safepoints)
+        list_safepoints();
     const struct safepoint key = {.return_address = return_address};
     return safepoint_count
                ? bsearch(&key, safepoints, safepoint_count, sizeof key, compare_safepoints)
                : NULL;
+}
+
+unsigned dv_readable_size(const struct location *location) {
+    return location->size < sizeof(uint64_t) ? location->size : sizeof(uint64_t);
+}
+
+uint64_t dv_read_location(const struct location *location, uint64_t base, const uint64_t *constants,
+                          unsigned lane) {
+    uint64_t value = 0;
+    switch (location->kind) {
+    case LOCATION_REGISTER: // The offset is in bits, for AH and its like.
+        return base >> (location->offset & 63);
+    case LOCATION_DIRECT:
+        return base + location->offset;
+    case LOCATION_INDIRECT:
+        memcpy(&value, (const char *)base + location->offset + lane * sizeof value,
+               dv_readable_size(location));
+        return value;
+    case LOCATION_CONSTANT_INDEX:
+        return constants[location->offset];
+    default:
+        return (uint64_t)(int64_t)location->offset;
+    }
 }

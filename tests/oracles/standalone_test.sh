@@ -15,3 +15,12 @@ diff - "$scratch/err" <<'TEXT'
 deopt at collection 0: 0xfed5
 deopt at collection 0: object 1 + 16
 TEXT
+
+# With the list of sites, it patches them too.
+sed 's/stackmap(i64 0, i32 0,/stackmap(i64 1, i32 1,/' tests/oracles/data/records.ll |
+    "$llc" -relocation-model=pic -filetype=obj -o "$scratch/case.o"
+cc -no-pie "$scratch/case.o" "$runtime" -o "$scratch/case"
+DV_DEOPT='- - - 64' DV_PATCH='1,0,0 0,12,19 4,0,0 5,5,11 6,5,32,difference' \
+    expect_status 0 "$scratch/case"
+expect_text '404142434445daa5 1b60 4041424344451713 1b57'
+expect_text 'deopt at stack map 0: 0x1b63'

@@ -109,7 +109,8 @@ static unsigned metadata_count(LLVMValueRef global) {
 }
 
 TEST(every_metadata_kind_of_this_llvm_is_checked_a_hint_or_stripped) {
-    static const char hints[] = "prof unpredictable nontemporal llvm.loop irr_loop annotation";
+    static const char hints[] =
+        "prof unpredictable nontemporal llvm.loop irr_loop make.implicit annotation";
     static const char checked[] = "noundef nonnull align dereferenceable dereferenceable_or_null "
                                   "range nofpclass invariant.load";
     g_autoptr(ir_case) parsed =

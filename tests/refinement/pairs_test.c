@@ -46,10 +46,12 @@ static bool is_not_accused(G_GNUC_UNUSED const char *name, const refinement *res
 
 TEST(wrong_targets_get_a_counterexample) {
     check_pairs("tests/refinement/data/wrong.ll", has_named_violation);
+    check_pairs("tests/refinement/data/deopt_wrong.ll", has_named_violation);
 }
 
 TEST(right_targets_agree) {
     check_pairs("tests/refinement/data/right.ll", agrees);
+    check_pairs("tests/refinement/data/deopt_right.ll", agrees);
 }
 
 TEST(doubtful_targets_are_not_accused) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ir/constants.h"
+#include "ir/libllvm/collectors.h"
 
 enum {
     ELEMENT_LIMIT = 4096,
@@ -58,10 +59,11 @@ static LLVMValueRef draw_shared_pointer(struct draw *draw, const struct shape *s
     return NULL;
 }
 
-static LLVMValueRef draw_pointer(struct draw *draw, LLVMTypeRef type,
-                                 const struct promises *promises, const struct shape *shape) {
+static LLVMValueRef draw_plain_pointer(struct draw *draw, const struct promises *promises,
+                                       const struct shape *shape) {
+    LLVMTypeRef type = draw->ctx->pointer;
     unsigned null_percent = promises->nonnull ? 0 : draw->small_percent >= 90 ? 4 : 12;
-    if (LLVMGetPointerAddressSpace(type) != 0 || rng_percent(&draw->rng, null_percent))
+    if (rng_percent(&draw->rng, null_percent))
         return LLVMConstNull(type);
     if (shape->callee)
         return shape->callee;
@@ -71,6 +73,15 @@ static LLVMValueRef draw_pointer(struct draw *draw, LLVMTypeRef type,
     if (draw->depth >= DEPTH_LIMIT || (draw->depth && draw->buffers->len >= BUFFER_COUNT_LIMIT))
         return LLVMConstNull(type);
     return draw_buffer(draw, promises, shape).pointer;
+}
+
+// No constant points into the collected heap. Other ordinary address spaces share all memory.
+static LLVMValueRef draw_pointer(struct draw *draw, LLVMTypeRef type,
+                                 const struct promises *promises, const struct shape *shape) {
+    if (is_reference(type) || LLVMGetPointerAddressSpace(type) >= FIRST_SPECIAL_ADDRESS_SPACE)
+        return LLVMConstNull(type);
+    LLVMValueRef pointer = draw_plain_pointer(draw, promises, shape);
+    return LLVMIsNull(pointer) ? LLVMConstNull(type) : LLVMConstPointerCast(pointer, type);
 }
 
 LLVMValueRef draw_value(struct draw *draw, LLVMTypeRef type, const struct promises *promises,

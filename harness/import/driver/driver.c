@@ -8,6 +8,7 @@
 #include "harness/import/driver/stubs.h"
 #include "ir/case/case.h"
 #include "ir/instructions.h"
+#include "ir/managed/polls.h"
 #include "oracles/interpreter/trace.h"
 
 enum {
@@ -46,7 +47,8 @@ static void watch_objects(observer *watcher, const driver_context *ctx, const ar
         if (object->argument < LLVMCountParams(ctx->subject))
             promises = own_promises(ctx->subject, 1 + object->argument);
         // The driver is no `gc` function, so a collection leaves its references stale.
-        bool stale = is_reference(LLVMTypeOf(object->base)) && (!call || call->ever_collected);
+        bool stale = is_reference(LLVMTypeOf(object->base)) &&
+                     (!call || call->ever_collected || module_poll(ctx->module));
         if (stale || promises.dead_on_return || (threw && promises.dead_on_unwind))
             continue;
         g_autofree char *label = g_strdup_printf("buffer %u", i);
@@ -87,7 +89,7 @@ static bool observe_stubs(driver_context *ctx, bool with_memory) {
     observer *watcher = observer_new(ctx);
     for (unsigned i = 0; i < ctx->stubs->len; i++) {
         LLVMValueRef stub = ctx->stubs->pdata[i];
-        if (!permissions_of(stub, indirect_call_of(ctx, stub)).anything)
+        if (!permissions_of(stub, indirect_call_of(ctx, stub)).anything || serves_poll(stub))
             continue;
         g_autofree char *title = g_strconcat("call of @", ir_name(stub), NULL);
         watch_at(watcher, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(stub)), title);

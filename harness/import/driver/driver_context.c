@@ -5,6 +5,7 @@
 #include "ir/calls.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"
+#include "ir/libllvm/collectors.h"
 
 enum { CONSTANT_LIMIT = 256 };
 
@@ -116,12 +117,16 @@ LLVMValueRef build_heap_copy(const driver_context *ctx, LLVMValueRef global, LLV
     LLVMValueRef size = word_constant(ctx, global_size(ctx, global));
     if (!allocator)
         allocator = "malloc";
+    // Its one declaration serves every address space.
+    LLVMValueRef declared = LLVMGetNamedFunction(ctx->module, "dv_gc_alloc");
+    LLVMTypeRef result =
+        declared && is_reference(type) ? LLVMGetReturnType(LLVMGlobalGetValueType(declared)) : type;
     LLVMValueRef object =
-        call_runtime(ctx, is_reference(type) ? "dv_gc_alloc" : allocator, type, &size, 1);
+        call_runtime(ctx, is_reference(type) ? "dv_gc_alloc" : allocator, result, &size, 1);
     if (is_reference(type))
         ir_add_string_attribute(ir_callee(object), FUNCTION_INDEX, "gc-leaf-function", "");
     LLVMBuildMemCpy(ctx->builder, object, 1, global, 1, size);
-    return object;
+    return LLVMBuildCast(ctx->builder, LLVMAddrSpaceCast, object, type, "");
 }
 
 LLVMValueRef runtime_personality(LLVMModuleRef module) {
@@ -134,7 +139,7 @@ bool is_pointer(LLVMTypeRef type) {
 }
 
 bool is_reference(LLVMTypeRef type) {
-    return is_pointer(type) && LLVMGetPointerAddressSpace(type) == 1;
+    return is_pointer(type) && is_reference_space(LLVMGetPointerAddressSpace(type));
 }
 
 uint64_t global_size(const driver_context *ctx, LLVMValueRef global) {

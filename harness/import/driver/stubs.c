@@ -6,6 +6,7 @@
 #include "ir/calls.h"
 #include "ir/constants.h"
 #include "ir/instructions.h"
+#include "ir/managed/polls.h"
 #include "ir/statepoints.h"
 
 // One step of the plan: two bits choose the result, and two the event.
@@ -195,6 +196,26 @@ static LLVMValueRef build_result(struct stub *stub, LLVMTypeRef type) {
     return result;
 }
 
+bool serves_poll(LLVMValueRef stub) {
+    FOR_EACH_USE(use, stub) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (is_callee_use(use) && ir_function_of(user) == module_poll(ir_module_of(user)))
+            return true;
+    }
+    return false;
+}
+
+// Polls may go anywhere, so they must not show.
+static void build_slow_path_of_poll(const struct stub *stub) {
+    LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(stub->function));
+    if (stub->may.collect)
+        call_runtime(stub->ctx, "dv_gc_collect", stub->ctx->none, NULL, 0);
+    if (type == stub->ctx->none)
+        LLVMBuildRetVoid(stub->ctx->builder);
+    else
+        LLVMBuildRet(stub->ctx->builder, LLVMConstNull(type));
+}
+
 static void build_body(struct stub *stub) {
     driver_context *ctx = stub->ctx;
     LLVMBuilderRef builder = ctx->builder;
@@ -202,6 +223,10 @@ static void build_body(struct stub *stub) {
                              LLVMAppendBasicBlockInContext(ctx->context, stub->function, "entry"));
     if (!stub->may.come_back) {
         build_no_return(stub);
+        return;
+    }
+    if (serves_poll(stub->function)) {
+        build_slow_path_of_poll(stub);
         return;
     }
     stub->step = stub->may.anything ? next_step_of_plan(ctx) : step_from_arguments(stub);

@@ -14,3 +14,6 @@ void add_stubs(driver_context *ctx);
 
 // A value for ctx->plan. It seeds what the stubs return.
 uint64_t stub_plan(uint64_t random, bool never_throws);
+
+// Whether the safepoint poll calls it. Such a stub only collects.
+bool serves_poll(LLVMValueRef stub);

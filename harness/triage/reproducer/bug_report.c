@@ -163,10 +163,8 @@ static void append_commands(GString *report, const finding *found) {
     if (commands.link)
         g_string_append_printf(lines, "cc repro.o %s%s -o repro\n",
                                commands.needs_runtime ? RUNTIME_FILE " " : "", commands.link);
-    if (commands.deopt_widths) {
-        g_autofree char *widths = shell_word(commands.deopt_widths);
-        g_string_append_printf(lines, "DV_DEOPT=%s ", widths);
-    }
+    if (commands.environment)
+        g_string_append_printf(lines, "%s ", commands.environment);
     if (commands.link)
         g_string_append(lines, "./repro\n");
     append_fenced(report, "sh", lines->str);

@@ -96,19 +96,17 @@ static void append_run(struct test *test, const struct stock_commands *commands,
         g_string_new_len(result->expected.output->str, (gssize)result->expected.output->len);
     // A failing command fails the test by itself, so the status is printed only if it must differ
     // from 0 or would be the only thing to check.
-    bool plain = shell_status(&result->expected) == 0 && !commands->deopt_widths && expected->len &&
+    bool plain = shell_status(&result->expected) == 0 && !commands->environment && expected->len &&
                  expected->str[expected->len - 1] == '\n';
     g_autofree char *program = g_strdup_printf("timeout %u ", 5 * run_seconds(result));
     if (plain) {
         g_string_append_printf(test->runs, "; RUN: %s%%t", program);
-    } else if (commands->deopt_widths) {
+    } else if (commands->environment) {
         g_autofree char *values = deopt_text(result->expected.deopt);
-        g_autofree char *widths = shell_word(commands->deopt_widths);
-        g_string_append_printf(
-            test->runs,
-            "; RUN: env DV_DEOPT=%s sh -c '%s%%t 2>%%t.err; echo \"exit status $?\"; "
-            "grep ^deopt %%t.err'",
-            widths, program);
+        g_string_append_printf(test->runs,
+                               "; RUN: env %s sh -c '%s%%t 2>%%t.err; echo \"exit status $?\"; "
+                               "grep ^deopt %%t.err'",
+                               commands->environment, program);
         g_string_append_printf(expected, "exit status %d\n%s", shell_status(&result->expected),
                                values);
     } else {

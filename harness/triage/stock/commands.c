@@ -5,6 +5,7 @@
 #include "ir/case/pipeline.h"
 #include "ir/case/plugin_use.h"
 #include "ir/libllvm/plugins.h"
+#include "ir/managed/deopt.h"
 #include "oracles/check/explain.h"
 #include "oracles/check/options.h"
 #include "support/words.h"
@@ -130,8 +131,17 @@ static void add_linking(struct stock_commands *commands, const char *text,
         text, G_REGEX_RAW, 0);
     bool needs_cxx = g_regex_match_simple("@(__cxa_|__gxx_|_Z)", text, G_REGEX_RAW, 0);
     commands->link = g_strconcat("-no-pie", needs_cxx ? " -l:libstdc++.so.6" : "", " -lm", NULL);
-    if (result->expected.deopt && result->expected.deopt->len)
-        commands->deopt_widths = deopt_widths(result->expected.deopt);
+    if (result->patch_sites || (result->expected.deopt && result->expected.deopt->len)) {
+        g_autofree char *widths = deopt_widths(result->expected.deopt);
+        g_autofree char *values = shell_word(widths);
+        g_autofree char *sites = result->patch_sites ? shell_word(result->patch_sites) : NULL;
+        commands->environment =
+            g_strconcat("DV_DEOPT=", values, sites ? " DV_PATCH=" : NULL, sites, NULL);
+    }
+    commands->needs_runtime |=
+        commands->environment ||
+        g_regex_match_simple("experimental\\.guard|deoptimize|!make\\.implicit", text, G_REGEX_RAW,
+                             0);
 }
 
 struct stock_commands stock_commands_for(GBytes *source, const check_result *result) {
@@ -151,6 +161,8 @@ struct stock_commands stock_commands_for(GBytes *source, const check_result *res
     bool is_run = result->verdict == VERDICT_WRONG_CODE && !commands.compares;
     if (is_run || result->stage >= STAGE_CODEGEN)
         commands.llc = llc_arguments(&config, result);
+    if (commands.llc && parsed && module_has_guards(parsed->module))
+        add_opt_run(commands.opt, LOWER_GUARDS, result);
     if (is_run)
         add_linking(&commands, text, result);
     return commands;
@@ -160,5 +172,5 @@ void stock_commands_clear(struct stock_commands *commands) {
     g_ptr_array_unref(commands->opt);
     g_free(commands->llc);
     g_free(commands->link);
-    g_free(commands->deopt_widths);
+    g_free(commands->environment);
 }

@@ -11,7 +11,7 @@ struct stock_commands {
     char *llc;          // Likewise; NULL where the failure comes before code generation.
     char *link;         // What cc needs after its files; NULL where the program is not run.
     bool needs_runtime; // RUNTIME_FILE is among those files.
-    char *deopt_widths; // For DV_DEOPT; NULL where the run has no deopt values.
+    char *environment;  // DV_DEOPT and DV_PATCH, as assignments; NULL where neither is needed.
     bool compares;      // diverge has to compare what opt made with what it was given.
     bool must_reject;   // The case is one that the verifier has to refuse.
 };

@@ -151,13 +151,12 @@ static void append_expectation(GString *script, const struct stock_commands *com
     g_string_append_printf(script,
                            " >\"$work/expected\"\necho 'exit status %d' >>\"$work/expected\"\n",
                            shell_status(&result->expected));
-    if (commands->deopt_widths) {
+    if (commands->environment) {
         g_autofree char *values = deopt_text(result->expected.deopt);
-        g_autofree char *widths = shell_word(commands->deopt_widths);
         g_string_append_printf(script,
-                               "# The collector prints the deopt values that the stack maps give.\n"
-                               "export DV_DEOPT=%s\nprintf %%b ",
-                               widths);
+                               "# The runtime prints the deopt values that the stack maps give.\n"
+                               "export %s\nprintf %%b ",
+                               commands->environment);
         append_bytes(script, values, strlen(values));
         g_string_append(script, " >>\"$work/expected\"\n");
     }
@@ -190,7 +189,7 @@ static void append_run(GString *script, const struct stock_commands *commands,
                 ? "echo 'note: a CPU without the instructions would fail so too'"
                 : "conclude 125 'cannot tell: this CPU may lack an instruction'");
     g_string_append(script, "    echo \"exit status $status\" >>\"$work/actual\"\n");
-    if (commands->deopt_widths)
+    if (commands->environment)
         g_string_append(script, "    grep -a '^deopt' \"$work/errors\" >>\"$work/actual\"\n");
     g_string_append(
         script,

@@ -31,8 +31,9 @@ static void add_root(struct machine *vm, const cell *pointer, uint32_t *tag) {
     g_array_append_val(vm->roots, root);
 }
 
-static void log_deopt_value(struct machine *vm, const struct type *type, const cell *value) {
-    struct deopt_value entry = {.collection = vm->collections, .kind = DEOPT_ANY};
+void vm_log_deopt_value(struct machine *vm, enum dv_occasion occasion, unsigned number,
+                        const struct type *type, const cell *value) {
+    struct deopt_value entry = {.occasion = occasion, .number = number, .kind = DEOPT_ANY};
     const bool is_scalar = type->lanes && !type->is_vector;
     const struct object *object =
         is_scalar && type->holds_reference ? object_around(vm, value) : NULL;
@@ -56,7 +57,7 @@ static void visit_deopt_state(struct machine *vm, const struct frame *frame,
     for (const struct held_operand *held = site->deopt; held < site->deopt + site->deopt_count;
          held++) {
         cell *value = vm_frame_slot(vm, frame, held->copy);
-        log_deopt_value(vm, held->source.type, value);
+        vm_log_deopt_value(vm, DV_AT_COLLECTION, vm->collections, held->source.type, value);
         if (held->source.type->holds_reference && held->source.type->cells == 1 &&
             object_around(vm, value) &&
             (site->is_statepoint || frame->function->follows_references))

@@ -6,3 +6,7 @@
 
 op_handler op_gc_alloc, op_gc_collect;
 op_handler op_relocate; // The operands are the base, the derived pointer and the site's epoch.
+
+// Adds a value to those that the stack maps of compiled code are held to.
+void vm_log_deopt_value(struct machine *vm, enum dv_occasion occasion, unsigned number,
+                        const struct type *type, const cell *value);

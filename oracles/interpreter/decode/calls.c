@@ -1,6 +1,7 @@
 // Decodes calls, invokes and statepoints into ops. Calls of intrinsics go on to intrinsics.c.
 #include "ir/call_site.h"
 #include "ir/instructions.h"
+#include "ir/managed/patchpoints.h"
 #include "ir/statepoints.h"
 #include "oracles/interpreter/calls/collector.h"
 #include "oracles/interpreter/decode/decoder.h"
@@ -142,6 +143,21 @@ static bool stresses_the_abi(const struct call_site *site) {
     return stresses;
 }
 
+void decode_site_operands(struct decoder *d, LLVMValueRef call, unsigned first, unsigned count,
+                          struct call_site *site) {
+    site->arguments = (struct operands){count, VM_NEW(d->vm, struct operand, count)};
+    for (unsigned i = 0; i < count; i++) {
+        site->arguments.at[i] = decode_operand(d, LLVMGetOperand(call, first + i));
+        site->argument_cells += site->arguments.at[i].type->cells;
+    }
+    vm_read_attributes(d->vm, call, first, count, &site->promises);
+    vm_read_metadata(d->vm, call, &site->promises.result);
+    decode_refuse(d, site->promises.unsupported);
+    check_bundles(d, call);
+    site->deopt = hold_bundle(d, call, "deopt", &site->deopt_count);
+    site->has_deopt = site->deopt;
+}
+
 static struct call_site *decode_site(struct decoder *d, LLVMValueRef call) {
     const bool is_statepoint = ir_is_statepoint(call);
     struct call_site *site =
@@ -149,22 +165,12 @@ static struct call_site *decode_site(struct decoder *d, LLVMValueRef call) {
     if (!is_statepoint) {
         site->signature = site_type(call);
         site->result = decode_operand(d, call);
-    } else if (!LLVMIsNull(LLVMGetOperand(call, STATEPOINT_PATCH_BYTES))) {
-        decode_refuse(d, "a statepoint with bytes to patch");
+    } else if (patch_bytes(call) && LLVMIsAConstant(site_target(call)) &&
+               !LLVMIsAGlobalValue(site_target(call))) {
+        decode_refuse(d, "a statepoint whose target only the code that patches it knows");
     }
-    const unsigned count = site_argument_count(call);
     site->convention = LLVMGetInstructionCallConv(call);
-    site->arguments = (struct operands){count, VM_NEW(d->vm, struct operand, count)};
-    for (unsigned i = 0; i < count; i++) {
-        site->arguments.at[i] = decode_operand(d, site_argument(call, i));
-        site->argument_cells += site->arguments.at[i].type->cells;
-    }
-    vm_read_attributes(d->vm, call, site_argument_operand(call, 0), count, &site->promises);
-    vm_read_metadata(d->vm, call, &site->promises.result);
-    decode_refuse(d, site->promises.unsupported);
-    check_bundles(d, call);
-    site->deopt = hold_bundle(d, call, "deopt", &site->deopt_count);
-    site->has_deopt = site->deopt;
+    decode_site_operands(d, call, site_argument_operand(call, 0), site_argument_count(call), site);
     decode_tail(d, call, site);
     if (d->vm->trace)
         site->record = trace_record_of(d->vm, call);
@@ -188,7 +194,9 @@ static void decode_real_call(struct decoder *d, LLVMValueRef call, struct edge *
 void decode_call(struct decoder *d, LLVMValueRef call) {
     struct edge *edges = LLVMIsAInvokeInst(call) ? decode_edges(d, call)->edges : NULL;
     LLVMValueRef callee = ir_callee(call);
-    if (callee && LLVMGetIntrinsicID(callee) && !ir_is_statepoint(call))
+    if (is_managed_call(call))
+        decode_managed_call(d, call, edges ? &edges[1] : NULL);
+    else if (callee && LLVMGetIntrinsicID(callee) && !ir_is_statepoint(call))
         decode_intrinsic(d, call, vm_function(d->vm, callee));
     else if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
         decode_assembly(d, call);

@@ -56,11 +56,18 @@ void decode_flags_of_result(struct decoder *d, LLVMValueRef instruction);
 
 // calls.c
 void decode_call(struct decoder *d, LLVMValueRef call);
+// Gives a site `count` arguments from the operand `first` on, its promises and its deopt state.
+void decode_site_operands(struct decoder *d, LLVMValueRef call, unsigned first, unsigned count,
+                          struct call_site *site);
 void decode_projection(struct decoder *d, LLVMValueRef projection);
 const char *decode_bundle_tag(struct decoder *d, LLVMOperandBundleRef bundle);
 
 // assembly.c
 void decode_assembly(struct decoder *d, LLVMValueRef call);
+
+// managed.c
+bool is_managed_call(LLVMValueRef call);
+void decode_managed_call(struct decoder *d, LLVMValueRef call, struct edge *unwind);
 
 // intrinsics.c
 void decode_intrinsic(struct decoder *d, LLVMValueRef call, struct function *callee);

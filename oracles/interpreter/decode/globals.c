@@ -2,15 +2,15 @@
 // first accessed, so a large module starts as fast as a small one.
 #include "ir/constants.h"
 #include "ir/instructions.h"
+#include "ir/libllvm/collectors.h"
 #include "oracles/interpreter/decode/decoder.h"
 #include "oracles/interpreter/machine/library.h"
 #include "oracles/interpreter/machine/outside.h"
 #include "support/words.h"
 
 static bool is_rewritten_for_gc(const struct machine *vm, LLVMValueRef function) {
-    const char *strategy = LLVMGetGC(function);
-    return strategy && !vm->has_statepoints &&
-           (g_str_equal(strategy, "statepoint-example") || g_str_equal(strategy, "coreclr"));
+    const struct collector *collector = llvm_collector(LLVMGetGC(function));
+    return collector && collector->is_rewritten && !vm->has_statepoints;
 }
 
 // Why no call of the function can be interpreted, or NULL.

@@ -24,6 +24,7 @@ static const struct {
     {"unpredictable", 0},
     {"nontemporal", 0},
     {"llvm.loop", 0}, // Its promise of parallel accesses goes with their access groups.
+    {"make.implicit", 0},
     {"irr_loop", 0},
     {"annotation", 0},
     {"DIAssignID", 0},

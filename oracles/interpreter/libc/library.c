@@ -1,6 +1,7 @@
 #include "oracles/interpreter/machine/library.h"
 
 #include "ir/instructions.h"
+#include "ir/managed/deopt.h"
 #include "oracles/interpreter/calls/collector.h"
 #include "oracles/interpreter/calls/exceptions.h"
 #include "oracles/interpreter/calls/jumps.h"
@@ -128,8 +129,9 @@ bool is_library_declaration(LLVMValueRef function) {
 }
 
 bool interpreter_models(const char *name) {
-    return find_name(name) || vm_knows_type_symbol(name) || vm_knows_personality(name) ||
-           g_str_equal(name, "__dso_handle") || g_str_equal(name, "stdout");
+    return find_name(name) || g_str_equal(name, DEOPTIMIZE_SYMBOL) || vm_knows_type_symbol(name) ||
+           vm_knows_personality(name) || g_str_equal(name, "__dso_handle") ||
+           g_str_equal(name, "stdout");
 }
 
 void decode_external(struct decoder *d) {

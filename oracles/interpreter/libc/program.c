@@ -181,6 +181,7 @@ execution *interpret(LLVMModuleRef module, const struct run_options *options) {
     const int64_t steps = vm->steps_left;
     vm->chooses = options->chooses;
     vm->choice = options->choice;
+    vm->failures = options->failures;
     if (options->trace)
         result->trace = vm->trace = trace_new(vm);
     run_program(vm, options->entry ? options->entry : LLVMGetNamedFunction(module, "main"));

@@ -99,6 +99,7 @@ struct machine {
     struct run_limits limits;
     bool chooses; // As in struct run_options.
     uint64_t choice;
+    struct guard_failures failures;
     const struct outside *outside; // NULL for a whole program.
     const struct call_site *last_site;
     bool is_quiet; // Runs end without a reason in words.

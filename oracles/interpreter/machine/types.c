@@ -1,6 +1,7 @@
 #include "oracles/interpreter/machine/types.h"
 
 #include "ir/constants.h"
+#include "ir/libllvm/collectors.h"
 #include "oracles/interpreter/machine/machine.h"
 
 const struct float_format float_half = {16, 11, 5, false};
@@ -11,7 +12,6 @@ const struct float_format float_extended = {80, 64, 15, true};
 const struct float_format float_quad = {128, 113, 15, false};
 
 // From here on, x86's address spaces stand for segments and for 32-bit pointers.
-enum { FIRST_SPECIAL_ADDRESS_SPACE = 256 };
 
 static const struct float_format *format_of(LLVMTypeKind kind) {
     switch (kind) {
@@ -44,7 +44,7 @@ static void describe_scalar(struct type *type, enum type_kind kind) {
 static void describe_pointer(struct machine *vm, struct type *type) {
     const unsigned space = LLVMGetPointerAddressSpace(type->llvm);
     describe_scalar(type, TYPE_POINTER);
-    type->holds_reference = space == 1;
+    type->holds_reference = is_reference_space(space);
     type->is_modelled =
         space < FIRST_SPECIAL_ADDRESS_SPACE && LLVMPointerSizeForAS(vm->layout, space) == 8;
 }

@@ -39,7 +39,7 @@ struct type {
     bool is_vector;
     bool is_sized;        // It has a fixed size in memory.
     bool is_modelled;     // Values of it can be held in cells.
-    bool holds_reference; // Some part is a pointer in address space 1.
+    bool holds_reference; // Some part is a pointer that a collector manages.
     unsigned bits, words; // Of a lane.
     unsigned lanes;
     uint64_t cells;

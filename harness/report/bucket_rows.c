@@ -72,6 +72,7 @@ static void append_marked_code(GString *out, const char *code) {
     g_autofree char *start = g_strndup(code, strnlen(code, SHOWN_BYTES));
     g_auto(GStrv) lines = g_strsplit(g_strchomp(start), "\n", -1);
     html_element(out, "h3", "The wrong code");
+    html_element(out, "p class=\"quiet\"", "- is right, + is wrong, and ! is at fault.");
     g_string_append(out, "<pre>");
     for (GStrv line = lines; *line; line++) {
         html_element(out,

@@ -5,6 +5,7 @@
 #include "harness/triage/settings.h"
 #include "ir/case/case.h"
 #include "ir/case/plugin_use.h"
+#include "oracles/check/signature.h"
 #include "support/words.h"
 
 #include <string.h>
@@ -214,6 +215,11 @@ static struct blame blame_middle_end(struct suspect *suspect) {
         if (found.wrong->pass && found.wrong->verdict != VERDICT_INVALID_OUTPUT &&
             !word_is_among(found.wrong->pass, "loop loop-mssa function cgscc"))
             blame = blame_on(BLAME_MIDDLE_END, found.wrong->pass);
+        if (found.wrong->verdict == VERDICT_INVALID_OUTPUT && found.wrong->message &&
+            suspect->failure.verdict != VERDICT_INVALID_OUTPUT) {
+            g_autofree char *message = whole_message(found.wrong->message, found.wrong->reason);
+            g_strlcpy(blame.complaint, message, sizeof blame.complaint);
+        }
         // A case that already has just this pass keeps its text, which may be reduced.
         g_autofree char *named = only_pass(suspect->result->config.passes);
         bool isolated = g_strcmp0(named, found.pass) == 0;

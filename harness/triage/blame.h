@@ -11,6 +11,8 @@ struct blame {
     // The back end fails with every optional pass off. `pass` then names instruction selection,
     // which stands for all that cannot be switched off.
     bool unoptimized;
+    // Where the pass leaves invalid IR and only a later one fails on it, the verifier's message.
+    char complaint[200];
 };
 
 const char *blamed_stage_name(enum blamed_stage stage); // "middle end"

@@ -288,19 +288,6 @@ static void describe_features(GString *title, GStrv features) {
     }
 }
 
-// A signature's message ends where LLVM names the function, which may be in mid-sentence.
-static char *whole_message(const check_result *result) {
-    g_autoptr(GRegex) regex =
-        g_regex_new("in function:? (?:'[^']*'|\\S+)\\S* (.+)", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!result->reason || !g_regex_match(regex, result->reason, 0, &match))
-        return one_line(result->message);
-    g_autofree char *rest = g_match_info_fetch(match, 1);
-    g_autofree char *general = general_message(rest);
-    g_autofree char *whole = g_strconcat(result->message, " ", general, NULL);
-    return one_line(whole);
-}
-
 static const char *without_llvm_prefix(const char *operation) {
     return operation + (g_str_has_prefix(operation, "llvm.") ? strlen("llvm.") : 0);
 }
@@ -346,11 +333,14 @@ static void describe_failure(GString *what, const finding *found) {
         describe_features(what, found->key_features);
     }
     const bool has_message = result->message && result->verdict != VERDICT_VERIFIER_MISMATCH;
-    if (has_message && is_assertion(result->message)) {
+    if (*found->blame.complaint) { // What a later pass makes of it is chance.
+        g_string_append_printf(what, "%safter invalid IR, \"%s\"", what->len ? ", " : "",
+                               found->blame.complaint);
+    } else if (has_message && is_assertion(result->message)) {
         g_autofree char *summary = assertion_summary(result->message);
         g_string_append_printf(what, "%s%s", what->len ? ", " : "", summary);
     } else if (has_message) {
-        g_autofree char *line = whole_message(result);
+        g_autofree char *line = whole_message(result->message, result->reason);
         const char *quote = has_llvm_message(result) ? "\"" : "";
         g_string_append_printf(what, "%s%s%s%s", what->len ? ", " : "", quote, line, quote);
     }

@@ -5,6 +5,7 @@
 #include "harness/triage/settings.h"
 #include "harness/triage/violation/native.h"
 #include "harness/triage/widen.h"
+#include "harness/triage/wrong_code.h"
 #include "ir/case/spelling.h"
 #include "support/child.h"
 
@@ -328,6 +329,8 @@ finding *triage_unless_known(const char *name, GBytes *source, const struct redu
         announce(&job, "finding who can hit it");
         widen_reach(found, &job.suspect, original, options);
     }
+    if (!found->known && !is_interrupted(&job))
+        found->wrong_code = mark_wrong_code(found, &job.suspect, !options->only_new);
     g_clear_pointer(&job.isolated, g_bytes_unref);
     return found;
 }
@@ -369,5 +372,6 @@ void finding_free(finding *found) {
     g_clear_pointer(&found->native_result, check_result_free);
     forget_identity(found);
     reach_evidence_clear(&found->reach);
+    marked_code_clear(&found->wrong_code);
     g_free(found);
 }

@@ -5,6 +5,7 @@
 #include "harness/baseline/answer.h"
 #include "harness/reduce/reduce.h"
 #include "harness/triage/blame.h"
+#include "harness/triage/marking/listing.h"
 #include "harness/triage/reach/evidence.h"
 #include "harness/triage/stock/script.h"
 #include "harness/triage/violation/excess.h"
@@ -26,6 +27,7 @@ typedef struct finding {
     unsigned candidates; // That the reducer made.
 
     struct reach_evidence reach;
+    struct marked_code wrong_code;
 
     // Only for a violation of refinement, and each may be NULL.
     excess *excess;

@@ -1,5 +1,6 @@
 #include "oracles/check/signature.h"
 
+#include "ir/case/directives.h"
 #include "ir/libllvm/library.h"
 #include "ir/libllvm/objects.h"
 #include "support/words.h"
@@ -33,6 +34,18 @@ char *general_message(const char *message) {
     }
     text[strnlen(text, LONGEST_MESSAGE)] = '\0';
     return g_strstrip(text);
+}
+
+char *whole_message(const char *message, const char *reason) {
+    g_autoptr(GRegex) regex =
+        g_regex_new("in function:? (?:'[^']*'|\\S+)\\S* (.+)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!reason || !g_regex_match(regex, reason, 0, &match))
+        return one_line(message);
+    g_autofree char *rest = g_match_info_fetch(match, 1);
+    g_autofree char *general = general_message(rest);
+    g_autofree char *whole = g_strconcat(message, " ", general, NULL);
+    return one_line(whole);
 }
 
 bool is_deliberate_refusal(const char *message) {

@@ -7,6 +7,10 @@
 // The first line, without the names, numbers and addresses that differ from case to case.
 char *general_message(const char *message);
 
+// A general message ends where LLVM names the function, which may be in mid-sentence. This adds the
+// rest from the check's `reason`, which may be NULL.
+char *whole_message(const char *message, const char *reason);
+
 // Whether the message is one with which LLVM turns down input that it does not support.
 bool is_deliberate_refusal(const char *message);
 

@@ -700,7 +700,7 @@ const char WITHOUT_PRECONDITION[] =
     "ContextSetDiagnosticHandler CopyModuleFlagsMetadata CreateBasicBlockInContext "
     "CreateBuilderInContext CreateMemoryBufferWithMemoryRangeCopy CreateOperandBundle "
     "CreatePassBuilderOptions CreateStringAttribute CreateTargetData CreateTargetMachine "
-    "GetBasicBlockName "
+    "CreateDisasm DisasmDispose DisasmInstruction InitializeX86Disassembler GetBasicBlockName "
     "GetBasicBlockParent GetBasicBlockTerminator GetBufferSize GetBufferStart GetDataLayoutStr "
     "GetDiagInfoDescription GetDiagInfoSeverity GetEnumAttributeKindForName GetErrorMessage "
     "GetFirstFunction GetFirstGlobal GetFirstGlobalAlias GetFirstGlobalIFunc GetFirstInstruction "

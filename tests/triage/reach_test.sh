@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Who can hit a bug, and its C program, on bugs that LLVM 22 has.
+# What a report says of who can hit a bug and of the wrong code, on bugs that LLVM 22 has.
 # shellcheck source=tests/support/testing.sh
 source tests/support/testing.sh
 need clang-22
@@ -34,3 +34,18 @@ expect_text 'passes=default<O' "$scratch/bug/wider.ll"
 expect_text '```c' "$scratch/bug/report.md"
 expect_text 'int mine;' "$scratch/bug/repro.c"
 expect_status 1 "$DIVERGE" check --llvm 22 "$scratch/bug/wider.ll"
+
+# The report marks the instruction that overwrites a result, and the test asks for a host that can
+# run it.
+expect_status 0 "$DIVERGE" reduce --llvm 22 -q -j 1 crashes/abi/coldcc-result-overwritten.ll -o "$scratch/marked"
+[[ $(grep '^!' "$scratch/marked/report.md") == '!     movaps -24(%rsp), %xmm0' ]] ||
+    fail "the wrong instruction is not marked: $(<"$scratch/marked/report.md")"
+expect_text '; REQUIRES: x86-registered-target, native' "$scratch/marked/test.ll"
+
+# gvn crashes on what scalarizer has broken.
+sed 's/passes=[^ ]*/passes=function(scalarizer,gvn)/' crashes/eh/scalarizer-breaks-invoke.ll >"$scratch/later.ll"
+expect_status 0 "$DIVERGE" reduce --llvm 22 -q -j 1 "$scratch/later.ll" -o "$scratch/later"
+expect_text 'does not have terminator!", scalarizer'
+expect_text 'That pass leaves IR that does not verify' "$scratch/later/report.md"
+expect_text '```diff' "$scratch/later/report.md"
+! grep -q REQUIRES "$scratch/later/test.ll" || fail "a test that runs no code needs no host"

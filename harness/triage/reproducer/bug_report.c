@@ -200,6 +200,13 @@ static void append_reproducer(GString *report, const finding *found) {
         g_string_append(report, "The reduction was stopped early, so this may not be minimal.\n\n");
 }
 
+static void append_wrong_code(GString *report, const struct marked_code *code) {
+    if (!code->listing)
+        return;
+    g_string_append_printf(report, "## The wrong code\n\n%s\n\n", code->caption);
+    append_fenced(report, "diff", code->listing);
+}
+
 static void append_wider_case(GString *report, const struct reach_evidence *reach) {
     g_autofree char *config = config_format(&reach->wider_result->config);
     g_string_append(report, "`" WIDER_FILE "`, attached, shows the same bug with ");
@@ -244,7 +251,12 @@ static void append_blame(GString *report, const finding *found) {
                                blame->pass);
     } else if (*blame->pass) {
         g_string_append_printf(report, ", in `%s`.", blame->pass);
-        if (found->result->verdict == VERDICT_WRONG_CODE)
+        if (*blame->complaint) {
+            g_string_append(report,
+                            " That pass leaves IR that does not verify, and a later one "
+                            "fails on it. With `-verify-each`, `opt` stops there and says: ");
+            append_inline(report, blame->complaint, SHOWN_OUTPUT);
+        } else if (found->result->verdict == VERDICT_WRONG_CODE)
             g_string_append(report, " That is the first pass, by `-opt-bisect-limit`, after which "
                                     "the program is wrong.");
     } else {
@@ -341,6 +353,7 @@ GBytes *bug_report(const finding *found, const GArray *versions) {
     append_baseline(report, found);
     append_reproducer(report, found);
     append_symptom(report, found);
+    append_wrong_code(report, &found->wrong_code);
     append_blame(report, found);
     append_reach(report, &found->reach);
     append_versions(report, versions);

@@ -88,6 +88,15 @@ static void append_comparison(struct test *test, const GString *expected) {
     }
 }
 
+// lit has no feature for what the host's CPU can do.
+static void append_requirements(struct test *test, const struct config *config) {
+    g_string_append(
+        test->runs,
+        "; REQUIRES: x86-registered-target, native, system-linux, target=x86_64{{.*}}\n");
+    if (!g_str_equal(config->cpu, config_default().cpu) || *config->features)
+        g_string_append(test->runs, "; The host's CPU needs the features that llc is given.\n");
+}
+
 static void append_run(struct test *test, const struct stock_commands *commands,
                        const check_result *result) {
     g_string_append_printf(test->runs, "; RUN: cc %%t.o %s%s -o %%t\n",
@@ -232,6 +241,8 @@ GBytes *lit_test(GBytes *source, const check_result *result, const excess *extra
         test.prefix = g_strdup_printf("OUTPUT%u", i);
     }
     struct stock_commands commands = stock_commands_for(source, result);
+    if (commands.link)
+        append_requirements(&test, &result->config);
     if (commands.must_reject)
         append_rejection(&test);
     else

@@ -4,6 +4,7 @@
 
 #include "harness/triage/identity.h"
 #include "harness/triage/store/store.h"
+#include "oracles/check/signature.h"
 
 static char *pending_title(const struct description *smallest) {
     g_autofree char *kind = verdict_words(smallest->verdict);
@@ -12,8 +13,9 @@ static char *pending_title(const struct description *smallest) {
     // A signature has the pass, and then the message without what differs from case to case.
     g_auto(GStrv) parts = g_strsplit(smallest->signature, "|", 4);
     const bool has_message = smallest->verdict != VERDICT_WRONG_CODE && g_strv_length(parts) > 2;
-    const char *message = has_message ? parts[2] : smallest->reason,
-               *pass = has_message ? parts[1] : "";
+    g_autofree char *message =
+        has_message ? whole_message(parts[2], smallest->reason) : g_strdup(smallest->reason);
+    const char *pass = has_message ? parts[1] : "";
     return g_strdup_printf("%s: %s%s%s (not reduced yet)", kind, message,
                            *message && *pass ? ", " : "", pass);
 }

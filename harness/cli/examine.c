@@ -10,6 +10,7 @@
 #include "ir/case/directives.h"
 #include "oracles/x86/processor.h"
 
+enum { CHECKS_WORTH_A_CHILD = 8 };
 enum { NAMED_FUNCTIONS = 8 };       // Of those that were not compared.
 enum { INPUTS_FOR_PAIRS = 200000 }; // More than beside a compilation, as nothing else is done.
 
@@ -380,9 +381,15 @@ static examination *examine_screened(struct screening *screening, const char *na
         options.compares_src_with_tgt = true;
         return examine_pairs(name, source, options, settings);
     }
+    // Before the cases are made, which the child would otherwise have to hold.
+    if (!header.has_config)
+        check_keep_child();
     g_autoptr(GBytes) for_any_cpu = asked->configs->len ? NULL : without_default_cpu(source);
     g_autoptr(import_result) imported =
         import_source(name, for_any_cpu ? for_any_cpu : source, IMPORT_TO_CHECK);
+    const size_t configs = asked->configs->len ? asked->configs->len : G_N_ELEMENTS(default_matrix);
+    if (imported->cases->len * configs < CHECKS_WORTH_A_CHILD)
+        check_release_child();
     // The oracle says where the fault is, which the importer cannot always.
     if (!imported->cases->len && imported->verdict == VERDICT_INVALID_INPUT)
         return examination_of(
@@ -409,6 +416,7 @@ static examination *examine_as_given(const char *name, GBytes *source,
                                      const struct settings *settings) {
     struct screening screening = {0};
     g_autoptr(examination) examined = examine_screened(&screening, name, source, settings);
+    check_release_child();
     g_autoptr(examination) passed_over = screening.passed_over;
     g_autoptr(GBytes) new_case = screening.source;
     if (!ends_the_search(examined->result) && passed_over) {

@@ -57,6 +57,7 @@ static void measure_batch(void *context, unsigned batch, GString *reply) {
     coverage *probes = coverage_start(&error);
     if (!probes)
         cli_usage_error("%s", error->message);
+    check_keep_child();
     g_autoptr(GArray) common = blocks_of(packing->cases->pdata[0], probes);
     for (unsigned i = batch * packing->batch_size; i < batch_end(packing, batch); i++) {
         g_autoptr(GArray) blocks =
@@ -66,6 +67,7 @@ static void measure_batch(void *context, unsigned batch, GString *reply) {
         g_string_append_len(reply, (const char *)&blocks->len, sizeof(uint32_t));
         g_string_append_len(reply, blocks->data, blocks->len * sizeof(uint32_t));
     }
+    check_release_child();
 }
 
 static bool take_batch(void *context, unsigned batch, const struct child_result *child) {

@@ -59,7 +59,7 @@ void check_warm_up(void) {
 }
 
 void check_keep_child(void) {
-    check_warm_up();
+    prepare();
     resident_start();
 }
 

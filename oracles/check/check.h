@@ -84,9 +84,9 @@ struct check_options check_defaults(void);
 // Call before many checks: it takes a moment and some memory, and each child then starts fast.
 void check_warm_up(void);
 
-// Faster still, for a process that makes hundreds of checks itself: one child serves them in turn,
-// and sees this process as it is now. The verdicts are the same. Release it before exiting, or its
-// CPU time is lost to whoever times this process.
+// For a process that makes a dozen checks or more: one child serves them in turn, with the same
+// verdicts. It sees this process as it is now, and is the faster the less that holds. Release it
+// before exiting, or its CPU time is lost to whoever times this process.
 void check_keep_child(void);
 void check_release_child(void);
 

@@ -1,6 +1,7 @@
 #include "oracles/check/resident.h"
 
 #include "oracles/check/crash_handler.h"
+#include "oracles/check/options.h"
 #include "oracles/check/sandbox.h"
 #include "oracles/check/warm.h"
 #include "support/child.h"
@@ -108,6 +109,8 @@ static _Noreturn void be_keeper(void) {
     const struct channels placed = {REPORT_FD, STDERR_FILENO, resident.channels.capture};
     char first;
     while (resident.taken != MAP_FAILED && receive_message(PEER_FD, &first, 1, MSG_PEEK)) {
+        llvm_option_names();
+        warm_llvm();
         const uint64_t earlier = cpu_microseconds_with_children();
         const pid_t child = fork_checker(&placed, PEER_FD);
         if (child == 0)

@@ -4,6 +4,7 @@
 #include "ir/libllvm/library.h"
 #include "ir/libllvm/objects.h"
 #include "oracles/interpreter/interpreter.h"
+#include "support/child.h"
 
 #include <dlfcn.h>
 #include <linux/mman.h>
@@ -16,7 +17,8 @@ enum {
     HEAP_AHEAD = 8 * HUGE_PAGE,
     LARGEST_FILLER = 1 << 16,
     LARGEST_LISTED = 1024,
-    SIZE_STEP = 16
+    SIZE_STEP = 16,
+    SAMPLE_SECONDS = 10,
 };
 
 static const char sample[] =
@@ -44,6 +46,26 @@ static const char sample[] =
     "pad:\n"
     "  %e = landingpad {ptr, i32} catch ptr null\n"
     "  ret i32 0\n"
+    "}\n"
+    // The back end sorts its tables of memory and broadcast forms when it first needs them.
+    "define void @fold(ptr %p, ptr noalias %q, i32 %n) \"target-features\"=\"+avx512vl\" {\n"
+    "entry:\n"
+    "  br label %loop\n"
+    "loop:\n"
+    "  %i = phi i32 [1, %entry], [%next, %loop]\n"
+    "  %v = load volatile <4 x i32>, ptr %p\n"
+    "  %w = xor <4 x i32> %v, <i32 7, i32 7, i32 7, i32 7>\n"
+    "  store volatile <4 x i32> %w, ptr %p\n"
+    "  %step = load i32, ptr %p\n"
+    "  %next = add i32 %i, %step\n"
+    "  %more = icmp ult i32 %next, %n\n"
+    "  br i1 %more, label %loop, label %done\n"
+    "done:\n"
+    "  %a = load <4 x i32>, ptr %q\n"
+    "  %b = add <4 x i32> %a, <i32 9, i32 9, i32 9, i32 9>\n"
+    "  %c = and <4 x i32> %b, <i32 5, i32 5, i32 5, i32 5>\n"
+    "  store <4 x i32> %c, ptr %q\n"
+    "  ret void\n"
     "}\n"
     "define i32 @main() {\n"
     "  %s = call i32 @sum(ptr @format, i32 1)\n"
@@ -75,11 +97,7 @@ void warm_choose_allocator(const char *name) {
     }
 }
 
-void warm_llvm(void) {
-    struct allocator_registry *registry = dlsym(
-        llvm_loaded()->handle, "_ZN4llvm20RegisterRegAllocBaseINS_16RegisterRegAllocEE8RegistryE");
-    if (!registry)
-        return;
+static void compile_sample(G_GNUC_UNUSED void *argument, G_GNUC_UNUSED GString *reply) {
     g_autoptr(GBytes) source = g_bytes_new_static(sample, strlen(sample));
     g_autoptr(ir_case) parsed = case_parse("sample", source, NULL);
     execution_free(interpret(parsed->module, &(struct run_options){.limits = CAMPAIGN_LIMITS}));
@@ -95,7 +113,22 @@ void warm_llvm(void) {
                                              &object))
         LLVMDisposeMemoryBuffer(object);
     LLVMDisposeTargetMachine(machine);
-    warmed_registry = registry;
+}
+
+void warm_llvm(void) {
+    struct allocator_registry *registry = dlsym(
+        llvm_loaded()->handle, "_ZN4llvm20RegisterRegAllocBaseINS_16RegisterRegAllocEE8RegistryE");
+    static bool has_tried;
+    if (!registry || has_tried)
+        return;
+    has_tried = true;
+    // An LLVM under test may fail on the sample too.
+    struct child_result rehearsal = child_run(compile_sample, NULL, SAMPLE_SECONDS);
+    if (rehearsal.finished) {
+        compile_sample(NULL, NULL);
+        warmed_registry = registry;
+    }
+    child_result_clear(&rehearsal);
 }
 
 static char *huge_page_above(const void *address) {

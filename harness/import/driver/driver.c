@@ -126,6 +126,22 @@ static LLVMValueRef end_of_main(const driver_context *ctx, const GPtrArray *sets
                : end;
 }
 
+// The code generator's cost for a small function hardly depends on its size, so the sets that are
+// one block move into main.
+static void inline_sets(const GPtrArray *sets) {
+    for (unsigned i = 0; i < sets->len; i++) {
+        const argument_set *set = sets->pdata[i];
+        if (LLVMCountBasicBlocks(set->function) != 1)
+            continue;
+        LLVMValueRef call = LLVMGetUser(LLVMGetFirstUse(set->function));
+        LLVMBasicBlockRef body = LLVMGetEntryBasicBlock(set->function);
+        while (LLVMGetFirstInstruction(body) != set->returned)
+            ir_move_before(LLVMGetFirstInstruction(body), call);
+        LLVMInstructionEraseFromParent(call);
+        LLVMDeleteFunction(set->function);
+    }
+}
+
 execution *add_driver(LLVMValueRef subject, uint64_t steps, struct row_budget rows,
                       struct refusal *refusal) {
     const char *obstacle = why_not_callable(subject);
@@ -159,6 +175,7 @@ execution *add_driver(LLVMValueRef subject, uint64_t steps, struct row_budget ro
         observe_stubs(ctx, false);
     // Last, so that no row takes anything from what the stubs print.
     add_rows(ctx, end_of_main(ctx, sets, run), rows, run);
+    inline_sets(sets);
     case_prepare_gc(ctx->module);
     return driver_context_run(ctx);
 }

@@ -7,6 +7,7 @@
 #include "harness/import/languages/rustc.h"
 #include "harness/import/pack.h"
 #include "harness/import/retarget.h"
+#include "harness/import/slice.h"
 #include "ir/calls.h"
 #include "ir/case/case.h"
 #include "ir/case/directives.h"
@@ -79,6 +80,16 @@ static void deny_constness(LLVMModuleRef module) {
     }
 }
 
+// Even a short one is near the limit for a case. Most of it is never run, or dropped before it is
+// compiled.
+static void shrink_rust_program(LLVMModuleRef module) {
+    strip_unmodelled_metadata(module);
+    trim_library(module);
+    g_autoptr(GPtrArray) instructions = ir_all_instructions(module);
+    for (unsigned i = 0; i < instructions->len; i++)
+        LLVMSetValueName2(instructions->pdata[i], "", 0);
+}
+
 // What does not parse or verify is left for the command to report.
 static void link_program(void *argument, GString *reply) {
     const struct program *program = argument;
@@ -101,6 +112,8 @@ static void link_program(void *argument, GString *reply) {
     if (supplied < 0) {
         g_string_append_printf(reply, "%c%s", REPLY_ERROR, error->message);
     } else if (supplied || program->language != LANGUAGE_IR) {
+        if (is_rust)
+            shrink_rust_program(module);
         g_string_append_c(reply, REPLY_MODULE);
         if (program->language == LANGUAGE_IR)
             append_directives(reply, program->source);

@@ -1,5 +1,6 @@
 #include "harness/import/slice.h"
 
+#include "harness/import/languages/library.h"
 #include "ir/attributes.h"
 #include "ir/calls.h"
 #include "ir/case/case.h"
@@ -9,6 +10,7 @@
 #include "ir/managed/polls.h"
 #include "ir/modules.h"
 #include "oracles/interpreter/trace.h"
+#include "oracles/limitations/library_names.h"
 
 enum { LARGE_MODULE = 1500 }; // Instructions.
 
@@ -113,4 +115,22 @@ void trim_unreached(LLVMModuleRef module, const execution *run) {
     for (unsigned i = 0; i < unreached->len; i++)
         empty_out(unreached->pdata[i]);
     keep_only(module, (char *[]){(char *)"main"}, 1);
+}
+
+void trim_library(LLVMModuleRef module) {
+    g_autoptr(execution) run =
+        interpret(module, &(struct run_options){.limits = GENEROUS_LIMITS, .trace = true});
+    if (run->verdict != VERDICT_AGREE)
+        return;
+    g_autoptr(GPtrArray) unreached = g_ptr_array_new();
+    FOR_EACH_FUNCTION(function, module) {
+        if (!LLVMIsDeclaration(function) && g_str_has_prefix(ir_name(function), LIBRARY_PREFIX) &&
+            !trace_block_count(run->trace, LLVMGetEntryBasicBlock(function)))
+            g_ptr_array_add(unreached, function);
+    }
+    for (unsigned i = 0; i < unreached->len; i++) {
+        empty_out(unreached->pdata[i]);
+        LLVMSetLinkage(unreached->pdata[i], LLVMLinkOnceAnyLinkage);
+    }
+    remove_dead_code(module);
 }

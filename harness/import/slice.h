@@ -17,3 +17,6 @@ void for_each_slice(LLVMModuleRef module, const GPtrArray *names, slice_visitor 
 // Takes out of a program what its run never reached and would only get in the way: assembly and
 // target intrinsics, which tie it to one processor, and, where it is large, whole function bodies.
 void trim_unreached(LLVMModuleRef module, const execution *run);
+
+// Empties the library's functions that a program does not call, if it has a defined result.
+void trim_library(LLVMModuleRef module);

@@ -225,8 +225,7 @@ static void mark_leftovers(LLVMModuleRef module, bool is_rust) {
     }
 }
 
-// The instances that the library has replaced leave much of <locale> behind.
-static void remove_dead_code(LLVMModuleRef module) {
+void remove_dead_code(LLVMModuleRef module) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMErrorRef failure = LLVMRunPasses(module, "globaldce", NULL, options);
     LLVMDisposePassBuilderOptions(options);

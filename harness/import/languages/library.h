@@ -19,6 +19,9 @@ void mark_as_library_code(LLVMValueRef global);
 // Consumes `part`.
 bool link_needed(LLVMModuleRef module, LLVMModuleRef part, GError **error);
 
+// Deletes the local and `linkonce` definitions that nothing leads to, also where they form cycles.
+void remove_dead_code(LLVMModuleRef module);
+
 // Takes allockind and the like off a function and its calls. The interpreter can check those only
 // against the allocators that it models itself.
 void forget_allocator(LLVMValueRef function);

@@ -225,6 +225,21 @@ static GPtrArray *listed_functions(const struct loader *loader, const char *arra
     return ordered;
 }
 
+// A function that is only `unreachable` has no code, and so the address of the next one. libgcc's
+// binary search can then miss the next one's entry. It skips entries whose start is stored as 0.
+static void hide_empty_frames(uint32_t *words, size_t size) {
+    enum { LENGTH, OWNER, START };
+    for (const uint32_t *end = words + size / sizeof *words; words < end && words[LENGTH];
+         words += 1 + words[LENGTH] / sizeof *words) {
+        // Start and size have one word each, or two. Code lies lower, so a wide start is negative.
+        uint32_t *fields = words + START;
+        if (words[OWNER] && !fields[1])
+            fields[0] = 0;
+        else if (words[OWNER] && fields[1] == UINT32_MAX && !fields[2] && !fields[3])
+            fields[0] = fields[1] = 0;
+    }
+}
+
 static void publish_sections(const struct loader *loader, struct image *image) {
     for (unsigned i = 0; i < loader->section_count; i++) {
         void *address = (void *)loader->section_addresses[i];
@@ -287,6 +302,10 @@ bool image_load(const uint8_t *object, struct image *image, GError **error) {
         const Elf64_Shdr *section = &loader.sections[i];
         if (section->sh_type == SHT_RELA && !apply_relocations(&loader, section, error))
             return false;
+    }
+    for (unsigned i = 0; i < loader.section_count; i++) {
+        if (strcmp(section_name(&loader, i), ".eh_frame") == 0)
+            hide_empty_frames((uint32_t *)addresses[i], loader.sections[i].sh_size);
     }
     if (!protect(&loader, SEGMENT_CODE, PROT_READ | PROT_EXEC) ||
         !protect(&loader, SEGMENT_CONSTANTS, PROT_READ))

@@ -28,7 +28,7 @@ make_campaign() {
              if $number % 2 == 0 then .verdict = "compiler-crash" | .signature = "compiler-crash||\($id)"
              else . end | file("\($queue)/\($name).json")),
             case_file("\($queue)/\($name).ll");
-        range(1; $count + 1) as $i | id("b"; $i) as $id |
+        .builds = ["0123456789abcdef"] | range(1; $count + 1) as $i | id("b"; $i) as $id |
         (. + {id: $id, title: "\(.title) \($i)", key: ["feature\($i)"], names: [],
               aliases: [range(8) | id("a"; 8 * $i + .)], absorbed: [id("f"; $i)]} |
          file("\($id)/bucket.json")),

@@ -240,12 +240,21 @@ static void write_variables(c_writer *writer, GString *out) {
     g_string_append(out, definitions->str);
 }
 
+// The builder would fold a plain operation on constants away.
+static void relax_unfolded(LLVMValueRef call) {
+    LLVMValueRef first = LLVMGetOperand(call, 0);
+    g_auto(LLVMBuilderRef) builder = ir_builder_before(call);
+    if (LLVMIsAConstant(first))
+        LLVMSetOperand(call, 0, LLVMBuildFreeze(builder, first, ""));
+    ir_relax(call);
+}
+
 static void relax_constrained_calls(LLVMModuleRef module) {
     g_autoptr(GPtrArray) instructions = ir_all_instructions(module);
     for (unsigned i = 0; i < instructions->len; i++) {
         LLVMValueRef callee = ir_callee(instructions->pdata[i]);
         if (callee && ir_is_constrained(callee))
-            ir_relax(instructions->pdata[i]);
+            relax_unfolded(instructions->pdata[i]);
     }
 }
 

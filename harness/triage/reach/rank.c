@@ -7,9 +7,11 @@
 #define PASS "pass:"
 #define OPTION "option:"
 
+#define DEFAULT_PIPELINES "default<* lto<* thinlto<* lto-pre-link<* thinlto-pre-link<*"
+
 // With what a statepoint runtime adds, and what stands for -g.
-static const char whole_pipelines[] = "default<* lto<* thinlto<* lto-pre-link<* thinlto-pre-link<* "
-                                      "rewrite-statepoints-for-gc debugify verify";
+static const char whole_pipelines[] =
+    DEFAULT_PIPELINES " rewrite-statepoints-for-gc debugify verify none";
 
 // A pass that is not named here may be new, or a plugin's, so it counts as supported.
 static const char optional_passes[] =
@@ -78,8 +80,6 @@ enum reach reach_of_feature(const char *feature) {
 }
 
 static char *feature_phrase(const char *feature, enum reach reach) {
-    if (g_str_equal(feature, PASS "none"))
-        return g_strdup("IR that reaches the code generator unoptimized");
     if (g_str_has_prefix(feature, PASS))
         return g_strconcat(feature + strlen(PASS),
                            reach == REACH_OFF_PATH ? ", which no default pipeline runs"
@@ -99,6 +99,16 @@ static bool has_feature(const char *const *features, unsigned count, const char 
     return false;
 }
 
+// No front end runs an optimizing code generator without the passes.
+static bool is_whole_compilation(const char *const *features, unsigned count) {
+    for (unsigned i = 0; i < count; i++) {
+        if (g_str_has_prefix(features[i], PASS) &&
+            word_is_among(features[i] + strlen(PASS), DEFAULT_PIPELINES))
+            return true;
+    }
+    return has_feature(features, count, "codegen:O0") && !has_feature(features, count, PASS "*");
+}
+
 static const char *uncommon_combination(enum verdict verdict, const char *const *features,
                                         unsigned count) {
     if (verdict == VERDICT_VERIFIER_MISMATCH)
@@ -108,7 +118,8 @@ static const char *uncommon_combination(enum verdict verdict, const char *const 
             has_feature(features, count, uncommon_pairs[i][1]))
             return uncommon_pairs[i][2];
     }
-    return NULL;
+    return is_whole_compilation(features, count) ? NULL
+                                                 : "IR that no default pipeline has optimized";
 }
 
 enum reach reach_of(enum verdict verdict, const char *const *features, unsigned count,
@@ -117,7 +128,7 @@ enum reach reach_of(enum verdict verdict, const char *const *features, unsigned 
     enum reach reach = combination ? REACH_SUPPORTED : REACH_FRONT_END;
     for (unsigned i = 0; i < count; i++) {
         const enum reach allowed = reach_of_feature(features[i]);
-        if (allowed > reach) {
+        if (allowed > reach || (allowed == reach && reach != REACH_FRONT_END && !narrowest)) {
             reach = allowed;
             narrowest = features[i];
         }

@@ -20,22 +20,38 @@ static char *pending_title(const struct description *smallest) {
                            *message && *pass ? ", " : "", pass);
 }
 
+static void take_aliases(GHashTable *taken_ids, const struct entry *entry) {
+    for (unsigned i = 0; i < entry->aliases->len; i++)
+        g_hash_table_add(taken_ids, entry->aliases->pdata[i]);
+}
+
+// The samples of each entry_kind, borrowed.
+static GHashTable *samples_by_kind(const GPtrArray *samples) {
+    GHashTable *kinds =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    for (unsigned i = 0; i < samples->len; i++) {
+        g_autofree char *kind = entry_kind(samples->pdata[i]);
+        if (!g_hash_table_contains(kinds, kind))
+            g_hash_table_insert(kinds, g_strdup(kind), g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(kinds, kind), samples->pdata[i]);
+    }
+    return kinds;
+}
+
 // One bucket stands for all the pending findings of a signature: their cheap keys are too many to
 // read, and say too little of their causes.
-static bucket *list_pending(const GPtrArray *pending, const sample *head,
-                            const GPtrArray *listed_before) {
+static bucket *list_pending(const GPtrArray *pending, const sample *head, GHashTable *taken_ids) {
     bucket *all = bucket_new();
     all->pending = true;
     set_text(&all->entry.id, head->entry.id);
+    g_hash_table_add(taken_ids, head->entry.id);
     const sample *best = head;
     for (unsigned i = 0; i < pending->len; i++) {
         const sample *waiting = pending->pdata[i];
-        if (!g_str_equal(waiting->entry.smallest.signature, head->entry.smallest.signature) ||
-            entry_novelty(&waiting->entry) != entry_novelty(&head->entry))
-            continue;
         entry_join(&all->entry, &waiting->entry, JOIN_OTHER_FINDINGS);
-        if (waiting->listed && !bucket_with_id(listed_before, waiting->entry.id))
-            entry_add_alias(&all->entry, waiting->entry.id);
+        take_aliases(taken_ids, &waiting->entry);
+        if (waiting->listed && g_hash_table_add(taken_ids, waiting->entry.id))
+            g_ptr_array_add(all->entry.aliases, g_strdup(waiting->entry.id));
         if (waiting->entry.smallest.instructions < best->entry.smallest.instructions)
             best = waiting;
     }
@@ -56,15 +72,21 @@ static GPtrArray *list_buckets(const char *folder, bool asks_baseline) {
         reask_samples(findings, PENDING, pending);
         reask_buckets(findings, listed);
     }
+    g_autoptr(GHashTable) taken_ids = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < listed->len; i++) {
         bucket *filed = listed->pdata[i];
+        g_hash_table_add(taken_ids, filed->entry.id);
+        take_aliases(taken_ids, &filed->entry);
         g_autofree char *path = g_strdup_printf("findings/%s/repro.ll", filed->entry.id);
         set_text(&filed->path, path);
     }
+    g_autoptr(GHashTable) kinds = samples_by_kind(pending);
     for (unsigned i = 0; i < pending->len; i++) {
         const sample *waiting = pending->pdata[i];
-        if (waiting->listed && !bucket_with_id(listed, waiting->entry.id))
-            g_ptr_array_add(listed, list_pending(pending, waiting, listed));
+        g_autofree char *kind = entry_kind(&waiting->entry);
+        if (waiting->listed && !g_hash_table_contains(taken_ids, waiting->entry.id))
+            g_ptr_array_add(listed,
+                            list_pending(g_hash_table_lookup(kinds, kind), waiting, taken_ids));
     }
     return listed;
 }

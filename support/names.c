@@ -42,3 +42,8 @@ char *names_join(const GPtrArray *names, const char *separator) {
         g_string_append_printf(joined, "%s%s", i ? separator : "", (const char *)names->pdata[i]);
     return g_string_free(joined, false);
 }
+
+GStrv names_as_strv(GPtrArray *names) {
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, false);
+}

@@ -18,3 +18,5 @@ void names_add_strv(GPtrArray *names, GStrv others); // `others` may be NULL.
 void names_add_recent(GPtrArray *names, const char *name, unsigned most);
 
 char *names_join(const GPtrArray *names, const char *separator);
+
+GStrv names_as_strv(GPtrArray *names); // Takes over the set.

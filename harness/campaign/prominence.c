@@ -95,6 +95,12 @@ char *bucket_title(const bucket *listed) {
     return without_controls(g_strdup(listed->title));
 }
 
+char *first_culprit(const bucket *listed) {
+    const char *name = listed->culprits->len ? listed->culprits->pdata[0] : "";
+    const char *place = listed->culprit_places->len ? listed->culprit_places->pdata[0] : "";
+    return without_controls(g_strconcat(name, *place ? " (" : NULL, place, ")", NULL));
+}
+
 char *bucket_line(const bucket *listed) {
     g_autoptr(GPtrArray) notes = names_new();
     g_autofree char *regression = regression_text(listed);
@@ -104,8 +110,9 @@ char *bucket_line(const bucket *listed) {
         names_add(notes, regression);
     if (listed->flaky)
         names_add(notes, "flaky");
-    if (listed->culprits->len)
-        g_ptr_array_add(notes, g_strconcat("likely in ", listed->culprits->pdata[0], NULL));
+    g_autofree char *culprit = first_culprit(listed);
+    if (*culprit)
+        g_ptr_array_add(notes, g_strconcat("likely in ", culprit, NULL));
     g_autofree char *joined = names_join(notes, ", ");
     return without_controls(g_strconcat(listed->title, *joined ? "  [" : NULL, joined, "]", NULL));
 }

@@ -36,3 +36,5 @@ char *bucket_title(const bucket *listed);
 
 // The title, and in brackets what its group's heading does not say.
 char *bucket_line(const bucket *listed);
+
+char *first_culprit(const bucket *listed); // "llvm::Foo::bar (Foo.cpp:12)", or empty.

@@ -94,6 +94,7 @@ struct shared_state {
     _Atomic int64_t paused_until; // Until this monotonic time, the workers leave the CPU to triage.
     // Until the campaign has used this many CPU microseconds, slow compilations are cut short.
     _Atomic uint64_t short_timeout_until;
+    _Atomic int64_t hurry_until; // The monotonic time at which the run ends, once that is near.
     _Atomic bool closing; // The time is nearly up.
     _Atomic bool failing, failed;
     char failure[1024];

@@ -1,3 +1,5 @@
+#include "ir/case/directives.h"
+#include "harness/report/known_causes.h"
 #include "harness/campaign/damage.h"
 #include "harness/campaign/folder.h"
 #include "harness/campaign/overview.h"
@@ -11,16 +13,35 @@
 
 #include <stdio.h>
 
-// Each line is fit to paste into the list.
-static unsigned print_unlisted(const GPtrArray *buckets, GHashTable *known, const char *list) {
-    const unsigned count = count_standing(buckets, known, STANDING_NEW);
-    printf("Buckets that are not in %s: %u\n", list, count);
+// Each line is fit to paste into a list of ids.
+static unsigned print_unknown(const GPtrArray *buckets, GHashTable *known, GStrv sources) {
+    const unsigned unreduced = count_standing(buckets, known, STANDING_UNREDUCED);
+    const unsigned count = count_standing(buckets, known, STANDING_NEW) + unreduced;
+    g_autofree char *names = g_strjoinv(" or ", sources);
+    printf("Buckets that are not in %s: %u\n", names, count);
     for (unsigned i = 0; i < buckets->len; i++) {
         const bucket *listed = buckets->pdata[i];
-        if (bucket_standing(listed, known) == STANDING_NEW)
-            printf("%s  # %s\n", listed->entry.id, listed->title);
+        if (!standing_fails_job(bucket_standing(listed, known)))
+            continue;
+        g_autofree char *title = bucket_title(listed), *nearest = one_line(listed->nearest_known);
+        printf("%s  # %s\n", listed->entry.id, title);
+        if (*nearest)
+            printf("              # nearest known: %s\n", nearest);
     }
+    if (unreduced)
+        printf("# %u of them %s not reduced yet, and may prove to be known: run `diverge triage`.\n",
+               unreduced, unreduced == 1 ? "is" : "are");
+    const unsigned fixed = count_standing(buckets, known, STANDING_FIXED);
+    if (fixed)
+        printf("# Found on another build, and right on this one: %u\n", fixed);
     return count;
+}
+
+static void refuse_to_overwrite(GStrv sources, const char *output) {
+    for (GStrv each = sources; output && each && *each; each++) {
+        if (g_file_test(*each, G_FILE_TEST_IS_REGULAR) && is_same_file(*each, output))
+            cli_usage_error("%s is the list of known buckets, and would be overwritten", output);
+    }
 }
 
 static void print_new(const campaign_state *summary) {
@@ -45,13 +66,14 @@ static campaign_state *summarize(const char *campaign, const llvm_choice *llvm,
 }
 
 int command_report(int argc, char **argv) {
-    g_autofree char *page = NULL, *list = NULL, *xml = NULL, *markdown = NULL, *reproducers = NULL;
+    g_autofree char *page = NULL, *xml = NULL, *markdown = NULL, *reproducers = NULL;
     g_autofree char *baseline = NULL, *reach = NULL;
+    g_auto(GStrv) list = NULL;
     g_auto(llvm_choice) llvm = {0};
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &page, "Write the page here", "FILE.html"},
-        {"known", 0, 0, G_OPTION_ARG_FILENAME, &list, "The ids of known buckets, one a line",
-         "FILE"},
+        {"known", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &list,
+         "The known bugs: a folder of reproducers, or a list of ids; may be repeated", "PATH"},
         {"junit", 0, 0, G_OPTION_ARG_FILENAME, &xml, "Write the buckets as JUnit XML", "FILE"},
         {"markdown", 0, 0, G_OPTION_ARG_FILENAME, &markdown, "Write a Markdown summary", "FILE"},
         {"reproducers", 0, 0, G_OPTION_ARG_FILENAME, &reproducers,
@@ -64,9 +86,9 @@ int command_report(int argc, char **argv) {
         .operands = "DIR",
         .description =
             "Writes one self-contained HTML page about a running or finished campaign.\n"
-            "With --known, exits 1 if a reduced bucket is not in that list; with a\n"
-            "baseline, if one that it gets right is not. --baseline checks the findings\n"
-            "on that LLVM now, and changes nothing in the campaign.\n"
+            "With --known, exits 1 if a finding has another cause than the known bugs that still\n"
+            "fail on the campaign's LLVM; with a baseline, only if that gets it right. --baseline\n"
+            "checks the findings on that LLVM now, and changes nothing in the campaign.\n"
             "Exits 2 if a part of the campaign is damaged.\n\n"
             "  diverge report campaign -o campaign.html",
         .options = options,
@@ -81,26 +103,25 @@ int command_report(int argc, char **argv) {
         cli_usage_error("say where the page goes with -o FILE.html");
 
     const char *const outputs[] = {page, xml, markdown};
-    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
-        if (list && outputs[i] && g_file_test(list, G_FILE_TEST_IS_REGULAR) &&
-            is_same_file(list, outputs[i]))
-            cli_usage_error("%s is the list of known buckets, and would be overwritten",
-                            outputs[i]);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++)
+        refuse_to_overwrite(list, outputs[i]);
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(GHashTable) known = list ? known_read(list, &error) : NULL;
+    g_autoptr(known_bugs) bugs = list ? known_bugs_read(list, &error) : NULL;
     g_autoptr(campaign_state) summary = error ? NULL : summarize(campaign, &llvm, baseline, &error);
     if (!summary)
         cli_usage_error("%s", error->message);
     campaign_keep_reach(summary, narrowest, true);
+    if (bugs && !recognise_known(bugs, campaign, summary->buckets, &llvm, &error))
+        cli_usage_error("%s", error->message);
     g_autofree char *left_out = left_out_text(summary);
     if (*left_out)
         puts(left_out);
+    GHashTable *known = bugs ? bugs->ids : NULL;
     const GPtrArray *buckets = summary->buckets;
     if (baseline)
         print_new(summary);
-    const bool unlisted = known && print_unlisted(buckets, known, list);
+    const bool unlisted = known && print_unknown(buckets, known, list);
     const bool damaged = campaign_report_damage(campaign);
     if ((page && !write_page(campaign, summary, page, &error)) ||
         (xml && !write_findings_junit(summary, known, xml, &error)) ||

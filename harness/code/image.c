@@ -104,6 +104,26 @@ bool image_offset(const struct image *image, uintptr_t address, uint32_t *offset
     return false;
 }
 
+unsigned image_first_function(const struct image *image, uint32_t offset) {
+    unsigned low = 0, high = image->functions->len;
+    while (low < high) {
+        const unsigned middle = low + (high - low) / 2;
+        if (g_array_index(image->functions, struct code_range, middle).end <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const struct code_range *image_function_at(const struct image *image, uint32_t offset) {
+    const unsigned index = image_first_function(image, offset);
+    if (index == image->functions->len)
+        return NULL;
+    const struct code_range *function = &g_array_index(image->functions, struct code_range, index);
+    return function->start <= offset ? function : NULL;
+}
+
 enum mark { STARTS_INSTRUCTION = 1, STARTS_BLOCK = 2 };
 
 static bool mark_function(const uint8_t *code, uint32_t size, uint8_t *marks) {

@@ -30,6 +30,10 @@ uint8_t *image_code(const struct image *image, uint32_t offset);
 // False for an address outside the code. A signal handler may call it.
 bool image_offset(const struct image *image, uintptr_t address, uint32_t *offset);
 
+// The index of the first function that ends after the offset, or the number of functions.
+unsigned image_first_function(const struct image *image, uint32_t offset);
+const struct code_range *image_function_at(const struct image *image, uint32_t offset); // Or NULL.
+
 // The offset (uint32_t) of every basic block, in order.
 GArray *image_blocks(const struct image *image);
 

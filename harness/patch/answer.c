@@ -1,5 +1,6 @@
 #include "harness/patch/answer.h"
 
+#include "harness/patch/culprits.h"
 #include "harness/baseline/baseline.h"
 #include "harness/campaign/overview.h"
 #include "harness/patch/findings.h"
@@ -151,7 +152,8 @@ static bool write_summary(const char *folder, const char *headline, const char *
 bool patch_answer(const struct patch_run *run, enum patch_outcome *outcome, GError **error) {
     g_autoptr(GString) body = g_string_new(NULL), headline = g_string_new(NULL);
     struct finding_counts found;
-    if (!describe_findings(run->folder, run->tests, body, &found, error))
+    if (!blame_change(run->folder, run->change, error) ||
+        !describe_findings(run->folder, run->tests, body, &found, error))
         return false;
     const char *gap = found.undecided
                           ? "No verdict: something fails that the baseline could not judge."

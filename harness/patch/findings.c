@@ -171,6 +171,9 @@ static bool describe(const char *folder, const bucket *listed, const patch_tests
     g_autofree char *answer = answer_text(&smallest->baseline);
     if (!is_new)
         append_indented(out, answer);
+    g_autofree char *culprit = first_culprit(listed);
+    if (*culprit)
+        g_string_append_printf(out, "  likely in: %s\n", culprit);
     g_string_append_printf(out, "  case: %s\n", path);
     const bool is_written =
         !is_new || !bucket_is_reduced(listed) || add_missing_test(listed, path, tests, out, error);

@@ -19,7 +19,7 @@ bool write_findings_junit(const campaign_state *summary, GHashTable *known, cons
         g_autofree char *name = g_strdup_printf("%s %s", listed->entry.id, listed->title);
         g_autofree char *details = g_strdup_printf("%s\n%s\n%s\n", listed->entry.smallest.reason,
                                                    listed->entry.smallest.config, listed->path);
-        junit_add(suite, name, standing == STANDING_NEW ? JUNIT_FAILED : JUNIT_SKIPPED,
+        junit_add(suite, name, standing_fails_job(standing) ? JUNIT_FAILED : JUNIT_SKIPPED,
                   standing_name(standing, summary->baseline), details);
     }
     return junit_write(suite, path, error);
@@ -59,6 +59,12 @@ static void append_leading(GString *out, const campaign_state *summary, GHashTab
         g_string_append_printf(out, "\n## %s (%u)\n\n%s", group_heading(group), count, lines->str);
 }
 
+static char *kinship(const bucket *listed) {
+    return *listed->known_as        ? g_strconcat("known as ", listed->known_as, NULL)
+           : *listed->nearest_known ? g_strconcat("nearest known: ", listed->nearest_known, NULL)
+                                    : g_strdup("");
+}
+
 static void append_table(GString *out, const campaign_state *summary, GHashTable *known,
                          enum standing standing) {
     const unsigned count = count_standing(summary->buckets, known, standing);
@@ -78,6 +84,9 @@ static void append_table(GString *out, const campaign_state *summary, GHashTable
             append_markdown(out, listed->entry.id);
             g_string_append(out, " | ");
             append_markdown(out, listed->title);
+            g_autofree char *kin = kinship(listed);
+            g_string_append(out, *kin ? "<br>" : "");
+            append_markdown(out, kin);
             g_string_append_printf(out, " | %s | %.0f |\n",
                                    listed->pending ? "" : reach_name(listed->entry.smallest.reach),
                                    (double)entry_count(&listed->entry));

@@ -27,28 +27,25 @@ static bool is_table_heading(const char *line) {
                                 line, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
-GHashTable *known_read(const char *path, GError **error) {
+bool known_read(const char *path, GHashTable *ids, GError **error) {
     g_autofree char *text = NULL;
     gsize size;
     if (!g_file_get_contents(path, &text, &size, error))
-        return NULL;
+        return false;
     const bool is_utf16 = g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff");
-    if (is_utf16 || strlen(text) != size) {
-        fail_with(error, "%s cannot be read as text: it is %s. Save the list as UTF-8.", path,
+    if (is_utf16 || strlen(text) != size)
+        return fail_with(error, "%s cannot be read as text: it is %s. Save the list as UTF-8.", path,
                   is_utf16 ? "UTF-16" : "binary, or UTF-16");
-        return NULL;
-    }
     const char *byte_order_mark = "\xef\xbb\xbf";
     const size_t start = g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
     g_auto(GStrv) lines = g_regex_split_simple("\\r\\n|\\r|\\n", text + start, G_REGEX_RAW, 0);
-    GHashTable *ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (unsigned i = 0; lines[i]; i++) {
         if (!add_ids(ids, lines[i]) && !is_table_heading(lines[i]))
             complain("%s:%u: this line names no bucket: an id has 12 hex digits, and a comment "
                      "starts with #",
                      path, i + 1);
     }
-    return ids;
+    return true;
 }
 
 enum standing bucket_standing(const bucket *listed, GHashTable *known) {
@@ -66,9 +63,15 @@ enum standing bucket_standing(const bucket *listed, GHashTable *known) {
     case NOVELTY_UNASKED:
         break;
     }
+    if (listed->is_fixed)
+        return STANDING_FIXED;
     if (listed->flaky)
         return STANDING_FLAKY;
     return bucket_is_reduced(listed) ? STANDING_NEW : STANDING_UNREDUCED;
+}
+
+bool standing_fails_job(enum standing standing) {
+    return standing == STANDING_NEW || standing == STANDING_UNREDUCED;
 }
 
 const char *standing_name(enum standing standing, bool has_baseline) {

@@ -241,11 +241,17 @@ static bool may_skip_passes(const struct suspect *suspect) {
     return !strstr(suspect->result->config.flags, "-registers-for-");
 }
 
-// What is left of the back end when bisection has switched off all that it can.
-static const char *required_pass(const struct config *config) {
+// The part of the back end that an option replaces with one that is less used, or NULL.
+static const char *replaced_pass(const struct config *config) {
     if (strstr(config->flags, "-global-isel"))
         return "global-isel";
-    return strstr(config->flags, "-regalloc") ? "regalloc" : ISEL_PASS;
+    const bool allocates = strstr(config->flags, "-regalloc") || strstr(config->flags, "-optimize-regalloc");
+    return allocates ? "regalloc" : NULL;
+}
+
+// What is left of the back end when bisection has switched off all that it can.
+static const char *required_pass(const struct config *config) {
+    return replaced_pass(config) ? replaced_pass(config) : ISEL_PASS;
 }
 
 // Bisects the whole compilation, judging by the machine code's behaviour.
@@ -283,6 +289,34 @@ static void isolate_back_end(struct suspect *suspect) {
         try_without_passes(suspect);
 }
 
+static struct blame blame_instead(struct blame bisected, const char *pass) {
+    struct blame blame = blame_on(BLAME_BACK_END, pass);
+    if (!bisected.unoptimized && !g_str_equal(bisected.pass, blame.pass))
+        g_strlcpy(blame.exposed_by, bisected.pass, sizeof blame.exposed_by);
+    return blame;
+}
+
+// Bisection can only name a pass that may be skipped, and that may only bring out the fault of one
+// that may not. The machine verifier knows better. So does an option that the reduced case still
+// needs: with the usual selector and allocator, the same pass does no harm.
+static struct blame look_behind(const struct suspect *suspect, struct blame bisected) {
+    if (suspect->failure.verdict != VERDICT_WRONG_CODE || suspect_must_stop(suspect))
+        return bisected;
+    struct check_options options = suspect->check;
+    options.config = &suspect->result->config;
+    options.verify_machine_code = true;
+    options.refines = false;
+    options.last_stage = STAGE_CODEGEN;
+    g_autoptr(check_result) verified = check_source(suspect->name, suspect->source, &options);
+    if (verified->verdict == VERDICT_INVALID_OUTPUT && verified->pass) {
+        struct blame blame = blame_instead(bisected, verified->pass);
+        g_strlcpy(blame.machine_complaint, verified->reason, sizeof blame.machine_complaint);
+        return blame;
+    }
+    const char *replaced = replaced_pass(options.config);
+    return replaced && !bisected.unoptimized && *bisected.pass ? blame_instead(bisected, replaced) : bisected;
+}
+
 static struct blame blame_back_end(struct suspect *suspect, bool reduced) {
     isolate_back_end(suspect);
     if (suspect->result->pass || !reduced)
@@ -298,7 +332,7 @@ static struct blame blame_back_end(struct suspect *suspect, bool reduced) {
     GBytes *module = suspect->result->optimized ? suspect->result->optimized : suspect->source;
     struct blame blame = blame_on(BLAME_BACK_END, NULL);
     if (suspect_try(&lowered, module, &config))
-        blame = blame_by_running(&lowered, BLAME_BACK_END);
+        blame = look_behind(&lowered, blame_by_running(&lowered, BLAME_BACK_END));
     suspect_clear(&lowered);
     return blame;
 }

@@ -13,6 +13,9 @@ struct blame {
     bool unoptimized;
     // Where the pass leaves invalid IR and only a later one fails on it, the verifier's message.
     char complaint[200];
+    // Either may be empty. The optional machine pass without which the fault of `pass` does not
+    // show, and what the machine verifier says first, which is after `pass`.
+    char exposed_by[96], machine_complaint[160];
 };
 
 const char *blamed_stage_name(enum blamed_stage stage); // "middle end"

@@ -33,18 +33,6 @@ static const char call_shapes[] = "many-arguments large-result indirect-call";
 // Beside another intrinsic, these mostly carry its operands and results.
 static const char carrying_intrinsics[] = "llvm.mem* llvm.vector.reduce.* llvm.lifetime.*";
 
-// Passes with so many rewrites that each has several bugs at a time.
-static const char large_passes[] =
-    ISEL_PASS " global-isel regalloc instcombine instsimplify "
-              "aggressive-instcombine vector-combine slp-vectorizer loop-vectorize simplifycfg";
-
-// Passes that have several ways to make wrong code, where no message tells them apart.
-static const char broad_passes[] = "attributor globalopt gvn newgvn";
-
-// Passes whose rewrites each match a few instructions, so that a second one makes another rewrite.
-static const char peephole_passes[] =
-    "instcombine instsimplify aggressive-instcombine vector-combine";
-
 // What the legalizer says for any operation that it has no rule for.
 static const char stock_phrases[] = "know how to .* this operator|library call operation";
 
@@ -90,6 +78,11 @@ static bool crashes_with_stock_phrase(const check_result *result) {
            g_regex_match_simple(stock_phrases, result->message, G_REGEX_RAW, 0);
 }
 
+bool crashes_by_signal(const check_result *result) {
+    return result->verdict == VERDICT_COMPILER_CRASH && result->message &&
+           g_str_has_prefix(result->message, "SIG");
+}
+
 bool signature_is_conclusive(const check_result *result) {
     return result->verdict == VERDICT_VERIFIER_MISMATCH ||
            (result->verdict == VERDICT_COMPILER_CRASH && has_llvm_message(result) &&
@@ -122,12 +115,6 @@ static void remove_among(GPtrArray *set, const char *words) {
         if (word_is_among(set->pdata[i], words))
             g_ptr_array_remove_index(set, i);
     }
-}
-
-// Takes over the set.
-static GStrv as_names(GPtrArray *set) {
-    g_ptr_array_add(set, NULL);
-    return (GStrv)g_ptr_array_free(set, false);
 }
 
 enum { TELLING_KINDS = FEATURES_OF_CONSTRUCTS | FEATURES_OF_CALLS | FEATURES_OF_CONFIG };
@@ -198,7 +185,7 @@ static void add_violation_features(struct feature_sets *sets, GBytes *source,
     names_add_strv(all, sets->all);
     names_add_all(all, key);
     feature_sets_clear(sets);
-    *sets = (struct feature_sets){as_names(all), NULL, as_names(key), as_names(steering)};
+    *sets = (struct feature_sets){names_as_strv(all), NULL, names_as_strv(key), names_as_strv(steering)};
     sets->telling = g_strdupv(sets->key);
 }
 
@@ -210,8 +197,8 @@ static struct feature_sets case_feature_sets(GBytes *source, const check_result 
     bool rare = false;
     if (parsed) {
         sets.all = case_features(parsed->module, &result->config, ALL_FEATURES);
-        sets.telling = as_names(telling_features(parsed->module, &result->config, &rare));
-        sets.key = as_names(key_features(parsed->module, &result->config, &rare));
+        sets.telling = names_as_strv(telling_features(parsed->module, &result->config, &rare));
+        sets.key = names_as_strv(key_features(parsed->module, &result->config, &rare));
     } else {
         sets = (struct feature_sets){g_new0(char *, 1), g_new0(char *, 1), g_new0(char *, 1), NULL};
     }
@@ -221,7 +208,7 @@ static struct feature_sets case_feature_sets(GBytes *source, const check_result 
     if (result->verdict == VERDICT_COMPILER_CRASH) { // Its stack says more than its types.
         g_strfreev(sets.key);
         sets.key = parsed && crashes_with_stock_phrase(result)
-                       ? as_names(telling_intrinsics(parsed->module))
+                       ? names_as_strv(telling_intrinsics(parsed->module))
                        : g_strdupv(sets.telling);
     }
     return sets;
@@ -364,44 +351,16 @@ static char *title_of(const finding *found) {
     return one_line(title);
 }
 
-static void append_operations(GString *key, GBytes *text, bool with_repeats) {
-    g_auto(GStrv) operations = printed_operations(text);
-    g_string_append_c(key, '|');
-    for (GStrv each = operations; *each; each++) {
-        if (with_repeats || each == operations || !g_str_equal(*each, each[-1]))
-            g_string_append_printf(key, "%s,", *each);
-    }
-}
-
-// A pass that forgets to drop one of an instruction's flags forgets the others too.
-static const char *kind_of_promise(const excess *extra) {
-    return word_is_among(extra->name, "nuw* nsw nusw* exact disjoint nneg samesign inbounds*")
-               ? "flags"
-           : word_is_among(extra->name, "fast nnan* ninf* nsz* arcp* contract* afn reassoc*")
-               ? "fast-math"
-               : extra->name;
-}
-
-// The promise that does not hold says most. A peephole rewrite is known by the operations that go
-// in and come out. Another pass has fewer bugs, each with more ways to reach it.
-static char *violation_key(const finding *found, bool pass_tells) {
-    const excess *extra = found->excess;
-    GString *key = g_string_new(extra ? kind_of_promise(extra) : "");
-    const bool is_large = word_is_among(found->blame.pass, large_passes);
-    if (extra && is_large)
-        g_string_append_printf(key, "|%s", extra->holder);
-    if (word_is_among(found->blame.pass, peephole_passes)) {
-        append_operations(key, found->source, true);
-        if (!extra)
-            append_operations(key, found->result->optimized, false);
-    } else if (!extra) {
-        g_string_append(key, violation_is_by_poison(found->result->example) ? "poison" : "value");
-        struct feature_sets sets = case_feature_sets(found->source, found->result);
-        g_autofree char *features = g_strjoinv(",", pass_tells ? sets.telling : sets.key);
-        g_string_append_printf(key, "|%s", features);
-        feature_sets_clear(&sets);
-    }
-    return g_string_free(key, false);
+char *outline_of(GBytes *source, const check_result *result) {
+    struct feature_sets sets = feature_sets_of(source, result);
+    const bool is_wrong_code = result->verdict == VERDICT_WRONG_CODE;
+    const bool is_from_passes = failure_of(result).side == SIDE_MIDDLE_END;
+    // A pass has many bugs, in operations too common to be key features.
+    const bool needs_all = is_from_passes || (is_wrong_code && !*sets.key);
+    g_autofree char *features = g_strjoinv(",", needs_all ? sets.all : sets.key);
+    feature_sets_clear(&sets);
+    g_autofree char *signature = signature_of(source, result);
+    return g_strconcat(signature, "|", features, NULL);
 }
 
 void identify(finding *found) {
@@ -410,21 +369,6 @@ void identify(finding *found) {
     struct feature_sets sets = feature_sets_of(found->source, found->result);
     found->features = g_steal_pointer(&sets.all);
     found->key_features = g_steal_pointer(&sets.key);
-    // In a small pass, other types and operations are more likely another way to the same bug.
-    bool pass_tells = *found->blame.pass && !word_is_among(found->blame.pass, large_passes) &&
-                      !(found->result->verdict == VERDICT_WRONG_CODE &&
-                        word_is_among(found->blame.pass, broad_passes));
-    g_autofree char *features =
-        found->result->example ? violation_key(found, pass_tells)
-                               : g_strjoinv(",", pass_tells ? sets.telling : found->key_features);
     feature_sets_clear(&sets);
-
-    g_autofree char *signature = signature_of(found->source, found->result);
-    g_autofree char *key =
-        g_strdup_printf("%s|%s|%s|%s", signature, blamed_stage_name(found->blame.stage),
-                        found->blame.pass, features);
-    bool signature_tells = signature_is_conclusive(found->result) ||
-                           (crashes_with_stock_phrase(found->result) && !found->key_features[0]);
-    id_from_text(found->id, signature_tells ? signature : key);
     found->title = title_of(found);
 }

@@ -76,6 +76,7 @@ static const struct {
     {"Early Tail Duplication", "early-tailduplication"},
     {"Expand memcmp() to load/stores", "expand-memcmp"},
     {"Greedy Register Allocator", "greedy"},
+    {"Instruction Selection", ISEL_PASS},
     {"Live Range Shrink", "lrshrink"},
     {"Loop Strength Reduction", "loop-reduce"},
     {"Machine Common Subexpression Elimination", "machine-cse"},

@@ -1,5 +1,8 @@
 #include "harness/triage/triage.h"
 
+#include "support/names.h"
+#include "harness/triage/specimen.h"
+#include "harness/triage/culprits.h"
 #include "harness/reduce/novelty.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/settings.h"
@@ -180,10 +183,33 @@ static enum reduce_ending run_steps(struct triage_job *job) {
 static void forget_identity(finding *found) {
     g_clear_pointer(&found->features, g_strfreev);
     g_clear_pointer(&found->key_features, g_strfreev);
-    g_clear_pointer(&found->culprits, g_strfreev);
-    g_clear_pointer(&found->culprit_places, g_strfreev);
     g_clear_pointer(&found->title, g_free);
     g_clear_pointer(&found->excess, excess_free);
+}
+
+static void set_ids(finding *found) {
+    g_autofree char *key = specimen_key(found->specimen);
+    id_from_text(found->cause, key);
+    memcpy(found->id, found->cause, sizeof found->id);
+    const enum novelty novelty = found->baseline.novelty;
+    if (novelty == NOVELTY_NEW || novelty == NOVELTY_UNDECIDED) {
+        g_autofree char *both = g_strconcat(found->cause, "|", novelty_name(novelty), NULL);
+        id_from_text(found->id, both);
+    }
+}
+
+static void forget_culprits(finding *found) {
+    g_clear_pointer(&found->culprits, g_strfreev);
+    g_clear_pointer(&found->culprit_places, g_strfreev);
+}
+
+void name_cause(finding *found) {
+    set_ids(found);
+    forget_culprits(found);
+    GPtrArray *culprits = names_new(), *places = names_new();
+    name_culprits(found->specimen->suspects, culprits, places);
+    found->culprits = names_as_strv(culprits);
+    found->culprit_places = names_as_strv(places);
 }
 
 // The finding borrows the suspect's case.
@@ -197,12 +223,10 @@ static void describe(struct triage_job *job) {
         return;
     identify(found);
     rank_finding(found);
-    memcpy(found->cause, found->id, sizeof found->cause);
-    const enum novelty novelty = found->baseline.novelty;
-    if (novelty == NOVELTY_NEW || novelty == NOVELTY_UNDECIDED) {
-        g_autofree char *key = g_strconcat(found->cause, "|", novelty_name(novelty), NULL);
-        id_from_text(found->id, key);
-    }
+    if (!found->specimen)
+        found->specimen = specimen_of(found->source, found->result, job->options);
+    specimen_examine(found->specimen);
+    set_ids(found);
 }
 
 // The steps only ask the baseline briefly. Where that has let the case slip into a bug that the
@@ -227,6 +251,7 @@ static void settle_novelty(struct triage_job *job, GBytes *start, const struct c
 
 static void investigate(struct triage_job *job) {
     struct suspect *suspect = &job->suspect;
+    g_clear_pointer(&job->found->specimen, specimen_free);
     unsigned full_ms = job->options->check.compile_ms;
     if (suspect->failure.verdict == VERDICT_COMPILER_HANG && !job->careful)
         suspect->check.compile_ms = MIN(full_ms, quick_compile_ms(suspect->result->instructions));
@@ -295,7 +320,7 @@ static void find_native_case(const struct triage_job *job) {
 }
 
 finding *triage_unless_known(const char *name, GBytes *source, const struct reduce_options *options,
-                             finding_test *is_known, const void *context) {
+                             finding_test *is_known, void *context) {
     finding *found = g_new0(finding, 1);
     struct triage_job job = {
         .options = options, .found = found, .started = cpu_seconds_with_children()};
@@ -336,7 +361,12 @@ finding *triage_unless_known(const char *name, GBytes *source, const struct redu
 }
 
 finding *triage(const char *name, GBytes *source, const struct reduce_options *options) {
-    return triage_unless_known(name, source, options, NULL, NULL);
+    finding *found = triage_unless_known(name, source, options, NULL, NULL);
+    if (found->ending == REDUCE_FINISHED)
+        specimen_diagnose(found->specimen);
+    if (found->ending != REDUCE_NOT_FAILING)
+        name_cause(found);
+    return found;
 }
 
 finding *triage_reduced(const char *name, GBytes *source, const struct reduce_options *options) {
@@ -370,6 +400,8 @@ void finding_free(finding *found) {
     check_result_free(found->result);
     g_clear_pointer(&found->native, g_bytes_unref);
     g_clear_pointer(&found->native_result, check_result_free);
+    specimen_free(found->specimen);
+    forget_culprits(found);
     forget_identity(found);
     reach_evidence_clear(&found->reach);
     marked_code_clear(&found->wrong_code);

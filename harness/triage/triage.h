@@ -38,6 +38,8 @@ typedef struct finding {
     // "File.cpp:123", "File.cpp" or "". Both may be NULL.
     GStrv culprits, culprit_places;
 
+    struct specimen *specimen; // Of `source`.
+
     GStrv features;             // Of `source`: see ir/case/features.h.
     GStrv key_features;         // Those that tell this bug from others.
     char id[BUCKET_ID_SIZE];    // Of the bucket that a campaign would put it in.
@@ -51,11 +53,15 @@ typedef struct finding {
 finding *triage(const char *name, GBytes *source, const struct reduce_options *options);
 
 // Whether enough is on record about this bug that the finding adds nothing.
-typedef bool finding_test(const finding *found, const void *context);
+typedef bool finding_test(finding *found, void *context);
 
-// The same, but a finding that is known is not confirmed, and not tried with the stock tools.
+// The same, but a finding that is known is not confirmed, and not tried with the stock tools. It is
+// for the caller to diagnose its specimen, and to name its cause.
 finding *triage_unless_known(const char *name, GBytes *source, const struct reduce_options *options,
-                             finding_test *is_known, const void *context);
+                             finding_test *is_known, void *context);
+
+// Fills in the ids and the culprits from what is known of the specimen by now.
+void name_cause(finding *found);
 
 // Only blames and ranks a case that is reduced already.
 finding *triage_reduced(const char *name, GBytes *source, const struct reduce_options *options);

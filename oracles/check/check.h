@@ -63,7 +63,7 @@ typedef struct check_result {
     char *message;     // LLVM's message with names, numbers and addresses taken out; else NULL.
     char *pass;        // The pass that was running, if known.
     GPtrArray *stack;  // Function names in libLLVM, innermost first; never NULL.
-    void *frames[2];   // The innermost addresses in libLLVM, which a child shares; or NULL.
+    void *frames[8];   // The innermost addresses in libLLVM, which a child shares; or NULL.
     char *diagnostics; // What LLVM printed.
 
     // `agree` if the optimized module behaves as expected; `wrong-code` if it has another defined

@@ -196,7 +196,7 @@ static void sign(const struct remains *remains, const struct crash *crash, const
                  check_result *result) {
     name_frames(crash, result->stack);
     for (int i = 0, kept = 0; i < crash->depth && kept < (int)G_N_ELEMENTS(result->frames); i++) {
-        if (crash->kind == CRASH_SIGNAL && llvm_holds_address(crash->frames[i]))
+        if (crash->kind != CRASH_TIMEOUT && llvm_holds_address(crash->frames[i]))
             result->frames[kept++] = crash->frames[i];
     }
     result->pass = running_pass(remains->running_passes, result->stack);

@@ -1,7 +1,7 @@
 #include "oracles/check/signature.h"
 
 #include "ir/case/directives.h"
-#include "ir/libllvm/library.h"
+#include "ir/libllvm/demangle.h"
 #include "ir/libllvm/objects.h"
 #include "support/words.h"
 
@@ -64,26 +64,6 @@ bool is_deliberate_refusal(const char *message) {
     return g_regex_match_simple(pattern, line, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
-// "llvm::Foo::bar", without a return type, template arguments or parameters.
-static char *plain_name(const char *symbol) {
-    char *(*demangle)(const char *, char *, size_t *, int *) =
-        dlsym(llvm_loaded()->handle, "__cxa_demangle");
-    g_autofree char *full = demangle ? demangle(symbol, NULL, NULL, NULL) : NULL;
-    GString *name = g_string_new(NULL);
-    int depth = 0;
-    for (const char *at = full ? full : symbol; *at && (depth > 0 || *at != '('); at++) {
-        if (depth == 0 && g_str_has_suffix(name->str, "operator"))
-            break;
-        depth += *at == '<';
-        if (depth == 0 && *at == ' ')
-            g_string_truncate(name, 0);
-        else if (depth == 0)
-            g_string_append_c(name, *at);
-        depth -= *at == '>';
-    }
-    return g_string_free(name, false);
-}
-
 static bool recurs(const struct crash *crash, int index) {
     for (int i = 0; i < crash->depth; i++) {
         if (i != index && crash->frames[i] == crash->frames[index])
@@ -107,7 +87,7 @@ void name_frames(const struct crash *crash, GPtrArray *names) {
         if ((overflowed && !recurs(crash, i)) || !dladdr((char *)crash->frames[i] - 1, &found) ||
             !llvm_holds_address(crash->frames[i]) || !found.dli_sname)
             continue;
-        g_autofree char *name = plain_name(found.dli_sname);
+        g_autofree char *name = short_name(found.dli_sname);
         if (!word_is_among(name, reporters) &&
             !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
             g_ptr_array_add(names, g_steal_pointer(&name));

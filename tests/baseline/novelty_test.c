@@ -2,6 +2,7 @@
 // 19, which crashes on llround of a half. A planted fault stands in for the patch's bug.
 #include "tests/support/testing.h"
 
+#include "harness/triage/store/index.h"
 #include "harness/reduce/novelty.h"
 #include "harness/triage/store/buckets.h"
 #include "ir/instructions.h"
@@ -127,8 +128,9 @@ TEST(a_bucket_that_has_become_old_takes_no_new_finding) {
     g_ptr_array_add(buckets, bucket_of("bbbbbbbbbbbb", "aaaaaaaaaaaa", NOVELTY_OLD));
     g_autoptr(bucket) old = bucket_of("aaaaaaaaaaaa", "", NOVELTY_OLD);
     g_autoptr(bucket) new = bucket_of("bbbbbbbbbbbb", "aaaaaaaaaaaa", NOVELTY_NEW);
-    assert_ptr_equal(home_for(buckets, old), buckets->pdata[0]);
-    assert_null(home_for(buckets, new));
+    g_autoptr(bucket_index) index = bucket_index_new(buckets);
+    assert_ptr_equal(home_for(index, old), buckets->pdata[0]);
+    assert_null(home_for(index, new));
     assert_string_not_equal(new->entry.id, "bbbbbbbbbbbb");
     assert_string_equal(new->cause, "aaaaaaaaaaaa");
 }

@@ -27,6 +27,7 @@ enum { TICK_MILLISECONDS = 100, FAIL_FAST_TICK_MILLISECONDS = 10 };
 
 #define VIEW_SECONDS 0.5
 #define SPEED_MEMORY_SECONDS 5.0
+#define HURRY_SHARE 0.4
 #define CLOSING_SHARE 0.1
 #define LONGEST_CLOSING_SECONDS 60.0
 
@@ -204,6 +205,10 @@ static bool fuzz(struct driver *driver, GError **error) {
         if (driver->shared->fail_fast && has_reduced_new_bucket(driver))
             break;
         driver->shared->closing = driver->options->seconds && now >= closing;
+        if (driver->options->seconds && !driver->options->aim &&
+            now >= driver->budget * (1 - HURRY_SHARE))
+            driver->shared->hurry_until =
+                driver->started_at + (gint64)(driver->budget * G_USEC_PER_SEC);
         if (!supervisor_poll(&driver->supervisor, error) || !save_if_due(driver, now, error))
             return false;
         show(driver, now);

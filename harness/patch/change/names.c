@@ -1,6 +1,6 @@
 #include "harness/patch/change/names.h"
 
-#include "harness/code/demangle.h"
+#include "ir/libllvm/demangle.h"
 #include "harness/patch/change/text.h"
 
 #include <string.h>

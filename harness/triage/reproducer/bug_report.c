@@ -1,5 +1,6 @@
 #include "harness/triage/reproducer/bug_report.h"
 
+#include "harness/triage/reproducer/culprit_section.h"
 #include "harness/baseline/baseline.h"
 #include "harness/triage/reproducer/version_table.h"
 #include "harness/triage/stock/commands.h"
@@ -238,6 +239,20 @@ static void append_reach(GString *report, const struct reach_evidence *reach) {
     append_fenced(report, "c", program);
 }
 
+static void append_hidden_fault(GString *report, const struct blame *blame) {
+    g_string_append_printf(report, ", in `%s`.", blame->pass);
+    if (*blame->machine_complaint) {
+        g_string_append(report, " With `-verify-machineinstrs`, the first complaint comes after it: ");
+        append_inline(report, blame->machine_complaint, SHOWN_NOTE);
+        g_string_append_c(report, '.');
+    }
+    if (*blame->exposed_by)
+        g_string_append_printf(report,
+                               " `-opt-bisect-limit` points to `%s`, which most likely only exposes "
+                               "the fault.",
+                               blame->exposed_by);
+}
+
 static void append_blame(GString *report, const finding *found) {
     const struct blame *blame = &found->blame;
     if (blame->stage == BLAME_UNKNOWN && !*blame->pass)
@@ -249,6 +264,8 @@ static void append_blame(GString *report, const finding *found) {
                                "step that cannot be skipped: `%s`, or else call lowering, register "
                                "allocation or frame lowering.",
                                blame->pass);
+    } else if (*blame->machine_complaint || *blame->exposed_by) {
+        append_hidden_fault(report, blame);
     } else if (*blame->pass) {
         g_string_append_printf(report, ", in `%s`.", blame->pass);
         if (*blame->complaint) {
@@ -356,6 +373,9 @@ GBytes *bug_report(const finding *found, const GArray *versions) {
     append_wrong_code(report, &found->wrong_code);
     append_blame(report, found);
     append_reach(report, &found->reach);
+    append_culprits(report, (const char *const *)found->culprits,
+                    (const char *const *)found->culprit_places,
+                    found->culprits ? g_strv_length(found->culprits) : 0);
     append_versions(report, versions);
     return g_string_free_to_bytes(report);
 }

@@ -17,13 +17,24 @@ enum triage_step {
     TRIAGE_FAILED, // The error says why; nothing is lost.
 };
 
-// Reduces the most promising pending finding and files it in a bucket. A reduction that is
+// Counts the pending findings whose cause a bucket has in that bucket. Then it reduces the most
+// promising of the rest and files it. A reduction that is
 // interrupted or runs out of its budget stays pending, and goes on from there another time. With
 // `only_unexplained`, findings that a bucket seems to explain are not tried: so a campaign can
 // drain what matters before it ends. A finding from another LLVM build is reduced only if it fails
 // in the same way on the loaded one, and otherwise stays as it is.
 enum triage_step buckets_triage_next(const char *folder, const struct reduce_options *options,
                                      bool only_unexplained, GError **error);
+
+// How many pending findings buckets_triage_next has yet to deal with.
+unsigned buckets_backlog(const char *folder, const struct reduce_options *options);
+
+// Replaces the culprits of a bucket, in its report too.
+bool buckets_set_culprits(const char *folder, const char *id, const GPtrArray *culprits,
+                          const GPtrArray *places, GError **error);
+
+// The paths of the cases that a `pending` bucket of buckets_list stands for.
+GPtrArray *buckets_pending_cases(const char *folder, const bucket *listed);
 
 // The buckets as users see them, oldest first: an array of `bucket *` with their `path`. One that
 // is `pending` has an id that may mean nothing to another campaign. It needs no LLVM.

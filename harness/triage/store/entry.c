@@ -98,27 +98,6 @@ bucket *bucket_with_id(const GPtrArray *buckets, const char *id) {
     return NULL;
 }
 
-static const char *cause_of(const bucket *filed) {
-    return *filed->cause ? filed->cause : filed->entry.id;
-}
-
-bucket *home_for(const GPtrArray *buckets, bucket *made) {
-    for (unsigned i = 0; i < buckets->len; i++) {
-        bucket *filed = buckets->pdata[i];
-        if (entry_novelty(&filed->entry) == entry_novelty(&made->entry) &&
-            (g_str_equal(cause_of(filed), cause_of(made)) ||
-             entry_answers_to(&filed->entry, cause_of(made))))
-            return filed;
-    }
-    while (bucket_with_id(buckets, made->entry.id)) {
-        char id[BUCKET_ID_SIZE];
-        id_from_text(id, made->entry.id);
-        set_text(&made->cause, cause_of(made));
-        set_text(&made->entry.id, id);
-    }
-    return NULL;
-}
-
 void entry_add_alias(struct entry *entry, const char *id) {
     if (*id && !entry_answers_to(entry, id))
         names_add(entry->aliases, id);

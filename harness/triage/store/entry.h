@@ -3,6 +3,7 @@
 // or array in them is NULL, and a GPtrArray is a set (support/names.h).
 #pragma once
 
+#include "harness/triage/diagnosis.h"
 #include "harness/triage/reproducer/version_table.h"
 #include "harness/triage/triage.h"
 #include "support/names.h"
@@ -43,6 +44,8 @@ typedef struct sample {
     char *name;          // Of its files.
     char *side;          // For wrong code, the blamed_stage_name that is known so far, if any.
     char *guess;         // The id of the bucket that seems to explain it.
+    bool recognised;     // That bucket's cures also cure it, so the guess is nearly sure.
+    json_int_t compared_with; // How many buckets could have recognised it when it was last tried.
     bool listed;         // Users may have seen its id.
     bool merged;         // It came from another campaign.
     json_int_t attempts; // Reductions that began.
@@ -67,6 +70,10 @@ typedef struct bucket {
     bool pending;      // Only from buckets_list: it stands for the samples of one signature.
     char *path;        // Only from buckets_list: its case, relative to the campaign.
 
+    // Only from recognise_known: a reproducer's path or a bucket's id, or empty.
+    char *known_as, *nearest_known;
+    bool is_fixed; // It was found on another build, and this LLVM gets it right.
+
     // Of the reproducer, where bucket_is_reduced.
     enum blamed_stage stage;
     char *pass;
@@ -77,6 +84,7 @@ typedef struct bucket {
     GArray *versions; // A version_table.
     enum script_answer stock;
     GPtrArray *culprits, *culprit_places; // As in struct finding.
+    struct diagnosis diagnosis;
 
     // What its samples have taught.
     GPtrArray *cleared;  // Their telling features.
@@ -146,10 +154,6 @@ void entry_count_one(struct entry *entry, const char *origin);
 bool entry_answers_to(const struct entry *entry, const char *id);
 bool entry_is_among(const struct entry *entry, GHashTable *ids);  // A set of strings.
 bucket *bucket_with_id(const GPtrArray *buckets, const char *id); // Borrowed; may be NULL.
-
-// The bucket that takes the findings of `made`, or NULL. A bucket's novelty changes with the
-// baseline and its id does not, so where it returns NULL, it may change the id to one that is free.
-bucket *home_for(const GPtrArray *buckets, bucket *made);
 
 void entry_add_alias(struct entry *entry, const char *id);
 

@@ -163,6 +163,8 @@ static const struct field sample_fields[] = {
     FIELD(sample, "name", name, text, REQUIRED),
     FIELD(sample, "side", side, text, SPARSE),
     FIELD(sample, "guess", guess, text, SPARSE),
+    FIELD(sample, "recognised", recognised, flag, SPARSE),
+    FIELD(sample, "compared_with", compared_with, number, SPARSE),
     FIELD(sample, "listed", listed, flag, USUAL),
     FIELD(sample, "merged", merged, flag, SPARSE),
     FIELD(sample, "attempts", attempts, number, SPARSE),
@@ -200,6 +202,7 @@ static const struct field reproducer_fields[] = {
     FIELD(bucket, "versions", versions, versions, USUAL),
     FIELD(bucket, "stock", stock, stock, USUAL),
     FIELD(bucket, "culprit_places", culprit_places, names, SPARSE),
+    FIELD(bucket, "diagnosis", diagnosis, diagnosis, SPARSE),
     {0},
 };
 
@@ -209,6 +212,8 @@ static const struct field known_fields[] = {
     FIELD(bucket, "signature", entry.smallest.signature, text, USUAL),
     FIELD(bucket, "baseline", entry.smallest.baseline, answer, SPARSE),
     FIELD(bucket, "conclusive", conclusive, flag, USUAL),
+    FIELD(bucket, "basis", diagnosis.basis, cause_basis, SPARSE),
+    FIELD(bucket, "verdict", entry.smallest.verdict, verdict, USUAL),
     FIELD(bucket, "key", key, names, USUAL),
     FIELD(bucket, "telling", entry.smallest.telling, names, USUAL),
     FIELD(bucket, "llvm", entry.majors, majors, USUAL),
@@ -292,6 +297,8 @@ sample *sample_from_json(const json_t *object, GError **error) {
 bucket *bucket_from_json(const json_t *object, GError **error) {
     g_autoptr(bucket) filed = g_new0(bucket, 1);
     filed->path = g_strdup("");
+    filed->known_as = g_strdup("");
+    filed->nearest_known = g_strdup("");
     const bool sound = read_entry(&filed->entry, object, error) &&
                        read_part(bucket_fields, filed, object, error) &&
                        read_part(reproducer_fields, filed, object, error);
@@ -352,6 +359,8 @@ void bucket_free(bucket *filed) {
     fields_clear(bucket_fields, filed);
     fields_clear(reproducer_fields, filed);
     g_free(filed->path);
+    g_free(filed->known_as);
+    g_free(filed->nearest_known);
     g_free(filed);
 }
 

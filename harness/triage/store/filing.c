@@ -1,12 +1,13 @@
 #include "harness/triage/store/filing.h"
 
+#include "harness/triage/specimen.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/stock/script.h"
 #include "harness/triage/store/guess.h"
 #include "harness/triage/store/reask.h"
 #include "oracles/check/explain.h"
 
-enum { MOST_GUESSED = 512, MOST_NAMES = 32, KEPT_OUTPUT = 4096 };
+enum { MOST_GUESSED = 512, MOST_NAMES = 32, TRIES_TO_IMPROVE = 2, KEPT_OUTPUT = 4096 };
 
 static void summarize_run(struct run_summary *run, const struct behaviour *behaviour) {
     const GString *output = behaviour->output;
@@ -36,6 +37,7 @@ bucket *bucket_for(const finding *found) {
         g_ptr_array_add(made->culprits, g_strdup(found->culprits[i]));
         g_ptr_array_add(made->culprit_places, g_strdup(found->culprit_places[i]));
     }
+    diagnosis_copy(&made->diagnosis, &found->specimen->diagnosis);
     names_add_strv(made->key, found->key_features);
     struct feature_sets sets = feature_sets_of(found->source, found->result);
     names_add_strv(made->steering, sets.steering);
@@ -85,20 +87,20 @@ bool is_better_reproducer(const bucket *candidate, const bucket *existing) {
 }
 
 // A sample's id becomes an alias only if users have seen it, and only of one bucket.
-static void absorb(bucket *home, const sample *waiting, const GPtrArray *buckets) {
+static void absorb(bucket *home, const sample *waiting, const bucket_index *index) {
     const char *id = waiting->entry.id;
     // It has been here before: a writer was killed, or another campaign reduced it too.
     bool counted = names_contain(home->entry.aliases, id);
     entry_join(&home->entry, &waiting->entry, counted ? JOIN_SAME_FINDINGS : JOIN_OTHER_FINDINGS);
-    if (waiting->listed && !bucket_with_id(buckets, id))
+    if (waiting->listed && !indexed_bucket(index, id))
         entry_add_alias(&home->entry, id);
     if (waiting->merged) // Merging again must not bring it back.
         names_add(home->absorbed, id);
 }
 
-static bool score_guess(const store *findings, const GPtrArray *buckets, const sample *waiting,
+static bool score_guess(const store *findings, const bucket_index *index, const sample *waiting,
                         const bucket *actual, GError **error) {
-    bucket *guessed = bucket_with_id(buckets, waiting->guess);
+    bucket *guessed = indexed_bucket(index, waiting->guess);
     if (!guessed || actual->unreproduced)
         return true;
     if (guessed == actual) {
@@ -144,7 +146,8 @@ bool file_sample(const store *findings, const sample *waiting, const bucket *mad
     g_autoptr(sample) current = current_sample(findings, waiting, &queue);
     g_autoptr(GPtrArray) buckets = store_buckets(findings);
     g_autoptr(bucket) opened = bucket_copy(made);
-    bucket *existing = home_for(buckets, opened);
+    g_autoptr(bucket_index) index = bucket_index_new(buckets);
+    bucket *existing = home_for(index, opened);
     bucket *home = existing ? existing : opened;
     entry_join(&home->entry, &made->entry, JOIN_SAME_FINDINGS);
 
@@ -154,11 +157,14 @@ bool file_sample(const store *findings, const sample *waiting, const bucket *mad
             return false;
         bucket_take_reproducer(home, made);
     }
-    absorb(home, current, buckets);
+    // Another campaign, or `diverge reduce`, may know the cause by that id.
+    if (!indexed_bucket(index, made->entry.id))
+        entry_add_alias(&home->entry, made->entry.id);
+    absorb(home, current, index);
     if (!entry_count(&home->entry))
         entry_count_one(&home->entry, findings->origin);
     remember_sample(home, current);
-    if (!score_guess(findings, buckets, current, home, error) ||
+    if (!score_guess(findings, index, current, home, error) ||
         !store_save_bucket(findings, home, error))
         return false;
     if (queue)
@@ -168,9 +174,9 @@ bool file_sample(const store *findings, const sample *waiting, const bucket *mad
 
 // The bucket takes the sample's findings, but its case is kept in case the guess is wrong.
 static bool move_to_guessed(const store *findings, sample *waiting, bucket *home,
-                            const GPtrArray *buckets, GError **error) {
+                            const bucket_index *index, GError **error) {
     g_autoptr(GBytes) source = store_sample_case(findings, PENDING, waiting);
-    absorb(home, waiting, buckets);
+    absorb(home, waiting, index);
     forget_findings(waiting);
     waiting->listed = false;
     set_text(&waiting->guess, home->entry.id);
@@ -181,7 +187,27 @@ static bool move_to_guessed(const store *findings, sample *waiting, bucket *home
     return true;
 }
 
-static bool settle_pending(const store *findings, const GPtrArray *buckets, GError **error) {
+bool may_improve_on(const bucket *home, const sample *waiting) {
+    return home->guesses_right < TRIES_TO_IMPROVE &&
+           (home->flaky || !home->minimal || home->stock == SCRIPT_BUG_GONE ||
+            waiting->entry.smallest.reach < home->entry.smallest.reach);
+}
+
+bool file_recognised(const store *findings, sample *waiting, bucket *home, const bucket_index *index,
+                     GError **error) {
+    names_add_all(home->cleared, waiting->entry.smallest.telling);
+    waiting->recognised = true;
+    if (may_improve_on(home, waiting))
+        return move_to_guessed(findings, waiting, home, index, error);
+    absorb(home, waiting, index);
+    if (!store_save_bucket(findings, home, error))
+        return false;
+    store_delete_sample(findings, PENDING, waiting->name);
+    return true;
+}
+
+static bool settle_pending(const store *findings, const GPtrArray *buckets,
+                           const bucket_index *index, GError **error) {
     g_autoptr(GPtrArray) pending = store_samples(findings, PENDING);
     // By entry_kind, the sample that is listed.
     g_autoptr(GHashTable) standing_for =
@@ -190,7 +216,7 @@ static bool settle_pending(const store *findings, const GPtrArray *buckets, GErr
         sample *waiting = pending->pdata[i];
         bucket *home = guess_bucket(buckets, waiting);
         g_autofree char *kind = entry_kind(&waiting->entry);
-        if (home && !move_to_guessed(findings, waiting, home, buckets, error))
+        if (home && !move_to_guessed(findings, waiting, home, index, error))
             return false;
         if (!home && (waiting->listed || !g_hash_table_contains(standing_for, kind)))
             g_hash_table_insert(standing_for, g_steal_pointer(&kind), waiting);
@@ -208,7 +234,7 @@ static bool settle_pending(const store *findings, const GPtrArray *buckets, GErr
 }
 
 // The surest guesses go first.
-static void limit_guessed(const store *findings, const GPtrArray *buckets) {
+static void limit_guessed(const store *findings, const bucket_index *index) {
     g_auto(GStrv) names = store_names(findings, GUESSED);
     if (g_strv_length(names) <= MOST_GUESSED)
         return;
@@ -216,7 +242,7 @@ static void limit_guessed(const store *findings, const GPtrArray *buckets) {
     for (unsigned tenths = 0; tenths <= 10; tenths++) {
         for (unsigned i = guesses->len; i-- > 0 && guesses->len > MOST_GUESSED * 3 / 4;) {
             const sample *waiting = guesses->pdata[i];
-            const bucket *guessed = bucket_with_id(buckets, waiting->guess);
+            const bucket *guessed = indexed_bucket(index, waiting->guess);
             if ((guessed ? guess_uncertainty(guessed, waiting) : 1) * 10 > tenths)
                 continue;
             store_delete_sample(findings, GUESSED, waiting->name);
@@ -227,9 +253,10 @@ static void limit_guessed(const store *findings, const GPtrArray *buckets) {
 
 bool settle_store(const store *findings, GError **error) {
     g_autoptr(GPtrArray) buckets = store_buckets(findings);
-    if (!store_refresh_known(findings, buckets, error) || !settle_pending(findings, buckets, error))
+    g_autoptr(bucket_index) index = bucket_index_new(buckets);
+    if (!store_refresh_known(findings, buckets, error) || !settle_pending(findings, buckets, index, error))
         return false;
-    limit_guessed(findings, buckets);
+    limit_guessed(findings, index);
     store_remove_leftovers(findings);
     return true;
 }

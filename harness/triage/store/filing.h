@@ -1,6 +1,7 @@
 // Moves samples into buckets, and between the store's two queues. The store must be locked.
 #pragma once
 
+#include "harness/triage/store/index.h"
 #include "harness/triage/store/store.h"
 
 // A bucket for a reduced finding, with an empty table of versions.
@@ -16,6 +17,14 @@ bool is_better_reproducer(const bucket *candidate, const bucket *existing);
 // the sample. `files` are the reproducer's, and may be NULL if they are no better than those there.
 bool file_sample(const store *findings, const sample *waiting, const bucket *made,
                  GHashTable *files, GError **error);
+
+// Counts a pending sample's findings in the bucket that has its cause. Its case is kept only if it
+// may give a better reproducer.
+bool file_recognised(const store *findings, sample *waiting, bucket *home, const bucket_index *index,
+                     GError **error);
+
+// Whether it is still worth reducing a case that is known to belong to the bucket.
+bool may_improve_on(const bucket *home, const sample *waiting);
 
 // Restores the store's order after any change, or a kill: pending findings that a bucket now
 // explains move to GUESSED, each kind of pending finding is listed, and known.json is current.

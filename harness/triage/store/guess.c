@@ -22,15 +22,28 @@ static bool may_be_same_bug(const bucket *filed, const sample *waiting) {
             g_str_equal(blamed_stage_name(filed->stage), waiting->side));
 }
 
+// A key of common operations and options alone is met by many programs, whatever is wrong with
+// them.
+static bool is_vague(const struct description *reduced) {
+    if (is_violation(reduced))
+        return true;
+    for (unsigned i = 0; i < reduced->telling->len; i++) {
+        if (!is_setting(reduced->telling->pdata[i]))
+            return false;
+    }
+    return reduced->verdict == VERDICT_WRONG_CODE;
+}
+
 // How exactly the sample meets the bucket's needs; negative if it does not.
 static int fit(const bucket *filed, const sample *waiting) {
     if (!may_be_same_bug(filed, waiting) || !entry_has_llvms_of(&filed->entry, &waiting->entry))
         return -1;
     if (filed->conclusive)
         return 0;
+    if (filed->diagnosis.basis != CAUSE_BY_OUTLINE || is_vague(&filed->entry.smallest))
+        return -1;
     const struct description *smallest = &waiting->entry.smallest;
-    if ((filed->key->len || smallest->verdict != VERDICT_WRONG_CODE) &&
-        may_run_pass(filed, waiting) && !names_outside(filed->key, smallest->features))
+    if (may_run_pass(filed, waiting) && !names_outside(filed->key, smallest->features))
         return (int)(1 + filed->key->len + 4 * filed->entry.smallest.telling->len);
     // The optimizer may be what brings in the features that the bucket needs.
     return names_contain(filed->names, waiting->name) ? 0 : -1;
@@ -84,29 +97,18 @@ double guess_novelty(const GPtrArray *buckets, const sample *waiting) {
     return relatives ? 0.8 / sqrt(1 + rarest) : 1;
 }
 
-// A key of common operations and options alone is met by many programs, whatever is wrong with
-// them.
-static bool is_vague(const struct description *reduced) {
-    if (is_violation(reduced))
-        return true;
-    for (unsigned i = 0; i < reduced->telling->len; i++) {
-        if (!is_setting(reduced->telling->pdata[i]))
-            return false;
-    }
-    return reduced->verdict == VERDICT_WRONG_CODE;
-}
-
 double guess_uncertainty(const bucket *guessed, const sample *waiting) {
     double right = (double)guessed->guesses_right, wrong = (double)guessed->guesses_wrong;
     double doublings = log2(1 + (double)entry_count(&guessed->entry));
     if (guessed->conclusive) // Reducing another can only give a smaller reproducer.
         return right < MIN(doublings / 3, 2) ? 0.05 : 0;
 
-    bool vague = is_vague(&guessed->entry.smallest);
+    if (waiting->recognised)
+        return 0.1;
     bool has_new_features = names_outside(waiting->entry.smallest.telling, guessed->cleared);
-    double checks_due = (vague ? 4 + 3 * doublings : 1 + doublings) + 4 * wrong;
+    double checks_due = 1 + doublings + 4 * wrong;
     if (right >= checks_due && !has_new_features)
         return 0;
-    double prior = (vague ? 0.7 : 0.3) + (has_new_features ? 0.3 : 0);
+    double prior = 0.3 + (has_new_features ? 0.3 : 0);
     return (wrong + prior) / (right + wrong + 1);
 }

@@ -3,8 +3,9 @@
 
 #include "harness/triage/store/entry.h"
 
-// The bucket whose features best match the sample's, or NULL. Borrowed from `buckets`, which may
-// be whole entries or the summaries in known.json.
+// The bucket whose features best match the sample's, or NULL. One that has cures or crashes at a known
+// place is left to recognition.h. Borrowed from `buckets`, which may be whole entries or the
+// summaries in known.json.
 bucket *guess_bucket(const GPtrArray *buckets, const sample *waiting);
 
 // From 0 to 1: about the chance that a sample which `guessed` seems to explain is another bug. 0

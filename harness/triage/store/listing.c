@@ -99,6 +99,18 @@ GPtrArray *buckets_list_on_baseline(const char *folder) {
     return list_buckets(folder, true);
 }
 
+GPtrArray *buckets_pending_cases(const char *folder, const bucket *listed) {
+    g_autoptr(store) findings = store_open(folder);
+    g_autoptr(GPtrArray) pending = store_samples(findings, PENDING);
+    GPtrArray *paths = names_new();
+    for (unsigned i = 0; i < pending->len; i++) {
+        const sample *waiting = pending->pdata[i];
+        if (g_str_equal(waiting->entry.smallest.signature, listed->entry.smallest.signature))
+            g_ptr_array_add(paths, store_path(findings, PENDING "/%s.ll", waiting->name));
+    }
+    return paths;
+}
+
 unsigned count_new(const GPtrArray *listed) {
     unsigned count = 0;
     for (unsigned i = 0; i < listed->len; i++)

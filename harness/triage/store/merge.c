@@ -12,23 +12,25 @@ static bool copy_reproducer(const store *from, const char *their_id, const store
 }
 
 // An id must lead to one bucket only.
-static void drop_taken_aliases(bucket *theirs, const GPtrArray *buckets, const bucket *home) {
+static void drop_taken_aliases(bucket *theirs, const bucket_index *index, const bucket *home) {
     GPtrArray *aliases = theirs->entry.aliases;
     for (unsigned i = aliases->len; i-- > 0;) {
-        const bucket *holder = bucket_with_id(buckets, aliases->pdata[i]);
+        const bucket *holder = indexed_bucket(index, aliases->pdata[i]);
         if (holder && holder != home)
             g_ptr_array_remove_index(aliases, i);
     }
 }
 
-static bool merge_bucket(const store *findings, GPtrArray *buckets, const store *from,
+static bool merge_bucket(const store *findings, GPtrArray *buckets, bucket_index *index, const store *from,
                          bucket *theirs, GError **error) {
     g_autofree char *their_case = store_path(from, "%s/repro.ll", theirs->entry.id);
     if (!case_is_readable(their_case, NULL))
         return true;
     g_autofree char *their_id = g_strdup(theirs->entry.id);
-    bucket *existing = home_for(buckets, theirs);
-    drop_taken_aliases(theirs, buckets, existing);
+    bucket *existing = home_for(index, theirs);
+    if (!existing)
+        existing = bucket_with_cures_of(index, theirs);
+    drop_taken_aliases(theirs, index, existing);
     bucket *home = existing ? existing : bucket_copy(theirs);
     if (!existing)
         g_ptr_array_add(buckets, home);
@@ -38,28 +40,31 @@ static bool merge_bucket(const store *findings, GPtrArray *buckets, const store 
         bucket_take_reproducer(home, theirs);
     }
     entry_join(&home->entry, &theirs->entry, JOIN_SAME_FINDINGS);
-    if (!bucket_with_id(buckets, their_id))
+    if (!indexed_bucket(index, their_id))
         entry_add_alias(&home->entry, their_id);
+    bucket_index_add(index, home);
     names_add_all(home->cleared, theirs->cleared);
     names_add_all(home->absorbed, theirs->absorbed);
     return store_save_bucket(findings, home, error);
 }
 
-static bool was_absorbed(const GPtrArray *buckets, const sample *theirs) {
+// A set that borrows its ids.
+static GHashTable *absorbed_ids(const GPtrArray *buckets) {
+    GHashTable *ids = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < buckets->len; i++) {
-        const bucket *filed = buckets->pdata[i];
-        if (names_contain(filed->absorbed, theirs->entry.id))
-            return true;
+        const GPtrArray *absorbed = ((const bucket *)buckets->pdata[i])->absorbed;
+        for (unsigned j = 0; j < absorbed->len; j++)
+            g_hash_table_add(ids, absorbed->pdata[j]);
     }
-    return false;
+    return ids;
 }
 
 // Each sample keeps an entry of its own, so that its counts are never taken for another's.
-static bool merge_sample(const store *findings, const GPtrArray *buckets, const store *from,
+static bool merge_sample(const store *findings, GHashTable *absorbed, const store *from,
                          const char *queue, sample *theirs, GError **error) {
     const char *id = theirs->entry.id;
     g_autoptr(GBytes) source = store_sample_case(from, queue, theirs);
-    if (!source || was_absorbed(buckets, theirs))
+    if (!source || g_hash_table_contains(absorbed, id))
         return true;
     g_autoptr(sample) ours = store_sample(findings, queue, theirs->name, NULL);
     if (ours && !entry_answers_to(&ours->entry, id)) {
@@ -77,10 +82,10 @@ static bool merge_sample(const store *findings, const GPtrArray *buckets, const 
     return store_save_sample(findings, queue, ours, NULL, error);
 }
 
-static bool merge_queue(const store *findings, const GPtrArray *buckets, const store *from,
+static bool merge_queue(const store *findings, GHashTable *absorbed, const store *from,
                         const char *queue, const GPtrArray *samples, GError **error) {
     for (unsigned i = 0; i < samples->len; i++) {
-        if (!merge_sample(findings, buckets, from, queue, samples->pdata[i], error))
+        if (!merge_sample(findings, absorbed, from, queue, samples->pdata[i], error))
             return false;
     }
     return true;
@@ -104,11 +109,13 @@ bool buckets_merge(const char *folder, const char *from, struct found_on assumed
     if (!findings)
         return false;
     g_autoptr(GPtrArray) buckets = store_buckets(findings);
+    g_autoptr(bucket_index) index = bucket_index_new(buckets);
     for (unsigned i = 0; i < their_buckets->len; i++) {
-        if (!merge_bucket(findings, buckets, other, their_buckets->pdata[i], error))
+        if (!merge_bucket(findings, buckets, index, other, their_buckets->pdata[i], error))
             return false;
     }
-    return merge_queue(findings, buckets, other, PENDING, pending, error) &&
-           merge_queue(findings, buckets, other, GUESSED, guesses, error) &&
+    g_autoptr(GHashTable) absorbed = absorbed_ids(buckets);
+    return merge_queue(findings, absorbed, other, PENDING, pending, error) &&
+           merge_queue(findings, absorbed, other, GUESSED, guesses, error) &&
            settle_store(findings, error);
 }

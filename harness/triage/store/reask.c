@@ -1,5 +1,6 @@
 #include "harness/triage/store/reask.h"
 
+#include "harness/triage/cure/cure.h"
 #include "harness/reduce/novelty.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/store/buckets.h"
@@ -23,24 +24,17 @@ static bool is_stale(const struct entry *entry, enum reasking reasking) {
             !g_str_equal(answer->tested_build, on_loaded_llvm().build));
 }
 
-// A bare function has nothing to run, so it ends in the code generator.
-static bool passes(const check_result *result) {
-    return result->verdict == VERDICT_AGREE ||
-           (result->verdict == VERDICT_UNSUPPORTED && result->stage == STAGE_CODEGEN &&
-            result->refinement.refined == result->refinement.functions);
-}
-
 static struct baseline_answer ask_about(const struct entry *entry, GBytes *source, bool flaky) {
     if (!source)
         return stamped(answer_of(NOVELTY_UNDECIDED, VERDICT_AGREE, "the case cannot be read"));
     const struct check_options options = check_defaults();
     g_autoptr(check_result) result = check_source("finding", source, &options);
     unsigned tries = 1;
-    for (; passes(result) && tries < (flaky ? FLAKY_TRIES : STEADY_TRIES); tries++) {
+    for (; is_right(result) && tries < (flaky ? FLAKY_TRIES : STEADY_TRIES); tries++) {
         check_result_free(result);
         result = check_source("finding", source, &options);
     }
-    if (passes(result) && !flaky && !names_contain(entry->builds, on_loaded_llvm().build))
+    if (is_right(result) && !flaky && !names_contain(entry->builds, on_loaded_llvm().build))
         return stamped(answer_of(NOVELTY_FIXED, VERDICT_AGREE, NULL));
     flaky = (flaky || tries > 1) && verdict_is_finding(result->verdict);
     return stamped(ask_baseline(source, result, flaky ? ASK_AS_FLAKY : ASK_FULLY));

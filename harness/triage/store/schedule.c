@@ -2,6 +2,8 @@
 #include "harness/baseline/baseline.h"
 #include "harness/triage/store/buckets.h"
 
+#include "support/child.h"
+#include "harness/triage/store/recognition.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/reproducer/reproducer.h"
 #include "harness/triage/store/filing.h"
@@ -23,6 +25,9 @@ enum {
     TYPICAL_SIZE = 200,     // Instructions.
     MOST_OTHER_BUILDS = 16, // That a sample remembers.
 };
+
+// Of CPU time, for recognising findings between two reductions.
+static const double RECOGNITION_SECONDS = 1;
 
 struct job {
     sample *sample;
@@ -66,6 +71,7 @@ static GArray *ranked_jobs(const store *findings, bool only_unexplained) {
     GArray *jobs = g_array_new(false, false, sizeof(struct job));
     g_array_set_clear_func(jobs, job_clear);
     g_autoptr(GPtrArray) buckets = store_buckets(findings);
+    g_autoptr(bucket_index) index = bucket_index_new(buckets);
     g_autoptr(GPtrArray) pending = store_samples(findings, PENDING);
     g_autoptr(GPtrArray) guesses =
         only_unexplained ? samples_new() : store_samples(findings, GUESSED);
@@ -80,7 +86,10 @@ static GArray *ranked_jobs(const store *findings, bool only_unexplained) {
     for (unsigned i = 0; i < guesses->len; i++) {
         sample *waiting = guesses->pdata[i];
         // A bucket found since may explain it better.
-        const bucket *guessed = guess_bucket(buckets, waiting);
+        const bucket *guessed = waiting->recognised ? indexed_bucket(index, waiting->guess)
+                                                    : guess_bucket(buckets, waiting);
+        if (guessed && waiting->recognised && !may_improve_on(guessed, waiting))
+            continue;
         double uncertainty = guessed ? guess_uncertainty(guessed, waiting) : 1;
         if (uncertainty == 0)
             continue;
@@ -126,16 +135,18 @@ static bool claim(int claims, const sample *waiting) {
     return fcntl(claims, F_SETLK, &byte) == 0;
 }
 
+static bool open_claims(const store *findings, int *claims, GError **error) {
+    g_autofree char *path = store_path(findings, ".claims");
+    *claims = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    return *claims >= 0 || fail_with(error, "cannot open %s: %s", path, g_strerror(errno));
+}
+
 // Leaves job->sample NULL where there is nothing to do.
 static bool take_job(const char *folder, const struct reduce_options *options,
                      bool only_unexplained, int *claims, struct job *job, GError **error) {
     g_autoptr(store) findings = store_open_locked(folder, error);
-    if (!findings || !settle_store(findings, error))
+    if (!findings || !settle_store(findings, error) || !open_claims(findings, claims, error))
         return false;
-    g_autofree char *path = store_path(findings, ".claims");
-    *claims = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (*claims < 0)
-        return fail_with(error, "cannot open %s: %s", path, g_strerror(errno));
 
     g_autoptr(GArray) jobs = ranked_jobs(findings, only_unexplained);
     for (unsigned i = 0; i < jobs->len; i++) {
@@ -238,16 +249,60 @@ static bool is_interrupted(const struct reduce_options *options) {
     return options->interrupted && *options->interrupted;
 }
 
+struct filing {
+    const char *folder;
+    const struct reduce_options *options;
+    GError *error;
+};
+
+// `diverge patch` is waiting for its first finding, which has no bucket to be compared with.
+static bool is_awaited(const struct filing *filing) {
+    g_autoptr(store) unlocked = store_open(filing->folder);
+    g_autoptr(GPtrArray) known = filing->options->only_new ? store_known(unlocked) : NULL;
+    return known && !count_new(known);
+}
+
+// The bucket that has the finding's cause, or NULL.
+static bucket *find_home(struct filing *filing, finding *found) {
+    if (filing->error || is_awaited(filing))
+        return NULL;
+    g_autoptr(recogniser) buckets = recogniser_new(filing->folder, filing->options);
+    const bucket *same = bucket_with_cause(buckets, found);
+    if (!recogniser_save(buckets, &filing->error))
+        return NULL;
+    g_autoptr(store) unlocked = store_open(filing->folder);
+    return same ? bucket_copy(same)
+           : signature_is_conclusive(found->result) ? store_bucket(unlocked, found->id, NULL)
+                                                    : NULL;
+}
+
 static bool file_reduced(const char *folder, const struct job *job, finding *found,
                          const struct reduce_options *options, GError **error) {
     if (found->baseline.broken)
         return fail_with(error, "the baseline cannot be used: %s", found->baseline.note);
     if (options->only_new && found->baseline.novelty != NOVELTY_NEW)
         return drop(folder, job, error);
+    struct filing filing = {folder, options, NULL};
+    g_autoptr(bucket) same = find_home(&filing, found);
+    if (filing.error) {
+        g_propagate_error(error, filing.error);
+        return false;
+    }
+    if (same && !found->known) // Its case may become the bucket's.
+        specimen_diagnose(found->specimen);
+    if (is_interrupted(options))
+        return save_progress(folder, job, found, error);
+    if (!found->known)
+        name_cause(found);
     g_autoptr(store) unlocked = store_open(folder);
     g_autoptr(GPtrArray) buckets = store_buckets(unlocked);
+    g_autoptr(bucket_index) index = bucket_index_new(buckets);
     g_autoptr(bucket) made = bucket_for(found);
-    const bucket *home = home_for(buckets, made);
+    if (same)
+        set_text(&made->cause, bucket_cause(same));
+    if (same && found->known) // Without a diagnosis, its own id says little.
+        set_text(&made->entry.id, same->entry.id);
+    const bucket *home = home_for(index, made);
     g_strlcpy(found->id, home ? home->entry.id : made->entry.id, sizeof found->id);
     if (found->known || !is_better_reproducer(made, home))
         return file_locked(folder, job, made, NULL, error);
@@ -270,9 +325,8 @@ static bool file_reduced(const char *folder, const struct job *job, finding *fou
 }
 
 // A reproducer that is only a little smaller is not worth the stock tools and a table of versions.
-static bool has_good_reproducer(const finding *found, const void *folder) {
-    g_autoptr(store) unlocked = store_open(folder);
-    g_autoptr(bucket) filed = store_bucket(unlocked, found->id, NULL);
+static bool has_good_reproducer(finding *found, void *filing) {
+    g_autoptr(bucket) filed = find_home(filing, found);
     return filed && entry_novelty(&filed->entry) == found->baseline.novelty &&
            filed->stock != SCRIPT_BUG_GONE && (found->flaky || !filed->flaky) &&
            (json_int_t)found->instructions * 4 >= filed->entry.smallest.instructions * 3;
@@ -316,8 +370,13 @@ static bool reduce_and_file(const char *folder, struct job *job,
     g_autoptr(GBytes) source =
         *progress ? g_bytes_new(progress, strlen(progress)) : g_bytes_ref(job->source);
     const struct reduce_options suited = options_for(job, *options);
+    struct filing filing = {folder, options, NULL};
     g_autoptr(finding) found =
-        triage_unless_known("finding", source, &suited, has_good_reproducer, folder);
+        triage_unless_known("finding", source, &suited, has_good_reproducer, &filing);
+    if (filing.error) {
+        g_propagate_error(error, filing.error);
+        return false;
+    }
     const bool failed = found->ending != REDUCE_NOT_FAILING;
     if (is_interrupted(options))
         return !failed || save_progress(folder, job, found, error);
@@ -346,8 +405,50 @@ static bool do_job(const char *folder, struct job *job, const struct reduce_opti
     return is_interrupted(options) || leave_to_its_llvm(folder, job, error);
 }
 
-enum triage_step buckets_triage_next(const char *folder, const struct reduce_options *options,
-                                     bool only_unexplained, GError **error) {
+static bool is_in_backlog(const sample *waiting, const struct reduce_options *options) {
+    return is_wanted(waiting, options) && can_try_here(waiting);
+}
+
+unsigned buckets_backlog(const char *folder, const struct reduce_options *options) {
+    g_autoptr(store) findings = store_open(folder);
+    g_autoptr(GPtrArray) pending = store_samples(findings, PENDING);
+    unsigned count = 0;
+    for (unsigned i = 0; i < pending->len; i++)
+        count += is_in_backlog(pending->pdata[i], options);
+    return count;
+}
+
+// In the order of reduction, so that the next to be reduced has always been tried.
+static enum triage_step recognise_pending(const char *folder, const struct reduce_options *options,
+                                          GError **error) {
+    g_autoptr(store) unlocked = store_open(folder);
+    g_autoptr(GArray) jobs = ranked_jobs(unlocked, true);
+    int claims = -1;
+    if (!jobs->len || !open_claims(unlocked, &claims, error))
+        return jobs->len ? TRIAGE_FAILED : TRIAGE_IDLE;
+    g_autoptr(recogniser) buckets = recogniser_new(folder, options);
+    const double deadline = cpu_seconds_with_children() + RECOGNITION_SECONDS;
+    bool has_missed = false, has_filed = false;
+    for (unsigned i = 0; i < jobs->len && !is_interrupted(options); i++) {
+        const sample *waiting = g_array_index(jobs, struct job, i).sample;
+        if (has_missed && cpu_seconds_with_children() > deadline)
+            break;
+        if (!is_in_backlog(waiting, options) || !was_found_on_this_llvm(waiting))
+            continue;
+        g_autoptr(GBytes) source = is_worth_recognising(buckets, waiting) && claim(claims, waiting)
+                                       ? store_sample_case(unlocked, PENDING, waiting)
+                                       : NULL;
+        const bool is_recognised = source && recognise_sample(buckets, waiting, source);
+        has_filed |= is_recognised;
+        has_missed |= !is_recognised;
+    }
+    const bool is_saved = recogniser_save(buckets, error);
+    close(claims);
+    return !is_saved ? TRIAGE_FAILED : has_filed ? TRIAGE_WORKED : TRIAGE_IDLE;
+}
+
+static enum triage_step reduce_next(const char *folder, const struct reduce_options *options,
+                                    bool only_unexplained, GError **error) {
     int claims = -1;
     struct job job = {0};
     enum triage_step step = TRIAGE_FAILED;
@@ -361,4 +462,24 @@ enum triage_step buckets_triage_next(const char *folder, const struct reduce_opt
     if (claims >= 0)
         close(claims);
     return step;
+}
+
+static enum triage_step diagnose_next(const char *folder, const struct reduce_options *options,
+                                      GError **error) {
+    g_autoptr(recogniser) buckets = recogniser_new(folder, options);
+    const bool has_worked = diagnose_next_bucket(buckets);
+    return !recogniser_save(buckets, error) ? TRIAGE_FAILED
+           : has_worked                     ? TRIAGE_WORKED
+                                            : TRIAGE_IDLE;
+}
+
+enum triage_step buckets_triage_next(const char *folder, const struct reduce_options *options,
+                                     bool only_unexplained, GError **error) {
+    const enum triage_step recognition = recognise_pending(folder, options, error);
+    if (recognition == TRIAGE_FAILED || is_interrupted(options))
+        return recognition;
+    const enum triage_step step = reduce_next(folder, options, only_unexplained, error);
+    if (step != TRIAGE_IDLE)
+        return step;
+    return recognition == TRIAGE_WORKED ? recognition : diagnose_next(folder, options, error);
 }

@@ -1,4 +1,4 @@
-#include "harness/code/demangle.h"
+#include "ir/libllvm/demangle.h"
 
 #include "ir/libllvm/library.h"
 

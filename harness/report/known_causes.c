@@ -71,7 +71,7 @@ static bool fails_as_recorded(specimen *known, GBytes *source) {
     if (record.source != RECORD_OWN || !verdict_is_decisive(record.verdict))
         return true;
     return record.verdict != VERDICT_AGREE && specimen_examine(known) &&
-           g_str_has_prefix(known->diagnosis.symptom, verdict_name(record.verdict));
+           g_str_equal(known->diagnosis.verdict, verdict_name(record.verdict));
 }
 
 struct comparison {

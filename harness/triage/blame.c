@@ -10,8 +10,6 @@
 
 #include <string.h>
 
-enum { EVERY_PASS = G_MAXINT - 1 }; // LLVM reads G_MAXINT as "do not bisect".
-
 const char *blamed_stage_name(enum blamed_stage stage) {
     static const char *const names[] = {
         [BLAME_UNKNOWN] = "unknown",

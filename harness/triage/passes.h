@@ -7,6 +7,8 @@
 #define ISEL_PASS "x86-isel"
 #define DEBUGIFY "debugify"
 
+enum { EVERY_PASS = G_MAXINT - 1 }; // LLVM reads G_MAXINT as "do not bisect".
+
 // The name that opt or llc has for a pass. Older LLVMs log a class name or a description instead.
 char *pass_name(const char *logged);
 

@@ -1,5 +1,6 @@
 #include "harness/triage/specimen.h"
 
+#include "harness/triage/passes.h"
 #include "harness/code/naming.h"
 #include "harness/triage/identity.h"
 #include "ir/libllvm/plugins.h"
@@ -68,23 +69,50 @@ GBytes *specimen_source(specimen *subject) {
     return subject->source;
 }
 
-static const check_result *result_of(specimen *subject) {
-    if (subject->result)
-        return subject->result;
+static check_result *check_anew(specimen *subject) {
     if (!specimen_source(subject))
-        return subject->result = subject->own_result =
-                   check_result_new(VERDICT_INVALID_INPUT, "it cannot be read");
+        return check_result_new(VERDICT_INVALID_INPUT, "it cannot be read");
     struct check_options check = subject->options.check;
     if (subject->may_hang)
         check.compile_ms =
             quick_compile_ms(g_bytes_get_size(subject->source) / BYTES_AN_INSTRUCTION);
-    for (unsigned tries = 0; tries < TRIES; tries++) {
-        check_result_free(subject->own_result);
-        subject->own_result = check_source("case", subject->source, &check);
-        if (subject->own_result->verdict != VERDICT_AGREE)
-            break;
+    for (unsigned tries = 1;; tries++) {
+        g_autoptr(check_result) result = check_source("case", subject->source, &check);
+        if (result->verdict != VERDICT_AGREE || tries == TRIES)
+            return g_steal_pointer(&result);
     }
-    return subject->result = subject->own_result;
+}
+
+// Where a pass crashes on invalid IR is chance, so the case is then taken to stop just before it.
+static void prefer_invalid_ir(specimen *subject) {
+    const check_result *crash = subject->result;
+    g_autofree char *only = only_pass(crash->config.passes);
+    if (crash->stage != STAGE_OPTIMIZE || !crashes_by_signal(crash) || only)
+        return;
+    struct check_options check = subject->options.check;
+    check.config = &crash->config;
+    check.last_stage = STAGE_OPTIMIZE;
+    check.refines = false;
+    check.bisect_limit = EVERY_PASS;
+    g_autoptr(check_result) logged = check_source("case", subject->source, &check);
+    check.bisect_limit = MAX((int)last_bisected_pass(logged->diagnostics, NULL) - 1, 0);
+    g_autoptr(check_result) before = check_source("case", subject->source, &check);
+    if (before->verdict != VERDICT_INVALID_OUTPUT)
+        return;
+    subject->options.check.bisect_limit = check.bisect_limit;
+    check_result_free(subject->own_result);
+    subject->result = subject->own_result = g_steal_pointer(&before);
+}
+
+static const check_result *result_of(specimen *subject) {
+    if (subject->is_checked)
+        return subject->result;
+    subject->is_checked = true;
+    if (!subject->result)
+        subject->result = subject->own_result = check_anew(subject);
+    subject->verdict = subject->result->verdict;
+    prefer_invalid_ir(subject);
+    return subject->result;
 }
 
 bool specimen_comes_out_right(specimen *subject) {
@@ -135,6 +163,7 @@ static void describe_failure(specimen *subject) {
     const check_result *result = subject->result;
     g_autofree char *symptom = symptom_of(subject, &diagnosis->basis);
     set_text(&diagnosis->symptom, symptom);
+    set_text(&diagnosis->verdict, verdict_name(subject->verdict));
     const enum failure_side side = failure_of(result).side;
     if (side != SIDE_UNKNOWN)
         set_text(&diagnosis->side,

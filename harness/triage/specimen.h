@@ -18,6 +18,8 @@ typedef struct specimen {
     GBytes *source;
     const check_result *result;
     check_result *own_result;
+    bool is_checked;
+    enum verdict verdict;
     struct reduce_options options;
     GHashTable *taken, *cured; // From a branch_number to the answer.
 } specimen;

@@ -22,6 +22,8 @@ listed 2 '\xff\xfe2\x006\x00'
 expect_text UTF-16
 listed 2 '2\x006\x00'
 expect_text 'cannot be read as text'
+expect_status 2 "$DIVERGE" report tests/campaign/data/format-1 --known crashes/known-buckets.txt
+expect_text '--known crashes`'
 
 copy=("$DIVERGE" report tests/campaign/data/format-1 --reproducers "$scratch/bugs")
 expect_status 0 "${copy[@]}"

@@ -5,7 +5,6 @@ need afl-fuzz jq xmllint
 
 mkdir "$scratch/crashes"
 known=$scratch/crashes/known-buckets.txt
-: >"$known"
 night() {
     scripts/nightly --state "$scratch/state" --out "$scratch/reports" --crashes "$scratch/crashes" "$@"
 }
@@ -17,12 +16,13 @@ cp "$(find crashes -name '*.ll' | sort | head -n 1)" "$scratch/crashes"
 expect_status 1 night --time 15s --reduce-time 15s -- --jobs 1 --seeds crashes
 first_night=$(seconds)
 unlisted=$(grep -cE '^[0-9a-f]{12}  # ' "$scratch/out")
+unreduced=$(xml_count 'failure[@message="not yet reduced"]' findings.xml)
 [[ $(xml_count failure findings.xml) == "$unlisted" ]] || fail "findings.xml lacks a bucket"
 [[ $(xml_count testcase regress.xml) == 1 && $(xml_count failure regress.xml) == 0 ]] ||
     fail "$(cat "$scratch/reports/regress.xml")"
-[[ $(find "$scratch/reports/reproducers" -name repro.sh | wc -l) -ge $unlisted ]] ||
+[[ $(find "$scratch/reports/reproducers" -name repro.sh | wc -l) -ge $((unlisted - unreduced)) ]] ||
     fail "a reproducer is missing"
-expect_text "Buckets: not listed ($unlisted)" "$scratch/reports/summary.md"
+expect_text "Buckets: not listed" "$scratch/reports/summary.md"
 expect_text "Regression suite" "$scratch/reports/summary.md"
 expect_text "<svg" "$scratch/reports/report.html"
 
@@ -37,6 +37,8 @@ night --time 5s --reduce-time 1s -- --jobs 1 >"$scratch/out" || status=$?
 ((status == ($(xml_count failure findings.xml) > 0))) || fail "exit status $status"
 
 expect_status 2 night --known "$scratch/missing"
+expect_status 2 night --known "$scratch/known-buckets.txt"
+expect_text "leave out --known"
 expect_status 2 night --llvm 3
 expect_status 2 night --baseline 3 --reduce-time 1s
 expect_text "the baseline cannot be used"

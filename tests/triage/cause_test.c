@@ -1,4 +1,5 @@
 // Identity by cause, on an LLVM in which two of InstCombine's safety checks always say yes.
+#include "tests/support/preconditions.h"
 #include "tests/support/testing.h"
 
 #include "harness/code/naming.h"
@@ -181,6 +182,7 @@ static int plant_faults(void **state) {
 }
 
 static int remove_scratch(G_GNUC_UNUSED void **state) {
+    g_free(take_violations()); // An LLVM that lacks a branch makes IR that breaks any rule.
     remove_tree(scratch);
     g_free(scratch);
     g_free(campaign);

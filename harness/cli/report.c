@@ -1,5 +1,3 @@
-#include "ir/case/directives.h"
-#include "harness/report/known_causes.h"
 #include "harness/campaign/damage.h"
 #include "harness/campaign/folder.h"
 #include "harness/campaign/overview.h"
@@ -8,8 +6,10 @@
 #include "harness/cli/cli.h"
 #include "harness/report/digest.h"
 #include "harness/report/known.h"
+#include "harness/report/known_causes.h"
 #include "harness/report/page.h"
 #include "harness/triage/store/buckets.h"
+#include "ir/case/directives.h"
 
 #include <stdio.h>
 
@@ -29,8 +29,9 @@ static unsigned print_unknown(const GPtrArray *buckets, GHashTable *known, GStrv
             printf("              # nearest known: %s\n", nearest);
     }
     if (unreduced)
-        printf("# %u of them %s not reduced yet, and may prove to be known: run `diverge triage`.\n",
-               unreduced, unreduced == 1 ? "is" : "are");
+        printf(
+            "# %u of them %s not reduced yet, and may prove to be known: run `diverge triage`.\n",
+            unreduced, unreduced == 1 ? "is" : "are");
     const unsigned fixed = count_standing(buckets, known, STANDING_FIXED);
     if (fixed)
         printf("# Found on another build, and right on this one: %u\n", fixed);

@@ -52,7 +52,8 @@ static void name_by_debug_info(const elf_file *file, const GArray *sites) {
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         g_ptr_array_add(command, g_strdup(words[i]));
     for (unsigned i = 0; i < sites->len; i++)
-        g_ptr_array_add(command, g_strdup_printf("%#zx", g_array_index(sites, struct site, i).address));
+        g_ptr_array_add(command,
+                        g_strdup_printf("%#zx", g_array_index(sites, struct site, i).address));
     g_ptr_array_add(command, NULL);
     g_autofree char *output = NULL;
     if (!g_spawn_sync(NULL, (char **)command->pdata, NULL,
@@ -178,7 +179,8 @@ GArray *name_code(const struct image *image, const GArray *offsets) {
     g_array_set_clear_func(names, code_name_clear);
     g_array_set_size(names, offsets->len);
     for (unsigned i = 0; i < image->segments->len; i++) {
-        const struct code_segment *segment = &g_array_index(image->segments, struct code_segment, i);
+        const struct code_segment *segment =
+            &g_array_index(image->segments, struct code_segment, i);
         g_autoptr(GArray) sites = g_array_new(false, false, sizeof(struct site));
         for (unsigned j = 0; j < offsets->len; j++) {
             const uint32_t offset = g_array_index(offsets, uint32_t, j);
@@ -187,10 +189,7 @@ GArray *name_code(const struct image *image, const GArray *offsets) {
             const struct code_range function = function_around(image, offset);
             const uint8_t *code = image_code(image, function.start);
             const uintptr_t start = (uintptr_t)code - segment->object->base;
-            const struct site site = {
-                                      start + offset - function.start,
-                                      start,
-                                      code,
+            const struct site site = {start + offset - function.start, start, code,
                                       function.end - function.start,
                                       &g_array_index(names, struct code_name, j)};
             g_array_append_val(sites, site);

@@ -1,8 +1,8 @@
 #include "harness/patch/answer.h"
 
-#include "harness/patch/culprits.h"
 #include "harness/baseline/baseline.h"
 #include "harness/campaign/overview.h"
+#include "harness/patch/culprits.h"
 #include "harness/patch/findings.h"
 #include "ir/case/directives.h"
 

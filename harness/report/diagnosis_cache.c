@@ -37,8 +37,9 @@ void diagnosis_cache_free(diagnosis_cache *cache) {
 
 static char *key_of(specimen *subject) {
     GBytes *source = specimen_source(subject);
-    return source ? g_strdup_printf("%016" PRIx64, (uint64_t)XXH3_64bits(g_bytes_get_data(source, NULL),
-                                                                         g_bytes_get_size(source)))
+    return source ? g_strdup_printf("%016" PRIx64,
+                                    (uint64_t)XXH3_64bits(g_bytes_get_data(source, NULL),
+                                                          g_bytes_get_size(source)))
                   : NULL;
 }
 

@@ -34,8 +34,8 @@ bool known_read(const char *path, GHashTable *ids, GError **error) {
         return false;
     const bool is_utf16 = g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff");
     if (is_utf16 || strlen(text) != size)
-        return fail_with(error, "%s cannot be read as text: it is %s. Save the list as UTF-8.", path,
-                  is_utf16 ? "UTF-16" : "binary, or UTF-16");
+        return fail_with(error, "%s cannot be read as text: it is %s. Save the list as UTF-8.",
+                         path, is_utf16 ? "UTF-16" : "binary, or UTF-16");
     const char *byte_order_mark = "\xef\xbb\xbf";
     const size_t start = g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
     g_auto(GStrv) lines = g_regex_split_simple("\\r\\n|\\r|\\n", text + start, G_REGEX_RAW, 0);

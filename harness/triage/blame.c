@@ -243,7 +243,8 @@ static bool may_skip_passes(const struct suspect *suspect) {
 static const char *replaced_pass(const struct config *config) {
     if (strstr(config->flags, "-global-isel"))
         return "global-isel";
-    const bool allocates = strstr(config->flags, "-regalloc") || strstr(config->flags, "-optimize-regalloc");
+    const bool allocates =
+        strstr(config->flags, "-regalloc") || strstr(config->flags, "-optimize-regalloc");
     return allocates ? "regalloc" : NULL;
 }
 
@@ -312,7 +313,8 @@ static struct blame look_behind(const struct suspect *suspect, struct blame bise
         return blame;
     }
     const char *replaced = replaced_pass(options.config);
-    return replaced && !bisected.unoptimized && *bisected.pass ? blame_instead(bisected, replaced) : bisected;
+    return replaced && !bisected.unoptimized && *bisected.pass ? blame_instead(bisected, replaced)
+                                                               : bisected;
 }
 
 static struct blame blame_back_end(struct suspect *suspect, bool reduced) {

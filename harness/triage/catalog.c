@@ -24,7 +24,8 @@ catalog *catalog_new(GPtrArray *specimens) {
             continue;
         GPtrArray *alike = g_hash_table_lookup(known->by_symptom, each->diagnosis.symptom);
         if (!alike)
-            g_hash_table_insert(known->by_symptom, each->diagnosis.symptom, alike = g_ptr_array_new());
+            g_hash_table_insert(known->by_symptom, each->diagnosis.symptom,
+                                alike = g_ptr_array_new());
         g_ptr_array_add(alike, each);
     }
     return known;
@@ -110,8 +111,8 @@ static bool has_cause_of(specimen *subject, specimen *other, const GArray *own_b
     if (subject->diagnosis.basis == CAUSE_BY_OUTLINE) {
         if (looks_alike)
             specimen_diagnose(other);
-        return looks_alike && (other->diagnosis.basis == CAUSE_BY_OUTLINE ||
-                               is_cured_like(subject, other, 1));
+        return looks_alike &&
+               (other->diagnosis.basis == CAUSE_BY_OUTLINE || is_cured_like(subject, other, 1));
     }
     specimen_watch(other, own_branches);
     if (!is_cured_like(other, subject, 1))

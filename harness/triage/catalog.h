@@ -14,8 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(catalog, catalog_free)
 GPtrArray *specimens_new(void);
 const GPtrArray *catalog_specimens(const catalog *known);
 
-// The reproducer whose cause clearly is that of `subject`, or NULL. The subject need not be reduced.
-// It takes a few checks, and passes over reproducers that are not yet diagnosed.
+// The reproducer whose cause clearly is that of `subject`, or NULL. The subject need not be
+// reduced. It takes a few checks, and passes over reproducers that are not yet diagnosed.
 specimen *catalog_recognise(const catalog *known, specimen *subject);
 
 // The reproducer that has the cause of a reduced case, or NULL. It diagnoses the subject unless it

@@ -54,9 +54,17 @@ static const struct field_type branches_field = {read_branches, write_branches, 
     { #member, offsetof(struct diagnosis, member), &type##_field, FIELD_SPARSE }
 
 static const struct field fields[] = {
-    FIELD(build, text),        FIELD(verdict, text), FIELD(symptom, text),   FIELD(side, text),
-    FIELD(basis, cause_basis), FIELD(cures, branches), FIELD(marks, branches), FIELD(outline, text),
-    FIELD(needs, names),       FIELD(features, names), {0},
+    FIELD(build, text),
+    FIELD(verdict, text),
+    FIELD(symptom, text),
+    FIELD(side, text),
+    FIELD(basis, cause_basis),
+    FIELD(cures, branches),
+    FIELD(marks, branches),
+    FIELD(outline, text),
+    FIELD(needs, names),
+    FIELD(features, names),
+    {0},
 };
 
 // It can be made again, so a damaged one counts as none.

@@ -185,7 +185,8 @@ static void add_violation_features(struct feature_sets *sets, GBytes *source,
     names_add_strv(all, sets->all);
     names_add_all(all, key);
     feature_sets_clear(sets);
-    *sets = (struct feature_sets){names_as_strv(all), NULL, names_as_strv(key), names_as_strv(steering)};
+    *sets = (struct feature_sets){names_as_strv(all), NULL, names_as_strv(key),
+                                  names_as_strv(steering)};
     sets->telling = g_strdupv(sets->key);
 }
 

@@ -24,7 +24,8 @@ struct feature_sets {
 struct feature_sets feature_sets_of(GBytes *source, const check_result *result);
 void feature_sets_clear(struct feature_sets *sets);
 
-// The signature and features of a reduced case, which stand for its cause where nothing better does.
+// The signature and features of a reduced case, which stand for its cause where nothing better
+// does.
 char *outline_of(GBytes *source, const check_result *result);
 
 void id_from_text(char id[BUCKET_ID_SIZE], const char *text);

@@ -1,17 +1,17 @@
 #include "harness/triage/specimen.h"
 
-#include "harness/triage/passes.h"
 #include "harness/code/naming.h"
 #include "harness/triage/identity.h"
+#include "harness/triage/passes.h"
 #include "ir/libllvm/plugins.h"
 #include "support/names.h"
 
 #include <inttypes.h>
 
 enum {
-    TRIES = 3,              // Wrong code that reads garbage can come out right by luck.
+    TRIES = 3, // Wrong code that reads garbage can come out right by luck.
     MARKS = 10,
-    SMALL_FUNCTION = 400,   // Bytes of machine code.
+    SMALL_FUNCTION = 400,      // Bytes of machine code.
     BYTES_AN_INSTRUCTION = 40, // Of IR.
 };
 
@@ -151,7 +151,9 @@ static char *symptom_of(specimen *subject, enum cause_basis *basis) {
         *basis = CAUSE_BY_SYMPTOM;
         return crash_symptom(result, subject->suspects);
     }
-    *basis = is_conclusive ? CAUSE_BY_SYMPTOM : may_have_cure(result) ? CAUSE_OPEN : CAUSE_BY_OUTLINE;
+    *basis = is_conclusive           ? CAUSE_BY_SYMPTOM
+             : may_have_cure(result) ? CAUSE_OPEN
+                                     : CAUSE_BY_OUTLINE;
     // One fault in a pass can break several rules of the IR's verifier.
     return *basis == CAUSE_OPEN && !is_bad_machine_code(result)
                ? g_strdup(verdict_name(result->verdict))
@@ -203,8 +205,8 @@ static void remember(GHashTable *answers, struct branch branch, bool answer) {
 
 static bool recall(GHashTable *answers, struct branch branch, bool *answer) {
     void *found = NULL;
-    const bool has_it =
-        g_hash_table_lookup_extended(answers, GSIZE_TO_POINTER(branch_number(branch)), NULL, &found);
+    const bool has_it = g_hash_table_lookup_extended(
+        answers, GSIZE_TO_POINTER(branch_number(branch)), NULL, &found);
     *answer = found;
     return has_it;
 }
@@ -224,7 +226,8 @@ void specimen_diagnose(specimen *subject) {
     if (!is_interrupted(subject)) {
         g_array_append_vals(diagnosis->cures, found.cures->data, found.cures->len);
         if (found.cures->len)
-            g_array_append_vals(diagnosis->marks, found.specific->data, MIN(found.specific->len, MARKS));
+            g_array_append_vals(diagnosis->marks, found.specific->data,
+                                MIN(found.specific->len, MARKS));
         diagnosis->basis = found.cures->len ? CAUSE_BY_CURES : CAUSE_BY_OUTLINE;
         add_suspects(subject, found.cures);
         add_suspects(subject, found.specific);

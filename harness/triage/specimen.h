@@ -9,9 +9,9 @@
 typedef struct specimen {
     char *name; // The caller's.
     struct diagnosis diagnosis;
-    bool has_news;      // The diagnosis says more than the one that it was given.
-    GArray *suspects;   // Offsets (uint32_t) of the code most likely at fault, once diagnosed here.
-    bool may_hang;      // It is known as a hang, so a short limit on time will do.
+    bool has_news;    // The diagnosis says more than the one that it was given.
+    GArray *suspects; // Offsets (uint32_t) of the code most likely at fault, once diagnosed here.
+    bool may_hang;    // It is known as a hang, so a short limit on time will do.
 
     // Private.
     char *path;
@@ -29,7 +29,8 @@ typedef struct specimen {
 specimen *specimen_at(const char *name, const char *path, const struct diagnosis *earlier,
                       const struct reduce_options *options);
 
-// `result` may be NULL. If not, it is borrowed, and must come from a check with interpret_optimized.
+// `result` may be NULL. If not, it is borrowed, and must come from a check with
+// interpret_optimized.
 specimen *specimen_of(GBytes *source, const check_result *result,
                       const struct reduce_options *options);
 

@@ -1,16 +1,16 @@
 #include "harness/triage/triage.h"
 
-#include "support/names.h"
-#include "harness/triage/specimen.h"
-#include "harness/triage/culprits.h"
 #include "harness/reduce/novelty.h"
+#include "harness/triage/culprits.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/settings.h"
+#include "harness/triage/specimen.h"
 #include "harness/triage/violation/native.h"
 #include "harness/triage/widen.h"
 #include "harness/triage/wrong_code.h"
 #include "ir/case/spelling.h"
 #include "support/child.h"
+#include "support/names.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 // 19, which crashes on llround of a half. A planted fault stands in for the patch's bug.
 #include "tests/support/testing.h"
 
-#include "harness/triage/store/index.h"
 #include "harness/reduce/novelty.h"
 #include "harness/triage/store/buckets.h"
+#include "harness/triage/store/index.h"
 #include "ir/instructions.h"
 
 // The baseline's crash is in a block that its passes remove.

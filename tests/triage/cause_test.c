@@ -72,7 +72,8 @@ static bool drain(void) {
     return reduced;
 }
 
-// The standings of the campaign's buckets, in order, against one file. `nearest` is that of the last.
+// The standings of the campaign's buckets, in order, against one file. `nearest` is that of the
+// last.
 static char *standings(const char *name, const char *text, char **nearest) {
     g_autofree char *path = g_build_filename(scratch, name, NULL);
     assert_true(write_file(path, text, -1, NULL));
@@ -85,7 +86,8 @@ static char *standings(const char *name, const char *text, char **nearest) {
             const bucket *listed = buckets->pdata[i];
             if (names_contain(listed->entry.smallest.features, "urem") == is_poison)
                 continue;
-            g_string_append_printf(all, "%s;", standing_name(bucket_standing(listed, bugs->ids), false));
+            g_string_append_printf(all, "%s;",
+                                   standing_name(bucket_standing(listed, bugs->ids), false));
             if (nearest)
                 set_text(nearest, listed->nearest_known);
         }
@@ -114,7 +116,8 @@ TEST(a_known_cause_is_counted_without_reducing) {
     const bucket *filed = buckets->pdata[0];
     assert_int_equal(entry_count(&filed->entry), 2);
     assert_true(names_contain(filed->culprits, "llvm::InstCombinerImpl::visitURem"));
-    g_autofree char *report = g_build_filename(campaign, "findings", filed->entry.id, "report.md", NULL);
+    g_autofree char *report =
+        g_build_filename(campaign, "findings", filed->entry.id, "report.md", NULL);
     assert_false(file_lacks(report, "`llvm::InstCombinerImpl::visitURem`"));
 }
 
@@ -132,7 +135,8 @@ TEST(a_reproducer_excuses_its_own_cause_alone) {
     assert_true(g_str_has_suffix(nearest, "/known.ll"));
     assert_standings("known.ll", sound_case, "not listed;not listed;");
 
-    g_autofree char *regressed = g_strdup_printf("; llvm-%u: agree\n%s", llvm_major(), vector_remainder);
+    g_autofree char *regressed =
+        g_strdup_printf("; llvm-%u: agree\n%s", llvm_major(), vector_remainder);
     assert_standings("known.ll", regressed, "not listed;not listed;");
 }
 

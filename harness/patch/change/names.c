@@ -1,7 +1,7 @@
 #include "harness/patch/change/names.h"
 
-#include "ir/libllvm/demangle.h"
 #include "harness/patch/change/text.h"
+#include "ir/libllvm/demangle.h"
 
 #include <string.h>
 

@@ -23,10 +23,10 @@ struct failing_case failing_case_of(GBytes *source, const check_result *result,
     quick->keep_optimized = true; // It shows that the passes have ended.
     quick->keep_object = is_bad_machine_code(result);
     quick->refines = failure.is_violation;
-    quick->inputs = failure.is_violation && !failure.is_in_main
-                        ? MIN(check->inputs,
-                              (2 * needed->inputs + SPARE_INPUTS) * MAX(needed->functions, 1))
-                        : 0;
+    quick->inputs =
+        failure.is_violation && !failure.is_in_main
+            ? MIN(check->inputs, (2 * needed->inputs + SPARE_INPUTS) * MAX(needed->functions, 1))
+            : 0;
     quick->last_stage = failure.side == SIDE_MIDDLE_END ? STAGE_OPTIMIZE : result->stage;
     // A changed LLVM often loops, and so does the code that it makes.
     quick->compile_ms =

@@ -21,8 +21,8 @@ struct probe {
 
     // In the child.
     bool is_inside;
-    GHashTable *originals;  // From the offset of each breakpoint to the byte that it replaced.
-    GHashTable *functions;  // Those that have breakpoints.
+    GHashTable *originals; // From the offset of each breakpoint to the byte that it replaced.
+    GHashTable *functions; // Those that have breakpoints.
     struct sigaction on_trap, on_fault;
     uint8_t jump_bytes[LONGEST_INSTRUCTION];
 };

@@ -36,7 +36,7 @@ static bool always_cures(const struct failing_case *failing, struct branch branc
 }
 
 static bool is_worth_going_on(const struct failing_case *failing, unsigned tries, unsigned cures) {
-    const unsigned most = cures >= ENOUGH_CURES ? USUAL_TRIES
+    const unsigned most = cures >= ENOUGH_CURES                         ? USUAL_TRIES
                           : failing->check.last_stage == STAGE_OPTIMIZE ? MOST_TRIES_OF_PASSES
                                                                         : MOST_TRIES_OF_BACK_END;
     return tries < most && cures < MOST_CURES;

@@ -40,8 +40,8 @@ static GArray *taken_branches(const struct failing_case *failing) {
 }
 
 // Runs a case, and sets `takes` for each of the ranked branches.
-static enum run_outcome run(const GArray *ranked, const struct failing_case *failing, GBytes *source,
-                            unsigned **takes) {
+static enum run_outcome run(const GArray *ranked, const struct failing_case *failing,
+                            GBytes *source, unsigned **takes) {
     g_autoptr(GArray) branches = g_array_new(false, false, sizeof(struct branch));
     for (unsigned i = 0; i < ranked->len; i++)
         g_array_append_val(branches, g_array_index(ranked, struct ranked_branch, i).branch);

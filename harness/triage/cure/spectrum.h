@@ -5,8 +5,8 @@
 
 struct ranked_branch {
     struct branch branch;
-    unsigned order;     // When the failing case first took it.
-    bool relays_result; // It only passes on what a callee has decided.
+    unsigned order;                       // When the failing case first took it.
+    bool relays_result;                   // It only passes on what a callee has decided.
     unsigned failing, passing, unrelated; // How many other cases take it.
     double score;
 };

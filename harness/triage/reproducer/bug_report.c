@@ -1,7 +1,7 @@
 #include "harness/triage/reproducer/bug_report.h"
 
-#include "harness/triage/reproducer/culprit_section.h"
 #include "harness/baseline/baseline.h"
+#include "harness/triage/reproducer/culprit_section.h"
 #include "harness/triage/reproducer/version_table.h"
 #include "harness/triage/stock/commands.h"
 #include "harness/triage/violation/pair.h"
@@ -242,15 +242,17 @@ static void append_reach(GString *report, const struct reach_evidence *reach) {
 static void append_hidden_fault(GString *report, const struct blame *blame) {
     g_string_append_printf(report, ", in `%s`.", blame->pass);
     if (*blame->machine_complaint) {
-        g_string_append(report, " With `-verify-machineinstrs`, the first complaint comes after it: ");
+        g_string_append(report,
+                        " With `-verify-machineinstrs`, the first complaint comes after it: ");
         append_inline(report, blame->machine_complaint, SHOWN_NOTE);
         g_string_append_c(report, '.');
     }
     if (*blame->exposed_by)
-        g_string_append_printf(report,
-                               " `-opt-bisect-limit` points to `%s`, which most likely only exposes "
-                               "the fault.",
-                               blame->exposed_by);
+        g_string_append_printf(
+            report,
+            " `-opt-bisect-limit` points to `%s`, which most likely only exposes "
+            "the fault.",
+            blame->exposed_by);
 }
 
 static void append_blame(GString *report, const finding *found) {

@@ -41,18 +41,18 @@ struct entry {
 // Findings that have not been reduced, and the smallest case among them.
 typedef struct sample {
     struct entry entry;
-    char *name;          // Of its files.
-    char *side;          // For wrong code, the blamed_stage_name that is known so far, if any.
-    char *guess;         // The id of the bucket that seems to explain it.
-    bool recognised;     // That bucket's cures also cure it, so the guess is nearly sure.
+    char *name;               // Of its files.
+    char *side;               // For wrong code, the blamed_stage_name that is known so far, if any.
+    char *guess;              // The id of the bucket that seems to explain it.
+    bool recognised;          // That bucket's cures also cure it, so the guess is nearly sure.
     json_int_t compared_with; // How many buckets could have recognised it when it was last tried.
-    bool listed;         // Users may have seen its id.
-    bool merged;         // It came from another campaign.
-    json_int_t attempts; // Reductions that began.
-    json_int_t rounds;   // Those that ran out of time.
-    char *progress;      // For a hang, the text that they reached.
-    char *original;      // For the rest, the text that they started from.
-    GPtrArray *not_on;   // Other builds, on which it did not fail in the same way.
+    bool listed;              // Users may have seen its id.
+    bool merged;              // It came from another campaign.
+    json_int_t attempts;      // Reductions that began.
+    json_int_t rounds;        // Those that ran out of time.
+    char *progress;           // For a hang, the text that they reached.
+    char *original;           // For the rest, the text that they started from.
+    GPtrArray *not_on;        // Other builds, on which it did not fail in the same way.
 } sample;
 
 // How a program ran. Both are empty but for wrong code that shows in what it does.

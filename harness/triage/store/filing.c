@@ -1,7 +1,7 @@
 #include "harness/triage/store/filing.h"
 
-#include "harness/triage/specimen.h"
 #include "harness/triage/identity.h"
+#include "harness/triage/specimen.h"
 #include "harness/triage/stock/script.h"
 #include "harness/triage/store/guess.h"
 #include "harness/triage/store/reask.h"
@@ -193,8 +193,8 @@ bool may_improve_on(const bucket *home, const sample *waiting) {
             waiting->entry.smallest.reach < home->entry.smallest.reach);
 }
 
-bool file_recognised(const store *findings, sample *waiting, bucket *home, const bucket_index *index,
-                     GError **error) {
+bool file_recognised(const store *findings, sample *waiting, bucket *home,
+                     const bucket_index *index, GError **error) {
     names_add_all(home->cleared, waiting->entry.smallest.telling);
     waiting->recognised = true;
     if (may_improve_on(home, waiting))
@@ -254,7 +254,8 @@ static void limit_guessed(const store *findings, const bucket_index *index) {
 bool settle_store(const store *findings, GError **error) {
     g_autoptr(GPtrArray) buckets = store_buckets(findings);
     g_autoptr(bucket_index) index = bucket_index_new(buckets);
-    if (!store_refresh_known(findings, buckets, error) || !settle_pending(findings, buckets, index, error))
+    if (!store_refresh_known(findings, buckets, error) ||
+        !settle_pending(findings, buckets, index, error))
         return false;
     limit_guessed(findings, index);
     store_remove_leftovers(findings);

@@ -20,8 +20,8 @@ bool file_sample(const store *findings, const sample *waiting, const bucket *mad
 
 // Counts a pending sample's findings in the bucket that has its cause. Its case is kept only if it
 // may give a better reproducer.
-bool file_recognised(const store *findings, sample *waiting, bucket *home, const bucket_index *index,
-                     GError **error);
+bool file_recognised(const store *findings, sample *waiting, bucket *home,
+                     const bucket_index *index, GError **error);
 
 // Whether it is still worth reducing a case that is known to belong to the bucket.
 bool may_improve_on(const bucket *home, const sample *waiting);

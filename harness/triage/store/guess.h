@@ -3,8 +3,8 @@
 
 #include "harness/triage/store/entry.h"
 
-// The bucket whose features best match the sample's, or NULL. One that has cures or crashes at a known
-// place is left to recognition.h. Borrowed from `buckets`, which may be whole entries or the
+// The bucket whose features best match the sample's, or NULL. One that has cures or crashes at a
+// known place is left to recognition.h. Borrowed from `buckets`, which may be whole entries or the
 // summaries in known.json.
 bucket *guess_bucket(const GPtrArray *buckets, const sample *waiting);
 

@@ -84,7 +84,8 @@ bucket *indexed_bucket(const bucket_index *index, const char *id) {
 }
 
 bucket *home_for(const bucket_index *index, bucket *made) {
-    bucket *home = g_hash_table_lookup(index->by_cause[entry_novelty(&made->entry)], bucket_cause(made));
+    bucket *home =
+        g_hash_table_lookup(index->by_cause[entry_novelty(&made->entry)], bucket_cause(made));
     while (!home && indexed_bucket(index, made->entry.id)) {
         char id[BUCKET_ID_SIZE];
         id_from_text(id, made->entry.id);

@@ -21,8 +21,8 @@ static void drop_taken_aliases(bucket *theirs, const bucket_index *index, const 
     }
 }
 
-static bool merge_bucket(const store *findings, GPtrArray *buckets, bucket_index *index, const store *from,
-                         bucket *theirs, GError **error) {
+static bool merge_bucket(const store *findings, GPtrArray *buckets, bucket_index *index,
+                         const store *from, bucket *theirs, GError **error) {
     g_autofree char *their_case = store_path(from, "%s/repro.ll", theirs->entry.id);
     if (!case_is_readable(their_case, NULL))
         return true;

@@ -1,7 +1,7 @@
 #include "harness/triage/store/reask.h"
 
-#include "harness/triage/cure/cure.h"
 #include "harness/reduce/novelty.h"
+#include "harness/triage/cure/cure.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/store/buckets.h"
 #include "harness/triage/store/filing.h"

@@ -122,9 +122,10 @@ static bool lacks_diagnosis(const recogniser *buckets, const bucket *filed) {
 bool diagnose_next_bucket(recogniser *buckets) {
     for (unsigned i = 0; i < buckets->buckets->len; i++) {
         const bucket *filed = buckets->buckets->pdata[i];
-        const GPtrArray *specimens = lacks_diagnosis(buckets, filed)
-                                         ? catalog_specimens(catalog_for_entry(buckets, &filed->entry))
-                                         : NULL;
+        const GPtrArray *specimens =
+            lacks_diagnosis(buckets, filed)
+                ? catalog_specimens(catalog_for_entry(buckets, &filed->entry))
+                : NULL;
         for (unsigned j = 0; specimens && j < specimens->len; j++) {
             specimen *each = specimens->pdata[j];
             if (!g_str_equal(each->name, filed->entry.id))
@@ -146,9 +147,11 @@ static bool save_with_culprits(const store *findings, bucket *filed, const GPtrA
     }
     g_autofree char *path = store_path(findings, "%s/report.md", filed->entry.id);
     g_autofree char *report = NULL;
-    g_autofree char *named =
-        g_file_get_contents(path, &report, NULL, NULL) ? with_culprits(report, culprits, places) : NULL;
-    return (!named || write_file(path, named, -1, error)) && store_save_bucket(findings, filed, error);
+    g_autofree char *named = g_file_get_contents(path, &report, NULL, NULL)
+                                 ? with_culprits(report, culprits, places)
+                                 : NULL;
+    return (!named || write_file(path, named, -1, error)) &&
+           store_save_bucket(findings, filed, error);
 }
 
 bool buckets_set_culprits(const char *folder, const char *id, const GPtrArray *culprits,

@@ -2,14 +2,14 @@
 #include "harness/baseline/baseline.h"
 #include "harness/triage/store/buckets.h"
 
-#include "support/child.h"
-#include "harness/triage/store/recognition.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/reproducer/reproducer.h"
 #include "harness/triage/store/filing.h"
 #include "harness/triage/store/guess.h"
+#include "harness/triage/store/recognition.h"
 #include "ir/case/directives.h"
 #include "oracles/x86/processor.h"
+#include "support/child.h"
 #include "support/error.h"
 
 #include <errno.h>
@@ -271,7 +271,7 @@ static bucket *find_home(struct filing *filing, finding *found) {
     if (!recogniser_save(buckets, &filing->error))
         return NULL;
     g_autoptr(store) unlocked = store_open(filing->folder);
-    return same ? bucket_copy(same)
+    return same                                     ? bucket_copy(same)
            : signature_is_conclusive(found->result) ? store_bucket(unlocked, found->id, NULL)
                                                     : NULL;
 }

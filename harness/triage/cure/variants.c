@@ -104,7 +104,7 @@ static void make_mutants(void *argument, GString *reply) {
 }
 
 static void collect(GPtrArray *variants, child_work *work, struct request request) {
-    g_autoptr(GHashTable) seen = request.seen = g_hash_table_new(g_bytes_hash, g_bytes_equal);
+    request.seen = g_hash_table_new(g_bytes_hash, g_bytes_equal);
     struct child_result child = child_run(work, &request, CPU_SECONDS);
     for (size_t at = 0; child.finished && at < child.reply->len;) {
         const size_t length = strlen(child.reply->str + at);
@@ -112,6 +112,7 @@ static void collect(GPtrArray *variants, child_work *work, struct request reques
         at += length + 1;
     }
     child_result_clear(&child);
+    g_hash_table_unref(request.seen);
 }
 
 GPtrArray *near_variants(GBytes *source, const check_result *result, unsigned most) {

@@ -95,6 +95,7 @@ struct shared_state {
     // Until the campaign has used this many CPU microseconds, slow compilations are cut short.
     _Atomic uint64_t short_timeout_until;
     _Atomic int64_t hurry_until; // The monotonic time at which the run ends, once that is near.
+    _Atomic bool has_hurried;    // Triage has needed all the time that was left.
     _Atomic bool closing;        // The time is nearly up.
     _Atomic bool failing, failed;
     char failure[1024];

@@ -99,6 +99,7 @@ TEST(an_old_bucket_does_not_hide_a_new_finding_like_it) {
     g_autofree char *path = g_build_filename(folder, ((bucket *)listed->pdata[0])->path, NULL);
     g_autoptr(GBytes) reproducer = source_read(path, NULL);
     record(folder, reproducer, NOVELTY_OLD);
+    assert_int_equal(drain(folder, &options), 1);
     record(folder, reproducer, NOVELTY_NEW);
     assert_listed(folder, NOVELTY_OLD, true, 2);
     assert_listed(folder, NOVELTY_NEW, false, 1);

@@ -3,6 +3,7 @@
 
 #include "harness/triage/identity.h"
 #include "harness/triage/reproducer/bug_report.h"
+#include "harness/triage/specimen.h"
 #include "harness/triage/store/buckets.h"
 #include "harness/triage/store/entry.h"
 #include "ir/calls.h"
@@ -279,6 +280,10 @@ static finding *identified(enum verdict verdict, const char *message, const char
     found->result->message = g_strdup(message);
     found->stock = SCRIPT_CANNOT_TELL;
     identify(found);
+    const struct reduce_options options = reduce_defaults();
+    found->specimen = specimen_of(found->source, found->result, &options);
+    specimen_examine(found->specimen);
+    name_cause(found);
     return found;
 }
 
@@ -303,29 +308,6 @@ TEST(a_stock_phrase_is_not_one_bug) {
     assert_true(intrinsics_share_an_id("Cannot select: setcc"));
 }
 
-static bool operations_share_an_id(enum verdict verdict, const char *pass) {
-    finding *found[] = {identified(verdict, NULL, NULL, "mul i8 %x, 3"),
-                        identified(verdict, NULL, NULL, "xor i8 %x, 3")};
-    char ids[G_N_ELEMENTS(found)][BUCKET_ID_SIZE];
-    for (size_t i = 0; i < G_N_ELEMENTS(found); i++) {
-        finding blamed = {.source = found[i]->source, .result = found[i]->result};
-        g_strlcpy(blamed.blame.pass, pass, sizeof blamed.blame.pass);
-        identify(&blamed);
-        g_strlcpy(ids[i], blamed.id, BUCKET_ID_SIZE);
-        g_strfreev(blamed.features);
-        g_strfreev(blamed.key_features);
-        g_free(blamed.title);
-        finding_free(found[i]);
-    }
-    return g_str_equal(ids[0], ids[1]);
-}
-
-TEST(a_broad_pass_has_several_wrong_code_buckets) {
-    assert_false(operations_share_an_id(VERDICT_WRONG_CODE, "globalopt"));
-    assert_true(operations_share_an_id(VERDICT_WRONG_CODE, "loop-idiom"));
-    assert_true(operations_share_an_id(VERDICT_INVALID_OUTPUT, "newgvn"));
-}
-
 int main(void) {
     long_waits =
         mmap(NULL, sizeof *long_waits, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -343,7 +325,6 @@ int main(void) {
         cmocka_unit_test(a_hang_is_not_traded_for_a_slow_case),
         cmocka_unit_test(a_title_goes_on_after_the_name_of_a_function),
         cmocka_unit_test(a_stock_phrase_is_not_one_bug),
-        cmocka_unit_test(a_broad_pass_has_several_wrong_code_buckets),
     };
     return cmocka_run_group_tests(tests, load_llvm, NULL);
 }

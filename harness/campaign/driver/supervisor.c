@@ -17,15 +17,18 @@ struct process {
     enum role role;
     struct service service;
     uint64_t charged_microseconds;
+    bool is_spare; // It starts only once triage has to hurry.
 };
 
 void supervisor_init(struct supervisor *supervisor) {
     unsigned jobs = supervisor->shared->jobs;
     unsigned triagers = supervisor->shared->triage_percent ? 1 + (jobs - 1) / JOBS_PER_TRIAGER : 0;
-    supervisor->process_count = jobs + 1 + triagers;
+    supervisor->process_count = jobs + 1 + (triagers ? jobs : 0);
     supervisor->processes = g_new0(struct process, supervisor->process_count);
-    for (unsigned i = jobs; i < supervisor->process_count; i++)
+    for (unsigned i = jobs; i < supervisor->process_count; i++) {
         supervisor->processes[i].role = i == jobs ? ROLE_SEED_LOADER : ROLE_TRIAGER;
+        supervisor->processes[i].is_spare = i > jobs + triagers;
+    }
     for (unsigned i = 0; supervisor->shared->aim.has_tests && i < jobs; i++)
         supervisor->processes[i].role = ROLE_LANE;
     supervisor->processes[jobs].service.done = supervisor->shared->aim.has_tests;
@@ -132,6 +135,8 @@ bool supervisor_poll(struct supervisor *supervisor, GError **error) {
         struct service *service = &process->service;
         service_read_output(service);
         charge_afl(supervisor, process);
+        if (process->is_spare && !supervisor->shared->has_hurried)
+            continue;
         if (!service->pid && !service->done && g_get_monotonic_time() >= service->restart_at &&
             !start(supervisor, process, error))
             return false;

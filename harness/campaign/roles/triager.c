@@ -10,7 +10,6 @@ enum {
     REST_MICROSECONDS = 500000,
     NAPS_IN_A_REST = 50,
     PAUSE_MICROSECONDS = 1000000,
-    HURRIED_JOBS = 4,
     SPARE_STEPS = 2, // For what is found meanwhile.
     IDLE_RESTS = 20, // Other nodes' findings come unannounced.
 };
@@ -32,8 +31,8 @@ static void keep_going(G_GNUC_UNUSED const struct reduce_progress *progress, voi
 static bool must_hurry(const struct triager *triager, const struct reduce_options *options) {
     const gint64 end = triager->shared->hurry_until;
     const unsigned backlog = end ? buckets_backlog(triager->shared->folder, options) : 0;
-    return backlog && (backlog + SPARE_STEPS) * triager->step_microseconds >
-                          (double)(end - g_get_monotonic_time());
+    const double steps = (double)backlog / triager->shared->jobs + SPARE_STEPS;
+    return backlog && steps * triager->step_microseconds > (double)(end - g_get_monotonic_time());
 }
 
 // Only a finding that the baseline gets right cuts a rest short: others may come without pause.
@@ -52,7 +51,7 @@ int triager_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
     check_warm_up();
     struct reduce_options options = reduce_defaults();
     options.cpu_seconds = STEP_SECONDS;
-    struct triager triager = {shared, .step_microseconds = G_USEC_PER_SEC};
+    struct triager triager = {shared, .step_microseconds = 3 * G_USEC_PER_SEC};
     options.on_progress = keep_going;
     options.context = &triager;
     options.only_new = shared->only_new;
@@ -62,7 +61,8 @@ int triager_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
         shared->tally.microseconds[CPU_TRIAGE] += recheckers_take_microseconds();
         // Near the end, what looks new is worth more than further fuzzing.
         triager.hurries = must_hurry(&triager, &options);
-        options.jobs = triager.hurries ? MIN(shared->jobs, HURRIED_JOBS) : 1;
+        if (triager.hurries)
+            shared->has_hurried = true;
         const bool closing = shared->closing || triager.hurries;
         if (!closing &&
             !shared_within_share(shared, CPU_TRIAGE, shared->triage_percent, CREDIT_SECONDS)) {

@@ -50,16 +50,25 @@ static char *cure_key(const bucket *filed, unsigned cure) {
                            branch_number(g_array_index(diagnosis->cures, struct branch, cure)));
 }
 
-bucket *bucket_with_cures_of(const bucket_index *index, const bucket *other) {
-    g_autofree char *best = other->diagnosis.cures->len ? cure_key(other, 0) : NULL;
-    for (unsigned i = 0; i < other->diagnosis.cures->len; i++) {
-        g_autofree char *key = cure_key(other, i);
+static unsigned count_shared(const GArray *branches, unsigned first_few, const GArray *others) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < MIN(branches->len, first_few); i++) {
+        for (unsigned j = 0; j < others->len; j++)
+            count += branch_number(g_array_index(branches, struct branch, i)) ==
+                     branch_number(g_array_index(others, struct branch, j));
+    }
+    return count;
+}
+
+// For buckets that were made apart, and so never tried on each other's cures.
+static bucket *bucket_with_cures_of(const bucket_index *index, const bucket *made) {
+    const struct diagnosis *own = &made->diagnosis;
+    for (unsigned i = 0; i < own->cures->len; i++) {
+        g_autofree char *key = cure_key(made, i);
         bucket *filed = g_hash_table_lookup(index->by_cure, key);
-        for (unsigned j = 0; filed && j < filed->diagnosis.cures->len; j++) {
-            g_autofree char *own = cure_key(filed, j);
-            if (g_str_equal(own, best))
-                return filed;
-        }
+        if (filed && count_shared(own->cures, 1, filed->diagnosis.cures) &&
+            2 * count_shared(own->marks, G_MAXUINT, filed->diagnosis.marks) >= own->marks->len)
+            return filed;
     }
     return NULL;
 }
@@ -86,6 +95,7 @@ bucket *indexed_bucket(const bucket_index *index, const char *id) {
 bucket *home_for(const bucket_index *index, bucket *made) {
     bucket *home =
         g_hash_table_lookup(index->by_cause[entry_novelty(&made->entry)], bucket_cause(made));
+    home = home ? home : bucket_with_cures_of(index, made);
     while (!home && indexed_bucket(index, made->entry.id)) {
         char id[BUCKET_ID_SIZE];
         id_from_text(id, made->entry.id);

@@ -19,7 +19,4 @@ bucket *indexed_bucket(const bucket_index *index, const char *id); // By id or a
 // baseline and its id does not, so where it returns NULL, it may change the id to one that is free.
 bucket *home_for(const bucket_index *index, bucket *made);
 
-// One whose best cure is among those of `other`, and the other way round. It needs no LLVM.
-bucket *bucket_with_cures_of(const bucket_index *index, const bucket *other);
-
 const char *bucket_cause(const bucket *filed);

@@ -28,8 +28,6 @@ static bool merge_bucket(const store *findings, GPtrArray *buckets, bucket_index
         return true;
     g_autofree char *their_id = g_strdup(theirs->entry.id);
     bucket *existing = home_for(index, theirs);
-    if (!existing)
-        existing = bucket_with_cures_of(index, theirs);
     drop_taken_aliases(theirs, index, existing);
     bucket *home = existing ? existing : bucket_copy(theirs);
     if (!existing)

@@ -7,6 +7,7 @@
 #include "ir/calls.h"
 #include "ir/functions.h"
 #include "ir/instructions.h"
+#include "ir/managed/deopt.h"
 #include "ir/modules.h"
 #include "mutators/lane/mutate.h"
 #include "oracles/limitations/limitations.h"
@@ -163,7 +164,9 @@ static void slice_seed(void *context, GString *reply) {
 
 static unsigned families_in(LLVMValueRef function) {
     unsigned families = FAMILY_BIT(LLVMCountBasicBlocks(function) > 1 ? FAMILY_PHI : FAMILY_ARITH);
-    families |= LLVMGetGC(function) ? FAMILY_BIT(FAMILY_STATEPOINT) : 0;
+    families |= LLVMGetGC(function) || module_may_deoptimize(LLVMGetGlobalParent(function))
+                    ? FAMILY_BIT(FAMILY_STATEPOINT)
+                    : 0;
     families |= LLVMHasPersonalityFn(function) ? FAMILY_BIT(FAMILY_EH) : 0;
     families |=
         LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)) ? FAMILY_BIT(FAMILY_VARARG) : 0;

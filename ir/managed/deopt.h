@@ -8,6 +8,8 @@
 #define DEOPTIMIZE_INTRINSIC "llvm.experimental.deoptimize"
 #define DEOPTIMIZE_SYMBOL "__llvm_deoptimize" // What that intrinsic is lowered to.
 
+#define MAKE_IMPLICIT "make.implicit" // Metadata on a test for null that may become a fault.
+
 // The passes without which the code generator cannot take the first two.
 #define LOWER_GUARDS "function(lower-guard-intrinsic,lower-widenable-condition)"
 

@@ -48,12 +48,14 @@ bool patchpoint_calls_target(LLVMValueRef patchpoint) {
 }
 
 bool patchpoint_takes_result(LLVMValueRef patchpoint) {
-    LLVMTypeRef type = LLVMTypeOf(patchpoint);
-    const LLVMTypeKind kind = LLVMGetTypeKind(type);
     return (is_anyreg(patchpoint) || LLVMGetInstructionCallConv(patchpoint) == LLVMCCallConv) &&
            !ir_attribute(patchpoint, LLVMAttributeReturnIndex, "zeroext") &&
            !ir_attribute(patchpoint, LLVMAttributeReturnIndex, "signext") &&
-           (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind ||
-            kind == LLVMPointerTypeKind ||
-            (kind == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) <= 64));
+           fits_a_register(LLVMTypeOf(patchpoint));
+}
+
+bool fits_a_register(LLVMTypeRef type) {
+    const LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMPointerTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind ||
+           (kind == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) <= 64);
 }

@@ -38,3 +38,6 @@ bool patchpoint_calls_target(LLVMValueRef patchpoint);
 
 // Whether the runtime knows the register for the result of one that it patches.
 bool patchpoint_takes_result(LLVMValueRef patchpoint);
+
+// A pointer, a float, a double or an integer of up to 64 bits: what a stack map can describe.
+bool fits_a_register(LLVMTypeRef type);

@@ -3,6 +3,7 @@
 #include "ir/case/features.h"
 #include "ir/case/pipeline.h"
 #include "ir/libllvm/capabilities.h"
+#include "ir/managed/polls.h"
 #include "ir/statepoints.h"
 #include "mutators/configuration/options.h"
 #include "mutators/configuration/pipeline.h"
@@ -74,6 +75,13 @@ static char *rewriting_first(const char *passes) {
     return g_strconcat(REWRITE_STATEPOINTS ",", rest, NULL);
 }
 
+static char *polling_last(const char *passes) {
+    if (g_str_equal(passes, "none"))
+        return g_strdup("function(" PLACE_SAFEPOINTS ")");
+    g_autofree char *first = pipeline_at_module_level(passes);
+    return g_strconcat(first, ",function(" PLACE_SAFEPOINTS ")", NULL);
+}
+
 static bool is_allowed(mutation *m, const char *passes) {
     g_auto(GStrv) features = pass_features(passes);
     for (GStrv feature = features; *feature; feature++) {
@@ -87,8 +95,12 @@ static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
     for (unsigned tries = 0; tries < 4; tries++) {
         g_autofree char *passes = draw_with_debug_information(m);
         if (is_allowed(m, passes)) {
-            if (module_uses_gc(m->module) && !module_has_statepoints(m->module) &&
-                !g_str_equal(passes, "none") && rng_percent(m->rng, 35)) {
+            const bool is_rewritten =
+                module_uses_gc(m->module) && !module_has_statepoints(m->module);
+            if (is_rewritten && module_poll(m->module) && rng_percent(m->rng, 90)) {
+                g_autofree char *optimizing = passes;
+                passes = polling_last(optimizing);
+            } else if (is_rewritten && !g_str_equal(passes, "none") && rng_percent(m->rng, 35)) {
                 g_autofree char *optimizing = passes;
                 passes = rewriting_first(optimizing);
             }

@@ -1,10 +1,19 @@
 #include "mutators/configuration/contents.h"
 
 #include "ir/dominators.h"
+#include "ir/managed/deopt.h"
+#include "ir/managed/patchpoints.h"
 #include "ir/statepoints.h"
 #include "mutators/toolkit/toolkit.h"
 
 enum { LONG_BLOCK = 16 };
+
+static bool may_become_implicit(LLVMValueRef branch) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(branch));
+    return LLVMHasMetadata(branch) &&
+           LLVMGetMetadata(branch,
+                           LLVMGetMDKindIDInContext(context, MAKE_IMPLICIT, strlen(MAKE_IMPLICIT)));
+}
 
 static unsigned instruction_contents(LLVMValueRef instruction) {
     LLVMValueRef callee = ir_callee(instruction);
@@ -12,6 +21,7 @@ static unsigned instruction_contents(LLVMValueRef instruction) {
     case LLVMSwitch:
         return HAS_SWITCHES | HAS_BRANCHES;
     case LLVMBr:
+        return HAS_BRANCHES | (may_become_implicit(instruction) ? HAS_NULL_CHECKS : 0);
     case LLVMIndirectBr:
         return HAS_BRANCHES;
     case LLVMStore:
@@ -53,6 +63,8 @@ static unsigned function_contents(LLVMValueRef function) {
 
 unsigned module_contents(LLVMModuleRef module) {
     unsigned contents = module_uses_gc(module) ? HAS_GC : LACKS_GC;
+    contents |= module_has_guards(module) ? HAS_GUARDS : 0;
+    contents |= module_calls(module, PATCHPOINT_INTRINSIC) ? HAS_PATCHPOINTS : 0;
     FOR_EACH_FUNCTION(function, module) {
         if (!LLVMIsDeclaration(function) && !ir_attribute(function, FUNCTION_INDEX, "optnone"))
             contents |= function_contents(function);

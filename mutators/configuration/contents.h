@@ -15,10 +15,13 @@ enum content {
     HAS_LANES = 1 << 7, // A long block of scalar work.
     HAS_CALLS = 1 << 8, // Of its own functions.
     HAS_MATRICES = 1 << 9,
-    HAS_GC = 1 << 10,
-    LACKS_GC = 1 << 11,
+    HAS_GUARDS = 1 << 10,      // Or widenable conditions.
+    HAS_NULL_CHECKS = 1 << 11, // That may become implicit.
+    HAS_PATCHPOINTS = 1 << 12,
+    HAS_GC = 1 << 13,
+    LACKS_GC = 1 << 14,
 };
 
-// Returns a set of enum content. Functions that the optimizer skips count only towards the last two
-// members of the enum.
+// Returns a set of enum content. Functions that the optimizer skips count only towards guards,
+// patch points and the last two members of the enum.
 unsigned module_contents(LLVMModuleRef module);

@@ -8,6 +8,7 @@
 #include "mutators/toolkit/fixup/fix_up_calls.h"
 #include "mutators/toolkit/gc/bases.h"
 #include "mutators/toolkit/gc/safepoints.h"
+#include "oracles/native/patch_sites.h"
 
 static bool applies(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     return ir_is_statepoint(site);
@@ -84,6 +85,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
         list_stack_slot(m, site);
     else if (draw < 70 || !list_again(m, site))
         list_constant(m, site);
+    prepare_patch_sites(m->module);
     return fix_up_calls(m);
 }
 

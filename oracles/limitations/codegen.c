@@ -257,6 +257,7 @@ static const char *function_limitation(LLVMValueRef function) {
 
 const char *codegen_limitation(LLVMModuleRef module) {
     const char *found = find_shape(module, function_limitation, instruction_limitation);
+    found = found ? found : reserved_register_limitation(module);
     FOR_EACH_GLOBAL(global, module) {
         found = found ? found : type_limitation(LLVMGlobalGetValueType(global));
     }
@@ -279,7 +280,7 @@ static const char *unlowered(LLVMValueRef function) {
 }
 
 const char *lowering_limitation(LLVMModuleRef module) {
-    return find_shape(module, unlowered, NULL);
+    return find_shape(module, unlowered, unlowered_bundle);
 }
 
 // Of a function or a variable.

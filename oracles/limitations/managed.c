@@ -40,12 +40,6 @@ const char *managed_call_limitation(LLVMValueRef call) {
                : NULL;
 }
 
-static bool fits_a_register(LLVMTypeRef type) {
-    const LLVMTypeKind kind = LLVMGetTypeKind(type);
-    return kind == LLVMPointerTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind ||
-           (kind == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) <= 64);
-}
-
 bool has_unreportable_operand(LLVMValueRef instruction) {
     if (!ir_is_stack_map(instruction) && !ir_is_patchpoint(instruction))
         return false;
@@ -112,4 +106,45 @@ const char *poll_limitation(LLVMModuleRef module) {
     }
     return calls && returns ? NULL
                             : "@" POLL_FUNCTION " must have a call that collects, and return";
+}
+
+static const char *uses_graal_convention(LLVMValueRef function) {
+    return LLVMGetFunctionCallConv(function) == CONVENTION_GRAAL ? "" : NULL;
+}
+
+static const char *takes_reserved_registers(LLVMValueRef holder) {
+    if (!LLVMIsAFunction(holder) && !ir_is_call(holder))
+        return NULL;
+    const unsigned convention =
+        (LLVMIsAFunction(holder) ? LLVMGetFunctionCallConv : LLVMGetInstructionCallConv)(holder);
+    const bool takes =
+        convention == LLVMGHCCallConv || convention == LLVMHiPECallConv ||
+        convention == CONVENTION_PRESERVE_NONE || convention == LLVMX86RegCallCallConv ||
+        convention == LLVMSwiftCallConv || convention == CONVENTION_SWIFT_TAIL ||
+        ir_attribute(holder, FUNCTION_INDEX, "no_callee_saved_registers") ||
+        ir_calls(holder, "llvm.eh.sjlj.setjmp") || ir_calls(holder, "llvm.eh.unwind.init");
+    size_t length = 0;
+    const char *constraints =
+        ir_is_call(holder) && LLVMIsAInlineAsm(LLVMGetCalledValue(holder))
+            ? LLVMGetInlineAsmConstraintString(LLVMGetCalledValue(holder), &length)
+            : "";
+    return takes || g_strstr_len(constraints, (gssize)length, "{r14") ||
+                   g_strstr_len(constraints, (gssize)length, "{r15")
+               ? "graalcc reserves R14 and R15, which other code in the module takes"
+               : NULL;
+}
+
+const char *reserved_register_limitation(LLVMModuleRef module) {
+    return find_shape(module, uses_graal_convention, NULL)
+               ? find_shape(module, takes_reserved_registers, takes_reserved_registers)
+               : NULL;
+}
+
+const char *unlowered_bundle(LLVMValueRef instruction) {
+    if (!ir_is_call(instruction) || !LLVMGetNumOperandBundles(instruction) ||
+        ir_is_statepoint(instruction))
+        return NULL;
+    g_autoptr(GPtrArray) transition = ir_bundle(instruction, "gc-transition");
+    return transition ? "a call with a \"gc-transition\" bundle has not been made a statepoint"
+                      : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "ir/functions.h"
 #include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/gc/guards.h"
 #include "mutators/toolkit/tidy.h"
 
 enum { ATTRIBUTE_PERCENT = 12 };
@@ -105,6 +106,14 @@ static void make_parameters(struct draft *draft, LLVMTypeRef result) {
     }
 }
 
+// A managed language has no poison to pass, and LLVM's known slips with it would hide the rest.
+static void finish_guards(mutation *m, LLVMValueRef function) {
+    const bool is_defined = rng_percent(m->rng, 85);
+    for (unsigned i = 0; is_defined && i < LLVMCountParams(function); i++)
+        ir_add_attribute(function, 1 + i, "noundef", 0);
+    shape_guards(m, function, random_guard_form(m));
+}
+
 LLVMValueRef draft_finish(struct draft *draft, LLVMValueRef result) {
     mutation *m = draft->m;
     LLVMTypeRef type = result ? LLVMTypeOf(result) : LLVMVoidTypeInContext(m->context);
@@ -118,6 +127,8 @@ LLVMValueRef draft_finish(struct draft *draft, LLVMValueRef result) {
         remove_unused_code(draft);
     make_parameters(draft, type);
     m->inputs = (struct input_source){0};
+    if (draft->has_guards)
+        finish_guards(m, draft->edit->function);
     LLVMValueRef end = LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(draft->edit->function));
     while (rng_percent(m->rng, ATTRIBUTE_PERCENT))
         lane_change_attribute(draft->edit, end);

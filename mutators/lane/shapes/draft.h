@@ -19,6 +19,7 @@ struct draft {
     unsigned same_percent; // Of operations, that are the last one again.
     const struct operation *last_operation;
     LLVMValueRef repeatable; // The latest instruction that uses only inputs and constants.
+    bool has_guards;         // It deoptimizes where others return early.
     bool keeps_unused;       // A pass may wrongly learn from what nothing uses.
     unsigned size; // Operations in the statement in hand. The more there are, the fewer follow.
 

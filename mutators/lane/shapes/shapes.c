@@ -116,6 +116,21 @@ static LLVMValueRef loop(struct draft *draft) {
     return after(draft, LOOPS, 1, 1, 20);
 }
 
+static LLVMValueRef guards(struct draft *draft) {
+    draft->has_guards = true;
+    if (rng_percent(draft->m->rng, 65))
+        draft->groups = ARITHMETIC;
+    draft_statements(draft, LEARNS, 1);
+    draft_statements(draft, LEARNS | ACCESSES | (rng_percent(draft->m->rng, 30) ? BRANCHES : 0),
+                     rng_below(draft->m->rng, 3));
+    return after(draft, LEARNS, 1, 1, 40);
+}
+
+static LLVMValueRef guarded_loop(struct draft *draft) {
+    draft->has_guards = true;
+    return loop(draft);
+}
+
 static const struct shape {
     const char *name;
     unsigned weight;
@@ -147,6 +162,14 @@ static const struct shape {
                  "constraint-elimination|loop(loop-reduce)|loop(canon-freeze,loop-deletion)|"
                  "loop-mssa(loop-rotate,simple-loop-unswitch<nontrivial>)|loop(loop-idiom)|"
                  "correlated-propagation"},
+    {"guards", 2, FAMILY_STATEPOINT, integer, guards,
+     "guard-widening|guard-widening|guard-widening|make-guards-explicit,guard-widening|" INSTCOMBINE
+         SIMPLIFYCFG "jump-threading|correlated-propagation|early-cse|gvn|dse|"
+     "lower-guard-intrinsic,lower-widenable-condition"},
+    {"guarded-loop", 2, FAMILY_STATEPOINT, integer, guarded_loop,
+     "loop-mssa(loop-predication)|loop-mssa(loop-predication)|loop-mssa(loop-predication)|"
+     "loop-mssa(licm,guard-widening)|loop(indvars)|loop(indvars)|irce|"
+     "loop-mssa(simple-loop-unswitch<nontrivial>)|loop-unroll<O3>"},
 };
 
 unsigned shape_count(void) {

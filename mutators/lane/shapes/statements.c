@@ -3,6 +3,7 @@
 #include "mutators/lane/shapes/terms.h"
 #include "mutators/toolkit/control_flow/joins.h"
 #include "mutators/toolkit/expressions/expression.h"
+#include "mutators/toolkit/gc/guards.h"
 
 static LLVMValueRef small_term(struct draft *draft, LLVMTypeRef type) {
     draft->size = 0;
@@ -86,6 +87,11 @@ static void branch_either_way(mutation *m, LLVMValueRef condition, LLVMBasicBloc
 
 static void go_on_if(struct draft *draft, LLVMValueRef condition) {
     mutation *m = draft->m;
+    if (draft->has_guards && rng_percent(m->rng, 85)) {
+        LLVMValueRef state = pick_live(m, is_integer);
+        build_guard(m, condition, &state, state != NULL);
+        return;
+    }
     LLVMBasicBlockRef rest = new_block(m), early = new_block(m);
     branch_either_way(m, condition, rest, early);
     LLVMPositionBuilderAtEnd(m->builder, early);
@@ -96,7 +102,7 @@ static void go_on_if(struct draft *draft, LLVMValueRef condition) {
 static void build_fact_statement(struct draft *draft) {
     mutation *m = draft->m;
     LLVMValueRef condition = small_condition(draft);
-    if (rng_percent(m->rng, 30))
+    if (rng_percent(m->rng, draft->has_guards ? 5 : 30))
         ir_build_call(m->builder, ir_intrinsic(m->module, "llvm.assume", NULL, 0), &condition, 1);
     else
         go_on_if(draft, condition);
@@ -178,9 +184,13 @@ static void check_range(struct draft *draft, LLVMValueRef counter, LLVMValueRef 
     if (is_number(LLVMTypeOf(counter)) && rng_percent(m->rng, 45))
         bound = rng_percent(m->rng, 60) ? draft_input(draft, draft->type, 2)
                                         : build_term_or_constant(draft, draft->type, 0);
-    LLVMValueRef test =
-        compare_counter(draft, rng_between(m->rng, LLVMIntUGT, LLVMIntSLE), counter, bound);
-    if (rng_percent(m->rng, 65))
+    const bool is_array_check = draft->has_guards && rng_percent(m->rng, 75);
+    if (is_array_check && is_number(LLVMTypeOf(counter)))
+        bound = draft_input(draft, draft->type, 2);
+    LLVMValueRef test = compare_counter(
+        draft, is_array_check ? LLVMIntULT : rng_between(m->rng, LLVMIntUGT, LLVMIntSLE), counter,
+        bound);
+    if (draft->has_guards || rng_percent(m->rng, 65))
         go_on_if(draft, test);
     else
         offer(m, test);
@@ -229,7 +239,7 @@ static void build_loop(struct draft *draft, unsigned kinds) {
     LLVMValueRef next = advance(draft, counter, step);
     if (rng_percent(m->rng, 30))
         offer(m, next);
-    const bool checks_range = rng_percent(m->rng, 55);
+    const bool checks_range = draft->has_guards || rng_percent(m->rng, 55);
     if (checks_range)
         check_range(draft, rng_percent(m->rng, 65) ? counter : next, start, limit);
     draft_statements(draft, kinds, rng_between(m->rng, !checks_range, 2));

@@ -30,6 +30,7 @@ static const struct convention {
     {LLVMX86RegCallCallConv, 15, MEMORY},
     {LLVMX86VectorCallCallConv, 8, MEMORY},
     {LLVMIntelOCLBICallConv, 6, MEMORY},
+    {CONVENTION_GRAAL, 8, MEMORY},
     {LLVMGHCCallConv, 15, 0},
 };
 

@@ -1,13 +1,15 @@
 // Finds groups, and makes the edits that change no type. The others are in signature.c.
 #include "mutators/toolkit/calls/group.h"
 
+#include "ir/managed/patchpoints.h"
 #include "mutators/toolkit/calls/conventions.h"
 
 static bool is_handed_outside(LLVMValueRef function) {
     FOR_EACH_USE(use, function) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (!is_callee_use(use) && (LLVMIsAFunction(user) || LLVMIsABlockAddress(user) ||
-                                    (is_site(user) && !is_own_site(user))))
+        if (!is_callee_use(use) &&
+            (LLVMIsAFunction(user) || LLVMIsABlockAddress(user) || ir_is_patchpoint(user) ||
+             (is_site(user) && !is_own_site(user))))
             return true;
     }
     return false;

@@ -2,6 +2,7 @@
 #include "mutators/toolkit/calls/group.h"
 
 #include "ir/functions.h"
+#include "ir/managed/deopt.h"
 
 // Takes over the uses of a value that is about to go, until its successor exists.
 static LLVMValueRef stand_in_for(mutation *m, LLVMValueRef value, LLVMValueRef position) {
@@ -125,6 +126,16 @@ static LLVMValueRef edit_returns(mutation *m, LLVMValueRef function,
         LLVMValueRef ret = LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block));
         if (!ret || ir_is_musttail(LLVMGetPreviousInstruction(ret)))
             continue;
+        if (ir_is_deoptimize(LLVMGetPreviousInstruction(ret))) {
+            g_autoptr(call_plan) plan = call_plan_read(LLVMGetPreviousInstruction(ret));
+            LLVMTypeRef type = edit->type;
+            plan->callee = ir_intrinsic(m->module, DEOPTIMIZE_INTRINSIC, &type, 1);
+            plan->type = LLVMGlobalGetValueType(plan->callee);
+            g_ptr_array_set_size(plan->return_attributes, 0);
+            LLVMValueRef call = call_replace(LLVMGetPreviousInstruction(ret), plan);
+            replace_ret(m, ret, site_result(call));
+            continue;
+        }
         place_before(m, ret);
         replace_ret(m, ret,
                     edit->give(m, edit, LLVMGetNumOperands(ret) ? LLVMGetOperand(ret, 0) : NULL));

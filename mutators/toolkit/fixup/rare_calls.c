@@ -10,7 +10,8 @@ static LLVMTypeRef result_type(LLVMValueRef site) {
 }
 
 static bool is_safepoint(LLVMValueRef site) {
-    return ir_is_statepoint(site) ||
+    g_autoptr(GPtrArray) state = ir_bundle(site, "deopt");
+    return ir_is_statepoint(site) || state ||
            (LLVMGetGC(ir_function_of(site)) && !module_has_statepoints(ir_module_of(site)));
 }
 

@@ -29,6 +29,11 @@ void trial_expect_polls(struct trial *trial) {
         trial->obstacle = "what the program does depends on where it polls for a safepoint";
 }
 
+// A function that takes in a `gc` function becomes one, and polls where none was tried.
+static bool may_inline(const struct trial *trial) {
+    return g_regex_match_simple("inline|default<|lto", trial->config.passes, 0, 0);
+}
+
 void trial_allow_polls(struct trial *trial) {
     execution *run =
         interpret(trial->module, &(struct run_options){.limits = trial->options->limits});
@@ -40,7 +45,8 @@ void trial_allow_polls(struct trial *trial) {
         expected->collections = run->collections;
         expected->records = run->records;
         trial_expect(trial, expected);
-    } else if (!trial->doubt && (run->verdict != VERDICT_UNDEFINED || run->has_guessed)) {
+    } else if (!trial->doubt &&
+               (run->verdict != VERDICT_UNDEFINED || run->has_guessed || may_inline(trial))) {
         trial->doubt = "with its safepoint polls, the program has no certain result";
     }
     execution_free(run);

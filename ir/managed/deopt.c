@@ -12,7 +12,7 @@ bool ir_is_widenable_condition(LLVMValueRef value) {
 }
 
 bool ir_is_deoptimize(LLVMValueRef value) {
-    if (!ir_is_call(value))
+    if (!value || !ir_is_call(value))
         return false;
     LLVMValueRef target = site_target(value);
     return LLVMIsAFunction(target) && LLVMIsDeclaration(target) &&

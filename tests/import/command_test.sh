@@ -55,3 +55,6 @@ expect_status 0 "$DIVERGE" check "$scratch/list.c" "$scratch/GUARD.CPP"
 echo 'int f( {' >"$scratch/bad.c"
 expect_status 2 "$DIVERGE" check "$scratch/bad.c"
 expect_text 'bad.c:1:'
+
+expect_status 0 "$DIVERGE" check tests/oracles/data/jit-functions.ll --passes O2
+! grep -E 'not compared|retargeted' "$scratch/out" || fail "a JIT's function was changed or left out"

@@ -23,6 +23,14 @@ expect_status 1 "$DIVERGE" check "${loaded[@]}" $data/divisor.ll --passes count-
 expect_text compiler-crash
 expect_text 'pass: DivisorCounter'
 
+# Its collector is used. Any other would leave the reference stale.
+expect_status 0 "$DIVERGE" check "${loaded[@]}" $data/collected.ll --passes none
+expect_status 3 "$DIVERGE" check --llvm 22 $data/collected.ll --passes none
+expect_text 'no collector "vendor"'
+sed s/vendor/forgetful/ $data/collected.ll >"$scratch/forgetful.ll"
+expect_status 3 "$DIVERGE" check "${loaded[@]}" "$scratch/forgetful.ll" --passes none
+expect_text undefined
+
 # refused FILE CAUSE
 refused() {
     expect_status 2 "$DIVERGE" check --llvm 22 --load-pass-plugin "$1" $data/narrow.ll

@@ -75,10 +75,10 @@ static LLVMValueRef draw_plain_pointer(struct draw *draw, const struct promises 
     return draw_buffer(draw, promises, shape).pointer;
 }
 
-// No constant points into the collected heap. Other ordinary address spaces share all memory.
+// All ordinary address spaces share memory. To the collector, a buffer is an object that stays put.
 static LLVMValueRef draw_pointer(struct draw *draw, LLVMTypeRef type,
                                  const struct promises *promises, const struct shape *shape) {
-    if (is_reference(type) || LLVMGetPointerAddressSpace(type) >= FIRST_SPECIAL_ADDRESS_SPACE)
+    if (LLVMGetPointerAddressSpace(type) >= FIRST_SPECIAL_ADDRESS_SPACE)
         return LLVMConstNull(type);
     LLVMValueRef pointer = draw_plain_pointer(draw, promises, shape);
     return LLVMIsNull(pointer) ? LLVMConstNull(type) : LLVMConstPointerCast(pointer, type);

@@ -146,6 +146,10 @@ static void fill_outputs(struct stub *stub) {
 static LLVMValueRef build_fresh_result(struct stub *stub, LLVMTypeRef type,
                                        const struct promises *promises) {
     driver_context *ctx = stub->ctx;
+    if (is_pointer(type) && type != ctx->pointer && !is_reference(type)) {
+        LLVMValueRef plain = build_fresh_result(stub, ctx->pointer, promises);
+        return plain ? LLVMBuildCast(ctx->builder, LLVMAddrSpaceCast, plain, type, "") : NULL;
+    }
     const struct shape *shape = shape_of(ctx, stub->function);
     LLVMAttributeRef allocsize = ir_attribute(stub->function, FUNCTION_INDEX, "allocsize");
     if (type == ctx->pointer && stub->may.allocate &&

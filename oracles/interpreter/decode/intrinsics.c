@@ -51,6 +51,20 @@ static void block_of_memory(G_GNUC_UNUSED struct decoder *d, LLVMValueRef call, 
         op->flags |= FLAG_TAIL;
 }
 
+static void op_check_elements(struct machine *vm, const struct op *op) {
+    if (vm_fixed(vm, vm_in(vm, op, 2), "a length") % op->number)
+        vm_surely_undefined(vm, "a length is no multiple of the size of an element");
+}
+
+// In one thread, atomic elements change nothing. Our runtime never collects during such a copy.
+static void elements(struct decoder *d, LLVMValueRef call, struct op *op) {
+    decode_emit(d, (struct op){.run = op_check_elements,
+                               .in[2] = op->in[2],
+                               .number = immediate(call, 3)});
+    if (LLVMIsTailCall(call))
+        op->flags |= FLAG_TAIL;
+}
+
 // The alignment is an operand up to LLVM 21, and an attribute after it.
 static void masked(struct decoder *d, LLVMValueRef call, struct op *op) {
     const bool stores = op->run == op_masked_store;
@@ -459,7 +473,8 @@ void decode_intrinsic(struct decoder *d, LLVMValueRef call, struct function *cal
     struct op op = decode_start(d, call, LLVMGetNumArgOperands(call));
     const bool is_trap = intrinsic->run == op_signal;
     refuse_unchecked(d, &site, callee, is_trap);
-    if (LLVMGetNumOperandBundles(call) && intrinsic->run != op_assume)
+    if (LLVMGetNumOperandBundles(call) && intrinsic->run != op_assume &&
+        intrinsic->adjust != elements)
         decode_refuse(d, "an operand bundle on an intrinsic");
     decode_arguments(d, &site, call, &op);
     if (d->unsupported)

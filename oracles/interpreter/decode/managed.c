@@ -67,11 +67,13 @@ static void decode_record(struct decoder *d, LLVMValueRef call, bool gives_resul
 }
 
 static void decode_patchpoint(struct decoder *d, LLVMValueRef call, struct edge *unwind) {
-    const bool calls = patchpoint_calls_target(call);
+    LLVMValueRef target = LLVMGetOperand(call, PATCHPOINT_TARGET);
+    // The runtime's stub does for whatever lies at a bare address.
+    const bool calls =
+        patchpoint_calls_target(call) && (LLVMIsAFunction(target) || !d->vm->outside);
     decode_record(d, call, !calls);
     if (!calls)
         return;
-    LLVMValueRef target = LLVMGetOperand(call, PATCHPOINT_TARGET);
     if (!LLVMIsAFunction(target)) {
         decode_refuse(d, "a patch point whose target is no function of the module");
         return;

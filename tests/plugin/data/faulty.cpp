@@ -1,5 +1,6 @@
 // A pass plugin with planted faults, for the tests of --load-pass-plugin.
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/GCStrategy.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -19,6 +20,20 @@ static cl::opt<bool> RequiredInDefaultPipelines(
     cl::desc("Run fold-offsets at the start of default<On>"));
 
 namespace {
+
+// A vendor's collector, whose references are in address space 10. One kind forgets to ask for
+// statepoints to be made.
+template <bool IsRewritten> struct VendorGC : GCStrategy {
+    VendorGC() {
+        UseStatepoints = true;
+        UseRS4GC = IsRewritten;
+    }
+    std::optional<bool> isGCManagedPointer(const Type *Ty) const override {
+        return cast<PointerType>(Ty)->getAddressSpace() == 10;
+    }
+};
+GCRegistry::Add<VendorGC<true>> Vendor("vendor", "");
+GCRegistry::Add<VendorGC<false>> Forgetful("forgetful", "");
 
 struct Arithmetic : AnalysisInfoMixin<Arithmetic> {
     static AnalysisKey Key;

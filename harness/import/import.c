@@ -47,8 +47,10 @@ static bool passes_through(GBytes *source, enum import_purpose purpose) {
     g_autofree char *expectation = source_directive(source, "expect-verifier");
     g_autofree char *main = find_in_text("^(define [^@;\n]*\\bi32 @main\\(\\))", source);
     g_autofree char *triple = find_in_text("^target triple *= *\"([^\"]+)\"", source);
+    g_autofree char *collector =
+        find_in_text("^define .* gc \"(?!statepoint-example\"|coreclr\")([^\"]*)", source);
     return expectation ||
-           (main && (!triple || is_native_triple(triple)) &&
+           (main && !collector && (!triple || is_native_triple(triple)) &&
             (purpose == IMPORT_TO_CHECK || source_count_directives(source, "config") == 1));
 }
 

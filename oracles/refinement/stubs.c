@@ -227,6 +227,9 @@ static void call_observable(struct side *side, const struct stub_call *call) {
 static bool hash_argument(struct machine *vm, const cell *value, bool reads, struct rng *hash) {
     const struct object *object = value->kind == CELL_ADDRESS ? vm_object(vm, value) : NULL;
     cell byte = fixed_cell(1);
+    // It would read through any address that a pass puts in the place of poison.
+    if (value->kind == CELL_POISON && reads)
+        vm_reject(vm, value, "an address that the callee reads");
     // An object that is gone here may still be there on the other side.
     if (value->kind == CELL_ADDRESS && reads && !(object && object->obstacles & OBSTACLE_NO_DATA))
         vm_load(vm, value, vm_integer_type(vm, 8), 1, &byte);

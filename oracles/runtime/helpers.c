@@ -152,18 +152,19 @@ HELPER(bool, __atomic_compare_exchange_16, (void *place, void *expected, uint128
 // The length may be passed as an i32. At a safepoint, each pointer comes as a base and an offset.
 #define DEFINE_COPY(operation, size)                                                               \
     HELPER(void, __llvm_##operation##_element_unordered_atomic_##size,                             \
-           (void *to, const void *from, uint32_t length)) { \
-        memmove(to, from, length); \
-    } \
-    HELPER(void, __llvm_##operation##_element_unordered_atomic_safepoint_##size, \
-           (char *to, ptrdiff_t to_offset, const char *from, ptrdiff_t from_offset, uint32_t length)) { \
-        memmove(to + to_offset, from + from_offset, length); \
+           (void *to, const void *from, uint32_t length)) {                                        \
+        memmove(to, from, length);                                                                 \
+    }                                                                                              \
+    HELPER(void, __llvm_##operation##_element_unordered_atomic_safepoint_##size,                   \
+           (char *to, ptrdiff_t to_offset, const char *from, ptrdiff_t from_offset,                \
+            uint32_t length)) {                                                                    \
+        memmove(to + to_offset, from + from_offset, length);                                       \
     }
 #define DEFINE_ELEMENT_HELPERS(size)                                                               \
     DEFINE_COPY(memcpy, size)                                                                      \
     DEFINE_COPY(memmove, size)                                                                     \
     HELPER(void, __llvm_memset_element_unordered_atomic_##size,                                    \
-           (void *to, int byte, uint32_t length)) {                                                  \
+           (void *to, int byte, uint32_t length)) {                                                \
         memset(to, byte, length);                                                                  \
     }
 ELEMENT_SIZES(DEFINE_ELEMENT_HELPERS)
@@ -173,8 +174,8 @@ ELEMENT_SIZES(DEFINE_ELEMENT_HELPERS)
 #define ELEMENT_ROWS(size)                                                                         \
     ROW(__llvm_memcpy_element_unordered_atomic_##size)                                             \
     ROW(__llvm_memmove_element_unordered_atomic_##size)                                            \
-    ROW(__llvm_memcpy_element_unordered_atomic_safepoint_##size) \
-    ROW(__llvm_memmove_element_unordered_atomic_safepoint_##size) \
+    ROW(__llvm_memcpy_element_unordered_atomic_safepoint_##size)                                   \
+    ROW(__llvm_memmove_element_unordered_atomic_safepoint_##size)                                  \
     ROW(__llvm_memset_element_unordered_atomic_##size)
 
 // clang-format off

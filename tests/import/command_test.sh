@@ -58,3 +58,7 @@ expect_text 'bad.c:1:'
 
 expect_status 0 "$DIVERGE" check tests/oracles/data/jit-functions.ll --passes O2
 ! grep -E 'not compared|retargeted' "$scratch/out" || fail "a JIT's function was changed or left out"
+
+sed 's/addrspace(10)/addrspace(1)/g' tests/plugin/data/collected.ll >"$scratch/unknown-gc.ll"
+expect_status 0 "$DIVERGE" check "$scratch/unknown-gc.ll" --passes none
+expect_text 'no collector "vendor"'

@@ -104,7 +104,8 @@ static LLVMValueRef build_reference(struct assembly *assembly, LLVMTypeRef type,
 static void add_argument(struct assembly *assembly, LLVMTypeRef type,
                          const struct promises *promises, const struct shape *shape) {
     unsigned first_buffer = assembly->draw.buffers->len;
-    LLVMValueRef constant = is_reference(type) ? LLVMConstNull(type) : draw_value(&assembly->draw, type, promises, shape);
+    LLVMValueRef constant = is_reference(type) ? LLVMConstNull(type)
+                                               : draw_value(&assembly->draw, type, promises, shape);
     LLVMValueRef value = place_buffers(assembly, first_buffer, constant, assembly->values->len);
     if (is_reference(type) && (promises->nonnull || rng_percent(&assembly->draw.rng, 90)))
         value = build_reference(assembly, type, promises, shape);

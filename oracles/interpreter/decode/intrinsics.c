@@ -58,9 +58,8 @@ static void op_check_elements(struct machine *vm, const struct op *op) {
 
 // In one thread, atomic elements change nothing. Our runtime never collects during such a copy.
 static void elements(struct decoder *d, LLVMValueRef call, struct op *op) {
-    decode_emit(d, (struct op){.run = op_check_elements,
-                               .in[2] = op->in[2],
-                               .number = immediate(call, 3)});
+    decode_emit(
+        d, (struct op){.run = op_check_elements, .in[2] = op->in[2], .number = immediate(call, 3)});
     if (LLVMIsTailCall(call))
         op->flags |= FLAG_TAIL;
 }

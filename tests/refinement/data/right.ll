@@ -210,3 +210,18 @@ define i1 @src_two_ranges(i8 %a) {
 define i1 @tgt_two_ranges(i8 %a) {
   ret i1 false
 }
+
+declare void @inspects(ptr) memory(argmem: read)
+
+define void @src_poison_address_is_read(i1 %c, ptr %p) {
+  %address = select i1 %c, ptr null, ptr %p
+  call void @inspects(ptr %address)
+  ret void
+}
+
+define void @tgt_poison_address_is_read(i1 %c, ptr %p) {
+  %frozen = freeze i1 %c
+  %address = select i1 %frozen, ptr null, ptr %p
+  call void @inspects(ptr %address)
+  ret void
+}

@@ -11,7 +11,10 @@
 #include "support/pool.h"
 
 // A worker arms its own copy of LLVM, which pays only over many cases.
-enum { BATCH_SIZE = 128 };
+enum { BATCH_SIZE = 1024 };
+
+// Each case that reaches a block pays for a trap. So many are choice enough to cover it.
+enum { CASES_FOR_A_BLOCK = 12 };
 
 struct packing {
     tally *counts;
@@ -49,6 +52,14 @@ static GArray *blocks_of(const struct pack_entry *entry, coverage *probes) {
     return coverage_take(probes);
 }
 
+static void rearm_rare_blocks(coverage *probes, const GArray *blocks, uint8_t *cases_by_block) {
+    for (unsigned i = 0; i < blocks->len; i++) {
+        const uint32_t block = g_array_index(blocks, uint32_t, i);
+        if (++cases_by_block[block] < CASES_FOR_A_BLOCK)
+            coverage_set_armed(probes, block, true);
+    }
+}
+
 // Replies, for each case, with a count and that many blocks. Most blocks are common to all cases
 // and each costs a trap, so those of the very first case count for it alone, which keeps it.
 static void measure_batch(void *context, unsigned batch, GString *reply) {
@@ -58,12 +69,13 @@ static void measure_batch(void *context, unsigned batch, GString *reply) {
     if (!probes)
         cli_usage_error("%s", error->message);
     check_keep_child();
+    g_autofree uint8_t *cases_by_block = g_malloc0(coverage_block_count(probes));
     g_autoptr(GArray) common = blocks_of(packing->cases->pdata[0], probes);
     for (unsigned i = batch * packing->batch_size; i < batch_end(packing, batch); i++) {
         g_autoptr(GArray) blocks =
             i ? blocks_of(packing->cases->pdata[i], probes) : g_array_ref(common);
         if (i)
-            coverage_rearm(probes, blocks);
+            rearm_rare_blocks(probes, blocks, cases_by_block);
         g_string_append_len(reply, (const char *)&blocks->len, sizeof(uint32_t));
         g_string_append_len(reply, blocks->data, blocks->len * sizeof(uint32_t));
     }

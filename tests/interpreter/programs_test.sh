@@ -16,6 +16,20 @@ expect_text 'from @main: %sum = add nsw'
 expect_status 125 "$DIVERGE" run --steps 1 "$scratch/poison.ll"
 expect_text too-long
 
+# A wide phi, whose entries are not in the order of its predecessors.
+{
+    printf 'define i32 @main() {\n  br label %%b0\n'
+    for i in {0..99}; do
+        printf 'b%d:\n  br i1 %d, label %%out, label %%b%d\n' "$i" $((i == 71)) $((i + 1))
+    done
+    printf 'b100:\n  br label %%out\nout:\n  %%r = phi i32 [0, %%b100]'
+    for i in {99..0}; do
+        printf ', [%d, %%b%d]' $((i + 3)) "$i"
+    done
+    printf '\n  ret i32 %%r\n}\n'
+} >"$scratch/wide.ll"
+expect_status 74 "$DIVERGE" run "$scratch/wide.ll"
+
 printf '\ndefine nonsense\n' >"$scratch/bad.ll"
 expect_status 2 "$DIVERGE" run "$scratch/bad.ll"
 expect_text bad.ll:2

@@ -6,6 +6,7 @@
 #include "oracles/interpreter/ops/ops.h"
 
 enum { REGISTER_CELL_LIMIT = 1 << 26 }; // Their offsets must fit a slot.
+enum { MOST_SCANNED_ENTRIES = 32 };     // Of a phi.
 
 struct decoder *vm_fresh_decoder(struct machine *vm) {
     struct decoder *d = vm->decoder;
@@ -19,6 +20,8 @@ struct decoder *vm_fresh_decoder(struct machine *vm) {
             .slots = g_hash_table_new(NULL, NULL),
             .blocks = g_hash_table_new(NULL, NULL),
             .statepoints = g_hash_table_new(NULL, NULL),
+            .wide_phis =
+                g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
             .bundles = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
         };
     }
@@ -28,6 +31,7 @@ struct decoder *vm_fresh_decoder(struct machine *vm) {
     g_hash_table_remove_all(d->slots);
     g_hash_table_remove_all(d->blocks);
     g_hash_table_remove_all(d->statepoints);
+    g_hash_table_remove_all(d->wide_phis);
     d->function = NULL;
     d->register_cells = 0;
     d->origin = 0;
@@ -44,6 +48,7 @@ void vm_free_decoder(struct decoder *d) {
     g_hash_table_unref(d->slots);
     g_hash_table_unref(d->blocks);
     g_hash_table_unref(d->statepoints);
+    g_hash_table_unref(d->wide_phis);
     g_ptr_array_unref(d->bundles);
     g_free(d);
 }
@@ -123,6 +128,22 @@ void decode_trace(struct decoder *d, LLVMValueRef value) {
                                .detail = trace_record_of(d->vm, value)});
 }
 
+// To scan a wide phi for each of its edges would take quadratic time.
+static LLVMValueRef incoming_value(struct decoder *d, LLVMValueRef phi) {
+    const unsigned count = LLVMCountIncoming(phi);
+    if (count <= MOST_SCANNED_ENTRIES)
+        return ir_phi_value(phi, d->block->llvm);
+    GHashTable *by_block = g_hash_table_lookup(d->wide_phis, phi);
+    if (!by_block) {
+        by_block = g_hash_table_new(NULL, NULL);
+        for (unsigned i = 0; i < count; i++)
+            g_hash_table_insert(by_block, LLVMGetIncomingBlock(phi, i),
+                                LLVMGetIncomingValue(phi, i));
+        g_hash_table_insert(d->wide_phis, phi, by_block);
+    }
+    return g_hash_table_lookup(by_block, d->block->llvm);
+}
+
 static void decode_moves(struct decoder *d, struct edge *edge) {
     LLVMValueRef first = LLVMGetFirstInstruction(edge->target->llvm);
     for (LLVMValueRef phi = first; LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
@@ -131,7 +152,7 @@ static void decode_moves(struct decoder *d, struct edge *edge) {
     edge->is_simple = true;
     LLVMValueRef phi = first;
     for (unsigned i = 0; i < edge->move_count; i++, phi = LLVMGetNextInstruction(phi)) {
-        const struct operand from = decode_operand(d, ir_phi_value(phi, d->block->llvm));
+        const struct operand from = decode_operand(d, incoming_value(d, phi));
         edge->moves[i] = (struct move){decode_slot(d, phi), from.slot, from.type->cells};
         // A block's phis have consecutive registers.
         const bool is_overwritten =

@@ -9,7 +9,8 @@ struct decoder {
     struct function *function;
     GArray *ops, *constants, *references;
     GHashTable *slots, *blocks, *statepoints;
-    GPtrArray *bundles; // Those that were read, to be freed.
+    GHashTable *wide_phis; // From a phi to a table of its values by block.
+    GPtrArray *bundles;    // Those that were read, to be freed.
     uint64_t register_cells;
 
     // Of the instruction in hand.

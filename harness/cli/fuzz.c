@@ -85,7 +85,7 @@ int command_fuzz(int argc, char **argv) {
         G_OPTION_ENTRY_NULL,
     };
     const struct command_line line = {
-        .operands = "-o DIR", .description = description, .options = entries, .llvm_choice = &llvm};
+        .operands = "-o DIR", .description = description, .options = entries, .takes_source_code = true, .llvm_choice = &llvm};
     g_strfreev(cli_parse(&line, argc, argv));
     if (!folder || !*folder)
         cli_usage_error("fuzz needs a folder: -o DIR");

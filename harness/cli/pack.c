@@ -147,6 +147,7 @@ int command_pack(int argc, char **argv) {
     };
     const struct command_line line = {
         .operands = "PATH...",
+        .takes_source_code = true,
         .description = "Writes the fewest cases it can find that keep the coverage of campaigns,\n"
                        "folders of cases or other packs, as one file for `fuzz --seeds`.\n\n"
                        "  diverge pack campaign -o corpus.tar.gz",

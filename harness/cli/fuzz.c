@@ -84,8 +84,11 @@ int command_fuzz(int argc, char **argv) {
          "If the last run had this id, run only for what it left of --time", "ID"},
         G_OPTION_ENTRY_NULL,
     };
-    const struct command_line line = {
-        .operands = "-o DIR", .description = description, .options = entries, .takes_source_code = true, .llvm_choice = &llvm};
+    const struct command_line line = {.operands = "-o DIR",
+                                      .description = description,
+                                      .options = entries,
+                                      .takes_source_code = true,
+                                      .llvm_choice = &llvm};
     g_strfreev(cli_parse(&line, argc, argv));
     if (!folder || !*folder)
         cli_usage_error("fuzz needs a folder: -o DIR");

@@ -113,7 +113,8 @@ int command_patch(int argc, char **argv) {
         G_OPTION_ENTRY_NULL,
     };
     const struct command_line line = {"-o DIR --llvm NEW --baseline OLD [TEST...]", description,
-                                      entries, .max_operands = G_MAXUINT, .takes_source_code = true};
+                                      entries, .max_operands = G_MAXUINT,
+                                      .takes_source_code = true};
     g_auto(GStrv) paths = cli_parse(&line, argc, argv);
     if (!folder || !baseline)
         cli_usage_error("patch needs %s", folder ? "the LLVM without the change: --baseline OLD"

@@ -103,7 +103,7 @@ static void link_program(void *argument, GString *reply) {
         return;
     drop_stream_setup_reference(module);
     if (program->language == LANGUAGE_C)
-        order_constructors(module);
+        settle_constructors(module);
     g_autoptr(GError) error = NULL;
     const bool is_rust = program->language == LANGUAGE_RUST;
     const bool has_crates = !is_rust || link_rust_standard_library(module, &error);

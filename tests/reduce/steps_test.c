@@ -59,6 +59,7 @@ static const struct example examples[] = {
     {"loop", &step_words, "", "nsw"},
     {"loop", &step_words, "", ", !note"},
     {"loop", &step_words, "store i32 0", "undef"},
+    {"library", &step_library_output, "call i32 @\\w+\\(i32 3\\)\n.*@printf", "call .*@fwrite"},
     {"calls", &step_unused_symbols, "", "global i32 9"},
     {"calls", &step_calls, "@printf\\(.*i32 222", "va_arg"},
     {"calls", &step_conventions, "mul", "fastcc"},

@@ -5,6 +5,7 @@
 #include "harness/import/languages/tool.h"
 #include "ir/case/case.h"
 #include "ir/constants.h"
+#include "ir/instructions.h"
 #include "ir/libllvm/library.h"
 #include "support/error.h"
 #include "support/paths.h"
@@ -59,23 +60,38 @@ char *compile_with_clang(const char *path, GError **error) {
     return run_clang(clang, clang_language_of(path), path, error);
 }
 
-void order_constructors(LLVMModuleRef module) {
-    LLVMValueRef global = LLVMGetNamedGlobal(module, "llvm.global_ctors");
+// The `id` of a locale's facet. Its constructor does nothing, and the library has no use for it.
+static bool is_for_facet(LLVMValueRef entry) {
+    LLVMValueRef variable = LLVMIsAGlobalVariable(ir_constant_element(entry, 2));
+    return variable && g_pattern_match_simple("_ZNSt*E2idE", ir_name(variable));
+}
+
+void settle_constructors(LLVMModuleRef module) {
+    static const char name[] = "llvm.global_ctors";
+    LLVMValueRef global = LLVMGetNamedGlobal(module, name);
     LLVMValueRef list = global ? LLVMGetInitializer(global) : NULL;
     const unsigned count = list ? ir_element_count(LLVMTypeOf(list)) : 0;
-    if (count < 2)
+    if (!count)
         return;
     g_autofree LLVMValueRef *entries = g_new(LLVMValueRef, count);
-    unsigned priority = DEFAULT_PRIORITY;
+    unsigned priority = DEFAULT_PRIORITY, first = count;
     for (unsigned i = count; i-- > 0;) {
         LLVMValueRef entry = ir_constant_element(list, i), fields[3];
+        if (is_for_facet(entry))
+            continue;
         for (unsigned k = 0; k < G_N_ELEMENTS(fields); k++)
             fields[k] = ir_constant_element(entry, k);
         if (priority && LLVMConstIntGetZExtValue(fields[0]) == DEFAULT_PRIORITY)
             fields[0] = LLVMConstInt(LLVMTypeOf(fields[0]), priority--, false);
-        entries[i] = LLVMConstNamedStruct(LLVMTypeOf(entry), fields, G_N_ELEMENTS(fields));
+        entries[--first] = LLVMConstNamedStruct(LLVMTypeOf(entry), fields, G_N_ELEMENTS(fields));
     }
-    LLVMSetInitializer(global, LLVMConstArray2(LLVMTypeOf(entries[0]), entries, count));
+    LLVMDeleteGlobal(global);
+    if (first == count)
+        return;
+    list = LLVMConstArray2(LLVMTypeOf(entries[first]), entries + first, count - first);
+    global = LLVMAddGlobal(module, LLVMTypeOf(list), name);
+    LLVMSetLinkage(global, LLVMAppendingLinkage);
+    LLVMSetInitializer(global, list);
 }
 
 void drop_stream_setup_reference(LLVMModuleRef module) {

@@ -11,7 +11,8 @@ const char *clang_language_of(const char *path);
 char *compile_with_clang(const char *path, GError **error);
 
 // Gives the constructors of the default priority, which have no order in IR, that of their list.
-void order_constructors(LLVMModuleRef module);
+// Drops those of the locale, which the library replaces.
+void settle_constructors(LLVMModuleRef module);
 
 // From GCC 13 on, <iostream> holds a line of assembly that only makes the linker keep libstdc++.
 void drop_stream_setup_reference(LLVMModuleRef module);

@@ -107,6 +107,10 @@ bool link_rust_standard_library(LLVMModuleRef module, GError **error) {
     if (!folder || !link_crates(module, folder, error))
         return false;
     align_objects(module);
+    // With -g, main reads this only to keep it, and its section is not loaded.
+    LLVMValueRef scripts = LLVMGetNamedGlobal(module, "__rustc_debug_gdb_scripts_section__");
+    if (scripts)
+        LLVMSetSection(scripts, "");
     demangle_allocator(module);
     FOR_EACH_FUNCTION(function, module) {
         if (LLVMIsDeclaration(function))

@@ -3,6 +3,7 @@
 #include "harness/reduce/edit/cleanup.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
+#include "oracles/native/patch_sites.h"
 
 #include <string.h>
 
@@ -105,6 +106,8 @@ static struct candidate finish(edit *work, const struct candidate_rules *rules) 
     case_prepare_gc(work->module);
     if (rules->mismatch == EXPECT_NOTHING && !is_valid(work->module))
         return made;
+    if (rules->mismatch == EXPECT_NOTHING) // So that stock tools compile what diverge does.
+        prepare_patch_sites(work->module);
     if (needs_result(rules, work)) {
         g_autoptr(execution) run =
             interpret(work->module, &(struct run_options){.limits = rules->limits});

@@ -3,9 +3,11 @@
 #include "tests/support/testing.h"
 
 #include "harness/triage/reproducer/lit.h"
+#include "harness/triage/stock/commands.h"
 #include "harness/triage/stock/script.h"
 #include "ir/libllvm/library.h"
 #include "support/files.h"
+#include "support/paths.h"
 
 #include <sys/wait.h>
 
@@ -41,6 +43,9 @@ static int run_lit(GBytes *source, const check_result *result) {
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GBytes) test = lit_test(source, result, NULL, "a title with RUN: false");
     g_autoptr(GBytes) settings = source_read("tests/triage/data/lit.cfg", NULL);
+    g_autofree char *runtime_path = data_path("runtime/" RUNTIME_FILE);
+    g_autoptr(GBytes) runtime = source_read(runtime_path, NULL);
+    g_hash_table_insert(files, (void *)RUNTIME_FILE, runtime);
     g_hash_table_insert(files, (void *)"test.ll", test);
     g_hash_table_insert(files, (void *)"lit.cfg", settings);
     assert_true(write_reproducer_files(folder, files, NULL));
@@ -86,6 +91,24 @@ TEST(output_stays_text) {
     assert_tells_apart(printing(text, "ret i32 0"), printing("other", "ret i32 0"));
 }
 
+static GBytes *recording(unsigned recorded) {
+    g_autofree char *text = g_strdup_printf(
+        "; config: passes=none\n"
+        "declare void @llvm.experimental.stackmap(i64, i32, ...)\n"
+        "declare void @llvm.experimental.guard(i1, ...)\n"
+        "define i32 @main() uwtable {\n"
+        "  call void (i64, i32, ...) @llvm.experimental.stackmap(i64 3, i32 4, i32 %u)\n"
+        "  call void (i1, ...) @llvm.experimental.guard(i1 false) [ \"deopt\"(i32 5) ]\n"
+        "  ret i32 1\n"
+        "}\n",
+        recorded);
+    return text_bytes(text);
+}
+
+TEST(records_and_deopt_state_count) {
+    assert_tells_apart(recording(7), recording(8));
+}
+
 TEST(the_exit_status_counts) {
     assert_tells_apart(printing("x", "ret i32 125"), printing("x", "ret i32 3"));
 }
@@ -106,6 +129,7 @@ int main(void) {
         cmocka_unit_test(output_is_matched_whole),
         cmocka_unit_test(output_stays_text),
         cmocka_unit_test(the_exit_status_counts),
+        cmocka_unit_test(records_and_deopt_state_count),
         cmocka_unit_test(an_expected_signal_is_no_bug),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

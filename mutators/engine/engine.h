@@ -5,7 +5,6 @@
 #include "mutators/engine/mutate.h"
 #include "oracles/interpreter/interpreter.h"
 
-#define GENERAL_FAMILIES (FAMILY_BIT(FAMILY_ARITH) | FAMILY_BIT(FAMILY_PHI))
 
 // A module that verifies, and its run. It is never edited: a step works on a copy.
 struct version {

@@ -21,6 +21,7 @@ enum family {
 // A set of families is an unsigned with these bits.
 #define FAMILY_BIT(family) (1U << (family))
 #define ALL_FAMILIES (FAMILY_BIT(FAMILY_COUNT) - 1)
+#define GENERAL_FAMILIES (FAMILY_BIT(FAMILY_ARITH) | FAMILY_BIT(FAMILY_PHI)) // The others are of calls.
 
 const char *family_name(enum family family);
 bool family_from_name(const char *name, enum family *family);

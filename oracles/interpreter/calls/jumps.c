@@ -117,7 +117,7 @@ static void set_jump(struct machine *vm, const cell *buffer, uint32_t depth, con
         target->counts[i] = target->site->blocks[i]->count;
     for (uint32_t each = target->outer_depth; each <= depth; each++)
         log_changes(vm, &vm->frames[each]);
-    vm->result->families |= FAMILY_BIT(FAMILY_EH);
+    vm->result->families |= FAMILY_BIT(FAMILY_ABI);
 }
 
 void op_setjmp(struct machine *vm, const struct op *op) {

@@ -1,6 +1,7 @@
 // Decodes every instruction but calls: picks its op, and the main loop's shortcut if it has one.
 #include "ir/instructions.h"
 #include "ir/attributes.h"
+#include "ir/case/features.h"
 #include "ir/calls.h"
 #include "ir/statepoints.h"
 #include "oracles/interpreter/calls/exceptions.h"
@@ -387,6 +388,12 @@ static bool decode_terminator(struct decoder *d, LLVMValueRef instruction, LLVMO
     return true;
 }
 
+// Every generated case has the loops of its driver and its checksums, whatever its families.
+static bool is_scaffolding(LLVMValueRef function) {
+    return is_checksum_function(function) ||
+           (g_str_equal(ir_name(function), "main") && ir_attribute(function, FUNCTION_INDEX, "noinline"));
+}
+
 void decode_instruction(struct decoder *d, LLVMValueRef instruction) {
     const LLVMOpcode opcode = ir_opcode(instruction);
     switch (opcode) {
@@ -401,7 +408,7 @@ void decode_instruction(struct decoder *d, LLVMValueRef instruction) {
             decode_refuse(d, "a callbr of an intrinsic");
         return;
     case LLVMPHI:
-        d->block->families |= FAMILY_BIT(FAMILY_PHI);
+        d->block->families |= is_scaffolding(d->function->llvm) ? 0 : FAMILY_BIT(FAMILY_PHI);
         decode_flags_of_result(d, instruction);
         break;
     case LLVMLandingPad:

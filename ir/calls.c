@@ -118,7 +118,7 @@ call_plan *call_plan_read(LLVMValueRef call) {
     if (LLVMIsAInvokeInst(call)) {
         plan->normal = LLVMGetNormalDest(call);
         plan->unwind = LLVMGetUnwindDest(call);
-    } else {
+    } else if (LLVMIsACallInst(call)) {
         plan->tail = LLVMGetTailCallKind(call);
     }
     if (LLVMCanValueUseFastMathFlags(call))
@@ -175,11 +175,16 @@ void call_plan_drop_bundle(call_plan *plan, const char *tag) {
         g_array_remove_index(plan->bundles, position);
 }
 
+static LLVMValueRef *argument_values(const call_plan *plan) {
+    LLVMValueRef *values = g_new(LLVMValueRef, plan->arguments->len);
+    for (unsigned i = 0; i < plan->arguments->len; i++)
+        values[i] = g_array_index(plan->arguments, struct call_argument, i).value;
+    return values;
+}
+
 static LLVMValueRef build_bare_call(const call_plan *plan, LLVMBuilderRef builder) {
     const unsigned count = plan->arguments->len, bundle_count = plan->bundles->len;
-    g_autofree LLVMValueRef *values = g_new(LLVMValueRef, count);
-    for (unsigned i = 0; i < count; i++)
-        values[i] = g_array_index(plan->arguments, struct call_argument, i).value;
+    g_autofree LLVMValueRef *values = argument_values(plan);
     g_autofree LLVMOperandBundleRef *bundles = g_new(LLVMOperandBundleRef, bundle_count);
     for (unsigned i = 0; i < bundle_count; i++) {
         const struct call_bundle *bundle = &g_array_index(plan->bundles, struct call_bundle, i);
@@ -198,10 +203,9 @@ static LLVMValueRef build_bare_call(const call_plan *plan, LLVMBuilderRef builde
     return call;
 }
 
-LLVMValueRef call_plan_build(const call_plan *plan, LLVMBuilderRef builder) {
-    LLVMValueRef call = build_bare_call(plan, builder);
+static LLVMValueRef complete_call(LLVMValueRef call, const call_plan *plan) {
     LLVMSetInstructionCallConv(call, plan->convention);
-    if (!plan->unwind)
+    if (LLVMIsACallInst(call))
         LLVMSetTailCallKind(call, plan->tail);
     if (LLVMCanValueUseFastMathFlags(call))
         LLVMSetFastMathFlags(call, plan->fast_math);
@@ -211,6 +215,19 @@ LLVMValueRef call_plan_build(const call_plan *plan, LLVMBuilderRef builder) {
         ir_attach_attributes(call, i + 1,
                              g_array_index(plan->arguments, struct call_argument, i).attributes);
     return call;
+}
+
+LLVMValueRef call_plan_build(const call_plan *plan, LLVMBuilderRef builder) {
+    return complete_call(build_bare_call(plan, builder), plan);
+}
+
+LLVMValueRef call_plan_build_callbr(const call_plan *plan, LLVMBuilderRef builder,
+                                    const GPtrArray *successors) {
+    g_autofree LLVMValueRef *values = argument_values(plan);
+    LLVMBasicBlockRef *blocks = (LLVMBasicBlockRef *)successors->pdata;
+    return complete_call(LLVMBuildCallBr(builder, plan->type, plan->callee, blocks[0], blocks + 1,
+                                         successors->len - 1, values, plan->arguments->len, NULL, 0, ""),
+                         plan);
 }
 
 LLVMValueRef call_replace(LLVMValueRef call, const call_plan *plan) {

@@ -81,6 +81,10 @@ void call_plan_drop_bundle(call_plan *plan, const char *tag);
 
 LLVMValueRef call_plan_build(const call_plan *plan, LLVMBuilderRef builder);
 
+// Builds it as a callbr without bundles. The first successor is the one that it falls through to.
+LLVMValueRef call_plan_build_callbr(const call_plan *plan, LLVMBuilderRef builder,
+                                    const GPtrArray *successors);
+
 // Builds the plan in place of `call`, which is erased, and returns the new instruction. Uses move
 // over if the type is unchanged and become poison if not. An invoke that becomes a call loses its
 // unwind edge. A call that becomes an invoke needs only `unwind`: its block is split for the normal

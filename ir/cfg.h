@@ -32,7 +32,7 @@ void ir_redirect_phis(LLVMBasicBlockRef block, LLVMBasicBlockRef from, LLVMBasic
 // For a new edge from `added`: gives each phi of `block` the value that it has for `like`.
 void ir_extend_phis(LLVMBasicBlockRef block, LLVMBasicBlockRef like, LLVMBasicBlockRef added);
 
-// * Replaces a br, switch or indirectbr with a branch to one of its successors.
+// * Replaces a br, switch, indirectbr or callbr with a branch to one of its successors.
 void ir_keep_successor(LLVMValueRef terminator, unsigned successor);
 
 // * Replaces `instruction` and all that follows it in its block with `unreachable`.

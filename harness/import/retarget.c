@@ -6,6 +6,7 @@
 #include "ir/calls.h"
 #include "ir/case/case.h"
 #include "ir/instructions.h"
+#include "oracles/assembly/statement.h"
 #include "oracles/limitations/limitations.h"
 #include "support/words.h"
 
@@ -91,8 +92,9 @@ const char *portability_obstacle(LLVMModuleRef module, bool foreign) {
         LLVMValueRef instruction = instructions->pdata[i];
         if (LLVMIsAFuncletPadInst(instruction))
             return "Windows exception handling";
-        if (LLVMIsACallBrInst(instruction) ||
-            (ir_is_call(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction))))
+        g_autoptr(asm_statement) statement =
+            calls_inline_asm(instruction) ? asm_read(instruction) : NULL;
+        if (statement && statement->unsupported)
             return "inline assembly for another target";
     }
     return codegen_limitation(module);

@@ -8,6 +8,7 @@
 #include "ir/constants.h"
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
+#include "support/words.h"
 
 #include <string.h>
 
@@ -231,6 +232,9 @@ static void survey_call(struct survey *survey, LLVMValueRef call) {
         note_construct(survey, ir_opcode(call) == LLVMCall && LLVMIsTailCall(call),
                        ir_is_musttail(call) ? "musttail" : "tail");
     }
+    note_construct(survey, callee && ir_attribute(callee, FUNCTION_INDEX, "returns_twice"), "setjmp");
+    note_construct(survey, ir_calls(call, "_Unwind_RaiseException"), "raised-exception");
+    note_construct(survey, ir_calls(call, "_Unwind_ForcedUnwind"), "forced-unwind");
     static const char *const bundles[] = {"deopt", "gc-transition"};
     for (size_t i = 0; i < G_N_ELEMENTS(bundles); i++) {
         g_autoptr(GPtrArray) operands = ir_bundle(call, bundles[i]);
@@ -241,6 +245,8 @@ static void survey_call(struct survey *survey, LLVMValueRef call) {
 
 static void survey_pad(struct survey *survey, LLVMValueRef pad) {
     note_construct(survey, LLVMGetTypeKind(LLVMTypeOf(pad)) == LLVMTokenTypeKind, "token-pad");
+    const char *personality = ir_name(LLVMGetPersonalityFn(ir_function_of(pad)));
+    note_construct(survey, word_is_among(personality, "rust_eh_personality __gcc_personality_v0"), personality);
     note_construct(survey, LLVMIsCleanup(pad), "cleanup");
     for (unsigned i = 0; i < LLVMGetNumClauses(pad); i++)
         note_construct(survey, true,
@@ -250,6 +256,7 @@ static void survey_pad(struct survey *survey, LLVMValueRef pad) {
 static void survey_constructs(struct survey *survey, LLVMValueRef instruction) {
     LLVMOpcode opcode = ir_opcode(instruction);
     note_construct(survey, opcode == LLVMInvoke, "invoke");
+    note_construct(survey, opcode == LLVMCallBr, "callbr");
     note_construct(survey, opcode == LLVMResume, "resume");
     note_construct(survey, opcode == LLVMVAArg, "va_arg");
     if (ir_is_call(instruction)) {

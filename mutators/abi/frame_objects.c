@@ -20,12 +20,6 @@ static LLVMValueRef dynamic_object(mutation *m) {
     return object;
 }
 
-static LLVMValueRef call_stack_intrinsic(mutation *m, const char *name, LLVMValueRef argument) {
-    LLVMTypeRef pointer = pointer_type(m);
-    return ir_build_call(m->builder, ir_intrinsic(m->module, name, &pointer, 1), &argument,
-                         argument != NULL);
-}
-
 static bool rewrite(mutation *m, LLVMValueRef site) {
     const bool dynamic = swarm_allows(m, "dynamic-alloca", 70) && rng_percent(m->rng, 65);
     const bool aligned = swarm_allows(m, "overaligned-alloca", 70) && rng_percent(m->rng, 65);
@@ -33,7 +27,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     unsigned count = 1;
     if (dynamic) {
         if (rng_percent(m->rng, 50))
-            saved = call_stack_intrinsic(m, "llvm.stacksave", NULL);
+            saved = call_on_stack(m, "llvm.stacksave", NULL);
         objects[count++] = dynamic_object(m);
     }
     for (unsigned i = 0; i < count; i++)
@@ -49,7 +43,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
             LLVMSetVolatile(words[i], true);
         }
         if (saved)
-            call_stack_intrinsic(m, "llvm.stackrestore", saved);
+            call_on_stack(m, "llvm.stackrestore", saved);
         observe_payloads(m, words, count);
     }
     return fix_up_calls(m);

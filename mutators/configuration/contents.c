@@ -23,6 +23,7 @@ static unsigned instruction_contents(LLVMValueRef instruction) {
     case LLVMBr:
         return HAS_BRANCHES | (may_become_implicit(instruction) ? HAS_NULL_CHECKS : 0);
     case LLVMIndirectBr:
+    case LLVMCallBr:
         return HAS_BRANCHES;
     case LLVMStore:
         return HAS_STORES;

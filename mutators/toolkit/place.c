@@ -1,4 +1,5 @@
 #include "ir/dominators.h"
+#include "ir/libllvm/capabilities.h"
 #include "ir/statepoints.h"
 #include "mutators/toolkit/toolkit.h"
 #include "mutators/toolkit/trace_map.h"
@@ -204,4 +205,19 @@ LLVMValueRef new_stack_slot(mutation *m, LLVMTypeRef type) {
     LLVMValueRef slot = LLVMBuildAlloca(builder, type, "");
     LLVMDisposeBuilder(builder);
     return slot;
+}
+
+// Before LLVM 22 the marker takes a size.
+void mark_lifetime(mutation *m, const char *name, LLVMValueRef slot, uint64_t size) {
+    LLVMTypeRef pointer = pointer_type(m);
+    LLVMValueRef arguments[] = {int_constant(int_type(m, 64), (int64_t)size), slot};
+    unsigned skipped = llvm_has(HAS_UNSIZED_LIFETIMES);
+    ir_build_call(m->builder, ir_intrinsic(m->module, name, &pointer, 1), arguments + skipped,
+                  2 - skipped);
+}
+
+LLVMValueRef call_on_stack(mutation *m, const char *name, LLVMValueRef saved) {
+    LLVMTypeRef pointer = pointer_type(m);
+    return ir_build_call(m->builder, ir_intrinsic(m->module, name, &pointer, 1), &saved,
+                         saved != NULL);
 }

@@ -62,3 +62,9 @@ LLVMValueRef new_global(mutation *m, const char *name, LLVMValueRef initializer)
 
 // In the entry block of the current function, uninitialized.
 LLVMValueRef new_stack_slot(mutation *m, LLVMTypeRef type);
+
+// Calls llvm.lifetime.start or llvm.lifetime.end on a stack slot.
+void mark_lifetime(mutation *m, const char *name, LLVMValueRef slot, uint64_t size);
+
+// Calls llvm.stacksave with NULL, or llvm.stackrestore with what that gave.
+LLVMValueRef call_on_stack(mutation *m, const char *name, LLVMValueRef saved);

@@ -506,7 +506,7 @@ const struct precondition_rule PRECONDITION_RULES[] = {
     {"BlockAddress", "Function placed_block", NULL},
     {"GetBlockAddressBasicBlock", "BlockAddress", NULL},
     {"GetInlineAsmAsmString GetInlineAsmConstraintString GetInlineAsmDialect "
-     "GetInlineAsmHasSideEffects",
+     "GetInlineAsmHasSideEffects GetInlineAsmNeedsAlignedStack GetInlineAsmCanUnwind",
      "InlineAsm", NULL},
 
     // Any value. These take no null pointer, unlike most of LLVMIsA*.
@@ -683,6 +683,8 @@ const struct precondition_rule PRECONDITION_RULES[] = {
     {"BuildCallWithOperandBundles", "- function_type some", calls_with_bundles},
     {"BuildInvoke2", "- function_type some - - some some", invokes},
     {"BuildInvokeWithOperandBundles", "- function_type some - - some some", invokes_with_bundles},
+    {"BuildCallBr", "- function_type InlineAsm some", NULL},
+    {"GetInlineAsm", "function_type", NULL},
     {"BuildLandingPad", "- some Function|null", NULL},
     {"BuildPhi", "- data_type", NULL},
     {"BuildBr BuildFreeze BuildResume BuildVAArg", "- some", NULL},

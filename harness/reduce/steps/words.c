@@ -28,6 +28,7 @@ static const struct word decorations[] = {
     {"( (?:nuw|nsw|nusw|exact|disjoint|nneg|samesign|inbounds|volatile))(?= )", ""},
     {"( (?:fast|nnan|ninf|nsz|arcp|contract|afn|reassoc))(?= )", ""},
     {"( (?:must|no)?tail) call", ""},
+    {"( (?:sideeffect|alignstack|unwind))(?=[ a-z]* \")", ""},
     {" (undef)\\b(?!\\.)", "zeroinitializer"},
     {NULL, NULL},
 };

@@ -21,15 +21,20 @@ LLVMValueRef type_info(mutation *m, unsigned index) {
     return info;
 }
 
-void set_personality(mutation *m, LLVMValueRef function) {
-    if (!LLVMHasPersonalityFn(function))
-        LLVMSetPersonalityFn(function,
-                             ir_declare(m->module, "__gxx_personality_v0",
-                                        LLVMFunctionType(int_type(m, 32), NULL, 0, true)));
+LLVMValueRef personality_named(mutation *m, const char *name) {
+    return ir_declare(m->module, name, LLVMFunctionType(int_type(m, 32), NULL, 0, true));
 }
 
-static LLVMValueRef call_runtime(mutation *m, const char *name, LLVMTypeRef result,
-                                 LLVMValueRef *arguments, unsigned count) {
+void set_personality(mutation *m, LLVMValueRef function) {
+    if (!LLVMHasPersonalityFn(function))
+        LLVMSetPersonalityFn(function, personality_named(m, swarm_allows(m, RUST_PERSONALITY, 15) ? RUST_PERSONALITY : CXX_PERSONALITY));
+}
+
+bool has_personality(LLVMValueRef function, const char *name) {
+    return LLVMHasPersonalityFn(function) && g_str_equal(ir_name(LLVMGetPersonalityFn(function)), name);
+}
+
+LLVMValueRef call_runtime(mutation *m, const char *name, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count) {
     LLVMTypeRef parameters[3];
     for (unsigned i = 0; i < count; i++)
         parameters[i] = LLVMTypeOf(arguments[i]);
@@ -51,6 +56,21 @@ LLVMValueRef rethrow_function(mutation *m) {
                       LLVMFunctionType(LLVMVoidTypeInContext(m->context), NULL, 0, false));
 }
 
+// The psABI's struct _Unwind_Exception: a class, a cleanup function, and the unwinder's two words.
+LLVMValueRef new_exception(mutation *m) {
+    LLVMValueRef zero = int_constant(int_type(m, 64), 0);
+    LLVMValueRef words[] = {int_constant(int_type(m, 64), rng_between(m->rng, 1, 255)), zero, zero, zero};
+    LLVMValueRef exception = new_global(m, "exception", LLVMConstArray2(int_type(m, 64), words, G_N_ELEMENTS(words)));
+    LLVMSetAlignment(exception, 16);
+    return exception;
+}
+
+static void build_raise(mutation *m) {
+    LLVMValueRef exception = new_exception(m);
+    call_runtime(m, "_Unwind_RaiseException", int_type(m, 32), &exception, 1);
+    LLVMBuildUnreachable(m->builder);
+}
+
 static void build_throw(mutation *m) {
     const unsigned index = rng_below(m->rng, THROWN_TYPES);
     LLVMValueRef value = any_value(m, thrown_type(m, index));
@@ -62,8 +82,7 @@ static void build_throw(mutation *m) {
     LLVMBuildUnreachable(m->builder);
 }
 
-// True on every second, third or fourth evaluation, so that both edges of an invoke run.
-static LLVMValueRef now_and_then(mutation *m, bool at_first) {
+LLVMValueRef now_and_then(mutation *m, bool at_first) {
     LLVMTypeRef type = int_type(m, 32);
     const unsigned period = rng_between(m->rng, 2, 4);
     LLVMValueRef counter = new_global(m, "turn", int_constant(type, at_first ? 0 : period - 1));
@@ -73,8 +92,8 @@ static LLVMValueRef now_and_then(mutation *m, bool at_first) {
                            LLVMBuildURem(m->builder, turn, int_constant(type, period), ""), "");
 }
 
-static void allow_unwinding(LLVMValueRef holder) {
-    static const char *const PROMISES[] = {"nounwind", "memory", "speculatable", "nofree"};
+void allow_leaving(LLVMValueRef holder) {
+    static const char *const PROMISES[] = {"nounwind", "memory", "speculatable", "nofree", "willreturn"};
     for (unsigned i = 0; i < G_N_ELEMENTS(PROMISES); i++)
         ir_remove_attribute(holder, FUNCTION_INDEX, PROMISES[i]);
 }
@@ -83,7 +102,7 @@ static void allow_unwinding(LLVMValueRef holder) {
 // site's function.
 static bool deal_with_throw(mutation *m, LLVMValueRef site, bool *passes_on) {
     const bool outermost = !is_own_function(ir_function_of(site));
-    allow_unwinding(site);
+    allow_leaving(site);
     if (!LLVMIsAInvokeInst(site) && is_open_site(site)) {
         const unsigned draw = outermost ? 0 : rng_below(m->rng, 100);
         if (draw < 55)
@@ -101,7 +120,7 @@ static bool contain(mutation *m, LLVMValueRef thrower) {
     g_autoptr(GPtrArray) throwers = g_ptr_array_new();
     g_ptr_array_add(throwers, thrower);
     for (unsigned i = 0; i < throwers->len; i++) {
-        allow_unwinding(throwers->pdata[i]);
+        allow_leaving(throwers->pdata[i]);
         g_autoptr(GPtrArray) sites = sites_calling(throwers->pdata[i]);
         for (unsigned j = 0; j < sites->len; j++) {
             LLVMValueRef caller = ir_function_of(sites->pdata[j]);
@@ -124,6 +143,9 @@ bool throw_before(mutation *m, LLVMValueRef position) {
     LLVMBasicBlockRef rest = open_gap(m, position), thrower = new_block(m);
     LLVMBuildCondBr(m->builder, condition, thrower, rest);
     LLVMPositionBuilderAtEnd(m->builder, thrower);
-    build_throw(m);
+    if (swarm_allows(m, RUST_PERSONALITY, 15) || swarm_allows(m, "raised-exception", 8))
+        build_raise(m);
+    else
+        build_throw(m);
     return contain(m, ir_function_of(position));
 }

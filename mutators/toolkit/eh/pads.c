@@ -206,9 +206,15 @@ static bool rejoin(mutation *m, LLVMValueRef invoke) {
     return true;
 }
 
+static bool knows_types(LLVMValueRef instruction) {
+    return has_personality(ir_function_of(instruction), CXX_PERSONALITY);
+}
+
 LLVMValueRef catch_at(mutation *m, LLVMValueRef site) {
     LLVMValueRef landing, invoke = add_pad(m, site, &landing);
-    if (LLVMGetTypeKind(LLVMTypeOf(landing)) == LLVMTokenTypeKind)
+    if (has_personality(ir_function_of(invoke), C_PERSONALITY)) // It has no handlers.
+        LLVMSetPersonalityFn(ir_function_of(invoke), personality_named(m, CXX_PERSONALITY));
+    if (LLVMGetTypeKind(LLVMTypeOf(landing)) == LLVMTokenTypeKind || !knows_types(invoke))
         LLVMAddClause(landing, LLVMConstNull(pointer_type(m)));
     else
         handle_everything(m, landing);
@@ -218,7 +224,7 @@ LLVMValueRef catch_at(mutation *m, LLVMValueRef site) {
 
 static void clean_up(mutation *m, LLVMValueRef landing) {
     LLVMSetCleanup(landing, true);
-    if (swarm_allows(m, "filter", 30) && rng_percent(m->rng, 50))
+    if (knows_types(landing) && swarm_allows(m, "filter", 30) && rng_percent(m->rng, 50))
         LLVMAddClause(landing, filter_of(m, THROWN_TYPES));
     observe_some_live(m);
     reopen(m);
@@ -265,7 +271,7 @@ LLVMValueRef intercept_at(mutation *m, LLVMValueRef site) {
         return catch_at(m, site);
     LLVMValueRef landing, invoke = add_pad(m, site, &landing);
     const unsigned draw = rng_below(m->rng, 100);
-    if (draw < 50)
+    if (draw < 50 || !knows_types(landing))
         clean_up(m, landing);
     else if (draw < 70)
         catch_and_rethrow(m, landing);

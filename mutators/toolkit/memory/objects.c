@@ -1,6 +1,5 @@
 #include "mutators/toolkit/memory/objects.h"
 
-#include "ir/libllvm/capabilities.h"
 #include "mutators/toolkit/memory/layouts.h"
 #include "mutators/toolkit/memory/libc.h"
 #include "mutators/toolkit/memory/statements.h"
@@ -16,21 +15,6 @@ enum storage random_storage(mutation *m) {
         STACK, GLOBAL, GLOBAL, STACK,  CONSTANT, THREAD_LOCAL, DYNAMIC_STACK,
     };
     return RNG_PICK(m->rng, storages);
-}
-
-// Before LLVM 22 the marker takes a size.
-static void mark_lifetime(mutation *m, const char *name, const struct view *view) {
-    LLVMTypeRef pointer = pointer_type(m);
-    LLVMValueRef arguments[] = {int_constant(int_type(m, 64), view->size), view->start};
-    unsigned skipped = llvm_has(HAS_UNSIZED_LIFETIMES);
-    ir_build_call(m->builder, ir_intrinsic(m->module, name, &pointer, 1), arguments + skipped,
-                  2 - skipped);
-}
-
-static LLVMValueRef call_on_stack(mutation *m, const char *name, LLVMValueRef saved) {
-    LLVMTypeRef pointer = pointer_type(m);
-    return ir_build_call(m->builder, ir_intrinsic(m->module, name, &pointer, 1), &saved,
-                         saved != NULL);
 }
 
 bool view_global(const mutation *m, LLVMValueRef global, struct view *view) {
@@ -82,7 +66,7 @@ static void place_on_stack(mutation *m, struct object *object, struct view *view
     }
     LLVMSetAlignment(view->start, view->alignment);
     if (object->storage == MARKED_STACK)
-        mark_lifetime(m, "llvm.lifetime.start", view);
+        mark_lifetime(m, "llvm.lifetime.start", view->start, view->size);
 }
 
 static void place_on_heap(mutation *m, struct view *view) {
@@ -188,7 +172,7 @@ void reveal(struct memory_model *s, struct view *view) {
 
 void close_object(struct memory_model *s, const struct object *object) {
     if (object->storage == MARKED_STACK)
-        mark_lifetime(s->m, "llvm.lifetime.end", object->view);
+        mark_lifetime(s->m, "llvm.lifetime.end", object->view->start, object->view->size);
     else if (object->storage == HEAP)
         deallocate(s->m, object->view->start);
     else if (object->saved_stack)
@@ -231,14 +215,14 @@ bool renew_statement(struct memory_model *s) {
     if (!has_markers(view))
         return false;
     reveal(s, view);
-    mark_lifetime(s->m, "llvm.lifetime.end", view);
+    mark_lifetime(s->m, "llvm.lifetime.end", view->start, view->size);
     struct memory_model between = *s;
     between.count = 0;
     if (rng_percent(s->m->rng, 60))
         scope_statement(&between);
     s->sum = between.sum;
     s->budget = between.budget;
-    mark_lifetime(s->m, "llvm.lifetime.start", view);
+    mark_lifetime(s->m, "llvm.lifetime.start", view->start, view->size);
     memset(view->written, false, view->size);
     struct span all = span_at(s, view, 0, view->size);
     fill_span(s, &all);

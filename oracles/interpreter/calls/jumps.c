@@ -1,12 +1,13 @@
 // A setjmp puts an empty object, its target, among those of its frame, so that the target ends with
 // the frame or the scope of a variable-sized alloca. Each word of the buffer then points to the
-// target, at an offset that is the time: the count of setjmps.
+// target, at an offset that ends in the time: the count of setjmps.
 #include "oracles/interpreter/calls/jumps.h"
 
 #include "ir/calls.h"
 #include "ir/dominators.h"
 #include "ir/instructions.h"
 #include "oracles/interpreter/machine/frames.h"
+#include "oracles/interpreter/ops/integers.h"
 
 enum {
     WORD = 8,
@@ -103,7 +104,7 @@ static void set_jump(struct machine *vm, const cell *buffer, uint32_t depth, con
     const unsigned words = words_for(callee);
     struct place place = vm_access(vm, buffer, (uint64_t)words * WORD, WORD, ACCESS_WRITE);
     struct object *object = target_for(vm, depth, at);
-    const cell word = pointer_to(object, ++vm->setjmps);
+    const cell word = pointer_to(object, JUMP_WORD_OFFSET | ++vm->setjmps);
     for (unsigned i = 0; i < words; i++, place.offset += WORD)
         vm_write(vm, place, vm_pointer_type(vm), &word);
     struct jump_target *target = object->jump_target;

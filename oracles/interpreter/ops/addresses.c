@@ -136,9 +136,15 @@ static bool combine_orders(const struct integer_operation *operation, cell *out)
     return true;
 }
 
+static bool is_jump_word(const cell *value) {
+    return value->kind == CELL_ADDRESS && value->bits >> 40 == JUMP_WORD_OFFSET >> 40;
+}
+
 bool vm_address_arithmetic(struct machine *vm, const struct integer_operation *operation,
                            cell *out) {
     const cell left = *operation->left, right = *operation->right;
+    if (is_jump_word(&left) || is_jump_word(&right))
+        return false;
     if (left.kind == CELL_ORDER || right.kind == CELL_ORDER)
         return combine_orders(operation, out);
     if (operation->code == INT_ADD || operation->code == INT_SUB) {
@@ -221,6 +227,8 @@ static bool compare_with_number(struct machine *vm, LLVMIntPredicate predicate, 
 bool vm_compare_addresses(struct machine *vm, LLVMIntPredicate predicate, const struct type *type,
                           const cell *left, const cell *right, cell *out) {
     const bool is_whole = type->bits == 64, is_equality = predicate <= LLVMIntNE;
+    if (is_jump_word(left) || is_jump_word(right))
+        return false;
     if (is_whole && left->kind == CELL_ADDRESS && right->kind == CELL_FIXED)
         return compare_with_number(vm, predicate, left, right->bits, 1, out);
     if (is_whole && left->kind == CELL_FIXED && right->kind == CELL_ADDRESS)

@@ -74,6 +74,8 @@ bool vm_address_arithmetic(struct machine *vm, const struct integer_operation *o
                            cell *out);
 bool vm_compare_addresses(struct machine *vm, LLVMIntPredicate predicate, const struct type *type,
                           const cell *left, const cell *right, cell *out);
+// The words of a jmp_buf are addresses from this offset on, though natively they may hold anything.
+#define JUMP_WORD_OFFSET UINT64_C(0xa5c39e8000000000)
 // Whether an address at this offset from its object is sure to be positive and not to have wrapped.
 static inline bool offset_cannot_wrap(int128 offset) {
     return offset > -4096 && offset < (int128)1 << 62;

@@ -63,6 +63,16 @@ LLVMValueRef ir_build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMVa
     return call;
 }
 
+LLVMValueRef ir_call_named(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
+                           LLVMValueRef *arguments, unsigned count) {
+    g_autofree LLVMTypeRef *parameters = g_new(LLVMTypeRef, count);
+    for (unsigned i = 0; i < count; i++)
+        parameters[i] = LLVMTypeOf(arguments[i]);
+    LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
+    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+    return LLVMBuildCall2(builder, type, ir_declare(module, name, type), arguments, count, "");
+}
+
 static struct call_bundle read_bundle(LLVMValueRef call, unsigned index) {
     LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(call, index);
     size_t length;

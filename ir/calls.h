@@ -43,6 +43,10 @@ LLVMValueRef ir_declare(LLVMModuleRef module, const char *name, LLVMTypeRef type
 LLVMValueRef ir_build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments,
                            unsigned count);
 
+// Calls the function of that name, which is declared with the arguments' types if need be.
+LLVMValueRef ir_call_named(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
+                           LLVMValueRef *arguments, unsigned count);
+
 // The operands of a call's bundle, or NULL where it has none with that tag.
 GPtrArray *ir_bundle(LLVMValueRef call, const char *tag);
 

@@ -34,7 +34,7 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     LLVMValueRef arguments[] = {new_exception(m), NULL, buffer};
     arguments[1] = define_stop_function(m);
     LLVMPositionBuilderAtEnd(m->builder, leaving);
-    LLVMValueRef call = call_runtime(m, "_Unwind_ForcedUnwind", int_type(m, 32), arguments, 3);
+    LLVMValueRef call = ir_call_named(m->builder, "_Unwind_ForcedUnwind", int_type(m, 32), arguments, 3);
     LLVMBuildUnreachable(m->builder);
     if (!wants_token_pads(ir_function_of(call)) && rng_percent(m->rng, 85) && !intercept_at(m, call))
         return false;

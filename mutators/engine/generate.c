@@ -5,6 +5,7 @@
 enum {
     STEERED_ATTEMPTS = 12, // After these, an avoided case is better than none.
     ATTEMPTS = 24,         // After these, so is one that misses its family.
+    MIXTURE_PERCENT = 15, // Of the call families' cases.
     START_TRIES = 8,
     GROWTH_TRIES = 40,
 };
@@ -25,6 +26,8 @@ static unsigned pick_families(struct rng *rng, unsigned family, unsigned asked) 
         if (rng_percent(rng, chance))
             families |= pick_family(rng, asked);
     }
+    if (!(family & GENERAL_FAMILIES) && rng_percent(rng, MIXTURE_PERCENT))
+        families |= asked & MIXED_FAMILIES & ~pick_family(rng, ALL_FAMILIES);
     return families;
 }
 

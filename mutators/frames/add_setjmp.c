@@ -6,7 +6,7 @@ static bool applies(mutation *m, LLVMValueRef site) {
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
-    const bool is_builtin = swarm_allows(m, "llvm.eh.sjlj.setjmp", 20);
+    const bool is_builtin = swarm_allows(m, "llvm.eh.sjlj.setjmp", 10);
     LLVMValueRef buffer = open_jump(m, site, is_builtin);
     if (!buffer)
         return false;

@@ -1,6 +1,7 @@
-// Gives one call the constructs of several families at once: a list, a safepoint and a pad. Single
+// Gives one call the constructs of several families at once: a list, a phi, a safepoint and a pad. Single
 // steps seldom pick the same call three times.
 #include "mutators/toolkit/calls/callee.h"
+#include "mutators/toolkit/control_flow/joins.h"
 #include "mutators/toolkit/eh/exceptions.h"
 #include "mutators/toolkit/fixup/fix_up_calls.h"
 #include "mutators/toolkit/gc/safepoints.h"
@@ -39,9 +40,29 @@ static LLVMValueRef with_throw(mutation *m, LLVMValueRef callee) {
     return sites->pdata[rng_below(m->rng, sites->len)];
 }
 
+// Its last argument then comes from either arm of a new branch.
+static void with_phi(mutation *m, LLVMValueRef site) {
+    const unsigned count = site_argument_count(site);
+    LLVMValueRef values[] = {count ? site_argument(site, count - 1) : NULL, NULL};
+    if (!count || !is_plain_data(LLVMTypeOf(values[0])))
+        return;
+    place_before(m, site);
+    LLVMValueRef condition = any_condition(m);
+    LLVMBasicBlockRef join = open_gap(m, site), from[] = {LLVMGetInsertBlock(m->builder), new_block(m)};
+    LLVMBuildCondBr(m->builder, condition, join, from[1]);
+    LLVMPositionBuilderAtEnd(m->builder, from[1]);
+    values[1] = payload_value(m, LLVMTypeOf(values[0]));
+    LLVMBuildBr(m->builder, join);
+    LLVMValueRef phi = new_phi(m, join, LLVMTypeOf(values[0]));
+    LLVMAddIncoming(phi, values, from, 2);
+    LLVMSetOperand(site, site_argument_operand(site, count - 1), phi);
+}
+
 static bool rewrite(mutation *m, LLVMValueRef site) {
     if (wants(m, FAMILY_VARARG) && !(site = with_list(m, site)))
         return false;
+    if (rng_percent(m->rng, 60))
+        with_phi(m, site);
     // The safepoint comes before the pad, so that the pad has a token.
     const bool collects = wants(m, FAMILY_STATEPOINT);
     if (collects && !(site = make_safepoint(m, site)))

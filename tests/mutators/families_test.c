@@ -103,7 +103,8 @@ TEST(statepoint_cases_take_both_routes) {
 
 TEST(eh_cases_have_every_kind_of_pad) {
     assert_family_makes(FAMILY_EH, "cleanup+resume catch filter llvm.eh.typeid.for invoke+phi "
-                                   "llvm.eh.unwind.init llvm.eh.dwarf.cfa llvm.eh.return.i64");
+                                   "llvm.eh.unwind.init llvm.eh.dwarf.cfa llvm.eh.return.i64 "
+"setjmp forced-unwind raised-exception rust_eh_personality inline-asm callbr");
 }
 
 TEST(vararg_cases_use_lists_in_every_way) {
@@ -142,10 +143,12 @@ TEST(the_seeds_run_their_family_and_breed_mixtures) {
 TEST(the_families_meet_in_one_case) {
     const uint64_t seed = test_seed();
     g_auto(batch) cases = batch_for(CALL_FAMILIES);
+    unsigned mixed = 0;
     for (unsigned i = 0; i < 4 * CASES; i++) {
         g_autoptr(GBytes) text = generate_case(seed + i, &cases.options);
-        admit(&cases, text);
+        mixed += __builtin_popcount(admit(&cases, text) & MIXED_FAMILIES) >= 3;
     }
+    assert_in_range(mixed, 4 * CASES / 10, 4 * CASES);
     assert_no_rewrite_was_invalid(&cases);
     assert_true(cases_with(&cases, "invoked-statepoint+token-pad+vararg+phi") > 0);
     for (unsigned i = 0; i < mutator_count(); i++) {

@@ -98,13 +98,7 @@ LLVMValueRef add_driver_global(const driver_context *ctx, const char *name,
 
 LLVMValueRef call_runtime(const driver_context *ctx, const char *name, LLVMTypeRef result,
                           LLVMValueRef *arguments, unsigned count) {
-    LLVMTypeRef parameters[4];
-    g_assert(count <= G_N_ELEMENTS(parameters));
-    for (unsigned i = 0; i < count; i++)
-        parameters[i] = LLVMTypeOf(arguments[i]);
-    LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
-    return LLVMBuildCall2(ctx->builder, type, ir_declare(ctx->module, name, type), arguments, count,
-                          "");
+    return ir_call_named(ctx->builder, name, result, arguments, count);
 }
 
 LLVMValueRef build_offset(const driver_context *ctx, LLVMValueRef base, uint64_t offset) {

@@ -34,21 +34,13 @@ bool has_personality(LLVMValueRef function, const char *name) {
     return LLVMHasPersonalityFn(function) && g_str_equal(ir_name(LLVMGetPersonalityFn(function)), name);
 }
 
-LLVMValueRef call_runtime(mutation *m, const char *name, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count) {
-    LLVMTypeRef parameters[3];
-    for (unsigned i = 0; i < count; i++)
-        parameters[i] = LLVMTypeOf(arguments[i]);
-    LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
-    return ir_build_call(m->builder, ir_declare(m->module, name, type), arguments, count);
-}
-
 LLVMValueRef begin_catch(mutation *m, LLVMValueRef landingpad) {
     LLVMValueRef exception = LLVMBuildExtractValue(m->builder, landingpad, 0, "");
-    return call_runtime(m, "__cxa_begin_catch", pointer_type(m), &exception, 1);
+    return ir_call_named(m->builder, "__cxa_begin_catch", pointer_type(m), &exception, 1);
 }
 
 void end_catch(mutation *m) {
-    call_runtime(m, "__cxa_end_catch", LLVMVoidTypeInContext(m->context), NULL, 0);
+    ir_call_named(m->builder, "__cxa_end_catch", LLVMVoidTypeInContext(m->context), NULL, 0);
 }
 
 LLVMValueRef rethrow_function(mutation *m) {
@@ -67,7 +59,7 @@ LLVMValueRef new_exception(mutation *m) {
 
 static void build_raise(mutation *m) {
     LLVMValueRef exception = new_exception(m);
-    call_runtime(m, "_Unwind_RaiseException", int_type(m, 32), &exception, 1);
+    ir_call_named(m->builder, "_Unwind_RaiseException", int_type(m, 32), &exception, 1);
     LLVMBuildUnreachable(m->builder);
 }
 
@@ -75,10 +67,10 @@ static void build_throw(mutation *m) {
     const unsigned index = rng_below(m->rng, THROWN_TYPES);
     LLVMValueRef value = any_value(m, thrown_type(m, index));
     LLVMValueRef size = int_constant(int_type(m, 64), THROWN[index].bits / 8);
-    LLVMValueRef object = call_runtime(m, "__cxa_allocate_exception", pointer_type(m), &size, 1);
+    LLVMValueRef object = ir_call_named(m->builder, "__cxa_allocate_exception", pointer_type(m), &size, 1);
     LLVMBuildStore(m->builder, value, object);
     LLVMValueRef arguments[] = {object, type_info(m, index), LLVMConstNull(pointer_type(m))};
-    call_runtime(m, "__cxa_throw", LLVMVoidTypeInContext(m->context), arguments, 3);
+    ir_call_named(m->builder, "__cxa_throw", LLVMVoidTypeInContext(m->context), arguments, 3);
     LLVMBuildUnreachable(m->builder);
 }
 

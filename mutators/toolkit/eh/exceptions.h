@@ -17,9 +17,6 @@ LLVMValueRef personality_named(mutation *m, const char *name);
 void set_personality(mutation *m, LLVMValueRef function); // Unless it has one.
 bool has_personality(LLVMValueRef function, const char *name);
 
-// Calls a function of the library, with at most three arguments.
-LLVMValueRef call_runtime(mutation *m, const char *name, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count);
-
 // One that the program lays out itself, and which no language knows.
 LLVMValueRef new_exception(mutation *m);
 

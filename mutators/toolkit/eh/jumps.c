@@ -19,7 +19,7 @@ bool can_jump_at(LLVMValueRef site) {
 
 static LLVMValueRef call_library(mutation *m, const char *name, const char *attribute, LLVMTypeRef result,
                                  LLVMValueRef *arguments, unsigned count) {
-    LLVMValueRef call = call_runtime(m, name, result, arguments, count);
+    LLVMValueRef call = ir_call_named(m->builder, name, result, arguments, count);
     ir_add_attribute(call, FUNCTION_INDEX, attribute, 0);
     ir_add_attribute(ir_callee(call), FUNCTION_INDEX, attribute, 0);
     ir_add_attribute(ir_callee(call), FUNCTION_INDEX, "nounwind", 0);

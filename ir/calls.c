@@ -69,7 +69,8 @@ LLVMValueRef ir_call_named(LLVMBuilderRef builder, const char *name, LLVMTypeRef
     for (unsigned i = 0; i < count; i++)
         parameters[i] = LLVMTypeOf(arguments[i]);
     LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
-    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+    LLVMModuleRef module =
+        LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
     return LLVMBuildCall2(builder, type, ir_declare(module, name, type), arguments, count, "");
 }
 
@@ -236,7 +237,8 @@ LLVMValueRef call_plan_build_callbr(const call_plan *plan, LLVMBuilderRef builde
     g_autofree LLVMValueRef *values = argument_values(plan);
     LLVMBasicBlockRef *blocks = (LLVMBasicBlockRef *)successors->pdata;
     return complete_call(LLVMBuildCallBr(builder, plan->type, plan->callee, blocks[0], blocks + 1,
-                                         successors->len - 1, values, plan->arguments->len, NULL, 0, ""),
+                                         successors->len - 1, values, plan->arguments->len, NULL, 0,
+                                         ""),
                          plan);
 }
 

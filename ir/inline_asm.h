@@ -10,5 +10,5 @@ struct inline_asm {
 
 // Gives the plan this callee, with the type of its arguments and of `results`: void for none, and a
 // struct for several.
-void call_plan_set_assembly(call_plan *plan, LLVMContextRef context, const struct inline_asm *assembly,
-                            const GPtrArray *results);
+void call_plan_set_assembly(call_plan *plan, LLVMContextRef context,
+                            const struct inline_asm *assembly, const GPtrArray *results);

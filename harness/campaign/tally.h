@@ -12,8 +12,8 @@
     X(EXECS, "execs")                                                                              \
     X(COMPARED, "compared")                                                                        \
     X(INSTRUCTIONS, "instructions")                                                                \
-    X(CALL_CASES, "call_cases") \
-    X(MIXED_CASES, "mixed_cases") \
+    X(CALL_CASES, "call_cases")                                                                    \
+    X(MIXED_CASES, "mixed_cases")                                                                  \
     X(REPLAYED, "replayed")                                                                        \
     X(SYNCED, "synced")                                                                            \
     X(RESTARTS, "restarts")                                                                        \

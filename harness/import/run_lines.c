@@ -20,7 +20,8 @@ static const char reporting_passes[] =
 static const char reporting_options[] =
     "S o f filetype disable-output disable-verify verify verify-each print* *-print* *-dump* debug "
     "debug-only debug-pass* stats stats-json time-passes pass-remarks* *-remarks *-verbose "
-    "no-integrated-as show-mc-* asm-show-inst x86-asm-syntax output-asm-variant preserve-*-uselistorder";
+    "no-integrated-as show-mc-* asm-show-inst x86-asm-syntax output-asm-variant "
+    "preserve-*-uselistorder";
 
 // These only end a compilation early. diverge runs all of it, and its drivers may use what a fast
 // instruction selector leaves to SelectionDAG.

@@ -232,7 +232,8 @@ static void survey_call(struct survey *survey, LLVMValueRef call) {
         note_construct(survey, ir_opcode(call) == LLVMCall && LLVMIsTailCall(call),
                        ir_is_musttail(call) ? "musttail" : "tail");
     }
-    note_construct(survey, callee && ir_attribute(callee, FUNCTION_INDEX, "returns_twice"), "setjmp");
+    note_construct(survey, callee && ir_attribute(callee, FUNCTION_INDEX, "returns_twice"),
+                   "setjmp");
     note_construct(survey, ir_calls(call, "_Unwind_RaiseException"), "raised-exception");
     note_construct(survey, ir_calls(call, "_Unwind_ForcedUnwind"), "forced-unwind");
     static const char *const bundles[] = {"deopt", "gc-transition"};
@@ -246,7 +247,8 @@ static void survey_call(struct survey *survey, LLVMValueRef call) {
 static void survey_pad(struct survey *survey, LLVMValueRef pad) {
     note_construct(survey, LLVMGetTypeKind(LLVMTypeOf(pad)) == LLVMTokenTypeKind, "token-pad");
     const char *personality = ir_name(LLVMGetPersonalityFn(ir_function_of(pad)));
-    note_construct(survey, word_is_among(personality, "rust_eh_personality __gcc_personality_v0"), personality);
+    note_construct(survey, word_is_among(personality, "rust_eh_personality __gcc_personality_v0"),
+                   personality);
     note_construct(survey, LLVMIsCleanup(pad), "cleanup");
     for (unsigned i = 0; i < LLVMGetNumClauses(pad); i++)
         note_construct(survey, true,

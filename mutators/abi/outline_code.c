@@ -16,7 +16,8 @@ static bool depends_on_frame(LLVMValueRef call) {
         if (g_str_has_prefix(ir_name(callee), PREFIXES[i]))
             return true;
     }
-    return ir_attribute(call, FUNCTION_INDEX, "returns_twice") || ir_is_musttail(call) || LLVMGetNumOperandBundles(call) > 0;
+    return ir_attribute(call, FUNCTION_INDEX, "returns_twice") || ir_is_musttail(call) ||
+           LLVMGetNumOperandBundles(call) > 0;
 }
 
 // An argument counts as a base pointer, so a reference must be inside its object to be one.

@@ -15,8 +15,10 @@ static bool applies(mutation *m, LLVMValueRef site) {
 static LLVMValueRef define_stop_function(mutation *m) {
     LLVMTypeRef number = int_type(m, 32), pointer = pointer_type(m);
     LLVMTypeRef parameters[] = {number, number, int_type(m, 64), pointer, pointer, pointer};
-    LLVMValueRef stop = new_function(m, "stop", LLVMFunctionType(number, parameters, G_N_ELEMENTS(parameters), false));
-    LLVMValueRef is_end = LLVMBuildAnd(m->builder, LLVMGetParam(stop, ACTIONS_PARAMETER), int_constant(number, END_OF_STACK), "");
+    LLVMValueRef stop = new_function(
+        m, "stop", LLVMFunctionType(number, parameters, G_N_ELEMENTS(parameters), false));
+    LLVMValueRef is_end = LLVMBuildAnd(m->builder, LLVMGetParam(stop, ACTIONS_PARAMETER),
+                                       int_constant(number, END_OF_STACK), "");
     LLVMBasicBlockRef more = new_block(m), end = new_block(m);
     LLVMBuildCondBr(m->builder, LLVMBuildIsNull(m->builder, is_end, ""), more, end);
     LLVMPositionBuilderAtEnd(m->builder, more);
@@ -34,9 +36,11 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     LLVMValueRef arguments[] = {new_exception(m), NULL, buffer};
     arguments[1] = define_stop_function(m);
     LLVMPositionBuilderAtEnd(m->builder, leaving);
-    LLVMValueRef call = ir_call_named(m->builder, "_Unwind_ForcedUnwind", int_type(m, 32), arguments, 3);
+    LLVMValueRef call =
+        ir_call_named(m->builder, "_Unwind_ForcedUnwind", int_type(m, 32), arguments, 3);
     LLVMBuildUnreachable(m->builder);
-    if (!wants_token_pads(ir_function_of(call)) && rng_percent(m->rng, 85) && !intercept_at(m, call))
+    if (!wants_token_pads(ir_function_of(call)) && rng_percent(m->rng, 85) &&
+        !intercept_at(m, call))
         return false;
     return stress_frame_at(m, site);
 }

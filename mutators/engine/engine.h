@@ -5,7 +5,6 @@
 #include "mutators/engine/mutate.h"
 #include "oracles/interpreter/interpreter.h"
 
-
 // A module that verifies, and its run. It is never edited: a step works on a copy.
 struct version {
     LLVMModuleRef module;

@@ -5,7 +5,7 @@
 enum {
     STEERED_ATTEMPTS = 12, // After these, an avoided case is better than none.
     ATTEMPTS = 24,         // After these, so is one that misses its family.
-    MIXTURE_PERCENT = 15, // Of the call families' cases.
+    MIXTURE_PERCENT = 15,  // Of the call families' cases.
     START_TRIES = 8,
     GROWTH_TRIES = 40,
 };

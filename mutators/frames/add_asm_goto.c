@@ -28,7 +28,7 @@ static LLVMValueRef add_branch(mutation *m, LLVMValueRef site) {
 }
 
 // Through a phi where other edges lead there too, unless the edge is split.
-static void observe_on_edge(const draft *statement, LLVMValueRef callbr, unsigned successor) {
+static void observe_on_edge(const asm_draft *statement, LLVMValueRef callbr, unsigned successor) {
     mutation *m = statement->m;
     LLVMBasicBlockRef target = LLVMGetSuccessor(callbr, successor);
     g_autoptr(GPtrArray) predecessors = ir_predecessors(target);
@@ -36,7 +36,8 @@ static void observe_on_edge(const draft *statement, LLVMValueRef callbr, unsigne
     for (unsigned i = 0; i < statement->count; i++)
         has_memory |= statement->operands[i].address && statement->operands[i].use == USE_UPDATE;
     LLVMValueRef result = callbr;
-    if (predecessors->len > 1 && (has_memory || is_void(LLVMTypeOf(callbr)) || rng_percent(m->rng, 30))) {
+    if (predecessors->len > 1 &&
+        (has_memory || is_void(LLVMTypeOf(callbr)) || rng_percent(m->rng, 30))) {
         target = ir_split_edge(callbr, successor);
     } else if (predecessors->len > 1) {
         result = new_phi(m, target, LLVMTypeOf(callbr));
@@ -47,40 +48,41 @@ static void observe_on_edge(const draft *statement, LLVMValueRef callbr, unsigne
         }
     }
     place_before(m, ir_insertion_point(target));
-    draft_observe(statement, result);
+    asm_observe(statement, result);
 }
 
 static bool rewrite(mutation *m, LLVMValueRef site) {
     LLVMValueRef branch = is_conditional(site) ? site : add_branch(m, site);
-    g_auto(draft) statement = draft_new(m, random_register_type(m));
+    g_auto(asm_draft) statement = asm_new(m, random_register_type(m));
     statement.is_goto = true;
-    LLVMValueRef condition = LLVMBuildZExt(m->builder, ir_branch_condition(branch), statement.type, "");
-    const unsigned tested = draft_register(&statement, USE_INPUT, condition);
+    LLVMValueRef condition =
+        LLVMBuildZExt(m->builder, ir_branch_condition(branch), statement.type, "");
+    const unsigned tested = asm_register(&statement, USE_INPUT, condition);
     if (rng_percent(m->rng, 60))
-        draft_computation(&statement);
+        asm_computation(&statement);
     else if (rng_percent(m->rng, 70))
-        draft_register(&statement, USE_UPDATE, any_value(m, statement.type));
+        asm_register(&statement, USE_UPDATE, any_value(m, statement.type));
 
     const bool jumps_if_true = rng_percent(m->rng, 50);
     g_autoptr(GPtrArray) successors = g_ptr_array_new();
     g_ptr_array_add(successors, LLVMGetSuccessor(branch, jumps_if_true));
     // A further label leads where one of the two does, so that phis get the same block twice.
     LLVMBasicBlockRef taken = LLVMGetSuccessor(branch, !jumps_if_true);
-    draft_comparison(&statement, tested, tested);
+    asm_comparison(&statement, tested, tested);
     if (rng_percent(m->rng, 25)) {
         LLVMBasicBlockRef twice = LLVMGetSuccessor(branch, rng_below(m->rng, 2));
-        draft_jump(&statement, asm_condition_named("s"));
+        asm_jump(&statement, asm_condition_named("s"));
         g_ptr_array_add(successors, twice);
         ir_extend_phis(twice, LLVMGetInstructionParent(branch), LLVMGetInstructionParent(branch));
     }
-    draft_jump(&statement, asm_condition_named(jumps_if_true ? "nz" : "z"));
+    asm_jump(&statement, asm_condition_named(jumps_if_true ? "nz" : "z"));
     g_ptr_array_add(successors, taken);
     if (rng_percent(m->rng, 15))
-        draft_flag_output(&statement, rng_below(m->rng, CONDITION_COUNT));
+        asm_flag_output(&statement, rng_below(m->rng, CONDITION_COUNT));
     if (rng_percent(m->rng, 40))
-        draft_clobbers(&statement, rng_below(m->rng, 12), 0);
+        asm_clobbers(&statement, rng_below(m->rng, 12), 0);
 
-    g_autoptr(call_plan) plan = draft_finish(&statement);
+    g_autoptr(call_plan) plan = asm_call(&statement);
     LLVMValueRef callbr = call_plan_build_callbr(plan, m->builder, successors);
     ir_erase(branch);
     if (rng_percent(m->rng, 70))

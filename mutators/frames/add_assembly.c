@@ -12,17 +12,17 @@ static bool rewrite(mutation *m, LLVMValueRef site) {
     LLVMTypeRef type = random_register_type(m);
     if (swarm_allows(m, "vector", 45) && rng_percent(m->rng, 20))
         type = LLVMVectorType(type, 128 / total_bits(type));
-    g_auto(draft) statement = draft_new(m, type);
-    draft_computation(&statement);
+    g_auto(asm_draft) statement = asm_new(m, type);
+    asm_computation(&statement);
     for (unsigned i = rng_below(m->rng, 3); statement.has_flags && i > 0; i--)
-        draft_flag_output(&statement, rng_below(m->rng, CONDITION_COUNT));
+        asm_flag_output(&statement, rng_below(m->rng, CONDITION_COUNT));
     if (rng_percent(m->rng, 50))
-        draft_clobbers(&statement, rng_below(m->rng, 10), 0);
-    statement.can_unwind = m->families & FAMILY_BIT(FAMILY_EH) && !LLVMGetGC(ir_function_of(site)) &&
-                           rng_percent(m->rng, 20);
-    g_autoptr(call_plan) plan = draft_finish(&statement);
+        asm_clobbers(&statement, rng_below(m->rng, 10), 0);
+    statement.can_unwind = m->families & FAMILY_BIT(FAMILY_EH) &&
+                           !LLVMGetGC(ir_function_of(site)) && rng_percent(m->rng, 20);
+    g_autoptr(call_plan) plan = asm_call(&statement);
     LLVMValueRef call = call_plan_build(plan, m->builder);
-    draft_observe(&statement, call);
+    asm_observe(&statement, call);
     return (!statement.can_unwind || intercept_at(m, call)) && fix_up_calls(m);
 }
 

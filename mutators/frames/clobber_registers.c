@@ -15,19 +15,20 @@ static LLVMTypeRef tied_type(mutation *m) {
         return random_register_type(m);
     if (draw < 70)
         return pointer_type(m);
-    LLVMTypeRef real = draw % 2 ? LLVMFloatTypeInContext(m->context) : LLVMDoubleTypeInContext(m->context);
+    LLVMTypeRef real =
+        draw % 2 ? LLVMFloatTypeInContext(m->context) : LLVMDoubleTypeInContext(m->context);
     return draw < 90 ? real : LLVMVectorType(real, 128 / total_bits(real));
 }
 
 static bool rewrite(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
-    g_auto(draft) statement = draft_new(m, tied_type(m));
+    g_auto(asm_draft) statement = asm_new(m, tied_type(m));
     for (unsigned i = rng_below(m->rng, MOST_TIED + 1); i > 0; i--)
-        draft_register(&statement, USE_UPDATE, payload_value(m, statement.type));
+        asm_register(&statement, USE_UPDATE, payload_value(m, statement.type));
     LLVMValueRef kept = pick_live(m, is_plain_data);
     const unsigned general = rng_between(m->rng, 3, 16);
-    draft_clobbers(&statement, general, rng_percent(m->rng, 50) ? rng_between(m->rng, 8, 20) : 0);
-    g_autoptr(call_plan) plan = draft_finish(&statement);
-    draft_observe(&statement, call_plan_build(plan, m->builder));
+    asm_clobbers(&statement, general, rng_percent(m->rng, 50) ? rng_between(m->rng, 8, 20) : 0);
+    g_autoptr(call_plan) plan = asm_call(&statement);
+    asm_observe(&statement, call_plan_build(plan, m->builder));
     if (kept)
         observe(m, kept);
     return true;

@@ -1,5 +1,5 @@
-// Gives one call the constructs of several families at once: a list, a phi, a safepoint and a pad. Single
-// steps seldom pick the same call three times.
+// Gives one call the constructs of several families at once: a list, a phi, a safepoint and a pad.
+// Single steps seldom pick the same call three times.
 #include "mutators/toolkit/calls/callee.h"
 #include "mutators/toolkit/control_flow/joins.h"
 #include "mutators/toolkit/eh/exceptions.h"
@@ -48,7 +48,8 @@ static void with_phi(mutation *m, LLVMValueRef site) {
         return;
     place_before(m, site);
     LLVMValueRef condition = any_condition(m);
-    LLVMBasicBlockRef join = open_gap(m, site), from[] = {LLVMGetInsertBlock(m->builder), new_block(m)};
+    LLVMBasicBlockRef join = open_gap(m, site),
+                      from[] = {LLVMGetInsertBlock(m->builder), new_block(m)};
     LLVMBuildCondBr(m->builder, condition, join, from[1]);
     LLVMPositionBuilderAtEnd(m->builder, from[1]);
     values[1] = payload_value(m, LLVMTypeOf(values[0]));

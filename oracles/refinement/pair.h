@@ -47,7 +47,9 @@ struct event {
     uint64_t behaviour;
     unsigned write_count;
     struct stub_write writes[MOST_WRITES];
-    int captured; // The argument's cell that it kept, or -1.
+    bool jumps;
+    struct stub_write jump; // Where its jmp_buf is.
+    int captured;           // The argument's cell that it kept, or -1.
 };
 
 enum finish { FINISH_RETURNS, FINISH_UNWINDS, FINISH_IN_STUB, FINISH_PROGRAM };

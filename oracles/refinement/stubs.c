@@ -3,10 +3,11 @@
 #include "ir/instructions.h"
 #include "oracles/interpreter/calls/collector.h"
 #include "oracles/interpreter/calls/exceptions.h"
+#include "oracles/interpreter/calls/jumps.h"
 #include "oracles/refinement/deopt_state.h"
 #include "oracles/refinement/observe.h"
 
-enum { WRITTEN_BYTES = 64, FRESH_SIZE = 256, FRESH_ALIGNMENT = 64 };
+enum { WRITTEN_BYTES = 64, FRESH_SIZE = 256, FRESH_ALIGNMENT = 64, JUMP_VALUES = 4 };
 
 void *find_stub(struct machine *vm, LLVMValueRef function) {
     struct pair *pair = side_of(vm)->pair;
@@ -197,6 +198,39 @@ static void take_effect(struct side *side, const struct stub_call *call,
     }
 }
 
+static cell jump_buffer(struct side *side, const struct stub_call *call, struct stub_write route) {
+    if (route.route == THROUGH_ARGUMENT)
+        return call->arguments[route.index];
+    const struct object *region = side_region(side, route.index);
+    return region ? pointer_to(region, route.offset) : fixed_cell(0);
+}
+
+static bool plan_jump_through(struct side *source, const struct stub_call *call,
+                              struct event *event, struct stub_write route) {
+    const cell buffer = jump_buffer(source, call, route);
+    event->jump = route;
+    return event->jumps = vm_can_jump(source->vm, &buffer);
+}
+
+// A stub that does not return may longjmp instead, to a buffer that it is given or can name.
+static void plan_jump(struct side *source, const struct stub_call *call, struct event *event) {
+    const struct stub *stub = call->stub;
+    const struct operands *arguments = &call->site->arguments;
+    if ((event->behaviour & (STUB_THROWS | STUB_ENDS)) != STUB_ENDS || !source->vm->setjmps ||
+        stub->denied_other || stub->denied_argument)
+        return;
+    for (unsigned i = 0, at = 0; i < arguments->count; at += arguments->at[i++].type->cells) {
+        if (writes_through(call, i) && !stub->of_pointers[i] &&
+            plan_jump_through(source, call, event, (struct stub_write){THROUGH_ARGUMENT, at, 0, 0}))
+            return;
+    }
+    for (unsigned region = 1; region <= source->pair->input.region_count; region++) {
+        const struct stub_write route = {INTO_REGION, region, region_lead(source->pair, region), 0};
+        if (!is_private(source, region) && plan_jump_through(source, call, event, route))
+            return;
+    }
+}
+
 static void call_observable(struct side *side, const struct stub_call *call) {
     struct machine *vm = side->vm;
     const struct stub *stub = call->stub;
@@ -217,6 +251,13 @@ static void call_observable(struct side *side, const struct stub_call *call) {
     take_effect(side, call, event);
     if (event->behaviour & STUB_COLLECTS)
         op_gc_collect(vm, vm->op);
+    if (!is_target(side))
+        plan_jump(side, call, event);
+    if (event->jumps) {
+        const cell buffer = jump_buffer(side, call, event->jump);
+        vm_jump(vm, &buffer, (event->behaviour >> STUB_DETAIL_SHIFT) % JUMP_VALUES);
+        return;
+    }
     if (!(event->behaviour & (STUB_THROWS | STUB_ENDS)))
         give_result(side, call, number);
     leave_early(side, stub, event->behaviour);

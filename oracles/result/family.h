@@ -21,10 +21,13 @@ enum family {
 // A set of families is an unsigned with these bits.
 #define FAMILY_BIT(family) (1U << (family))
 #define ALL_FAMILIES (FAMILY_BIT(FAMILY_COUNT) - 1)
-#define GENERAL_FAMILIES (FAMILY_BIT(FAMILY_ARITH) | FAMILY_BIT(FAMILY_PHI)) // The others are of calls.
+#define GENERAL_FAMILIES                                                                           \
+    (FAMILY_BIT(FAMILY_ARITH) | FAMILY_BIT(FAMILY_PHI)) // The others are of calls.
 
 // Those whose meeting in one case is counted, and sought.
-#define MIXED_FAMILIES (FAMILY_BIT(FAMILY_STATEPOINT) | FAMILY_BIT(FAMILY_EH) | FAMILY_BIT(FAMILY_PHI) | FAMILY_BIT(FAMILY_VARARG))
+#define MIXED_FAMILIES                                                                             \
+    (FAMILY_BIT(FAMILY_STATEPOINT) | FAMILY_BIT(FAMILY_EH) | FAMILY_BIT(FAMILY_PHI) |              \
+     FAMILY_BIT(FAMILY_VARARG))
 
 const char *family_name(enum family family);
 bool family_from_name(const char *name, enum family *family);

@@ -1,4 +1,4 @@
-; A loop over a list whose tests are asm gotos. One has an output that lives on all of its edges.
+; A loop over a list whose tests are asm gotos. One has an output, and the other closes the loop.
 @format = private constant [7 x i8] c"%d %d\0A\00"
 
 define i32 @first_with_bit(i32 %bit, ...) noinline {
@@ -16,9 +16,10 @@ test:
           to label %done [label %loop]
 done:
   %found = phi i32 [ -1, %loop ], [ %value, %test ]
+  %digest = phi i32 [ %seen, %loop ], [ %mixed, %test ]
   call void @llvm.va_end.p0(ptr %list)
-  call i32 (ptr, ...) @printf(ptr @format, i32 %found, i32 %mixed)
-  ret i32 %mixed
+  call i32 (ptr, ...) @printf(ptr @format, i32 %found, i32 %digest)
+  ret i32 %digest
 }
 
 define i32 @main() {

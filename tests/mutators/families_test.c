@@ -102,9 +102,10 @@ TEST(statepoint_cases_take_both_routes) {
 }
 
 TEST(eh_cases_have_every_kind_of_pad) {
-    assert_family_makes(FAMILY_EH, "cleanup+resume catch filter llvm.eh.typeid.for invoke+phi "
-                                   "llvm.eh.unwind.init llvm.eh.dwarf.cfa llvm.eh.return.i64 "
-"setjmp forced-unwind raised-exception rust_eh_personality inline-asm callbr");
+    assert_family_makes(
+        FAMILY_EH, "cleanup+resume catch filter llvm.eh.typeid.for invoke+phi "
+                   "llvm.eh.unwind.init llvm.eh.dwarf.cfa llvm.eh.return.i64 "
+                   "setjmp forced-unwind raised-exception rust_eh_personality inline-asm callbr");
 }
 
 TEST(vararg_cases_use_lists_in_every_way) {

@@ -181,7 +181,8 @@ static void count_case(struct tally *tally, const check_result *result, enum ori
     tally->counters[COUNTER_EXECS]++;
     tally->verdicts[result->verdict]++;
     tally->counters[COUNTER_CALL_CASES] += (result->families & ~GENERAL_FAMILIES) != 0;
-    tally->counters[COUNTER_MIXED_CASES] += __builtin_popcount(result->families & MIXED_FAMILIES) >= 3;
+    tally->counters[COUNTER_MIXED_CASES] +=
+        __builtin_popcount(result->families & MIXED_FAMILIES) >= 3;
     if (result->compared) {
         tally->counters[COUNTER_COMPARED]++;
         tally->counters[COUNTER_INSTRUCTIONS] += result->instructions;

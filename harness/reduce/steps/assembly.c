@@ -40,7 +40,9 @@ static pieces take_apart(LLVMValueRef call) {
     parts.lines = split(text, length, "\n;");
     text = LLVMGetInlineAsmConstraintString(parts.plan->callee, &length);
     parts.constraints = split(text, length, ",");
-    for (unsigned i = 0; has_kind(call, LLVMStructTypeKind) && i < LLVMCountStructElementTypes(LLVMTypeOf(call)); i++)
+    for (unsigned i = 0;
+         has_kind(call, LLVMStructTypeKind) && i < LLVMCountStructElementTypes(LLVMTypeOf(call));
+         i++)
         g_ptr_array_add(parts.results, LLVMStructGetTypeAtIndex(LLVMTypeOf(call), i));
     if (!parts.results->len && !has_kind(call, LLVMVoidTypeKind))
         g_ptr_array_add(parts.results, LLVMTypeOf(call));
@@ -77,7 +79,8 @@ static void move_results(edit *work, const pieces *parts, LLVMValueRef call) {
         LLVMReplaceAllUsesWith(
             user, parts->results->len == 1
                       ? call
-                      : LLVMBuildExtractValue(work->builder, call, old - ((int)old > parts->dropped_result), ""));
+                      : LLVMBuildExtractValue(work->builder, call,
+                                              old - ((int)old > parts->dropped_result), ""));
         ir_erase(user);
     }
 }
@@ -85,7 +88,9 @@ static void move_results(edit *work, const pieces *parts, LLVMValueRef call) {
 static void put_together(edit *work, const pieces *parts) {
     LLVMValueRef old = parts->plan->callee;
     g_autofree char *text = join(parts->lines, "\n"), *constraints = join(parts->constraints, ",");
-    const struct inline_asm assembly = {text, constraints, LLVMGetInlineAsmHasSideEffects(old),
+    const struct inline_asm assembly = {text,
+                                        constraints,
+                                        LLVMGetInlineAsmHasSideEffects(old),
                                         LLVMGetInlineAsmNeedsAlignedStack(old),
                                         LLVMGetInlineAsmDialect(old) == LLVMInlineAsmDialectIntel,
                                         LLVMGetInlineAsmCanUnwind(old)};
@@ -112,7 +117,8 @@ static void collect_parts(edit *work) {
             continue;
         g_auto(pieces) parts = take_apart(call);
         for (unsigned at = parts.lines->len + parts.constraints->len; at-- > 0;) {
-            if (at < parts.lines->len || *(char *)parts.constraints->pdata[at - parts.lines->len] == '~')
+            if (at < parts.lines->len ||
+                *(char *)parts.constraints->pdata[at - parts.lines->len] == '~')
                 ADD_SITE(work, .value = call, .index = at);
         }
     }
@@ -164,7 +170,8 @@ static bool drop_operand(pieces *parts, unsigned index) {
     const struct asm_operand *operand = &statement->operands[index];
     g_ptr_array_remove_index(parts->constraints, index);
     if (operand->role == ASM_LABEL) {
-        parts->dropped_successor = g_ptr_array_remove_index(parts->successors, 1 + operand->position);
+        parts->dropped_successor =
+            g_ptr_array_remove_index(parts->successors, 1 + operand->position);
     } else if (operand->role == ASM_INPUT || operand->is_indirect) {
         g_array_remove_index(parts->plan->arguments, operand->position);
     } else if (is_unused_result(parts->call, operand->position)) {

@@ -26,7 +26,8 @@ const struct step step_dead_blocks = {"dropping unreachable blocks", 0, collect_
                                       .apply = remove_dead};
 
 static bool is_choice(LLVMValueRef instruction) {
-    return LLVMIsASwitchInst(instruction) || LLVMIsAIndirectBrInst(instruction) || LLVMIsACallBrInst(instruction) ||
+    return LLVMIsASwitchInst(instruction) || LLVMIsAIndirectBrInst(instruction) ||
+           LLVMIsACallBrInst(instruction) ||
            (ir_opcode(instruction) == LLVMBr && ir_branch_condition(instruction));
 }
 

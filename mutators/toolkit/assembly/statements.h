@@ -15,7 +15,7 @@ enum operand_use {
 struct draft_operand {
     enum operand_use use;
     char code[12];
-    LLVMValueRef value; // What goes in, unless it is in memory.
+    LLVMValueRef value;   // What goes in, unless it is in memory.
     LLVMValueRef address; // For one in memory, or an indirect register output.
     bool is_memory, may_be_memory, may_be_constant;
     bool is_written, is_early;
@@ -23,7 +23,7 @@ struct draft_operand {
 
 enum { MOST_DRAFT_OPERANDS = 20 };
 
-typedef struct draft {
+typedef struct asm_draft {
     mutation *m;
     LLVMTypeRef type; // Of all its operands but flags and labels.
     GString *text, *clobbers;
@@ -32,33 +32,33 @@ typedef struct draft {
     uint32_t named;    // A bit for each register that it names.
     unsigned pressure; // How many general registers it may need.
     bool is_goto, has_flags, can_unwind;
-} draft;
+} asm_draft;
 
 // An empty statement on values of this type.
-draft draft_new(mutation *m, LLVMTypeRef type);
-void draft_clear(draft *statement);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(draft, draft_clear)
+asm_draft asm_new(mutation *m, LLVMTypeRef type);
+void asm_clear(asm_draft *statement);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(asm_draft, asm_clear)
 
 // i8, i16, i32 or i64.
 LLVMTypeRef random_register_type(mutation *m);
 
 // Adds an operand in a register, which is sometimes a named one. Returns its number.
-unsigned draft_register(draft *statement, enum operand_use use, LLVMValueRef value);
+unsigned asm_register(asm_draft *statement, enum operand_use use, LLVMValueRef value);
 
 // Adds a few operands of all kinds, made at the place, and instructions on them.
-void draft_computation(draft *statement);
+void asm_computation(asm_draft *statement);
 
 // Compares two of its operands, or one with zero where `right` is `left`.
-void draft_comparison(draft *statement, unsigned left, unsigned right);
+void asm_comparison(asm_draft *statement, unsigned left, unsigned right);
 
 // These two read the flags. A condition is numbered as in oracles/assembly/instructions.h.
-void draft_flag_output(draft *statement, unsigned condition);
-void draft_jump(draft *statement, unsigned condition);
+void asm_flag_output(asm_draft *statement, unsigned condition);
+void asm_jump(asm_draft *statement, unsigned condition);
 
 // Clobbers up to this many registers of each kind, and overwrites them.
-void draft_clobbers(draft *statement, unsigned general, unsigned vector);
+void asm_clobbers(asm_draft *statement, unsigned general, unsigned vector);
 
-call_plan *draft_finish(draft *statement);
+call_plan *asm_call(asm_draft *statement);
 
 // Makes the output depend on all that the statement left: `result`, and its memory.
-void draft_observe(const draft *statement, LLVMValueRef result);
+void asm_observe(const asm_draft *statement, LLVMValueRef result);

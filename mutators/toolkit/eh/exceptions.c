@@ -27,11 +27,14 @@ LLVMValueRef personality_named(mutation *m, const char *name) {
 
 void set_personality(mutation *m, LLVMValueRef function) {
     if (!LLVMHasPersonalityFn(function))
-        LLVMSetPersonalityFn(function, personality_named(m, swarm_allows(m, RUST_PERSONALITY, 15) ? RUST_PERSONALITY : CXX_PERSONALITY));
+        LLVMSetPersonalityFn(function, personality_named(m, swarm_allows(m, RUST_PERSONALITY, 15)
+                                                                ? RUST_PERSONALITY
+                                                                : CXX_PERSONALITY));
 }
 
 bool has_personality(LLVMValueRef function, const char *name) {
-    return LLVMHasPersonalityFn(function) && g_str_equal(ir_name(LLVMGetPersonalityFn(function)), name);
+    return LLVMHasPersonalityFn(function) &&
+           g_str_equal(ir_name(LLVMGetPersonalityFn(function)), name);
 }
 
 LLVMValueRef begin_catch(mutation *m, LLVMValueRef landingpad) {
@@ -51,8 +54,10 @@ LLVMValueRef rethrow_function(mutation *m) {
 // The psABI's struct _Unwind_Exception: a class, a cleanup function, and the unwinder's two words.
 LLVMValueRef new_exception(mutation *m) {
     LLVMValueRef zero = int_constant(int_type(m, 64), 0);
-    LLVMValueRef words[] = {int_constant(int_type(m, 64), rng_between(m->rng, 1, 255)), zero, zero, zero};
-    LLVMValueRef exception = new_global(m, "exception", LLVMConstArray2(int_type(m, 64), words, G_N_ELEMENTS(words)));
+    LLVMValueRef words[] = {int_constant(int_type(m, 64), rng_between(m->rng, 1, 255)), zero, zero,
+                            zero};
+    LLVMValueRef exception =
+        new_global(m, "exception", LLVMConstArray2(int_type(m, 64), words, G_N_ELEMENTS(words)));
     LLVMSetAlignment(exception, 16);
     return exception;
 }
@@ -67,7 +72,8 @@ static void build_throw(mutation *m) {
     const unsigned index = rng_below(m->rng, THROWN_TYPES);
     LLVMValueRef value = any_value(m, thrown_type(m, index));
     LLVMValueRef size = int_constant(int_type(m, 64), THROWN[index].bits / 8);
-    LLVMValueRef object = ir_call_named(m->builder, "__cxa_allocate_exception", pointer_type(m), &size, 1);
+    LLVMValueRef object =
+        ir_call_named(m->builder, "__cxa_allocate_exception", pointer_type(m), &size, 1);
     LLVMBuildStore(m->builder, value, object);
     LLVMValueRef arguments[] = {object, type_info(m, index), LLVMConstNull(pointer_type(m))};
     ir_call_named(m->builder, "__cxa_throw", LLVMVoidTypeInContext(m->context), arguments, 3);
@@ -85,7 +91,8 @@ LLVMValueRef now_and_then(mutation *m, bool at_first) {
 }
 
 void allow_leaving(LLVMValueRef holder) {
-    static const char *const PROMISES[] = {"nounwind", "memory", "speculatable", "nofree", "willreturn"};
+    static const char *const PROMISES[] = {"nounwind", "memory", "speculatable", "nofree",
+                                           "willreturn"};
     for (unsigned i = 0; i < G_N_ELEMENTS(PROMISES); i++)
         ir_remove_attribute(holder, FUNCTION_INDEX, PROMISES[i]);
 }

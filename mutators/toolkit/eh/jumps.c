@@ -17,8 +17,8 @@ bool can_jump_at(LLVMValueRef site) {
            site_target(site) != ir_function_of(site);
 }
 
-static LLVMValueRef call_library(mutation *m, const char *name, const char *attribute, LLVMTypeRef result,
-                                 LLVMValueRef *arguments, unsigned count) {
+static LLVMValueRef call_library(mutation *m, const char *name, const char *attribute,
+                                 LLVMTypeRef result, LLVMValueRef *arguments, unsigned count) {
     LLVMValueRef call = ir_call_named(m->builder, name, result, arguments, count);
     ir_add_attribute(call, FUNCTION_INDEX, attribute, 0);
     ir_add_attribute(ir_callee(call), FUNCTION_INDEX, attribute, 0);
@@ -31,17 +31,24 @@ static LLVMValueRef build_setjmp(mutation *m, LLVMValueRef buffer, bool is_built
     if (!is_builtin)
         return call_library(m, "_setjmp", "returns_twice", int_type(m, 32), &buffer, 1);
     LLVMTypeRef pointer = pointer_type(m);
-    LLVMValueRef level = int_constant(int_type(m, 32), 0), word = int_constant(int_type(m, 64), STACK_WORD);
-    LLVMBuildStore(m->builder, ir_build_call(m->builder, ir_intrinsic(m->module, "llvm.frameaddress", &pointer, 1), &level, 1), buffer);
+    LLVMValueRef level = int_constant(int_type(m, 32), 0),
+                 word = int_constant(int_type(m, 64), STACK_WORD);
+    LLVMBuildStore(m->builder,
+                   ir_build_call(m->builder,
+                                 ir_intrinsic(m->module, "llvm.frameaddress", &pointer, 1), &level,
+                                 1),
+                   buffer);
     LLVMValueRef stack_word = LLVMBuildGEP2(m->builder, pointer, buffer, &word, 1, "");
     LLVMBuildStore(m->builder, call_on_stack(m, "llvm.stacksave", NULL), stack_word);
-    return ir_build_call(m->builder, ir_intrinsic(m->module, "llvm.eh.sjlj.setjmp", NULL, 0), &buffer, 1);
+    return ir_build_call(m->builder, ir_intrinsic(m->module, "llvm.eh.sjlj.setjmp", NULL, 0),
+                         &buffer, 1);
 }
 
 void build_longjmp(mutation *m, LLVMValueRef buffer, bool is_builtin) {
     LLVMValueRef arguments[] = {buffer, is_builtin ? NULL : any_value(m, int_type(m, 32))};
     if (is_builtin)
-        ir_build_call(m->builder, ir_intrinsic(m->module, "llvm.eh.sjlj.longjmp", NULL, 0), arguments, 1);
+        ir_build_call(m->builder, ir_intrinsic(m->module, "llvm.eh.sjlj.longjmp", NULL, 0),
+                      arguments, 1);
     else
         call_library(m, "longjmp", "noreturn", LLVMVoidTypeInContext(m->context), arguments, 2);
     LLVMBuildUnreachable(m->builder);
@@ -55,7 +62,8 @@ struct survivors {
 };
 
 static void store_changed(mutation *m, const struct survivors *kept) {
-    LLVMValueRef store = LLVMBuildStore(m->builder, payload_value(m, int_type(m, 64)), kept->changed);
+    LLVMValueRef store =
+        LLVMBuildStore(m->builder, payload_value(m, int_type(m, 64)), kept->changed);
     LLVMSetVolatile(store, !LLVMIsAGlobalVariable(kept->changed));
 }
 
@@ -69,7 +77,8 @@ static struct survivors make_survivors(mutation *m) {
         kept.values[i] = rng_percent(m->rng, 60) ? unique_payload(m, type) : payload_value(m, type);
     }
     const bool is_local = rng_percent(m->rng, 70);
-    kept.changed = is_local ? new_stack_slot(m, word) : new_global(m, "changed", LLVMConstNull(word));
+    kept.changed =
+        is_local ? new_stack_slot(m, word) : new_global(m, "changed", LLVMConstNull(word));
     if (is_local && rng_percent(m->rng, 50))
         mark_lifetime(m, "llvm.lifetime.start", kept.changed, allocation_size(m, word));
     else if (!is_local && rng_percent(m->rng, 50))
@@ -89,7 +98,8 @@ static void observe_survivors(mutation *m, struct survivors *kept, LLVMValueRef 
 
 // Ends the place's block in a branch to what follows the call.
 static void skip_call(mutation *m, LLVMValueRef call) {
-    LLVMBasicBlockRef handler = LLVMGetInsertBlock(m->builder), after = LLVMGetInstructionParent(call);
+    LLVMBasicBlockRef handler = LLVMGetInsertBlock(m->builder),
+                      after = LLVMGetInstructionParent(call);
     LLVMValueRef substitute = site_result(call) ? payload_value(m, LLVMTypeOf(call)) : NULL;
     LLVMBasicBlockRef calling = ir_split_before(LLVMGetNextInstruction(call));
     LLVMBuildBr(m->builder, after);
@@ -112,7 +122,8 @@ static void add_setjmp(mutation *m, LLVMValueRef site, LLVMValueRef due, bool is
     LLVMBuildStore(m->builder, null, due);
     place_before(m, site);
     LLVMTypeRef type = LLVMArrayType2(int_type(m, 64), is_builtin ? BUILTIN_WORDS : LIBRARY_WORDS);
-    LLVMValueRef buffer = rng_percent(m->rng, 60) ? new_stack_slot(m, type) : new_global(m, "buffer", LLVMConstNull(type));
+    LLVMValueRef buffer = rng_percent(m->rng, 60) ? new_stack_slot(m, type)
+                                                  : new_global(m, "buffer", LLVMConstNull(type));
     LLVMSetAlignment(buffer, 16);
     struct survivors kept = make_survivors(m);
     LLVMValueRef returned = build_setjmp(m, buffer, is_builtin);
@@ -161,7 +172,8 @@ LLVMValueRef open_jump(mutation *m, LLVMValueRef site, bool is_builtin) {
     LLVMValueRef buffer = LLVMBuildLoad2(m->builder, pointer_type(m), due, "");
     LLVMBuildStore(m->builder, null, due);
     LLVMValueRef is_time = now_and_then(m, true);
-    LLVMValueRef jumps = LLVMBuildAnd(m->builder, LLVMBuildIsNotNull(m->builder, buffer, ""), is_time, "");
+    LLVMValueRef jumps =
+        LLVMBuildAnd(m->builder, LLVMBuildIsNotNull(m->builder, buffer, ""), is_time, "");
     LLVMBasicBlockRef rest = open_gap(m, point), leaving = new_block(m);
     LLVMBuildCondBr(m->builder, jumps, leaving, rest);
     LLVMPositionBuilderAtEnd(m->builder, leaving);

@@ -7,8 +7,8 @@
 bool can_jump_at(LLVMValueRef site);
 
 // Calls setjmp before the site. When that returns again, it observes what must have survived, and
-// then skips the call or repeats it. Leaves the place in an empty block below the call that runs now
-// and then, and returns the address of the buffer there; NULL if it finds no such place.
+// then skips the call or repeats it. Leaves the place in an empty block below the call that runs
+// now and then, and returns the address of the buffer there; NULL if it finds no such place.
 LLVMValueRef open_jump(mutation *m, LLVMValueRef site, bool is_builtin);
 
 // Ends the place's block.

@@ -214,7 +214,7 @@ static void note_exclusive_arguments(struct machine *vm) {
     for (const struct argument_provenance *argument = vm->frame->arguments; argument;
          argument = argument->next_in_frame) {
         if (argument->promises & (ARG_NOALIAS | ARG_INITIALIZES) && has_body(vm->frame->function)) {
-            vm->result->doubt = "a longjmp leaves a function with a `noalias` or `initializes` "
+            vm->result->doubt = "a longjmp passes a function with a `noalias` or `initializes` "
                                 "argument, of which LangRef says nothing";
             vm->result->deviations |= DEVIATION_UNCLEAR;
         }
@@ -301,6 +301,7 @@ static void jump(struct machine *vm, const cell *buffer, unsigned words, uint32_
         note_exclusive_arguments(vm);
         vm_unwind_frame(vm);
     }
+    note_exclusive_arguments(vm);
     vm->op = target->at;
     restore_stack(vm, object);
     forget_changed_values(vm, target, time);

@@ -1,8 +1,8 @@
 // Decodes every instruction but calls: picks its op, and the main loop's shortcut if it has one.
 #include "ir/instructions.h"
 #include "ir/attributes.h"
-#include "ir/case/features.h"
 #include "ir/calls.h"
+#include "ir/case/features.h"
 #include "ir/statepoints.h"
 #include "oracles/interpreter/calls/exceptions.h"
 #include "oracles/interpreter/calls/varargs.h"
@@ -390,8 +390,8 @@ static bool decode_terminator(struct decoder *d, LLVMValueRef instruction, LLVMO
 
 // Every generated case has the loops of its driver and its checksums, whatever its families.
 static bool is_scaffolding(LLVMValueRef function) {
-    return is_checksum_function(function) ||
-           (g_str_equal(ir_name(function), "main") && ir_attribute(function, FUNCTION_INDEX, "noinline"));
+    return is_checksum_function(function) || (g_str_equal(ir_name(function), "main") &&
+                                              ir_attribute(function, FUNCTION_INDEX, "noinline"));
 }
 
 void decode_instruction(struct decoder *d, LLVMValueRef instruction) {

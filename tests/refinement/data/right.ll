@@ -225,3 +225,41 @@ define void @tgt_poison_address_is_read(i1 %c, ptr %p) {
   call void @inspects(ptr %address)
   ret void
 }
+
+; A local that is not volatile may lose what was stored after the setjmp.
+define i32 @src_local_after_jump(i32 %x) {
+entry:
+  %env = alloca [25 x i64], align 16
+  %local = alloca i32
+  store i32 1, ptr %local
+  %r = call i32 @_setjmp(ptr %env)
+  %first = icmp eq i32 %r, 0
+  br i1 %first, label %work, label %again
+work:
+  store i32 %x, ptr %local
+  call void @may_jump(ptr %env)
+  ret i32 0
+again:
+  %seen = load i32, ptr %local
+  ret i32 %seen
+}
+
+define i32 @tgt_local_after_jump(i32 %x) {
+entry:
+  %env = alloca [25 x i64], align 16
+  %local = alloca i32
+  store i32 1, ptr %local
+  %r = call i32 @_setjmp(ptr %env)
+  %first = icmp eq i32 %r, 0
+  br i1 %first, label %work, label %again
+work:
+  store i32 %x, ptr %local
+  call void @may_jump(ptr %env)
+  ret i32 0
+again:
+  %seen = load i32, ptr %local
+  ret i32 1
+}
+
+declare i32 @_setjmp(ptr) returns_twice
+declare void @may_jump(ptr)

@@ -464,3 +464,41 @@ define i1 @tgt_result_of_a_partial_write(ptr %p) {
   %r = icmp eq i32 %all, 0
   ret i1 %r
 }
+
+; Only a callee that jumps back shows the second return.
+define i32 @src_result_after_jump(i32 %x) {
+entry:
+  %env = alloca [25 x i64], align 16
+  %local = alloca i32
+  store volatile i32 1, ptr %local
+  %r = call i32 @_setjmp(ptr %env)
+  %first = icmp eq i32 %r, 0
+  br i1 %first, label %work, label %again
+work:
+  store volatile i32 %x, ptr %local
+  call void @may_jump(ptr %env)
+  ret i32 0
+again:
+  %seen = load volatile i32, ptr %local
+  ret i32 %seen
+}
+
+define i32 @tgt_result_after_jump(i32 %x) {
+entry:
+  %env = alloca [25 x i64], align 16
+  %local = alloca i32
+  store volatile i32 1, ptr %local
+  %r = call i32 @_setjmp(ptr %env)
+  %first = icmp eq i32 %r, 0
+  br i1 %first, label %work, label %again
+work:
+  store volatile i32 %x, ptr %local
+  call void @may_jump(ptr %env)
+  ret i32 0
+again:
+  %seen = load volatile i32, ptr %local
+  ret i32 1
+}
+
+declare i32 @_setjmp(ptr) returns_twice
+declare void @may_jump(ptr)

@@ -67,15 +67,18 @@ static void append_directives(GString *text, GBytes *source) {
     }
 }
 
-// System headers ask __builtin_constant_p to choose between two ways to the same result. LLVM may
-// answer no, and the interpreter cannot follow both.
-static void deny_constness(LLVMModuleRef module) {
+// System headers ask __builtin_constant_p and __builtin_object_size to choose between two ways to
+// the same result. LLVM may answer that it does not know, and the interpreter cannot follow both.
+static void answer_unknown(LLVMModuleRef module) {
     g_autoptr(GPtrArray) instructions = ir_all_instructions(module);
     for (unsigned i = 0; i < instructions->len; i++) {
-        LLVMValueRef call = instructions->pdata[i], callee = ir_callee(call);
-        if (!callee || !g_str_has_prefix(ir_name(callee), "llvm.is.constant."))
+        LLVMValueRef call = instructions->pdata[i];
+        const bool asks_size = ir_calls(call, "llvm.objectsize");
+        if (!LLVMIsACallInst(call) || !(asks_size || ir_calls(call, "llvm.is.constant")))
             continue;
-        LLVMReplaceAllUsesWith(call, LLVMConstNull(LLVMTypeOf(call)));
+        const bool asks_upper_bound = asks_size && LLVMIsNull(LLVMGetOperand(call, 1));
+        LLVMReplaceAllUsesWith(call, asks_upper_bound ? LLVMConstAllOnes(LLVMTypeOf(call))
+                                                      : LLVMConstNull(LLVMTypeOf(call)));
         LLVMInstructionEraseFromParent(call);
     }
 }
@@ -107,7 +110,7 @@ static void link_program(void *argument, GString *reply) {
     g_autoptr(GError) error = NULL;
     const bool is_rust = program->language == LANGUAGE_RUST;
     const bool has_crates = !is_rust || link_rust_standard_library(module, &error);
-    deny_constness(module);
+    answer_unknown(module);
     const int supplied = has_crates ? link_library(module, is_rust, &error) : -1;
     if (supplied < 0) {
         g_string_append_printf(reply, "%c%s", REPLY_ERROR, error->message);

@@ -19,7 +19,7 @@ static const char *const crates[] = {"std",        "panic_unwind",   "panic_abor
 
 // std defines these for the crates below it, which are linked later.
 static const char lang_items[] = "*rust_begin_unwind *__rust_drop_panic *__rust_foreign_exception "
-                                 "*__rust_alloc_error_handler *__rg_oom *rust_oom";
+                                 "*__rust_alloc_error_handler *__rg_oom *rust_oom *__rust_abort";
 
 // These write only to standard error, and bring with them a reader of debug information.
 static const char silenced[] = "*3std9panicking12default_hook *3std9panicking12default_hook17h* "
@@ -172,13 +172,14 @@ static bool link_archive(LLVMModuleRef module, const char *path, GError **error)
     return linked;
 }
 
-bool link_crates(LLVMModuleRef module, const char *folder, GError **error) {
+bool link_crates(LLVMModuleRef module, const char *folder, bool unwinds, GError **error) {
     g_autoptr(GPtrArray) paths = list_folder(folder);
     if (!archive_of(paths, "core"))
         return fail_with(error, "%s does not hold Rust's standard library", folder);
     for (size_t i = 0; i < G_N_ELEMENTS(crates); i++) {
         const char *path = archive_of(paths, crates[i]);
-        if (path && !link_archive(module, path, error))
+        const bool is_wanted = unwinds || !g_str_equal(crates[i], "panic_unwind");
+        if (path && is_wanted && !link_archive(module, path, error))
             return false;
     }
     return true;

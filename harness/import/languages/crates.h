@@ -4,5 +4,5 @@
 
 #include "ir/libllvm/llvm.h"
 
-// `folder` holds the .rlib archives.
-bool link_crates(LLVMModuleRef module, const char *folder, GError **error);
+// `folder` holds the .rlib archives. Unless it `unwinds`, a panic aborts.
+bool link_crates(LLVMModuleRef module, const char *folder, bool unwinds, GError **error);

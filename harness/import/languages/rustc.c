@@ -104,7 +104,8 @@ bool link_rust_standard_library(LLVMModuleRef module, GError **error) {
             g_hash_table_add(own, function);
     }
     g_autofree char *folder = ask_rustc("--print=target-libdir", error);
-    if (!folder || !link_crates(module, folder, error))
+    const bool unwinds = !mentions(g_getenv(RUSTC_OPTIONS_VARIABLE), "panic=\\W?abort");
+    if (!folder || !link_crates(module, folder, unwinds, error))
         return false;
     align_objects(module);
     // With -g, main reads this only to keep it, and its section is not loaded.

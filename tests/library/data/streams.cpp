@@ -56,6 +56,8 @@ int main() {
     std::cout << number << letter << piece << both.gcount() << char(both.peek() + 30) << '\n';
     for (std::string line; std::getline(both, line);)
         std::cout << '[' << line << ']';
+    std::istringstream("word and more") >> piece;
+    std::cout << piece;
     both.clear();
     both.seekg(50);
     std::cout << both.rdbuf() << both.str().size() << bool(std::cin >> number) << std::endl;

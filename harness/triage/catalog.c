@@ -96,6 +96,11 @@ specimen *catalog_recognise(const catalog *known, specimen *subject) {
     g_autoptr(GPtrArray) alike = alike_in_symptom(known, subject);
     if (alike->len && subject->diagnosis.basis == CAUSE_BY_SYMPTOM)
         return alike->pdata[0];
+    for (unsigned i = 0; i < alike->len; i++) {
+        specimen *each = alike->pdata[i];
+        if (g_str_equal(each->diagnosis.digest, subject->diagnosis.digest))
+            return each;
+    }
     g_autoptr(GArray) branches = telling_branches(alike);
     specimen_watch(subject, branches);
     for (unsigned i = 0; i < alike->len; i++) {
@@ -105,16 +110,23 @@ specimen *catalog_recognise(const catalog *known, specimen *subject) {
     return NULL;
 }
 
+// For a subject that has no cures.
+static bool looks_like(specimen *subject, specimen *other) {
+    const struct diagnosis *own = &subject->diagnosis;
+    const bool has_outline = g_str_equal(own->outline, other->diagnosis.outline);
+    if (!has_outline && !(own->marks->len && has_marks_of(other, own)))
+        return false;
+    specimen_diagnose(other);
+    if (other->diagnosis.basis != CAUSE_BY_OUTLINE)
+        return has_outline && is_cured_like(subject, other, 1);
+    return has_outline || (other->diagnosis.marks->len && has_marks_of(subject, &other->diagnosis));
+}
+
 // The subject has been diagnosed, and `other` has not recognised it.
 static bool has_cause_of(specimen *subject, specimen *other, const GArray *own_branches) {
-    const bool looks_alike = g_str_equal(subject->diagnosis.outline, other->diagnosis.outline);
-    if (subject->diagnosis.basis == CAUSE_BY_OUTLINE) {
-        if (looks_alike)
-            specimen_diagnose(other);
-        return looks_alike &&
-               (other->diagnosis.basis == CAUSE_BY_OUTLINE || is_cured_like(subject, other, 1));
-    }
     specimen_watch(other, own_branches);
+    if (subject->diagnosis.basis == CAUSE_BY_OUTLINE)
+        return looks_like(subject, other);
     if (!is_cured_like(other, subject, 1))
         return false;
     specimen_diagnose(other);

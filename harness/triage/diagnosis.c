@@ -54,23 +54,16 @@ static const struct field_type branches_field = {read_branches, write_branches, 
     { #member, offsetof(struct diagnosis, member), &type##_field, FIELD_SPARSE }
 
 static const struct field fields[] = {
-    FIELD(build, text),
-    FIELD(verdict, text),
-    FIELD(symptom, text),
-    FIELD(side, text),
-    FIELD(basis, cause_basis),
-    FIELD(cures, branches),
-    FIELD(marks, branches),
-    FIELD(outline, text),
-    FIELD(needs, names),
-    FIELD(features, names),
-    {0},
+    FIELD(build, text),   FIELD(digest, text),       FIELD(verdict, text),   FIELD(symptom, text),
+    FIELD(side, text),    FIELD(basis, cause_basis), FIELD(cures, branches), FIELD(marks, branches),
+    FIELD(outline, text), FIELD(needs, names),       FIELD(features, names), {0},
 };
 
 // It can be made again, so a damaged one counts as none.
 static bool read_diagnosis(void *member, const json_t *value) {
     const struct diagnosis *read = member;
-    if (fields_read(fields, member, value) || (read->basis == CAUSE_BY_CURES && !read->cures->len))
+    if (fields_read(fields, member, value) || (*read->symptom && !*read->digest) ||
+        (read->basis == CAUSE_BY_CURES && !read->cures->len))
         fields_read(fields, member, NULL);
     return true;
 }

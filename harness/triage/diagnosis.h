@@ -13,6 +13,7 @@ enum cause_basis {
 
 struct diagnosis {
     char *build;   // A build_with_plugins(), the only one for which the rest holds; or empty.
+    char *digest;  // Of the case and its configuration. Many cases reduce to the same.
     char *verdict; // Its name.
     char *symptom; // All cases of a cause share it. Empty if the case does not fail.
     char *side;    // For wrong code, a blamed_stage_name, or empty.

@@ -357,11 +357,12 @@ char *outline_of(GBytes *source, const check_result *result) {
     const bool is_wrong_code = result->verdict == VERDICT_WRONG_CODE;
     const bool is_from_passes = failure_of(result).side == SIDE_MIDDLE_END;
     // A pass has many bugs, in operations too common to be key features.
-    const bool needs_all = is_from_passes || (is_wrong_code && !*sets.key);
+    const bool needs_all = is_wrong_code && !result->example && (is_from_passes || !*sets.key);
     g_autofree char *features = g_strjoinv(",", needs_all ? sets.all : sets.key);
     feature_sets_clear(&sets);
     g_autofree char *signature = signature_of(source, result);
-    return g_strconcat(signature, "|", features, NULL);
+    return g_strconcat(signature, "|", features, "|", is_from_passes ? result->config.passes : "",
+                       NULL);
 }
 
 void identify(finding *found) {

@@ -3,6 +3,7 @@
 #include "harness/code/naming.h"
 #include "harness/triage/identity.h"
 #include "harness/triage/passes.h"
+#include "ir/case/directives.h"
 #include "ir/libllvm/plugins.h"
 #include "support/names.h"
 
@@ -160,12 +161,25 @@ static char *symptom_of(specimen *subject, enum cause_basis *basis) {
                : signature_of(subject->source, result);
 }
 
+static char *digest_of(GBytes *source, const struct config *config) {
+    if (source_is_bitcode(source))
+        return g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, source);
+    g_autoptr(GRegex) comments =
+        g_regex_new("^(;.*)?\\n", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *text = source_text(source), *settings = config_format(config);
+    g_autofree char *bare = g_regex_replace_literal(comments, text, -1, 0, "", 0, NULL);
+    g_autofree char *both = g_strconcat(settings, "\n", bare, NULL);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA1, both, -1);
+}
+
 static void describe_failure(specimen *subject) {
     struct diagnosis *diagnosis = &subject->diagnosis;
     const check_result *result = subject->result;
     g_autofree char *symptom = symptom_of(subject, &diagnosis->basis);
     set_text(&diagnosis->symptom, symptom);
     set_text(&diagnosis->verdict, verdict_name(subject->verdict));
+    g_autofree char *digest = digest_of(subject->source, &result->config);
+    set_text(&diagnosis->digest, digest);
     const enum failure_side side = failure_of(result).side;
     if (side != SIDE_UNKNOWN)
         set_text(&diagnosis->side,
@@ -225,9 +239,8 @@ void specimen_diagnose(specimen *subject) {
     struct cure_search found = search_cures(&failing, subject->options.interrupted);
     if (!is_interrupted(subject)) {
         g_array_append_vals(diagnosis->cures, found.cures->data, found.cures->len);
-        if (found.cures->len)
-            g_array_append_vals(diagnosis->marks, found.specific->data,
-                                MIN(found.specific->len, MARKS));
+        g_array_append_vals(diagnosis->marks, found.specific->data,
+                            MIN(found.specific->len, MARKS));
         diagnosis->basis = found.cures->len ? CAUSE_BY_CURES : CAUSE_BY_OUTLINE;
         add_suspects(subject, found.cures);
         add_suspects(subject, found.specific);

@@ -4,6 +4,7 @@
 //   triage_bucketing_test MUTANTS [CASE...]     by default, all the causes below
 #include "tests/support/testing.h"
 
+#include "harness/triage/catalog.h"
 #include "harness/triage/triage.h"
 #include "ir/case/directives.h"
 #include "ir/libllvm/library.h"
@@ -32,7 +33,7 @@ static const char *const causes_on_22[] = {
 
 struct measurement {
     struct rng rng;
-    GHashTable *causes; // Of each bucket id, the first.
+    GPtrArray *buckets; // For each, a specimen that is named after the case that it came from.
     unsigned mutants, mixed;
 };
 
@@ -70,6 +71,10 @@ static GBytes *failing_mutant(GBytes *original, struct rng *rng) {
     return current;
 }
 
+static bool needs_no_report(G_GNUC_UNUSED finding *found, G_GNUC_UNUSED void *context) {
+    return true;
+}
+
 static void measure_cause(struct measurement *measurement, const char *path, unsigned mutants) {
     g_autoptr(GBytes) original = source_read(path, NULL);
     g_autoptr(GHashTable) seen =
@@ -82,16 +87,23 @@ static void measure_cause(struct measurement *measurement, const char *path, uns
             continue;
         made++;
         struct reduce_options options = reduce_defaults();
-        g_autoptr(finding) found = triage("mutant", mutant, &options);
+        g_autoptr(finding) found =
+            triage_unless_known("mutant", mutant, &options, needs_no_report, NULL);
         if (found->ending == REDUCE_NOT_FAILING)
             continue;
         measurement->mutants++;
-        const char *cause = g_hash_table_lookup(measurement->causes, found->id);
-        if (!cause)
-            g_hash_table_insert(measurement->causes, g_strdup(found->id), (void *)path);
-        measurement->mixed += cause && cause != path;
-        printf("%s %s %u>%u %s\n", strrchr(path, '/') ? strrchr(path, '/') + 1 : path, found->id,
-               found->original_instructions, found->instructions, found->title);
+        g_autoptr(catalog) known = catalog_new(g_ptr_array_ref(measurement->buckets));
+        const specimen *same = catalog_match(known, found->specimen);
+        measurement->mixed += same && !g_str_equal(same->name, path);
+        if (!same) {
+            specimen *first = specimen_of(found->source, NULL, &options);
+            first->name = g_strdup(path);
+            diagnosis_copy(&first->diagnosis, &found->specimen->diagnosis);
+            g_ptr_array_add(measurement->buckets, first);
+        }
+        printf("%s %s %u>%u %s\n", strrchr(path, '/') ? strrchr(path, '/') + 1 : path,
+               same ? "known" : "new", found->original_instructions, found->instructions,
+               found->title);
         fflush(stdout);
     }
 }
@@ -110,11 +122,11 @@ int main(int argc, char **argv) {
     }
     check_warm_up();
 
-    g_autoptr(GHashTable) buckets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct measurement measurement = {.rng = {test_seed()}, .causes = buckets};
+    g_autoptr(GPtrArray) buckets = specimens_new();
+    struct measurement measurement = {.rng = {test_seed()}, .buckets = buckets};
     for (unsigned i = 0; i < causes; i++)
         measure_cause(&measurement, paths[i], mutants);
-    unsigned count = g_hash_table_size(buckets);
+    unsigned count = buckets->len;
     printf("%u mutants of %u causes: %u buckets, %u mutants in another cause's bucket\n",
            measurement.mutants, causes, count, measurement.mixed);
     return measurement.mutants < causes * mutants || measurement.mixed || 2 * count > 3 * causes;

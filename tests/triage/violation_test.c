@@ -145,12 +145,12 @@ static unsigned reduce_new(const char *folder) {
     return count;
 }
 
-TEST(a_campaign_guesses_the_same_fault_and_no_other) {
+TEST(a_fault_without_a_cure_is_known_by_its_reduced_case) {
     g_autofree char *folder = g_dir_make_tmp("diverge-XXXXXX", NULL);
     record(folder, "i32", "mul");
     assert_int_equal(reduce_new(folder), 1);
     record(folder, "i8", "mul");
-    assert_int_equal(reduce_new(folder), 0);
+    assert_int_equal(reduce_new(folder), 1);
     record(folder, "i32", "udiv");
     assert_int_equal(reduce_new(folder), 1);
     g_autoptr(GPtrArray) buckets = buckets_list(folder);
@@ -168,7 +168,7 @@ int main(void) {
         cmocka_unit_test(each_fault_has_one_bucket_of_its_own),
         cmocka_unit_test(a_violation_in_main_loses_its_main),
         cmocka_unit_test(a_crash_does_not_slide_into_a_violation),
-        cmocka_unit_test(a_campaign_guesses_the_same_fault_and_no_other),
+        cmocka_unit_test(a_fault_without_a_cure_is_known_by_its_reduced_case),
     };
     return cmocka_run_group_tests(tests, load_llvm, NULL);
 }

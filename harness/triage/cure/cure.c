@@ -4,7 +4,7 @@
 
 enum {
     SPARE_INPUTS = 500,
-    SPARE_COMPILE_MS = 30,
+    SPARE_COMPILE_MS = 15,
     QUICK_RUN_MS = 30,
     SLOWDOWN = 4,
     TRACE_MS = 5000,
@@ -57,7 +57,7 @@ static enum run_outcome outcome_of(const struct failing_case *failing, const che
         return RUN_FAILS;
     if (result->verdict == VERDICT_AGREE)
         return RUN_PASSES;
-    if (verdict_kind(result->verdict) != KIND_INCONCLUSIVE)
+    if (verdict_kind(result->verdict) != KIND_INCONCLUSIVE || result->verdict == VERDICT_TOO_LONG)
         return RUN_UNCLEAR;
     if (is_bad_machine_code(failing->result))
         return result->object ? RUN_PASSES : RUN_UNCLEAR;

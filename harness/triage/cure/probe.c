@@ -100,6 +100,18 @@ static uint8_t *blocked_jump(void) {
     return image_code(loaded_image(), active->blocked->jump);
 }
 
+static void give_up(G_GNUC_UNUSED int signal_number) {
+    raise(SIGKILL);
+}
+
+// Without a branch LLVM often crashes or loops. Where it does is of no use, and dear to find out.
+static void end_quietly_on_crash(void) {
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGPROF};
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
+        sigaction(signals[i], &(struct sigaction){.sa_handler = give_up, .sa_flags = SA_ONSTACK},
+                  NULL);
+}
+
 static void enter_llvm(void) {
     active->is_inside = true;
     if (active->blocked) {
@@ -108,6 +120,7 @@ static void enter_llvm(void) {
                  PROT_READ | PROT_WRITE | PROT_EXEC);
         memcpy(active->jump_bytes, blocked_jump(), sizeof active->jump_bytes);
         branch_block(*active->blocked);
+        end_quietly_on_crash();
         return;
     }
     if (!active->originals)

@@ -11,6 +11,6 @@
 check_result *check_watching(GBytes *source, const struct check_options *options,
                              const GArray *watched, GArray *hits);
 
-// Checks the case on an LLVM that never takes this branch.
+// Checks the case on an LLVM that never takes this branch. A crash or a hang gives `too-long`.
 check_result *check_without_branch(GBytes *source, const struct check_options *options,
                                    struct branch branch);

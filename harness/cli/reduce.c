@@ -90,6 +90,10 @@ static void summarize(const finding *found, const struct display *display) {
     printf("%s\n%u instructions reduced to %u in %.1f s (%u candidates)\n", found->title,
            found->original_instructions, found->instructions, g_timer_elapsed(display->timer, NULL),
            found->candidates);
+    g_autofree char *culprit =
+        found->culprits && *found->culprits ? one_line(*found->culprits) : NULL;
+    if (culprit)
+        printf("The likeliest culprit is %s.\n", culprit);
     g_autofree char *answer = answer_text(&found->baseline);
     if (found->baseline.novelty != NOVELTY_UNASKED)
         printf("It is %s.\n", answer);

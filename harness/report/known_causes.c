@@ -134,11 +134,22 @@ static bool is_fixed(const bucket *listed, specimen *subject) {
            specimen_comes_out_right(subject);
 }
 
+// A bucket that is known by its message may keep a reproducer from a build before this one.
+static void trust_signature(const bucket *listed, specimen *subject) {
+    if (!listed->conclusive || !names_contain(listed->entry.builds, on_loaded_llvm().build) ||
+        specimen_examine(subject))
+        return;
+    set_text(&subject->diagnosis.symptom, listed->entry.smallest.signature);
+    subject->diagnosis.basis = CAUSE_BY_SYMPTOM;
+    subject->has_news = false;
+}
+
 static void compare_reduced(struct comparison *comparison, const GPtrArray *buckets) {
     g_autoptr(GPtrArray) subjects = specimens_new();
     for (unsigned i = 0; i < buckets->len; i++) {
         specimen *subject = cached_specimen(comparison, buckets->pdata[i]);
         g_ptr_array_add(subjects, subject);
+        trust_signature(buckets->pdata[i], subject);
         if (!catalog_recognise(comparison->known, subject))
             specimen_diagnose(subject);
     }

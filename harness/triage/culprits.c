@@ -11,7 +11,7 @@ enum { MOST_CULPRITS = 5, MOST_NAMED = 12 };
 static const char servants[] =
     "std::* llvm::PatternMatch::* llvm::SDPatternMatch::* llvm::SmallVector* llvm::SmallPtrSet* "
     "llvm::DenseMap* llvm::APInt::* llvm::detail::* llvm::report* llvm::llvm_unreachable_internal "
-    "llvm::LLVMContext::* LLVM*";
+    "llvm::LLVMContext::* llvm::StringRef::* llvm::StringMap* llvm::xxh* llvm::for_each LLVM*";
 
 static GArray *one_in_each_function(const GArray *offsets) {
     GArray *chosen = g_array_new(false, false, sizeof(uint32_t));

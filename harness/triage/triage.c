@@ -377,9 +377,10 @@ finding *triage_reduced(const char *name, GBytes *source, const struct reduce_op
     const bool fails = verdict_is_finding(job.suspect.result->verdict);
     found->ending = fails ? REDUCE_FINISHED : REDUCE_NOT_FAILING;
     if (fails) { // Blame changes its suspect.
-        struct suspect copy = suspect_open(name, source, options);
-        if (copy.failure.verdict == VERDICT_COMPILER_HANG)
-            copy.check.compile_ms = quick_compile_ms(copy.result->instructions);
+        struct reduce_options quick = *options;
+        if (job.suspect.failure.verdict == VERDICT_COMPILER_HANG)
+            quick.check.compile_ms = quick_compile_ms(job.suspect.result->instructions);
+        struct suspect copy = suspect_open(name, source, &quick);
         if (verdict_is_finding(copy.result->verdict))
             found->blame = blame_suspect(&copy, true);
         suspect_clear(&copy);

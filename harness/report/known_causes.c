@@ -174,9 +174,9 @@ static const specimen *recognise_unreduced(const struct comparison *comparison, 
     return same;
 }
 
-static void compare_pending(struct comparison *comparison, bucket *listed) {
-    g_autoptr(GPtrArray) paths = buckets_pending_cases(comparison->campaign, listed);
-    for (unsigned i = 0; i < paths->len; i++) {
+static void compare_pending(struct comparison *comparison, bucket *listed, GHashTable *cases) {
+    const GPtrArray *paths = g_hash_table_lookup(cases, listed->entry.smallest.signature);
+    for (unsigned i = 0; paths && i < paths->len; i++) {
         g_autoptr(specimen) subject = specimen_at("", paths->pdata[i], NULL, &comparison->options);
         subject->may_hang = listed->entry.smallest.verdict == VERDICT_COMPILER_HANG;
         const specimen *same = recognise_unreduced(comparison, subject);
@@ -213,8 +213,9 @@ bool recognise_known(known_bugs *bugs, const char *campaign, GPtrArray *buckets,
     struct comparison comparison = {bugs, campaign, reduce_defaults(), cache, NULL};
     g_autoptr(catalog) known = comparison.known = known_catalog(&comparison, buckets);
     compare_reduced(&comparison, reduced);
+    g_autoptr(GHashTable) cases = buckets_pending_cases(campaign);
     for (unsigned i = 0; i < pending->len; i++)
-        compare_pending(&comparison, pending->pdata[i]);
+        compare_pending(&comparison, pending->pdata[i], cases);
     for (unsigned i = 0; i < catalog_specimens(known)->len; i++)
         diagnosis_cache_keep(cache, catalog_specimens(known)->pdata[i]);
     diagnosis_cache_save(cache);

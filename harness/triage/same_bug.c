@@ -1,5 +1,7 @@
 #include "harness/triage/same_bug.h"
 
+#include "harness/triage/specimen.h"
+#include "ir/case/directives.h"
 #include "ir/libllvm/capabilities.h"
 
 static bool fails_alike(const struct failure *wanted, const check_result *result,
@@ -11,6 +13,22 @@ static bool fails_alike(const struct failure *wanted, const check_result *result
     return seen.verdict == VERDICT_WRONG_CODE &&
            (seen.side == wanted->side || wanted->side == SIDE_UNKNOWN) &&
            (sameness != SAME_AND_RUN || result->compared);
+}
+
+// The code generator has many bugs for one name, and another convention or type may meet another.
+static bool has_same_cure(const struct bug_search *search, GBytes *source,
+                          const struct config *config) {
+    const finding *found = search->found;
+    specimen_diagnose(found->specimen);
+    const GArray *cures = found->specimen->diagnosis.cures;
+    if (!cures->len)
+        return !found->blame.unoptimized;
+    g_autoptr(GBytes) configured = with_config(source, config);
+    struct reduce_options options = *search->options;
+    options.check.config = NULL;
+    g_autoptr(specimen) other = specimen_of(configured, NULL, &options);
+    return specimen_examine(other) &&
+           specimen_is_cured_by(other, g_array_index(cures, struct branch, 0));
 }
 
 check_result *try_for_same_bug(const struct bug_search *search, GBytes *source,
@@ -40,7 +58,11 @@ check_result *try_for_same_bug(const struct bug_search *search, GBytes *source,
     suspect_clear(&other);
     const bool is_same = blame.stage == wanted->stage && g_str_equal(blame.pass, wanted->pass) &&
                          blame.unoptimized == wanted->unoptimized;
-    return is_same ? g_steal_pointer(&result) : NULL;
+    const bool needs_cure =
+        wanted->stage == BLAME_BACK_END && result->verdict == VERDICT_WRONG_CODE;
+    return is_same && (!needs_cure || has_same_cure(search, source, config))
+               ? g_steal_pointer(&result)
+               : NULL;
 }
 
 bool drop_hidden_options(struct config *config) {

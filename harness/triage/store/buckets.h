@@ -33,8 +33,9 @@ unsigned buckets_backlog(const char *folder, const struct reduce_options *option
 bool buckets_set_culprits(const char *folder, const char *id, const GPtrArray *culprits,
                           const GPtrArray *places, GError **error);
 
-// The paths of the cases that a `pending` bucket of buckets_list stands for.
-GPtrArray *buckets_pending_cases(const char *folder, const bucket *listed);
+// The paths of the cases that the `pending` buckets of buckets_list stand for: a GPtrArray for each
+// signature.
+GHashTable *buckets_pending_cases(const char *folder);
 
 // The buckets as users see them, oldest first: an array of `bucket *` with their `path`. One that
 // is `pending` has an id that may mean nothing to another campaign. It needs no LLVM.

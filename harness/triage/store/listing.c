@@ -99,16 +99,20 @@ GPtrArray *buckets_list_on_baseline(const char *folder) {
     return list_buckets(folder, true);
 }
 
-GPtrArray *buckets_pending_cases(const char *folder, const bucket *listed) {
+GHashTable *buckets_pending_cases(const char *folder) {
     g_autoptr(store) findings = store_open(folder);
     g_autoptr(GPtrArray) pending = store_samples(findings, PENDING);
-    GPtrArray *paths = names_new();
+    GHashTable *cases =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     for (unsigned i = 0; i < pending->len; i++) {
         const sample *waiting = pending->pdata[i];
-        if (g_str_equal(waiting->entry.smallest.signature, listed->entry.smallest.signature))
-            g_ptr_array_add(paths, store_path(findings, PENDING "/%s.ll", waiting->name));
+        const char *signature = waiting->entry.smallest.signature;
+        if (!g_hash_table_contains(cases, signature))
+            g_hash_table_insert(cases, g_strdup(signature), names_new());
+        g_ptr_array_add(g_hash_table_lookup(cases, signature),
+                        store_path(findings, PENDING "/%s.ll", waiting->name));
     }
-    return paths;
+    return cases;
 }
 
 unsigned count_new(const GPtrArray *listed) {

@@ -1,5 +1,6 @@
 ; title: invalid output: swifterror, "swifterror argument should come from an alloca or parameter", attributor
 ; bucket: a317af5d9a08
+; reach: off-path
 ; config: passes=attributor,deadargelim codegen=O2 cpu=x86-64
 ; llvm-19: invalid-output
 ; llvm-20: invalid-output

@@ -1,5 +1,6 @@
 ; title: invalid output: musttail call, "musttail call must precede a ret with an optional bitcast", attributor-cgscc
 ; bucket: 97523c3a18ff
+; reach: off-path
 ; config: passes=cgscc(attributor-cgscc) codegen=O2 cpu=x86-64
 ; llvm-19: invalid-output
 ; llvm-20: invalid-output

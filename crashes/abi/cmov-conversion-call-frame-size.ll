@@ -1,5 +1,6 @@
 ; title: invalid output: -verify-machineinstrs with llvm.fptosi.sat, "Bad machine code: Call frame size on entry does not match value computed...", x86-cmov-conversion
 ; bucket: 71065c363ff7
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-verify-machineinstrs
 ; llvm-19: invalid-output
 ; llvm-20: invalid-output

@@ -1,5 +1,6 @@
 ; title: wrong code: coldcc call, x86 isel
 ; bucket: 0c11da7746d6
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: x86 isel
 ; bucket: 667951ecddb7
+; reach: supported
 ; config: passes=none codegen=O0 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

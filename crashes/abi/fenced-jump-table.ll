@@ -1,5 +1,6 @@
 ; title: wrong code: indirect call with +seses + llvm.type.test
 ; bucket: f22a7e29bc91
+; reach: supported
 ; config: passes=lowertypetests codegen=O2 cpu=x86-64 features=+seses
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

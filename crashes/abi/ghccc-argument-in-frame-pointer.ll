@@ -1,5 +1,6 @@
 ; title: wrong code: ghccc call, x86 isel
 ; bucket: d7c4daabaf9c
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: compiler crash: -enable-ipra, "Access past stack top!", x86-fp-stackifier
 ; bucket: a559bf756478
+; reach: off-path
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-enable-ipra
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

@@ -1,5 +1,6 @@
 ; title: wrong code: tailcc byval with speculative_load_hardening, x86-cf-opt
 ; bucket: 6f20ab55182f
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: invalid output: "musttail call must precede a ret with an optional bitcast", mergereturn
 ; bucket: fec9c948a1f0
+; reach: off-path
 ; config: passes=function(mergereturn) codegen=O2 cpu=x86-64
 ; llvm-19: invalid-output
 ; llvm-20: invalid-output

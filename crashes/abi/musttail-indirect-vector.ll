@@ -1,5 +1,6 @@
 ; title: wrong code: win64cc musttail call, x86 isel
 ; bucket: 29eb272f32d3
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: musttail call with overaligned-alloca, x86 isel
 ; bucket: 481558d337e9
+; reach: supported
 ; config: passes=lowertypetests codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: no_caller_saved_registers, x86 isel
 ; bucket: e0ec45b9b7cf
+; reach: front-end
 ; config: passes=none codegen=O0 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

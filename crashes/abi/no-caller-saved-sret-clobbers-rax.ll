@@ -1,5 +1,6 @@
 ; title: wrong code: no_caller_saved_registers with sret, x86 isel
 ; bucket: ea4f42ea53bc
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: preserve_allcc call, x86 isel
 ; bucket: 06c408feef44
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64-v3
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: invalid output: preserve_allcc vararg with -verify-machineinstrs, "Bad machine code: Using an undefined physical register", prologepilog
 ; bucket: 1ace0a32d294
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-verify-machineinstrs
 ; llvm-19: invalid-output
 ; llvm-20: invalid-output

@@ -1,5 +1,6 @@
 ; title: wrong code: preserve_mostcc musttail call, x86 isel
 ; bucket: eeab6f3b53ec
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: preserve_nonecc byval, x86 isel
 ; bucket: d5ac0e7d9539
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: compiler crash: preserve_nonecc call, SIGSEGV, x86 isel
 ; bucket: 0598ddc16404
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

@@ -1,5 +1,6 @@
 ; title: wrong code: overaligned-alloca with no_callee_saved_registers, x86-cf-opt
 ; bucket: e956c0ba13ea
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: x86_regcallcc tail call with no_callee_saved_registers, x86 isel
 ; bucket: 637a5cb4de0e
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: invalid output: musttail call, "cannot guarantee tail call due to mismatched calling conv", tailcallelim
 ; bucket: 71a405dac958
+; reach: front-end
 ; config: passes=default<O2> codegen=O2 cpu=x86-64
 ; llvm-19: invalid-output
 ; llvm-20: invalid-output

@@ -1,5 +1,6 @@
 ; title: wrong code: tailcc overaligned-alloca with byval, x86 isel
 ; bucket: 6f48eb0fa8af
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: tailcc musttail call, x86 isel
 ; bucket: 1f25c6a7f507
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

@@ -1,5 +1,6 @@
 ; title: compiler crash: x86_vectorcallcc call, SIGSEGV, x86-fp-stackifier
 ; bucket: 0f7360e61fff
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

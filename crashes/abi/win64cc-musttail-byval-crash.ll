@@ -1,5 +1,6 @@
 ; title: compiler crash: win64cc byval, SIGABRT, x86 isel
 ; bucket: feb95c3d3475
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

@@ -1,5 +1,6 @@
 ; title: wrong code: zero-call-used-regs, x86 isel
 ; bucket: 81ac75c31fda
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: llvm.experimental.vector.compress with llvm.get.active.lane.mask, instcombine
 ; bucket: 1b46af1bcfb0
+; reach: supported
 ; config: passes=instcombine<no-verify-fixpoint> codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

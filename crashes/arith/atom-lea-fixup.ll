@@ -1,5 +1,6 @@
 ; title: invalid output: -verify-machineinstrs with mul, "Bad machine code: Illegal physical register for instruction", x86-fixup-leas
 ; bucket: c9d2f4a62a0b
+; reach: supported
 ; config: passes=none codegen=O2 cpu=atom flags=-verify-machineinstrs
 ; llvm-19: invalid-output
 ; llvm-20: invalid-output

@@ -1,5 +1,6 @@
 ; title: wrong code: attributor puts noundef on a function: undefined behaviour
 ; bucket: 60e2cc0acc6a
+; reach: off-path
 ; counterexample: in @f1
 ; counterexample: i1 %a1 = poison
 ; counterexample: source: returns i32 poison

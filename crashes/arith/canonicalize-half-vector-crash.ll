@@ -1,5 +1,6 @@
 ; title: compiler crash: "Cannot select: fcanonicalize", x86 isel
 ; bucket: c5becf5adfac
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

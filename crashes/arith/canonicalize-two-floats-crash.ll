@@ -1,5 +1,6 @@
 ; title: compiler crash: SIGTRAP, x86 isel
 ; bucket: 902dcfc0e4a0
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

@@ -1,5 +1,6 @@
 ; title: compiler crash: "Cannot select: Constant", x86 isel
 ; bucket: 9ddfefcb0fd6
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

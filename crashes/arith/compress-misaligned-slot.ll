@@ -1,5 +1,6 @@
 ; title: wrong code: llvm.experimental.vector.compress, x86 isel
 ; bucket: 6379f987abfe
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64 features=+avx2
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

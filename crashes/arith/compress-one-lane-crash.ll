@@ -1,5 +1,6 @@
 ; title: compiler crash: "Do not know how to scalarize the result of this operator!", x86 isel
 ; bucket: ad7da3a12319
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

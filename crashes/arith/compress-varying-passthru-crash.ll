@@ -1,5 +1,6 @@
 ; title: compiler crash: "Cannot select: sub", x86 isel
 ; bucket: a8ee96e34f30
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: agree

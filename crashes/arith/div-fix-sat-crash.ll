@@ -1,5 +1,6 @@
 ; title: compiler crash: "unsupported library call operation", x86 isel
 ; bucket: 40a7cf4410ac
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

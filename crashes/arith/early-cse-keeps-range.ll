@@ -1,5 +1,6 @@
 ; title: wrong code: early-cse keeps !range on umin: more poisonous
 ; bucket: a46fcd2f01cb
+; reach: front-end
 ; counterexample: in @f1
 ; counterexample: <8 x i32> %a1 = <-65537 (0xfffeffff), 0, 0, 0, 0, 0, 0, 0>
 ; counterexample: <8 x i32> %a2 = <-2147483648 (0x80000000), 0, 0, 0, 0, 0, 0, 0>

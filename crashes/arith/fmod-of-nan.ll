@@ -1,5 +1,6 @@
 ; title: wrong code: float with fcmp, instcombine
 ; bucket: 23e14da3a87f
+; reach: front-end
 ; config: passes=instcombine<no-verify-fixpoint> codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

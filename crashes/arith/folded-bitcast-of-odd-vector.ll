@@ -1,5 +1,6 @@
 ; title: wrong code: odd-int with odd-vector + vector, instcombine
 ; bucket: fc1e379c48f0
+; reach: supported
 ; config: passes=instcombine<no-verify-fixpoint> codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: compiler crash: "Unsupported library call operation!", x86 isel
 ; bucket: f296617a8a1f
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: agree

@@ -1,5 +1,6 @@
 ; title: wrong code: llvm.frexp, x86 isel
 ; bucket: dce70ddb6564
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: wrong-code

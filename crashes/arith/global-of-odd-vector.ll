@@ -1,5 +1,6 @@
 ; title: wrong code: odd-int with odd-vector + vector + wide-int + lshr, x86 isel
 ; bucket: f20e99196d6d
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

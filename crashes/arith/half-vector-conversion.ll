@@ -1,5 +1,6 @@
 ; title: wrong code: half with vector + fptoui + uitofp, x86 isel
 ; bucket: babfd2872ef7
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64 features=+f16c
 ; llvm-19: wrong-code
 ; llvm-20: agree

@@ -1,5 +1,6 @@
 ; title: wrong code: instcombine keeps noundef on smax: undefined behaviour
 ; bucket: 83e1047807d1
+; reach: front-end
 ; counterexample: in @f1
 ; counterexample: i32 %a1 = poison
 ; counterexample: source: returns i32 poison

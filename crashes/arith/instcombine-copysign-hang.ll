@@ -1,5 +1,6 @@
 ; title: compiler hang: llvm.copysign, instcombine
 ; bucket: 069f313abad4
+; reach: supported
 ; config: passes=instcombine<no-verify-fixpoint> codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

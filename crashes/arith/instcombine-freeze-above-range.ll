@@ -1,5 +1,6 @@
 ; title: wrong code: instcombine keeps range on ctpop: more poisonous
 ; bucket: 8196ff47cce8
+; reach: front-end
 ; counterexample: in @f1
 ; counterexample: i32 %a1 = poison
 ; counterexample: the target takes undef and frozen poison from the bits 0xc4dd302a1bfa1137

@@ -1,5 +1,6 @@
 ; title: invalid output: llvm.frexp, "Intrinsic has incorrect return type!", instcombine
 ; bucket: bfc5c1cd2b90
+; reach: supported
 ; config: passes=instcombine<no-verify-fixpoint> codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: agree

@@ -1,5 +1,6 @@
 ; title: wrong code: instcombine keeps ninf on fsub: more poisonous
 ; bucket: dce89e6cc807
+; reach: front-end
 ; counterexample: in @f1
 ; counterexample: double %a1 = -inf (0xfff0000000000000)
 ; counterexample: source: returns double nan (0x?ff?????????????)

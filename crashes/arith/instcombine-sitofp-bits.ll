@@ -1,5 +1,6 @@
 ; title: wrong code: double with select + sitofp, instcombine
 ; bucket: 062a5c70900f
+; reach: front-end
 ; config: passes=instcombine<no-verify-fixpoint> codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: instcombine on and + bitcast + trunc: wrong result
 ; bucket: e0d979a59632
+; reach: front-end
 ; counterexample: in @f1
 ; counterexample: <3 x i32> %a1 = <0, 241999242 (0xe6c9d8a), 0>
 ; counterexample: source: returns i48 8589934592 (0x200000000)

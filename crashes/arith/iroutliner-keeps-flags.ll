@@ -1,5 +1,6 @@
 ; title: wrong code: iroutliner keeps nneg on zext: more poisonous
 ; bucket: 3925e1b7be9f
+; reach: off-path
 ; counterexample: in @f1
 ; counterexample: source: returns i64 4294967116 (0xffffff4c)
 ; counterexample: target: returns i64 poison

@@ -1,5 +1,6 @@
 ; title: compiler crash: "Cannot select: llround", x86 isel
 ; bucket: 12bce2242f43
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

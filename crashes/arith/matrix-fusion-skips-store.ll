@@ -1,5 +1,6 @@
 ; title: wrong code: -force-fuse-matrix with llvm.matrix.multiply, lower-matrix-intrinsics
 ; bucket: 4ad063e0d52d
+; reach: off-path
 ; config: passes=function(lower-matrix-intrinsics) codegen=O2 cpu=x86-64 flags=-force-fuse-matrix
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

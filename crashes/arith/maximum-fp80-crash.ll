@@ -1,5 +1,6 @@
 ; title: compiler crash: "Cannot select: X86ISD::FCMP", x86 isel
 ; bucket: efe0e664d7ce
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

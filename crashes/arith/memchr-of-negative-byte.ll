@@ -1,5 +1,6 @@
 ; title: wrong code: instcombine
 ; bucket: d5655f78c86b
+; reach: front-end
 ; config: passes=instcombine<no-verify-fixpoint> codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: agree

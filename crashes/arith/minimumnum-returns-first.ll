@@ -1,5 +1,6 @@
 ; title: wrong code: llvm.minimumnum, x86 isel
 ; bucket: 76db1b36197e
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: unsupported
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: vector with lshr + sub, x86 isel
 ; bucket: 9d0013c926df
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

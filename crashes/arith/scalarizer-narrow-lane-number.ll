@@ -1,5 +1,6 @@
 ; title: wrong code: scalarizer on insertelement: wrong result
 ; bucket: b3f133ce1049
+; reach: off-path
 ; counterexample: in @f1
 ; counterexample: <4 x i32> %a1 = <0, 0, 65536 (0x10000), 0>
 ; counterexample: i1 %a2 = false

@@ -1,5 +1,6 @@
 ; title: compiler hang: float with vector + shufflevector, x86 isel
 ; bucket: bd2e9e0ae8d6
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64 features=+avx
 ; llvm-19: agree
 ; llvm-20: agree

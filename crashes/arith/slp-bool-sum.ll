@@ -1,5 +1,6 @@
 ; title: wrong code: urem, instcombine
 ; bucket: 881f71984e13
+; reach: supported
 ; config: passes=function(slp-vectorizer),function(instcombine<no-verify-fixpoint>) codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

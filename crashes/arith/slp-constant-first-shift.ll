@@ -1,5 +1,6 @@
 ; title: wrong code: -slp-threshold with ashr, slp-vectorizer
 ; bucket: ab0ce7a9f283
+; reach: supported
 ; config: passes=slp-vectorizer codegen=O2 cpu=x86-64 flags=-slp-threshold=-100
 ; llvm-19: agree
 ; llvm-20: agree

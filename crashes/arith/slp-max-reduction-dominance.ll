@@ -1,5 +1,6 @@
 ; title: invalid output: -slp-threshold with -slp-vectorize-non-power-of-2 + mul + select, "Instruction does not dominate all uses!", slp-vectorizer
 ; bucket: 46246577083f
+; reach: off-path
 ; config: passes=function(slp-vectorizer) codegen=O2 cpu=x86-64 flags=-slp-vectorize-non-power-of-2 -slp-threshold=-100
 ; llvm-19: agree
 ; llvm-20: invalid-output

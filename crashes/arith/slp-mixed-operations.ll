@@ -1,5 +1,6 @@
 ; title: wrong code: -slp-threshold with and + sub, slp-vectorizer
 ; bucket: 39fbc1e311f6
+; reach: off-path
 ; config: passes=slp-vectorizer codegen=O2 cpu=x86-64 flags=-slp-threshold=-999
 ; llvm-19: agree
 ; llvm-20: agree

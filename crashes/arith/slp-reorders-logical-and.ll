@@ -1,5 +1,6 @@
 ; title: wrong code: slp-vectorizer on and + icmp + icmp eq + select: wrong result
 ; bucket: 1b0a8e17ae4b
+; reach: supported
 ; counterexample: in @f1
 ; counterexample: i32 %a1 = 0
 ; counterexample: i32 %a2 = poison

@@ -1,5 +1,6 @@
 ; title: compiler crash: -slp-revec, SIGSEGV, slp-vectorizer
 ; bucket: 787d3a86ca4c
+; reach: off-path
 ; config: passes=slp-vectorizer codegen=O2 cpu=x86-64 flags=-slp-revec
 ; llvm-19: compiler-crash
 ; llvm-20: agree

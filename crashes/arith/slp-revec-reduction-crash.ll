@@ -1,5 +1,6 @@
 ; title: compiler crash: -slp-revec with -slp-threshold, SIGSEGV, slp-vectorizer
 ; bucket: 778c3785761f
+; reach: off-path
 ; config: passes=slp-vectorizer codegen=O2 cpu=x86-64 flags=-slp-revec -slp-threshold=-999
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

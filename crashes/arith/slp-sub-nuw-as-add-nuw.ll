@@ -1,5 +1,6 @@
 ; title: wrong code: -slp-threshold with sub, slp-vectorizer
 ; bucket: 144c9e754c2b
+; reach: off-path
 ; config: passes=slp-vectorizer codegen=O2 cpu=x86-64 flags=-slp-threshold=-20
 ; llvm-19: agree
 ; llvm-20: agree

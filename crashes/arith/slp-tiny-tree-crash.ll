@@ -1,5 +1,6 @@
 ; title: compiler crash: -slp-min-tree-size with -slp-threshold, SIGTRAP, slp-vectorizer
 ; bucket: 08495a20b6c3
+; reach: off-path
 ; config: passes=slp-vectorizer codegen=O2 cpu=x86-64 flags=-slp-min-tree-size=1 -slp-threshold=-5
 ; llvm-19: agree
 ; llvm-20: invalid-output

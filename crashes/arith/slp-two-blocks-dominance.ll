@@ -1,5 +1,6 @@
 ; title: invalid output: -slp-min-tree-size with -slp-threshold + ashr + shl, "Instruction does not dominate all uses!", slp-vectorizer
 ; bucket: b6eb52ab5d1e
+; reach: off-path
 ; config: passes=function(slp-vectorizer) codegen=O2 cpu=x86-64 flags=-slp-min-tree-size=1 -slp-threshold=-20
 ; llvm-19: agree
 ; llvm-20: agree

@@ -1,5 +1,6 @@
 ; title: wrong code: -slp-threshold with llvm.maximum, slp-vectorizer
 ; bucket: 6ffdc9d49064
+; reach: supported
 ; config: passes=slp-vectorizer codegen=O2 cpu=x86-64 flags=-slp-threshold=-20
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: compiler crash: SIGSEGV, slp-vectorizer
 ; bucket: fa9965ae557f
+; reach: supported
 ; config: passes=slp-vectorizer codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

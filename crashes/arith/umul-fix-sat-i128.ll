@@ -1,5 +1,6 @@
 ; title: wrong code: llvm.umul.fix.sat, x86 isel
 ; bucket: 9c9ad21f4bf0
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

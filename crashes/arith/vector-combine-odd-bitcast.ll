@@ -1,5 +1,6 @@
 ; title: invalid output: odd-int with odd-vector + vector + and, "Both operands to a binary operator are not of the same type!", vector-combine
 ; bucket: 39865d11c4b0
+; reach: supported
 ; config: passes=function(vector-combine) codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

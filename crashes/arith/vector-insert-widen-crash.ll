@@ -1,5 +1,6 @@
 ; title: compiler crash: "Don't know how to widen the operands for INSERT_SUBVECTOR", x86 isel
 ; bucket: fc65b8948ec5
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: agree

@@ -1,5 +1,6 @@
 ; title: compiler crash: llvm.fptoui.sat, "unsupported library call operation", x86 isel
 ; bucket: d4febf781127
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

@@ -1,5 +1,6 @@
 ; title: compiler crash: "Unsupported library call operation!", x86 isel
 ; bucket: 3dd43e4d8f3b
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

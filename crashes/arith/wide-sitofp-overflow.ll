@@ -1,5 +1,6 @@
 ; title: wrong code: double with float + wide-int + fpext + sitofp, x86 isel
 ; bucket: 573aae10cbec
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: double with wide-int + x86_fp80 + fptrunc + uitofp, x86 isel
 ; bucket: b9c6cd0c98c8
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

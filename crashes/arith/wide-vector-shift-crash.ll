@@ -1,5 +1,6 @@
 ; title: compiler crash: SIGFPE, x86 isel
 ; bucket: 980a7505e34d
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64-v3
 ; llvm-19: agree
 ; llvm-20: agree

@@ -1,5 +1,6 @@
 ; title: wrong code: llvm.eh.return.i64, x86 isel
 ; bucket: 6ca8f314916b
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: invoke with -optimize-regalloc, dead-mi-elimination
 ; bucket: a0da26009cea
+; reach: off-path
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-optimize-regalloc=0
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: invalid output: statepoint with invoke, "The landingpad instruction should have a consistent result type inside a...", inline
 ; bucket: 5da18a3cfd3b
+; reach: front-end
 ; config: passes=default<O2> codegen=O2 cpu=x86-64
 ; llvm-19: invalid-output
 ; llvm-20: invalid-output

@@ -1,5 +1,6 @@
 ; title: wrong code: win64cc invoke, x86 isel
 ; bucket: ead1b60c6527
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: fastcc invoke, instcombine
 ; bucket: a62c8aa907ec
+; reach: supported
 ; config: passes=lowertypetests,default<O2> codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: invoke with odd-int, machine-cse
 ; bucket: b475b8d73460
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

@@ -1,5 +1,6 @@
 ; title: invalid output: invoke with odd-vector + vector, "Basic Block", scalarizer
 ; bucket: f4427eb5a195
+; reach: off-path
 ; config: passes=function(scalarizer) codegen=O2 cpu=x86-64
 ; llvm-19: invalid-output
 ; llvm-20: invalid-output

@@ -1,5 +1,6 @@
 ; title: compiler crash: -global-isel, SIGSEGV, x86-fp-stackifier
 ; bucket: a588cc1a4dbb
+; reach: off-path
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-global-isel
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

@@ -1,5 +1,6 @@
 ; title: compiler crash: -global-isel, "Cannot emit physreg copy instruction", post-ra-pseudo-instruction-expansion-pass
 ; bucket: c2df0bae9df6
+; reach: off-path
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-global-isel
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

@@ -1,5 +1,6 @@
 ; title: wrong code: -code-model with -global-isel + double, global-isel
 ; bucket: 5ebc2d6910ee
+; reach: off-path
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-global-isel -code-model=large
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

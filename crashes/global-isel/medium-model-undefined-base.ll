@@ -1,5 +1,6 @@
 ; title: invalid output: -code-model with -global-isel + -verify-machineinstrs, "Bad machine code: Reading virtual register without a def", x86 isel
 ; bucket: 359e94f5d285
+; reach: off-path
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-global-isel -code-model=medium -verify-machineinstrs
 ; llvm-19: invalid-output
 ; llvm-20: agree

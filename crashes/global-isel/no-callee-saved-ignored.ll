@@ -1,5 +1,6 @@
 ; title: wrong code: no_callee_saved_registers with -global-isel, global-isel
 ; bucket: 2f1c38dbd9fd
+; reach: off-path
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-global-isel
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: -global-isel with odd-int, global-isel
 ; bucket: 4a6eafb7553f
+; reach: off-path
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-global-isel
 ; llvm-19: agree
 ; llvm-20: agree

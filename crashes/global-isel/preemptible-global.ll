@@ -1,5 +1,6 @@
 ; title: wrong code: -global-isel, global-isel
 ; bucket: 32b59a15a7c2
+; reach: off-path
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-global-isel
 ; llvm-19: agree
 ; llvm-20: agree

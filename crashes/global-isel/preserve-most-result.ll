@@ -1,5 +1,6 @@
 ; title: wrong code: preserve_mostcc -code-model with -global-isel, global-isel
 ; bucket: b9fa7f91703e
+; reach: off-path
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-global-isel -code-model=large
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: -global-isel with i128 + select, codegenprepare
 ; bucket: 19f2a2233a86
+; reach: off-path
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-global-isel
 ; llvm-19: agree
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: tailcc -global-isel, global-isel
 ; bucket: 155ab89c0f55
+; reach: off-path
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-global-isel
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: win64cc -global-isel, global-isel
 ; bucket: 6c9a4532b47b
+; reach: off-path
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-global-isel
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

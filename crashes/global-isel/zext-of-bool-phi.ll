@@ -1,5 +1,6 @@
 ; title: invalid output: -global-isel with -verify-machineinstrs, "Bad machine code: Invalid register class for subregister index", twoaddressinstruction
 ; bucket: f8bd3ddc1781
+; reach: off-path
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-global-isel -verify-machineinstrs
 ; llvm-19: agree
 ; llvm-20: agree

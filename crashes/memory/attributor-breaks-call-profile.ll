@@ -1,5 +1,6 @@
 ; title: invalid output: byval, "expected a Function or null", attributor
 ; bucket: 40b8be7de6f8
+; reach: off-path
 ; config: passes=default<O2>,attributor codegen=O2 cpu=x86-64
 ; llvm-19: invalid-output
 ; llvm-20: invalid-output

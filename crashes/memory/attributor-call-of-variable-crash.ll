@@ -1,5 +1,6 @@
 ; title: compiler crash: indirect call, SIGSEGV, attributor
 ; bucket: 7771981d50e4
+; reach: off-path
 ; config: passes=attributor codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

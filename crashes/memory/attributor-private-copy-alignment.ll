@@ -1,5 +1,6 @@
 ; title: wrong code: byval, attributor
 ; bucket: faea7de186cb
+; reach: off-path
 ; config: passes=attributor codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: byval, inline
 ; bucket: 87d17143d0cd
+; reach: off-path
 ; config: passes=attributor,default<O2> codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: attributor
 ; bucket: 0da60b025926
+; reach: off-path
 ; config: passes=attributor codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: wrong-code

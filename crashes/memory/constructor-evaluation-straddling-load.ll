@@ -1,5 +1,6 @@
 ; title: wrong code: globalopt
 ; bucket: e5c9a475b726
+; reach: front-end
 ; config: passes=globalopt codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

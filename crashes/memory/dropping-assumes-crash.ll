@@ -1,5 +1,6 @@
 ; title: compiler crash: -enable-knowledge-retention, SIGSEGV, drop-unnecessary-assumes
 ; bucket: 868769278696
+; reach: off-path
 ; config: passes=default<Oz> codegen=O2 cpu=x86-64 flags=-enable-knowledge-retention
 ; llvm-19: agree
 ; llvm-20: agree

@@ -1,5 +1,6 @@
 ; title: wrong code: rel-lookup-table-converter
 ; bucket: 68806b2c5020
+; reach: front-end
 ; config: passes=default<O2> codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

@@ -1,5 +1,6 @@
 ; title: wrong code: odd-int with vector, scalarizer
 ; bucket: 00a638a9bb09
+; reach: off-path
 ; config: passes=scalarizer<load-store;min-bits=32> codegen=O2 cpu=x86-64
 ; llvm-19: invalid-input
 ; llvm-20: wrong-code

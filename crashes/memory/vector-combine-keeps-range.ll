@@ -1,5 +1,6 @@
 ; title: invalid output: vector, "Range types must match instruction type!", vector-combine
 ; bucket: 27329c8449ed
+; reach: supported
 ; config: passes=function(vector-combine) codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

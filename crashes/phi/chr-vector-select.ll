@@ -1,5 +1,6 @@
 ; title: invalid output: bool-vector with vector + select, "Branch condition is not 'iN' type!", chr
 ; bucket: 1820cd158042
+; reach: front-end
 ; config: passes=default<O3> codegen=O2 cpu=x86-64
 ; llvm-19: invalid-output
 ; llvm-20: invalid-output

@@ -1,5 +1,6 @@
 ; title: wrong code: gvn keeps noundef on fshl: undefined behaviour
 ; bucket: b27b2500e580
+; reach: supported
 ; counterexample: in @f2
 ; counterexample: i32 %a1 = poison
 ; counterexample: i32 %a2 = 0

@@ -1,5 +1,6 @@
 ; title: wrong code: -force-vector-interleave with -prefer-inloop-reductions + loop, loop-vectorize
 ; bucket: 14c78acd0cb7
+; reach: off-path
 ; config: passes=loop-vectorize codegen=O2 cpu=x86-64 flags=-force-vector-interleave=3 -prefer-inloop-reductions
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

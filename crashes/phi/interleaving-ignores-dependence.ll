@@ -1,5 +1,6 @@
 ; title: wrong code: -force-vector-interleave with loop, loop-vectorize
 ; bucket: 3a188d65ead3
+; reach: off-path
 ; config: passes=loop-vectorize codegen=O2 cpu=x86-64 flags=-force-vector-interleave=2
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

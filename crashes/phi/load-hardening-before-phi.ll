@@ -1,5 +1,6 @@
 ; title: wrong code: speculative_load_hardening, x86 isel
 ; bucket: 3fec7f2dc387
+; reach: front-end
 ; config: passes=none codegen=O0 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: invalid output: speculative_load_hardening with -verify-machineinstrs, "Bad machine code: PHI operand is not live-out from predecessor", x86-speculative-load-hardening
 ; bucket: 0b78337ce5d4
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64 flags=-verify-machineinstrs
 ; llvm-19: invalid-output
 ; llvm-20: invalid-output

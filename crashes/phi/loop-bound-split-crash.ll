@@ -1,5 +1,6 @@
 ; title: compiler crash: SIGSEGV, loop-bound-split
 ; bucket: 84964654e9c2
+; reach: off-path
 ; config: passes=loop-bound-split codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

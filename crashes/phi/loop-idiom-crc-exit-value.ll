@@ -1,5 +1,6 @@
 ; title: wrong code: and with loop + lshr + select + xor, loop-idiom
 ; bucket: d5412b70716d
+; reach: supported
 ; config: passes=loop-idiom codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

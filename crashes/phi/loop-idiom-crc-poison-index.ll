@@ -1,5 +1,6 @@
 ; title: wrong code: loop-idiom on add + and + icmp + icmp eq + lshr: undefined behaviour
 ; bucket: cf2bc47dd773
+; reach: supported
 ; counterexample: in @f1
 ; counterexample: i32 %a1 = poison
 ; counterexample: source: returns i32 poison

@@ -1,5 +1,6 @@
 ; title: compiler crash: SIGSEGV, newgvn
 ; bucket: 7cb9eaa7857e
+; reach: off-path
 ; config: passes=function(gvn-hoist),function(loop(loop-idiom)),function(newgvn) codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

@@ -1,5 +1,6 @@
 ; title: wrong code: loop-reduce keeps samesign on icmp: undefined behaviour
 ; bucket: 764d88bcb797
+; reach: supported
 ; counterexample: in @f1
 ; counterexample: source: returns
 ; counterexample: target: undefined behaviour: a branch depends on poison, at br i1 %v3, label %bb1, label %bb2

@@ -1,5 +1,6 @@
 ; title: invalid output: llvm.minnum, "Wrong number of operands", newgvn
 ; bucket: 4987c6b5c1ec
+; reach: off-path
 ; config: passes=function(newgvn) codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

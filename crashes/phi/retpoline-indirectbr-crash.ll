@@ -1,5 +1,6 @@
 ; title: compiler crash: +retpoline-indirect-branches, SIGSEGV, x86 isel
 ; bucket: 9186b82cc842
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64 features=+retpoline-indirect-branches
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

@@ -1,5 +1,6 @@
 ; title: wrong code: -force-specialization, ipsccp
 ; bucket: d731d66d1d94
+; reach: off-path
 ; config: passes=ipsccp codegen=O2 cpu=x86-64 flags=-force-specialization
 ; llvm-19: agree
 ; llvm-20: wrong-code

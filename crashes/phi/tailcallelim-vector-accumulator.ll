@@ -1,5 +1,6 @@
 ; title: invalid output: llvm.smin, "PHI node operands are not the same type as the result!", tailcallelim
 ; bucket: f92f909e125b
+; reach: front-end
 ; config: passes=function(tailcallelim) codegen=O2 cpu=x86-64
 ; llvm-19: invalid-output
 ; llvm-20: invalid-output

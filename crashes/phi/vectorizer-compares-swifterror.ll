@@ -1,5 +1,6 @@
 ; title: invalid output: swifterror, "swifterror value can only be loaded and stored from, or as a swifterror ...", loop-vectorize
 ; bucket: efdb7725f33a
+; reach: supported
 ; config: passes=function(loop-vectorize) codegen=O2 cpu=x86-64
 ; llvm-19: invalid-output
 ; llvm-20: invalid-output

@@ -1,5 +1,6 @@
 ; title: wrong code: loop-vectorize on add + icmp + icmp eq + phi: undefined behaviour
 ; bucket: b55e5dd58f74
+; reach: supported
 ; counterexample: in @f1
 ; counterexample: i32 %a1 = poison
 ; counterexample: i32 %a2 = -9 (0xfffffff7)

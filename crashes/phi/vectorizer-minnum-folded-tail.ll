@@ -1,5 +1,6 @@
 ; title: wrong code: -force-vector-width with llvm.minnum, loop-vectorize
 ; bucket: d90299893a23
+; reach: off-path
 ; config: passes=loop-vectorize codegen=O2 cpu=x86-64 flags=-force-vector-width=8
 ; llvm-19: agree
 ; llvm-20: agree

@@ -1,5 +1,6 @@
 ; title: wrong code: statepoint with indirect call, x86 isel
 ; bucket: ad7ee0f53e6c
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

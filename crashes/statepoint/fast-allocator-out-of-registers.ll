@@ -1,5 +1,6 @@
 ; title: compiler crash: preserve_nonecc derived-pointer with statepoint + -max-registers-for-gc-values, "<unknown>:N:N: ran out of registers during register allocation", fast-register-allocator
 ; bucket: 7dd3f55d8dcb
+; reach: off-path
 ; config: passes=none codegen=O0 cpu=x86-64 flags=-max-registers-for-gc-values=4
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

@@ -1,5 +1,6 @@
 ; title: compiler crash: statepoint with speculative_load_hardening, "Unexpected loading branch or call!", x86-speculative-load-hardening
 ; bucket: 26d8f836551a
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

@@ -1,5 +1,6 @@
 ; title: wrong code: statepoint with no_callee_saved_registers, x86 isel
 ; bucket: e46c1a54edaa
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

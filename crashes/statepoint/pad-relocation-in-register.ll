@@ -1,5 +1,6 @@
 ; title: wrong code: statepoint with invoke + -max-registers-for-gc-values + -use-registers-for-gc-values-in-landing-pad, back end
 ; bucket: 0282c0473e84
+; reach: off-path
 ; config: passes=none codegen=O0 cpu=x86-64 flags=-max-registers-for-gc-values=16 -use-registers-for-gc-values-in-landing-pad
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

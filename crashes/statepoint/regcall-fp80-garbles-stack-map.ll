@@ -1,5 +1,6 @@
 ; title: wrong code: x86_regcallcc statepoint, x86 isel
 ; bucket: 6b78f39058d0
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

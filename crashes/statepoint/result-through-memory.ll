@@ -1,5 +1,6 @@
 ; title: wrong code: statepoint with large result, x86 isel
 ; bucket: 8e38044449eb
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: compiler crash: statepoint with va_arg, SIGSEGV, rewrite-statepoints-for-gc
 ; bucket: bf9e1e027ed5
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

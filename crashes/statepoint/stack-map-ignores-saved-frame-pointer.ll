@@ -1,5 +1,6 @@
 ; title: wrong code: ghccc statepoint, x86 isel
 ; bucket: 2f4530aa0e18
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: wrong-code

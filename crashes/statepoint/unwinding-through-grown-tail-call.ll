@@ -1,5 +1,6 @@
 ; title: wrong code: tailcc tail call with deopt + statepoint + byval, x86 isel
 ; bucket: 88aa7b19d502
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: verifier mismatch: should reject statepoint-elementtype, verifier
 ; bucket: 671ea4bc530a
+; reach: supported
 ; config: passes=default<O2> codegen=O2 cpu=x86-64
 ; expect-verifier: reject statepoint-elementtype
 ; llvm-19: verifier-mismatch

@@ -1,5 +1,6 @@
 ; title: compiler crash: llvm.experimental.constrained.fmul, "Do not know how to soft promote this operator's result!", x86 isel
 ; bucket: a8f326ce4c36
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

@@ -1,5 +1,6 @@
 ; title: wrong code: llvm.experimental.constrained.fpext, x86 isel
 ; bucket: 574c325eb47a
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: compiler crash: llvm.experimental.constrained.fcmp, "Do not know how to expand the result of this operator!", x86 isel
 ; bucket: 9caf1b1a9b6b
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

@@ -1,5 +1,6 @@
 ; title: compiler crash: llvm.experimental.constrained.frem, "unsupported library call operation", x86 isel
 ; bucket: 91a26772c7bf
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

@@ -1,5 +1,6 @@
 ; title: compiler crash: SIGSEGV, x86 isel
 ; bucket: 0aa4cc96f46a
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64-v3
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

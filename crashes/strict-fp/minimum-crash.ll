@@ -1,5 +1,6 @@
 ; title: compiler crash: "Cannot select: strict_fminimum", x86 isel
 ; bucket: 063046be0148
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

@@ -1,5 +1,6 @@
 ; title: compiler crash: llvm.experimental.constrained.ldexp, "Do not know how to widen this operator's operand!", x86 isel
 ; bucket: fc69748842a2
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

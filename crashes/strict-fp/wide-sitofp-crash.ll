@@ -1,5 +1,6 @@
 ; title: compiler crash: llvm.experimental.constrained.sitofp, "unsupported library call operation", x86 isel
 ; bucket: ee22b6a9516f
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

@@ -1,5 +1,6 @@
 ; title: wrong code: win64cc va_arg with vararg, loop-extract
 ; bucket: bd85c3ce85ce
+; reach: off-path
 ; config: passes=loop-extract codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: musttail call with va_arg + vararg + nest, globalopt
 ; bucket: 68acd42ec71b
+; reach: supported
 ; config: passes=default<O3> codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

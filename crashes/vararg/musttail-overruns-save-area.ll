@@ -1,5 +1,6 @@
 ; title: wrong code: musttail call with vararg, x86 isel
 ; bucket: 337c10ddd91a
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64-v3
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: vararg with no_caller_saved_registers, x86 isel
 ; bucket: a1c8ead5b4d1
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: statepoint with va_arg + vararg + double, x86 isel
 ; bucket: 623014bb1631
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

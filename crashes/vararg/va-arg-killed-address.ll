@@ -1,5 +1,6 @@
 ; title: wrong code: va_arg with vararg, x86 isel
 ; bucket: 057c035123e7
+; reach: supported
 ; config: passes=none codegen=O0 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

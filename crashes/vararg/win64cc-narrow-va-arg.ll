@@ -1,5 +1,6 @@
 ; title: wrong code: win64cc va_arg with vararg, x86 isel
 ; bucket: 91bbb3ffa3ae
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -42,7 +42,7 @@ expect_status 0 "$DIVERGE" status "$folder" --reach supported
 expect_text 'leaves out 9 buckets'
 expect_status 2 "$DIVERGE" status "$folder" --reach frontend
 
-printf '%s\n' aaaaaaaaaaaa cccccccccccc >"$scratch/known"
-expect_status 1 "$DIVERGE" report "$folder" --known "$scratch/known"
-expect_status 0 "$DIVERGE" report "$folder" --known "$scratch/known" --reach front-end
 expect_status 1 "$DIVERGE" report "$folder" --known /dev/null --reach front-end
+rm -r "$folder"/findings/{aaaaaaaaaaaa,cccccccccccc}
+expect_status 0 "$DIVERGE" report "$folder" --known /dev/null --reach supported
+expect_status 1 "$DIVERGE" report "$folder" --known /dev/null

@@ -1,5 +1,6 @@
 ; title: wrong code: statepoint with x86_fp80, x86 isel
 ; bucket: ba6787fa8cc4
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: agree
 ; llvm-20: agree

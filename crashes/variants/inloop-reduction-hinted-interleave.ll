@@ -1,5 +1,6 @@
 ; title: wrong code: -prefer-inloop-reductions with loop, loop-vectorize
 ; bucket: 172b3805841f
+; reach: off-path
 ; config: passes=loop-vectorize codegen=O2 cpu=x86-64 flags=-prefer-inloop-reductions
 ; llvm-19: agree
 ; llvm-20: agree

@@ -1,5 +1,6 @@
 ; title: compiler crash: "Cannot select: setcc", x86 isel
 ; bucket: 0cd38d7e8da1
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: compiler-crash
 ; llvm-20: compiler-crash

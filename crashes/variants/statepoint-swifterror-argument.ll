@@ -1,5 +1,6 @@
 ; title: wrong code: statepoint with swifterror, x86 isel
 ; bucket: dbb7c41514c5
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -20,7 +20,8 @@ make_campaign() {
     jq -r --arg root "$1/findings" --argjson count "$2" --rawfile case "$bucket/repro.ll" '
         def id($letter; $number): $letter + ("00000000000\($number)" | .[-11:]);
         def file($path): "\($root)/\($path)\t\(tojson)";
-        def case_file($path): "\($root)/\($path)\t\t\($case | gsub("\n"; "\\n"))";
+        ($case | gsub("\n"; "\\n")) as $line |
+        def case_file($path): "\($root)/\($path)\t\t\($line)";
         def sample($queue; $letter; $number):
             id($letter; $number) as $id | "\($id)-\($id)" as $name |
             (. + {id: $id, name: $name, aliases: [], listed: ($queue == "pending"),

@@ -1,5 +1,6 @@
 ; title: wrong code: callbr, machine-cse
 ; bucket: 480991f76c89
+; reach: front-end
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

@@ -1,5 +1,6 @@
 ; title: wrong code: llvm.eh.sjlj.longjmp with llvm.eh.sjlj.setjmp + llvm.frameaddress + llvm.stacksave, stack-slot-coloring
 ; bucket: 5c3197ba430c
+; reach: supported
 ; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code

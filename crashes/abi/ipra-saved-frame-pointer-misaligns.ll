@@ -1,5 +1,6 @@
 ; title: wrong code: inline-asm with vararg + -enable-ipra, x86 isel
 ; bucket: 10fa07f582a3
+; reach: off-path
 ; config: passes=none codegen=O2 cpu=x86-64-v3 flags=-enable-ipra
 ; llvm-19: agree
 ; llvm-20: wrong-code

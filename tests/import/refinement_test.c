@@ -20,6 +20,7 @@ static const struct {
     {"indirect-call-ptr-attributes", "LangRef, Pointer Capture: icmp captures the address"},
     {"nocapture-capture", "an address is never printed, so this capture cannot be seen"},
     {"emptyaggr-store2", "LangRef makes no exception for an empty store through null"},
+    {"inline-asm", "the importer cuts off assembly that the driver never runs, as in @tgt"},
 };
 
 static bool is_settled(const char *path) {

@@ -119,7 +119,8 @@ static void append_variants(GString *module, GPtrArray *texts, const struct asm_
 // Each text's checksum is one line of the output.
 static void assert_texts_agree(GString *module, const GPtrArray *texts) {
     g_autofree char *driver = NULL;
-    assert_true(g_file_get_contents("tests/oracles/data/assembly-driver.ll", &driver, NULL, NULL));
+    assert_true(
+        g_file_get_contents("tests/oracles/data/assembly-driver.ll.in", &driver, NULL, NULL));
     append_rows(module, &(struct rng){test_seed()});
     g_string_append_printf(module, "%sdefine i32 @main() {\n", driver);
     for (unsigned i = 0; i < texts->len; i++)

@@ -16,7 +16,8 @@ printf 'BC\xc0\xde\x35\x14\x00\x00\x05\x00' >"$scratch/cut.bc"
 
 # Exit statuses, and how they rank.
 expect_status 0 "$DIVERGE" check $data
-expect_text '6 files: 6 agree'
+samples=(tests/oracles/data/*.ll)
+expect_text "${#samples[@]} files: ${#samples[@]} agree"
 expect_status 3 "$DIVERGE" check $data/scalars.ll "$scratch/undefined.ll"
 expect_status 1 "$DIVERGE" check "$scratch"/{undefined,mismatch}.ll
 expect_status 2 "$DIVERGE" check --json "$scratch"/{mismatch,garbage,undefined}.ll

@@ -91,8 +91,8 @@ static void fix_results(edit *work, const struct site *site) {
             g_autoptr(GPtrArray) projections = statepoint_projections(call);
             for (unsigned at = 0; at < projections->len; at++) {
                 LLVMValueRef result = projections->pdata[at];
-                if (ir_is_gc_result(result))
-                    edit_remove(work, result, edit_seen(work, result));
+                if (ir_is_gc_result(result)) // It goes when its statepoint is replaced.
+                    LLVMReplaceAllUsesWith(result, edit_seen_or_zero(work, result));
             }
         } else if (ir_is_call(call) && has_zero(LLVMTypeOf(call))) {
             LLVMReplaceAllUsesWith(call, edit_seen_or_zero(work, call));

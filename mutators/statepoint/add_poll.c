@@ -4,8 +4,8 @@
 #include "ir/statepoints.h"
 #include "mutators/toolkit/calls/gc_objects.h"
 
-static bool applies(mutation *m, LLVMValueRef site) {
-    return LLVMGetGC(ir_function_of(site)) && !LLVMGetNamedFunction(m->module, POLL_FUNCTION) &&
+static bool applies(mutation *m, G_GNUC_UNUSED LLVMValueRef site) {
+    return module_uses_gc(m->module) && !LLVMGetNamedFunction(m->module, POLL_FUNCTION) &&
            !module_has_statepoints(m->module);
 }
 

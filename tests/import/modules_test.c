@@ -68,7 +68,7 @@ TEST(what_cannot_run_is_still_compiled) {
 TEST(what_only_passes_take_is_no_crash) {
     const char *const modules[] = {
         "declare void @g()\ndefine void @f() {\n  call void @g() [ \"own\"() ]\n  ret void\n}",
-        "declare i1 @llvm.experimental.widenable.condition()\ndefine i1 @f() {\n"
+        "declare i1 @llvm.experimental.widenable.condition()\ndefine i1 @f() noinline optnone {\n"
         "  %c = call i1 @llvm.experimental.widenable.condition()\n  ret i1 %c\n}",
     };
     struct config config = config_default();

@@ -65,7 +65,8 @@ static const char settled_attributes[] =
     "noduplicate noext nofpclass nofree noimplicitfloat noinline noipa nomerge nonlazybind nonnull "
     "nooutline noprofile norecurse noredzone noreturn nosanitize_bounds nosanitize_coverage nosync "
     "noundef nounwind null_pointer_is_valid optdebug optforfuzzing optnone optsize range readnone "
-    "readonly returned sanitize_address sanitize_hwaddress sanitize_memory sanitize_memtag "
+    "readonly returned returns_twice sanitize_address sanitize_hwaddress sanitize_memory "
+    "sanitize_memtag "
     "sanitize_thread signext skipprofile speculatable speculative_load_hardening sret ssp sspreq "
     "sspstrong strictfp swiftasync swifterror swiftself uwtable vscale_range willreturn writable "
     "writeonly zeroext";

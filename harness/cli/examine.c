@@ -166,10 +166,12 @@ struct subject {
     struct refinement_counts refinement;
     char *as_written_gap; // Why the module as written did not get through its passes.
     struct screening *screening;
+    const char *as_written_proof; // Why this configuration's passes were right about it; or NULL.
+    bool skipped_code;            // Some case agrees without its machine code.
 };
 
 // `planned` is NULL where nothing is asked for.
-static check_result *check_case(const struct subject *subject, const struct planned_config *planned,
+static check_result *check_case(struct subject *subject, const struct planned_config *planned,
                                 const struct imported_case *imported) {
     GBytes *source = imported->source;
     subject->screening->function = imported->function;
@@ -191,7 +193,19 @@ static check_result *check_case(const struct subject *subject, const struct plan
         add_usable_features(&config, own.config.features);
         settings_apply(subject->settings, &config);
     }
-    return check_under(subject->screening, subject->name, source, &config, options);
+    const bool needs_no_code = planned && planned->needs_no_code;
+    options.notes_changes = needs_no_code && imported->compile_only;
+    g_autoptr(check_result) result =
+        check_under(subject->screening, subject->name, source, &config, options);
+    if (!needs_no_code || imported->compile_only || result->verdict != VERDICT_UNSUPPORTED ||
+        result->stage < STAGE_CODEGEN)
+        return g_steal_pointer(&result);
+    options.last_stage = STAGE_OPTIMIZE;
+    g_autoptr(check_result) interpreted = check_source(subject->name, source, &options);
+    if (interpreted->verdict != VERDICT_AGREE)
+        return g_steal_pointer(&result);
+    subject->skipped_code = true;
+    return g_steal_pointer(&interpreted);
 }
 
 static void add_counts(struct refinement_counts *sum, const struct refinement_counts *more) {
@@ -212,6 +226,12 @@ static examination *examine_as_written(struct subject *subject,
         add_counts(&subject->refinement, &result->refinement);
         if (ends_the_search(result))
             return examination_of(g_steal_pointer(&result), next->source, function);
+        if (planned && planned->needs_no_code && result->stage >= STAGE_CODEGEN)
+            subject->as_written_proof =
+                result->is_unchanged ? "the passes left the module as it was"
+                : result->refinement.refined
+                    ? "what the passes made refines its source on searched inputs"
+                    : NULL;
         if (result->stage < STAGE_CODEGEN && result->reason && !subject->as_written_gap)
             subject->as_written_gap = g_steal_pointer(&result->reason);
     }
@@ -254,12 +274,28 @@ static examination *examine_cases(struct subject *subject, const struct planned_
     return best ? g_steal_pointer(&best) : examination_ended(imported->verdict, imported->detail);
 }
 
+// A RUN line of opt asks for no machine code, so it needs no function that a driver can run.
+static examination *examine_with_or_without_driver(struct subject *subject,
+                                                   const struct planned_config *planned) {
+    subject->as_written_proof = NULL;
+    g_autoptr(examination) driven = examine_cases(subject, planned);
+    if (verdict_kind(driven->result->verdict) != KIND_INCONCLUSIVE || !subject->as_written_proof ||
+        subject->imported->main_skipped || g_strcmp0(driven->function, "main") == 0)
+        return g_steal_pointer(&driven);
+    examination *examined = examination_ended(VERDICT_AGREE, NULL);
+    examined->result->config = planned->config;
+    examined->result->stage = STAGE_OPTIMIZE;
+    g_ptr_array_add(examined->notes,
+                    g_strconcat("no driver ran, but ", subject->as_written_proof, NULL));
+    return examined;
+}
+
 static examination *examine_planned(struct subject *subject, const struct planned_config *planned) {
     const char *obstacle = planned->obstacle;
     if (!obstacle && planned->uses_module_triple && subject->imported->foreign_architecture)
         obstacle = "it generates code for the module's own target, and diverge runs only x86-64";
     if (!obstacle)
-        return examine_cases(subject, planned);
+        return examine_with_or_without_driver(subject, planned);
     if (!planned->run_line)
         return examination_ended(VERDICT_UNSUPPORTED, obstacle);
     g_autofree char *reason = g_strdup_printf("%s:%u: this RUN line cannot be checked: %s",
@@ -399,7 +435,7 @@ static examination *examine_screened(struct screening *screening, const char *na
     add_lines(uncompared, imported->skipped);
     g_autoptr(GHashTable) uncompared_cases = g_hash_table_new(NULL, NULL);
     struct subject subject = {name, settings, &header,  imported, uncompared, uncompared_cases,
-                              {0},  NULL,     screening};
+                              {0},  NULL,     screening, NULL, false};
     examination *examined = examine_plan(&subject, asked->configs);
     examined->result->refinement = subject.refinement;
     add_lines(examined->notes, imported->notes);
@@ -407,6 +443,9 @@ static examination *examine_screened(struct screening *screening, const char *na
     if (subject.as_written_gap && examined->result->verdict == VERDICT_AGREE)
         g_ptr_array_add(examined->notes,
                         g_strconcat("no inputs were searched: ", subject.as_written_gap, NULL));
+    if (subject.skipped_code && examined->result->verdict == VERDICT_AGREE)
+        g_ptr_array_add(examined->notes,
+                        g_strdup("what opt's passes made was interpreted, as its code cannot run"));
     g_free(subject.as_written_gap);
     note_uncompared(examined, &subject);
     return examined;

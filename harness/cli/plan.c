@@ -80,11 +80,14 @@ plan *plan_for(GBytes *source, const struct case_header *header, const struct se
         const struct run_request *request = requests->pdata[i];
         next =
             (struct planned_config){request->config, request->line, obstacle_of(request, replaced),
-                                    request->has_llc && !request->target};
+                                    request->has_llc && !request->target,
+ !request->has_llc && !(replaced & 1U << KEY_CODEGEN)};
         settings_apply(settings, &next.config);
         if (!next.obstacle) {
             note_retargeting(made, request);
-            if (!g_hash_table_add(seen, config_format(&next.config)))
+            g_autofree char *text = config_format(&next.config);
+            if (g_hash_table_contains(seen, text) ||
+                !g_hash_table_add(seen, g_strconcat(text, next.needs_no_code ? "\n" : "", NULL)))
                 continue;
             next.obstacle = config_obstacle(&next.config);
         }

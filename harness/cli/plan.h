@@ -19,6 +19,7 @@ struct planned_config {
     unsigned run_line;       // 0 where it is not from a RUN line.
     char *obstacle;          // Why it cannot run as it was asked for; else NULL.
     bool uses_module_triple; // It asks llc for code, and names no target.
+    bool needs_no_code;      // It asks only for passes.
 };
 
 typedef struct plan {

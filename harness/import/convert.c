@@ -55,6 +55,18 @@ static bool is_program(LLVMModuleRef module, enum import_purpose purpose) {
            (purpose == IMPORT_TO_CHECK && type == LLVMFunctionType(i32, command_line, 2, false));
 }
 
+// A test's main is often a function like any other, and calls what nothing defines.
+static bool is_fragment(LLVMModuleRef module, GBytes *source) {
+    if (!source_count_directives(source, "run") || source_count_directives(source, "config"))
+        return false;
+    FOR_EACH_FUNCTION(function, module) {
+        if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
+            !LLVMGetIntrinsicID(function) && !interpreter_models(ir_name(function)))
+            return true;
+    }
+    return false;
+}
+
 static GBytes *module_text(LLVMModuleRef module) {
     LLVMSetModuleIdentifier(module, "", 0);
     return case_print(&(ir_case){.module = module});
@@ -303,6 +315,7 @@ static void convert_verified(struct conversion *job, ir_case *parsed, GBytes *so
     }
     bool portable = !job->foreign || !portability_obstacle(parsed->module, true);
     if (drivers && portable && is_program(parsed->module, job->purpose) &&
+        (job->purpose != IMPORT_TO_CHECK || !is_fragment(parsed->module, source)) &&
         take_whole(job, parsed, source))
         return;
     g_autoptr(GBytes) whole =
@@ -323,7 +336,7 @@ import_result *convert_module(const char *name, GBytes *source, enum import_purp
     g_autoptr(ir_case) parsed = case_parse(name, source, &error);
     if (!parsed)
         return result_invalid(REASON_UNPARSED, error->message);
-    if (purpose == IMPORT_TO_CHECK && is_program(parsed->module, purpose) &&
+    if (purpose == IMPORT_TO_CHECK && is_program(parsed->module, purpose) && !is_fragment(parsed->module, source) &&
         is_native_triple(LLVMGetTarget(parsed->module)) && !has_unknown_collector(parsed->module))
         return result_unchanged(source);
     if (parsed->header.expectation != EXPECT_NOTHING) {

@@ -107,7 +107,7 @@ static void match_declaration(LLVMValueRef site) {
     if (!LLVMIsAFunction(callee) || !LLVMIsDeclaration(callee) ||
         g_str_has_prefix(ir_name(callee), "llvm.") || ir_is_deoptimize(site))
         return;
-    if (LLVMGlobalGetValueType(callee) == site_type(site) &&
+    if (LLVMGlobalGetValueType(callee) == site_type(site) && passes_alike(site, callee) &&
         LLVMGetFunctionCallConv(callee) == LLVMGetInstructionCallConv(site))
         return;
     g_autofree char *name = g_strconcat(ir_name(callee), ".as.called", NULL);

@@ -20,12 +20,22 @@ static const char reporting_passes[] =
 static const char reporting_options[] =
     "S o f filetype disable-output disable-verify verify verify-each print* *-print* *-dump* debug "
     "debug-only debug-pass* stats stats-json time-passes pass-remarks* *-remarks *-verbose "
-    "no-integrated-as show-mc-* asm-show-inst x86-asm-syntax output-asm-variant "
-    "preserve-*-uselistorder";
+    "no-integrated-as show-mc-* asm-show-inst x86-asm-syntax output-asm-variant info-output-file "
+    "preserve-bc-uselistorder preserve-ll-uselistorder";
 
 // These only end a compilation early. diverge runs all of it, and its drivers may use what a fast
 // instruction selector leaves to SelectionDAG.
 static const char stopping_options[] = "stop-after stop-before fast-isel-abort global-isel-abort";
+
+// These are llc's own, which diverge cannot turn on.
+static const char options_off_by_default[] =
+    "tailcallopt function-sections data-sections emulated-tls trap-unreachable "
+    "enable-unsafe-fp-math enable-no-nans-fp-math enable-no-infs-fp-math";
+
+// With a 32-bit triple, such a CPU is retargeted too.
+static const char cpus_of_32_bits[] =
+    "i386 i486 i586 i686 pentium pentium-m pentium-mmx pentiumpro pentium2 pentium3 pentium3m "
+    "pentium4 pentium4m yonah prescott";
 
 struct reader {
     GBytes *source;
@@ -172,7 +182,9 @@ static void need_plugin(struct run_request *request, const char *path) {
 
 static void read_option(const struct reader *reader, struct run_request *request, bool is_opt,
                         const char *name, const char *value) {
-    if (word_is_among(name, reporting_options) || word_is_among(name, stopping_options) ||
+    const bool is_off = value && word_is_among(value, "0 false");
+    if ((is_off && word_is_among(name, options_off_by_default)) ||
+        word_is_among(name, reporting_options) || word_is_among(name, stopping_options) ||
         (value && strcmp(name, "aa-pipeline") == 0 && is_default_aa(reader->source, value)))
         return;
     if (name[0] == 'O' && (name[1] ? !name[2] : value != NULL)) {
@@ -181,6 +193,11 @@ static void read_option(const struct reader *reader, struct run_request *request
             add_passes(request, level);
         else
             set_key(request, "codegen", level);
+    } else if (is_opt && !value && strcmp(name, "enable-debugify") == 0) {
+        g_autofree char *others = has_passes(request) ? g_strdup(request->config.passes) : NULL;
+        set_key(request, "passes", "debugify");
+        if (others)
+            append_passes(request, others);
     } else if (value && is_opt && strcmp(name, "codegen-opt-level") == 0) {
         set_key(request, "codegen", value);
     } else if (word_is_among(name, "load " PLUGIN_OPTION)) {
@@ -279,6 +296,12 @@ static struct run_request *read_command(const struct reader *reader,
         obstruct(request, WHOLE_REQUEST, "its quotes do not match");
     request->has_llc |= tool == TOOL_LLC;
     read_options(reader, request, tool == TOOL_OPT, command->words + 1);
+    if (request->target && word_is_among(request->target, "i* x86") &&
+        word_is_among(request->config.cpu, cpus_of_32_bits)) {
+        const char *own = request->config.features;
+        g_autofree char *features = g_strconcat(own, *own ? "," : "", "+64bit", NULL);
+        set_key(request, "features", features);
+    }
     if (request->is_foreign) {
         set_key(request, "cpu", "");
         set_key(request, "features", "");

@@ -30,6 +30,7 @@ static const struct sign signs[CAPABILITY_COUNT] = {
                       .printed = "samesign"},
     [HAS_SAMESIGN_ACCESSOR] = {.symbol = "LLVMGetICmpSameSign"},
     [HAS_SWITCH_CASE_ACCESSOR] = {.symbol = "LLVMGetSwitchCaseValue"},
+    [HAS_AA_PIPELINE_SETTER] = {.symbol = "LLVMPassBuilderOptionsSetAAPipeline"},
     [HAS_CAPTURES] = {.sample = "declare void @f(ptr nocapture)", .printed = "captures"},
     [HAS_NOFPCLASS_METADATA] = {.test = knows_nofpclass_metadata},
     [HAS_MINIMUMNUM] = {.sample = "declare float @llvm.minimumnum.f32(float, float)",

@@ -29,6 +29,7 @@ struct check_options {
     bool verify_machine_code;
     bool only_if_defined;     // Do not compile a case that has no defined result.
     bool interpret_optimized; // Also interpret what the passes made: fills `optimized_verdict`.
+    bool notes_changes;       // Fills `is_unchanged`.
     bool keep_optimized;      // Fills `optimized`.
     bool keep_object;         // Fills `object`.
     enum stage last_stage;    // STAGE_OPTIMIZE judges by interpreting the optimized module.
@@ -69,6 +70,7 @@ typedef struct check_result {
     // `agree` if the optimized module behaves as expected; `wrong-code` if it has another defined
     // result; else what the interpreter said of it.
     enum verdict optimized_verdict;
+    bool is_unchanged; // The passes ran, and left the module as it was.
     GBytes *optimized; // The module that entered the code generator, as text.
     GBytes *object;
     char *patch_sites; // What the runtime was told, for dv_set_traps; NULL for none.

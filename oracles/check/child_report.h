@@ -36,7 +36,7 @@ struct progress {
     enum actor actor;
     bool decided; // The child has ended by itself, and `verdict` is final.
     enum verdict verdict;
-    bool defined;
+    bool defined, is_unchanged;
     unsigned allowances; // As in struct effort.
     bool oversized;      // Slow compilation is to be expected.
     enum ending ending, optimized_ending;

@@ -33,6 +33,16 @@ static int choose(const char *name, const char *value, const char *const *choice
     return -1;
 }
 
+static void switch_option(struct compiler *compiler, const char *name, bool is_on) {
+    if (strcmp(name, "disable-tail-calls") == 0)
+        compiler->disables_tail_calls = is_on;
+    else if (strcmp(name, "strip-debug") == 0)
+        compiler->strips_debug_info = is_on;
+    else if (is_on)
+        g_ptr_array_add(compiler->attributes,
+                        g_strdup(strcmp(name, "stackrealign") == 0 ? name : "no-builtins"));
+}
+
 static bool map_option(struct compiler *compiler, const char *name, const char *value,
                        GError **error) {
     static const char *const code_models[] = {"small", "medium", "large", NULL};
@@ -52,11 +62,16 @@ static bool map_option(struct compiler *compiler, const char *name, const char *
     } else if (strcmp(name, "frame-pointer") == 0) {
         choice = choose(name, value, frame_pointers, error);
         compiler->frame_pointer = frame_pointers[MAX(choice, 0)];
-    } else if (word_is_among(name, "stackrealign disable-tail-calls")) {
+    } else if (word_is_among(name, "stackrealign disable-tail-calls disable-simplify-libcalls strip-debug")) {
         choice = choose(name, value ? value : "true", truths, error);
-        *(name[0] == 's' ? &compiler->realigns_stack : &compiler->disables_tail_calls) = choice % 2;
+        switch_option(compiler, name, choice % 2);
     } else if (!value) {
         return fail_with(error, "-%s needs a value", name);
+    } else if (strcmp(name, "disable-builtin") == 0) {
+        g_ptr_array_add(compiler->attributes, g_strconcat("no-builtin-", value, NULL));
+    } else if (strcmp(name, "aa-pipeline") == 0) {
+        g_free(compiler->alias_analyses);
+        compiler->alias_analyses = g_strdup(value);
     } else if (strcmp(name, "mattr") == 0) {
         add_features(compiler, value);
     } else {
@@ -75,7 +90,7 @@ static bool take_option(struct compiler *compiler, char *flag, GPtrArray *for_ll
     if (status == OPTION_UNKNOWN)
         return fail_with(error, "LLVM %u has no option '%s'", llvm_major(), flag);
     g_auto(GStrv) parts = g_strsplit(flag + strspn(flag, "-"), "=", 2);
-    if (word_is_among(parts[0], MAPPED_OPTIONS))
+    if (status == OPTION_USABLE && word_is_among(parts[0], MAPPED_OPTIONS))
         return map_option(compiler, parts[0], parts[1], error);
     if (strcmp(parts[0], "regalloc") == 0 && parts[1])
         warm_choose_allocator(parts[1]);
@@ -135,6 +150,7 @@ bool compiler_start(struct compiler *compiler, const struct config *config,
     *compiler = (struct compiler){
         .cpu = g_strdup(config->cpu),
         .features = g_string_new(NULL),
+        .attributes = g_ptr_array_new(),
         .level = config->codegen,
         .code_model = LLVMCodeModelDefault,
         .relocation_model = LLVMRelocPIC,
@@ -159,6 +175,8 @@ void compiler_adopt(const struct compiler *compiler, LLVMModuleRef module) {
     LLVMSetTarget(module, TARGET_TRIPLE);
     // As under opt: debugify names a source file after the module, and an empty name is invalid.
     LLVMSetModuleIdentifier(module, "case", strlen("case"));
+    if (compiler->strips_debug_info)
+        LLVMStripModuleDebugInfo(module);
     FOR_EACH_FUNCTION(function, module) {
         if (LLVMIsDeclaration(function))
             continue;
@@ -171,8 +189,8 @@ void compiler_adopt(const struct compiler *compiler, LLVMModuleRef module) {
         if (compiler->frame_pointer && !ir_attribute(function, FUNCTION_INDEX, "frame-pointer"))
             ir_add_string_attribute(function, FUNCTION_INDEX, "frame-pointer",
                                     compiler->frame_pointer);
-        if (compiler->realigns_stack)
-            ir_add_string_attribute(function, FUNCTION_INDEX, "stackrealign", "");
+        for (unsigned i = 0; i < compiler->attributes->len; i++)
+            ir_add_string_attribute(function, FUNCTION_INDEX, compiler->attributes->pdata[i], "");
         if (compiler->disables_tail_calls)
             ir_add_string_attribute(function, FUNCTION_INDEX, "disable-tail-calls", "true");
     }
@@ -204,6 +222,8 @@ bool compiler_run_passes(const struct compiler *compiler, LLVMModuleRef module, 
     const void *gate = required ? swap_pass_gate(context, &disabled_gate) : NULL;
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetDebugLogging(options, compiler->logs_passes);
+    if (compiler->alias_analyses)
+        LLVMPassBuilderOptionsSetAAPipeline(options, compiler->alias_analyses);
     LLVMErrorRef failure = run_passes_with_plugins(module, passes, compiler->machine, options);
     LLVMDisposePassBuilderOptions(options);
     if (gate)

@@ -5,10 +5,11 @@
 #include "ir/case/config.h"
 #include "ir/libllvm/llvm.h"
 
-// The options of llc that become settings of the target machine or function attributes.
+// The options of opt and llc that become settings of the target machine or function attributes.
+#define OPTIONS_OF_OPT "aa-pipeline disable-builtin strip-debug"
 #define MAPPED_OPTIONS                                                                             \
     "mcpu mattr O0 O1 O2 O3 code-model relocation-model frame-pointer stackrealign "               \
-    "disable-tail-calls"
+    "disable-tail-calls disable-simplify-libcalls " OPTIONS_OF_OPT
 
 struct compiler {
     LLVMTargetMachineRef machine;
@@ -18,7 +19,9 @@ struct compiler {
     LLVMCodeModel code_model;
     LLVMRelocMode relocation_model;
     const char *frame_pointer; // NULL where no option sets it.
-    bool realigns_stack, disables_tail_calls;
+    char *alias_analyses;      // Likewise.
+    GPtrArray *attributes;     // The names of those without a value that each function gets.
+    bool disables_tail_calls, strips_debug_info;
     bool logs_passes;
     char *refusal; // Why no case can be judged under this configuration.
 };

@@ -54,6 +54,7 @@ static void read_facts(const struct remains *remains, check_result *result) {
     result->families = progress->families;
     result->instructions = progress->instructions;
     result->steps = progress->steps;
+    result->is_unchanged = progress->is_unchanged;
     result->optimized_verdict = progress->optimized_verdict;
     result->optimized = child_report_bytes(report, FIELD_OPTIMIZED);
     result->object = child_report_bytes(report, FIELD_OBJECT);

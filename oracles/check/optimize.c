@@ -10,6 +10,8 @@
 #include "oracles/limitations/library_names.h"
 #include "oracles/limitations/limitations.h"
 
+#include <xxhash.h>
+
 void trial_weigh(struct trial *trial) {
     const struct effort effort = effort_to_compile(trial->module, trial->config.flags);
     trial->progress.allowances = effort.allowances;
@@ -51,7 +53,8 @@ static void run_passes(struct trial *trial, const char *passes) {
         trial_decide(trial, VERDICT_INVALID_INPUT, error->message);
     trial->passes_ran = true;
     if (!module_verify(trial->module, &error)) {
-        const char *limitation = repetition_limitation(trial->module);
+        const char *limitation =
+            trial->foreign_part ? trial->foreign_part : repetition_limitation(trial->module);
         if (limitation)
             trial_decide(trial, VERDICT_UNSUPPORTED, limitation);
         child_report_put_text(FIELD_MESSAGE, error->message);
@@ -90,6 +93,13 @@ static bool runs_functions_alone(const struct trial *trial) {
            !trial->overlooked;
 }
 
+static uint64_t hash_of_text(LLVMModuleRef module) {
+    char *text = LLVMPrintModuleToString(module);
+    const uint64_t hash = XXH3_64bits(text, strlen(text));
+    LLVMDisposeMessage(text);
+    return hash;
+}
+
 void trial_optimize(struct trial *trial) {
     trial->obstacle = run_limitation(trial->module);
     const bool keeps_source = runs_functions_alone(trial);
@@ -98,13 +108,23 @@ void trial_optimize(struct trial *trial) {
     trial_weigh(trial);
     trial_enter(trial, STAGE_OPTIMIZE, ACTOR_LLVM);
     start_compiler(trial);
-    trial_give_up_if(trial, codegen_limitation(trial->module));
+    // Passes may fail on what x86-64 lacks, but what they make of it can still be judged.
+    trial->foreign_part = codegen_limitation(trial->module);
+    trial->progress.oversized |= trial->foreign_part != NULL;
+    trial_give_up_if(trial, keeps_source ? NULL : trial->foreign_part);
     trial_give_up_if(trial, input_limitation(trial->module));
     if (strstr(trial->config.passes, PLACE_SAFEPOINTS))
         trial_expect_polls(trial);
     const bool may_widen = trial->progress.defined && trial->reference->widenable_points;
     trial->original = keeps_source || may_widen ? module_clone(trial->module) : NULL;
+    const uint64_t before = trial->options->notes_changes ? hash_of_text(trial->module) : 0;
+    if (trial->foreign_part) {
+        child_report_put_text(FIELD_EXCUSE, trial->foreign_part);
+        trial_send_progress(trial);
+    }
     run_pipeline(trial);
+    trial->progress.is_unchanged =
+        trial->options->notes_changes && trial->passes_ran && before == hash_of_text(trial->module);
     if (trial->options->on_optimized)
         trial->options->on_optimized(trial->module, trial->options->context);
     if (trial->options->keep_optimized) {

@@ -2,6 +2,7 @@
 
 #include "ir/case/case.h"
 #include "ir/case/pipeline.h"
+#include "ir/libllvm/capabilities.h"
 #include "oracles/check/compiler.h"
 #include "support/child.h"
 #include "support/words.h"
@@ -22,7 +23,7 @@ static const char tool_options[] =
     "march trap-unreachable no-trap-after-noreturn trap-func use-ctors addrsig stack-size-section "
     "stack-symbol-ordering split-machine-functions large-data-threshold relax-elf-relocations "
     "force-dwarf-frame-section swift-async-fp align-loops disable-verify verify-each run-pass "
-    "passes aa-pipeline enable-new-pm disable-simplify-libcalls disable-builtin load-pass-plugin "
+    "passes aa-pipeline enable-new-pm load-pass-plugin "
     "enable-unsafe-fp-math enable-no-infs-fp-math enable-no-nans-fp-math fp-contract "
     "enable-no-signed-zeros-fp-math enable-no-trapping-fp-math enable-approx-func-fp-math "
     "denormal-fp-math denormal-fp-math-f32";
@@ -37,7 +38,7 @@ static const struct refusal refused_options[] = {
     {"fast-isel-abort *-fatal* *-abort-on-* *crash*", "it makes LLVM abort by design"},
     {"*unsafe* *assume-no-* *-assume-* force-attribute force-remove-attribute internalize-* "
      "limit-float-precision x86-use-base-pointer disable-cfi-fixup disable-check-noreturn-call "
-     "da-disable-delinearization-checks scalar-evolution-finite-loop attributor-manifest-internal "
+     "da-disable-delinearization-checks scalar-evolution-finite-loop "
      "rs4gc-clobber-non-live x86-experimental-unordered-atomic-isel debug-counter "
      "use-dereferenceable-at-point-semantics disable-auto-upgrade-debug-info "
      "matrix-default-layout matrix-allow-contract enable-double-float-shrink "
@@ -142,7 +143,8 @@ enum option_status option_status(const char *flag, const char **why) {
     g_autofree char *name = g_strndup(start, strcspn(start, "="));
     if (start == flag || start > flag + 2 || !*name)
         return OPTION_UNKNOWN;
-    if (word_is_among(name, MAPPED_OPTIONS))
+    if (word_is_among(name, MAPPED_OPTIONS) &&
+        (llvm_has(HAS_AA_PIPELINE_SETTER) || !g_str_equal(name, "aa-pipeline")))
         return OPTION_USABLE;
     const GPtrArray *names = llvm_option_names();
     const char *refusal;

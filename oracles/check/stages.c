@@ -79,6 +79,7 @@ static LLVMMemoryBufferRef generate_code(struct trial *trial) {
     if (trial->passes_ran)
         trial_weigh(trial);
     trial_enter(trial, STAGE_CODEGEN, ACTOR_LLVM);
+    trial_give_up_if(trial, trial->foreign_part);
     if (trial->passes_ran)
         trial_give_up_if(trial, codegen_limitation(trial->module));
     g_autofree char *lacking =

@@ -18,6 +18,7 @@ struct trial {
     bool passes_ran, places_polls;
     const char *doubt;          // Why a difference in behaviour would be no finding.
     const char *obstacle;       // Why the compiled code cannot be compared at all.
+    const char *foreign_part;   // What the module has that x86-64 has no code for.
     const char *overlooked;     // What the case says that the interpreter does not see.
     bool may_lose_references;   // Passes were free to keep a reference across a collection.
     const GArray *deopt_values; // To compare; NULL for none.

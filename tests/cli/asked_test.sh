@@ -44,7 +44,7 @@ opt -passes='function(gvn' %s#no pipeline
 opt -passes='gvn %s#quotes
 opt -passes=gvn -slp-treshold=1 %s#-slp-treshold
 opt -passes=gvn -unroll-count=many %s#many
-opt -passes=gvn -aa-pipeline=scev-aa %s#-aa-pipeline
+opt -passes=gvn -aa-pipeline=sceve-aa %s#sceve-aa
 opt %loadown -passes=gvn %s#%loadown
 otp -passes=gvn %s#otp
 not --crash opt -passes=gvn %s#to fail

@@ -719,6 +719,7 @@ const char WITHOUT_PRECONDITION[] =
     "LinkModules2 MDNodeInContext2 MDStringInContext2 MetadataAsValue "
     "MetadataReplaceAllUsesWith ModuleCreateWithNameInContext ModuleFlagEntriesGetKey "
     "GetComdatSelectionKind PassBuilderOptionsSetDebugLogging "
+    "PassBuilderOptionsSetAAPipeline "
     "ParseCommandLineOptions ParseIRInContext PointerSize PointerSizeForAS PositionBuilderAtEnd "
     "PrintModuleToString PrintTypeToString PrintValueToString RunPasses SetCurrentDebugLocation2 "
     "SetDataLayout SetModuleIdentifier SetModuleInlineAsm2 SetSourceFileName SetTarget "

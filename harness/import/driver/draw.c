@@ -13,6 +13,8 @@ enum {
     BUFFER_SIZE_LIMIT = 1 << 17,
     BUFFER_ALIGNMENT = 16,
     ARRAY_LENGTH = 16,
+    LONG_ARRAY_LENGTH = 2100,
+    LONG_ARRAY_BYTES = 1 << 15,
     FRESH_POINTERS = 3, // In an array. The rest repeat these.
 };
 
@@ -221,7 +223,9 @@ struct buffer draw_buffer(struct draw *draw, const struct promises *promises,
     alignment = MIN(alignment, 4096);
     uint64_t lead = round_up(-shape->low, alignment);
     uint64_t size = MAX(MAX((uint64_t)shape->high, MIN(promises->bytes, BUFFER_SIZE_LIMIT)), 8);
-    if (shape->stride)
+    if (shape->stride && draw->has_long_arrays && !draw->depth)
+        size += MIN(LONG_ARRAY_LENGTH * shape->stride, LONG_ARRAY_BYTES);
+    else if (shape->stride)
         size += CLAMP(ARRAY_LENGTH * shape->stride, 64, 2048);
 
     unsigned first_child = draw->buffers->len;

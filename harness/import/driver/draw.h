@@ -21,6 +21,7 @@ struct draw {
         small_percent; // The percentage of numbers that are small, as counts and indices must be.
     GArray *buffers;   // struct buffer: each comes after those that it points to.
     unsigned depth;
+    bool has_long_arrays;
 };
 
 bool can_draw(LLVMTypeRef type);

@@ -73,7 +73,7 @@ void define_globals(driver_context *ctx) {
                 continue;
             }
             g_autoptr(GArray) buffers = g_array_new(false, false, sizeof(struct buffer));
-            struct draw draw = {ctx, {g_str_hash(ir_name(global))}, 90, buffers, 0};
+            struct draw draw = {ctx, {g_str_hash(ir_name(global))}, 90, buffers, 0, false};
             global = define_as(ctx, global, contents_for(&draw, global));
         }
         if (LLVMIsGlobalConstant(global))

@@ -5,11 +5,25 @@
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
 
+static const char *const names[] = {"zeroext", "signext", "inreg", "byval", "byref", "sret", "nest",
+                                    "swiftself", "alignstack", "swiftasync"};
+
+bool passes_alike(LLVMValueRef site, LLVMValueRef callee) {
+    for (unsigned i = 0; i < LLVMCountParams(callee); i++) {
+        const unsigned index = site_attribute_index(site, i);
+        for (size_t k = 0; k < G_N_ELEMENTS(names); k++) {
+            if (ir_attribute(site, index, names[k]) != ir_attribute(callee, 1 + i, names[k]))
+                return false;
+        }
+        if (ir_attribute(site, index, "byval") &&
+            ir_attribute(site, index, "align") != ir_attribute(callee, 1 + i, "align"))
+            return false;
+    }
+    return true;
+}
+
 void copy_passing_attributes(LLVMValueRef from, unsigned from_index, LLVMValueRef to,
                              unsigned to_index) {
-    static const char *const names[] = {"zeroext",    "signext",   "inreg", "byval",
-                                        "byref",      "sret",      "nest",  "swiftself",
-                                        "alignstack", "swiftasync"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         LLVMAttributeRef attribute = ir_attribute(from, from_index, names[i]);
         if (attribute)

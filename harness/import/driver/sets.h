@@ -12,6 +12,7 @@ struct recipe {
         unsigned small_percent;
     } slots[SLOT_COUNT];
     bool catches;
+    bool has_long_arrays; // For loops with a fixed count.
 };
 
 // Memory that an argument leads to.

@@ -295,7 +295,7 @@ void add_stubs(driver_context *ctx) {
         struct stub stub = {.ctx = ctx,
                             .function = function,
                             .may = permissions_of(function, indirect_call_of(ctx, function)),
-                            .draw = {ctx, {g_str_hash(ir_name(function))}, 100, buffers, 0}};
+                            .draw = {ctx, {g_str_hash(ir_name(function))}, 100, buffers, 0, false}};
         // Without a pad, throwing tests nothing. It still lets the run outlive a `noreturn` call.
         stub.may.unwind &= has_pads || (!stub.may.come_back &&
                                         !ir_attribute(ctx->subject, FUNCTION_INDEX, "nounwind"));

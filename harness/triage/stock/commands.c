@@ -6,6 +6,7 @@
 #include "ir/case/plugin_use.h"
 #include "ir/libllvm/plugins.h"
 #include "ir/managed/deopt.h"
+#include "oracles/check/compiler.h"
 #include "oracles/check/explain.h"
 #include "oracles/check/options.h"
 #include "support/words.h"
@@ -67,7 +68,8 @@ static void add_flags(GString *line, const char *flags, bool for_opt) {
     g_auto(GStrv) words = g_strsplit(flags, " ", -1);
     for (GStrv word = words; *word; word++) {
         // To opt, a level means a pipeline.
-        if (**word && !(for_opt && g_regex_match_simple("^--?O[0-3]$", *word, G_REGEX_RAW, 0)))
+        g_autofree char *name = g_strndup(*word, strcspn(*word, "="));
+        if (**word && !word_is_among(name + strspn(name, "-"), for_opt ? "O0 O1 O2 O3" : OPTIONS_OF_OPT))
             add_option(line, "", *word);
     }
 }

@@ -57,7 +57,7 @@ static bool is_program(LLVMModuleRef module, enum import_purpose purpose) {
 
 // A test's main is often a function like any other, and calls what nothing defines.
 static bool is_fragment(LLVMModuleRef module, GBytes *source) {
-    if (!source_count_directives(source, "run") || source_count_directives(source, "config"))
+    if (!is_lit_test(source))
         return false;
     FOR_EACH_FUNCTION(function, module) {
         if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
@@ -319,7 +319,7 @@ static void convert_verified(struct conversion *job, ir_case *parsed, GBytes *so
         take_whole(job, parsed, source))
         return;
     g_autoptr(GBytes) whole =
-        job->purpose != IMPORT_TO_KEEP && portable ? module_text(parsed->module) : NULL;
+        job->purpose == IMPORT_TO_CHECK || (job->purpose == IMPORT_TO_SEED && portable) ? module_text(parsed->module) : NULL;
     if (drivers) {
         convert_functions(job, parsed);
         result_refuse(result, VERDICT_UNSUPPORTED, REASON_NO_FUNCTION,
@@ -337,6 +337,7 @@ import_result *convert_module(const char *name, GBytes *source, enum import_purp
     if (!parsed)
         return result_invalid(REASON_UNPARSED, error->message);
     if (purpose == IMPORT_TO_CHECK && is_program(parsed->module, purpose) && !is_fragment(parsed->module, source) &&
+        !(is_lit_test(source) && target_limitation(parsed->module)) &&
         is_native_triple(LLVMGetTarget(parsed->module)) && !has_unknown_collector(parsed->module))
         return result_unchanged(source);
     if (parsed->header.expectation != EXPECT_NOTHING) {

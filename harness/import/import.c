@@ -7,6 +7,7 @@
 #include "harness/import/front_end.h"
 #include "harness/import/pack.h"
 #include "harness/import/result.h"
+#include "harness/import/run_lines.h"
 #include "harness/import/retarget.h"
 #include "ir/case/source.h"
 #include "oracles/check/options.h"
@@ -51,7 +52,8 @@ static bool passes_through(GBytes *source, enum import_purpose purpose) {
         find_in_text("^define .* gc \"(?!statepoint-example\"|coreclr\")([^\"]*)", source);
     return expectation ||
            (main && !collector && (!triple || is_native_triple(triple)) &&
-            (purpose == IMPORT_TO_CHECK || source_count_directives(source, "config") == 1));
+            (purpose == IMPORT_TO_CHECK ? !is_lit_test(source)
+                                        : source_count_directives(source, "config") == 1));
 }
 
 static import_result *convert_input(const struct request *request) {

@@ -389,3 +389,7 @@ GArray *nearest_run_configs(const GPtrArray *requests) {
     }
     return configs;
 }
+
+bool is_lit_test(GBytes *source) {
+    return source_count_directives(source, "run") && !source_count_directives(source, "config");
+}

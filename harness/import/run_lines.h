@@ -27,3 +27,6 @@ const char *foreign_run_target(const GPtrArray *requests);
 
 // For cases that promise nothing: the distinct struct config that come nearest to the requests.
 GArray *nearest_run_configs(const GPtrArray *requests);
+
+// Whether the file says how to compile it in RUN lines alone.
+bool is_lit_test(GBytes *source);

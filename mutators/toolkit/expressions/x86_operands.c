@@ -42,7 +42,7 @@ LLVMValueRef shuffled(mutation *m, LLVMValueRef first, LLVMValueRef second) {
 static LLVMValueRef partly_constant(mutation *m, LLVMValueRef value, LLVMValueRef constant) {
     LLVMTypeRef type = LLVMTypeOf(value);
     if (!ir_is_vector(type))
-        return operate_on(m, BITWISE, value);
+        return is_integral(type) ? operate_on(m, BITWISE, value) : value;
     unsigned lanes = ir_lane_count(type), run = 1U << rng_below(m->rng, g_bit_nth_msf(lanes, -1));
     uint64_t choices = rng_percent(m->rng, 50)
                            ? UINT64_C(0x5555555555555555) << rng_below(m->rng, 2)

@@ -8,6 +8,7 @@
 #include "harness/reduce/novelty.h"
 #include "harness/triage/suspect.h"
 #include "ir/case/directives.h"
+#include "oracles/check/options.h"
 #include "oracles/x86/processor.h"
 
 enum { CHECKS_WORTH_A_CHILD = 8 };
@@ -434,8 +435,8 @@ static examination *examine_screened(struct screening *screening, const char *na
     g_autoptr(GPtrArray) uncompared = g_ptr_array_new_with_free_func(g_free);
     add_lines(uncompared, imported->skipped);
     g_autoptr(GHashTable) uncompared_cases = g_hash_table_new(NULL, NULL);
-    struct subject subject = {name, settings, &header,  imported, uncompared, uncompared_cases,
-                              {0},  NULL,     screening, NULL, false};
+    struct subject subject = {name, settings, &header,   imported, uncompared, uncompared_cases,
+                              {0},  NULL,     screening, NULL,     false};
     examination *examined = examine_plan(&subject, asked->configs);
     examined->result->refinement = subject.refinement;
     add_lines(examined->notes, imported->notes);
@@ -474,12 +475,25 @@ static examination *examine_as_given(const char *name, GBytes *source,
     return g_steal_pointer(&examined);
 }
 
+// NULL unless the test agrees when its refused passes and options do run.
+static examination *agreement_in_spite_of_refusal(const char *name, GBytes *source,
+                                                  const struct settings *settings) {
+    allow_blameless_configurations(true);
+    g_autoptr(examination) examined = examine_as_given(name, source, settings);
+    allow_blameless_configurations(false);
+    return examined->result->verdict == VERDICT_AGREE ? g_steal_pointer(&examined) : NULL;
+}
+
 // The module as given goes first: the library takes the place of calls that LLVM may crash on.
 examination *examine(const char *name, GBytes *source, const struct settings *settings) {
     g_autoptr(examination) examined = examine_as_given(name, source, settings);
     const enum verdict verdict = examined->result->verdict;
     if (verdict != VERDICT_UNSUPPORTED && verdict != VERDICT_NONDETERMINISTIC)
         return g_steal_pointer(&examined);
+    if (is_lit_test(source) && names_blameless_refusal(examined->result->reason)) {
+        examination *agreed = agreement_in_spite_of_refusal(name, source, settings);
+        return agreed ? agreed : g_steal_pointer(&examined);
+    }
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) linked = with_library(name, source, &error);
     if (!linked)

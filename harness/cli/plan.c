@@ -81,7 +81,7 @@ plan *plan_for(GBytes *source, const struct case_header *header, const struct se
         next =
             (struct planned_config){request->config, request->line, obstacle_of(request, replaced),
                                     request->has_llc && !request->target,
- !request->has_llc && !(replaced & 1U << KEY_CODEGEN)};
+                                    !request->has_llc && !(replaced & 1U << KEY_CODEGEN)};
         settings_apply(settings, &next.config);
         if (!next.obstacle) {
             note_retargeting(made, request);

@@ -319,7 +319,9 @@ static void convert_verified(struct conversion *job, ir_case *parsed, GBytes *so
         take_whole(job, parsed, source))
         return;
     g_autoptr(GBytes) whole =
-        job->purpose == IMPORT_TO_CHECK || (job->purpose == IMPORT_TO_SEED && portable) ? module_text(parsed->module) : NULL;
+        job->purpose == IMPORT_TO_CHECK || (job->purpose == IMPORT_TO_SEED && portable)
+            ? module_text(parsed->module)
+            : NULL;
     if (drivers) {
         convert_functions(job, parsed);
         result_refuse(result, VERDICT_UNSUPPORTED, REASON_NO_FUNCTION,
@@ -336,7 +338,8 @@ import_result *convert_module(const char *name, GBytes *source, enum import_purp
     g_autoptr(ir_case) parsed = case_parse(name, source, &error);
     if (!parsed)
         return result_invalid(REASON_UNPARSED, error->message);
-    if (purpose == IMPORT_TO_CHECK && is_program(parsed->module, purpose) && !is_fragment(parsed->module, source) &&
+    if (purpose == IMPORT_TO_CHECK && is_program(parsed->module, purpose) &&
+        !is_fragment(parsed->module, source) &&
         !(is_lit_test(source) && target_limitation(parsed->module)) &&
         is_native_triple(LLVMGetTarget(parsed->module)) && !has_unknown_collector(parsed->module))
         return result_unchanged(source);

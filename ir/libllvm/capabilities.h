@@ -9,7 +9,7 @@ enum capability {
     HAS_SAMESIGN_ACCESSOR,
     HAS_SWITCH_CASE_ACCESSOR, // The values of a switch's cases are then no operands.
     HAS_AA_PIPELINE_SETTER,
-    HAS_CAPTURES,             // In place of nocapture.
+    HAS_CAPTURES, // In place of nocapture.
     HAS_NOFPCLASS_METADATA,
     HAS_MINIMUMNUM,
     HAS_CLMUL,

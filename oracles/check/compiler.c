@@ -62,7 +62,8 @@ static bool map_option(struct compiler *compiler, const char *name, const char *
     } else if (strcmp(name, "frame-pointer") == 0) {
         choice = choose(name, value, frame_pointers, error);
         compiler->frame_pointer = frame_pointers[MAX(choice, 0)];
-    } else if (word_is_among(name, "stackrealign disable-tail-calls disable-simplify-libcalls strip-debug")) {
+    } else if (word_is_among(
+                   name, "stackrealign disable-tail-calls disable-simplify-libcalls strip-debug")) {
         choice = choose(name, value ? value : "true", truths, error);
         switch_option(compiler, name, choice % 2);
     } else if (!value) {

@@ -12,6 +12,13 @@
 
 enum { LISTING_SECONDS = 60 };
 
+// These can be run, but a failure under them says nothing against LLVM.
+static const char changes_meaning[] = "it lets LLVM change what a program means";
+static const char changes_behaviour[] =
+    "changes behaviour by design, or is meant for another target";
+static const char needs_preparing[] = "needs input that other passes have prepared";
+static bool allows_blameless;
+
 struct refusal {
     const char *patterns, *why;
 };
@@ -43,7 +50,7 @@ static const struct refusal refused_options[] = {
      "use-dereferenceable-at-point-semantics disable-auto-upgrade-debug-info "
      "matrix-default-layout matrix-allow-contract enable-double-float-shrink "
      "force-target-supports-scalable-vectors",
-     "it lets LLVM change what a program means"},
+     changes_meaning},
 };
 
 static const struct refusal refused_passes[] = {
@@ -62,16 +69,30 @@ static const struct refusal refused_passes[] = {
      "forceattrs expand-variadics lower-global-dtors hipstdpar-* sjlj-eh-prepare wasm-eh-prepare "
      "win-eh-prepare hardware-loops dxil-* normalize canonicalize-ir "
      "simplify-type-tests",
-     "changes behaviour by design, or is meant for another target"},
+     changes_behaviour},
     {"structurizecfg gc-lowering shadow-stack-gc-lowering machine-function free-machine-function "
      "sandbox-vectorizer",
-     "needs input that other passes have prepared"},
+     needs_preparing},
 };
+
+static bool is_blameless(const char *why) {
+    return why == changes_meaning || why == changes_behaviour || why == needs_preparing;
+}
+
+bool names_blameless_refusal(const char *reason) {
+    return strstr(reason, changes_meaning) || strstr(reason, changes_behaviour) ||
+           strstr(reason, needs_preparing);
+}
+
+void allow_blameless_configurations(bool allows) {
+    allows_blameless = allows;
+}
 
 static const char *refusal_of(const char *name, const struct refusal *refusals, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (word_is_among(name, refusals[i].patterns))
-            return refusals[i].why;
+        const char *why = refusals[i].why;
+        if (word_is_among(name, refusals[i].patterns) && !(allows_blameless && is_blameless(why)))
+            return why;
     }
     return NULL;
 }

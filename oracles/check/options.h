@@ -24,6 +24,11 @@ char *pipeline_refusal(const char *passes);
 // The same for one pass, as static text to follow its name.
 const char *pass_refusal(const struct pipeline_element *pass);
 
+// Some passes and options are refused only because a failure under them would not be LLVM's fault.
+// While they are allowed, in this process and its children, no verdict but `agree` may be trusted.
+void allow_blameless_configurations(bool allows);
+bool names_blameless_refusal(const char *reason);
+
 // The configuration as diverge hands it to LLVM, and as stock tools need it to do the same:
 // GlobalISel falls back where it cannot select, and instcombine does not insist on a fixpoint.
 struct config config_as_run(const struct config *config);

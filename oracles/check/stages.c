@@ -8,8 +8,8 @@
 #include "oracles/check/sandbox.h"
 #include "oracles/check/trial.h"
 #include "oracles/limitations/limitations.h"
-#include "oracles/x86/intrinsics.h"
 #include "oracles/native/patch_sites.h"
+#include "oracles/x86/intrinsics.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -5,8 +5,8 @@
 #include "ir/instructions.h"
 #include "ir/statepoints.h"
 
-static const char *const names[] = {"zeroext", "signext", "inreg", "byval", "byref", "sret", "nest",
-                                    "swiftself", "alignstack", "swiftasync"};
+static const char *const names[] = {"zeroext", "signext", "inreg",     "byval",      "byref",
+                                    "sret",    "nest",    "swiftself", "alignstack", "swiftasync"};
 
 bool passes_alike(LLVMValueRef site, LLVMValueRef callee) {
     for (unsigned i = 0; i < LLVMCountParams(callee); i++) {

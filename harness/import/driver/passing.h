@@ -10,5 +10,6 @@ void copy_passing_attributes(LLVMValueRef from, unsigned from_index, LLVMValueRe
 // A new declaration that the site could call: its type, convention and way of passing values.
 LLVMValueRef declare_callee_for(LLVMValueRef site, const char *name);
 
-// Whether the call and its callee, which have one type, say the same of how each argument is passed.
+// Whether the call and its callee, which have one type, say the same of how each argument is
+// passed.
 bool passes_alike(LLVMValueRef site, LLVMValueRef callee);

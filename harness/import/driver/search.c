@@ -107,7 +107,7 @@ static unsigned draw_small_percent(struct search *search, unsigned trial) {
 // A fresh recipe or, later on, one that was kept with one input drawn again.
 static struct recipe next_recipe(struct search *search, unsigned trial) {
     struct recipe recipe = {.has_long_arrays = trial >= FEWEST_TRIALS && trial % 4 == 1 &&
- !search->kept->len && !search->spares->len};
+                                               !search->kept->len && !search->spares->len};
     if (trial >= FEWEST_TRIALS / 2 && search->kept->len && rng_percent(&search->rng, 60)) {
         recipe =
             g_array_index(search->kept, struct recipe, rng_below(&search->rng, search->kept->len));

@@ -257,8 +257,10 @@ argument_set *argument_set_build(driver_context *ctx, const struct recipe *recip
     g_autoptr(GArray) buffers = g_array_new(false, false, sizeof(struct buffer));
     g_autoptr(GPtrArray) constants = g_ptr_array_new();
     g_autoptr(GPtrArray) values = g_ptr_array_new();
-    struct assembly assembly = {ctx,       recipe, set, {.ctx = ctx, .buffers = buffers, .has_long_arrays = recipe->has_long_arrays},
-                                constants, values};
+    struct assembly assembly = {
+        ctx,       recipe,
+        set,       {.ctx = ctx, .buffers = buffers, .has_long_arrays = recipe->has_long_arrays},
+        constants, values};
     set_surroundings(&assembly);
     add_arguments(&assembly);
     load_arguments(&assembly);

@@ -69,7 +69,8 @@ static void add_flags(GString *line, const char *flags, bool for_opt) {
     for (GStrv word = words; *word; word++) {
         // To opt, a level means a pipeline.
         g_autofree char *name = g_strndup(*word, strcspn(*word, "="));
-        if (**word && !word_is_among(name + strspn(name, "-"), for_opt ? "O0 O1 O2 O3" : OPTIONS_OF_OPT))
+        if (**word &&
+            !word_is_among(name + strspn(name, "-"), for_opt ? "O0 O1 O2 O3" : OPTIONS_OF_OPT))
             add_option(line, "", *word);
     }
 }

@@ -98,7 +98,8 @@ static cell compute_under_mask(struct lane *it) {
 static bool has_poison_or_undef(const struct machine *vm, const struct x86_call *call) {
     struct taint taint = {0};
     for (unsigned i = 0; i <= call->source_count; i++) {
-        const struct operand *operand = i < call->source_count ? &call->sources[i] : &call->passthrough;
+        const struct operand *operand =
+            i < call->source_count ? &call->sources[i] : &call->passthrough;
         if (operand->type)
             taint_add_cells(&taint, vm_slot(vm, operand->slot), operand->type->cells);
     }
@@ -120,9 +121,8 @@ void op_x86(struct machine *vm, const struct op *op) {
         lane.taint = (struct taint){0};
         const cell result = compute_under_mask(&lane);
         const unsigned bits = is_aggregate(op->type) && !lane.index ? 1 : lane.bits;
-        const bool may_be_poison = lane.taint.kind == CELL_UNFIXED
-                                       ? has_poison_or_undef(vm, call)
-                                       : lane.taint.kind != CELL_FIXED;
+        const bool may_be_poison = lane.taint.kind == CELL_UNFIXED ? has_poison_or_undef(vm, call)
+                                                                   : lane.taint.kind != CELL_FIXED;
         vm_out(vm, op)[lane.index] =
             lane.taint.kind == CELL_FIXED ? result
             : may_be_poison               ? poison_cell(vm_doubtful_origin(vm, lane.taint))

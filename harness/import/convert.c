@@ -318,10 +318,11 @@ static void convert_verified(struct conversion *job, ir_case *parsed, GBytes *so
         (job->purpose != IMPORT_TO_CHECK || !is_fragment(parsed->module, source)) &&
         take_whole(job, parsed, source))
         return;
-    g_autoptr(GBytes) whole =
-        job->purpose == IMPORT_TO_CHECK || (job->purpose == IMPORT_TO_SEED && portable)
-            ? module_text(parsed->module)
-            : NULL;
+    // Passes can still be judged on what another x86 system alone has, such as funclets.
+    const bool takes_whole = job->purpose == IMPORT_TO_CHECK
+                                 ? portable || !result->foreign_architecture
+                                 : portable && job->purpose == IMPORT_TO_SEED;
+    g_autoptr(GBytes) whole = takes_whole ? module_text(parsed->module) : NULL;
     if (drivers) {
         convert_functions(job, parsed);
         result_refuse(result, VERDICT_UNSUPPORTED, REASON_NO_FUNCTION,

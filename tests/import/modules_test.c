@@ -196,7 +196,7 @@ TEST(run_lines_give_nothing_unsafe_or_unknown) {
     assert_configs(
         "; RUN: llc -enable-no-nans-fp-math -fp-contract=fast -stop-after=isel -load=x.so\n"
         "; RUN: llc -mattr=-sse2,+soft-float -stats-file=x -unroll-no-such-option\n"
-        "; RUN: llc -mtriple=i686-- -mcpu=pentium4\n"
+        "; RUN: llc -mtriple=i686-- -mcpu=lakemont\n"
         "; RUN: llc -regalloc=no-such-allocator\n"
         "; RUN: llc -mtriple=riscv64 -mattr=+v -mcpu=sifive-u74",
         plain);

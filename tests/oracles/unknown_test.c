@@ -69,7 +69,7 @@ static const char settled_attributes[] =
     "sanitize_memtag "
     "sanitize_thread signext skipprofile speculatable speculative_load_hardening sret ssp sspreq "
     "sspstrong strictfp swiftasync swifterror swiftself uwtable vscale_range willreturn writable "
-    "writeonly zeroext returns_twice";
+    "writeonly zeroext";
 
 TEST(every_other_attribute_of_this_llvm_is_refused_in_every_position) {
     g_autoptr(ir_case) parsed = parse_valid(every_kind_of_call);

@@ -189,7 +189,20 @@ void replace_unknown_collectors(LLVMModuleRef module, GPtrArray *notes) {
     }
 }
 
+// The verifier accepts one, but LLVM crashes on it as it strips debug information.
+static void drop_empty_loop_ids(LLVMModuleRef module) {
+    const unsigned kind =
+        LLVMGetMDKindIDInContext(LLVMGetModuleContext(module), "llvm.loop", strlen("llvm.loop"));
+    g_autoptr(GPtrArray) instructions = ir_all_instructions(module);
+    for (unsigned i = 0; i < instructions->len; i++) {
+        LLVMValueRef id = LLVMGetMetadata(instructions->pdata[i], kind);
+        if (id && !LLVMGetMDNodeNumOperands(id))
+            LLVMSetMetadata(instructions->pdata[i], kind, NULL);
+    }
+}
+
 void prepare_module(LLVMModuleRef module) {
+    drop_empty_loop_ids(module);
     LLVMStripModuleDebugInfo(module);
     strip_unmodelled_metadata(module);
     LLVMSetModuleInlineAsm2(module, "", 0);

@@ -80,3 +80,6 @@ gives 0 agree
 save '; RUN: llc %s' 'declare void @g(i8 signext)' 'define void @f(i8 %x) {' \
     '  call void @g(i8 zeroext %x)' '  ret void' '}'
 gives 0 agree
+save '; RUN: llc %s' 'define i8 @f() {' '  br label %next, !llvm.loop !0' 'next:' '  ret i8 1' '}' \
+    '!0 = distinct !{}'
+gives 0 agree

@@ -24,6 +24,12 @@ static cell compare_bounds(struct machine *vm, LLVMIntPredicate predicate, const
     return tainted_cell(answers[true], answers[true] == answers[false], vm_unfixed_here(vm, taint));
 }
 
+// The words of a jmp_buf stand for whatever the system saves there, which may be zero.
+static bool is_saved_by_setjmp(const struct machine *vm, const cell *value) {
+    const struct object *object = value->kind == CELL_ADDRESS ? vm_object(vm, value) : NULL;
+    return object && object->kind == OBJECT_JUMP_TARGET;
+}
+
 cell vm_compare(struct machine *vm, LLVMIntPredicate predicate, const struct type *type,
                 const cell *left, const cell *right) {
     struct taint taint = taint_of(left, type->words);
@@ -34,6 +40,8 @@ cell vm_compare(struct machine *vm, LLVMIntPredicate predicate, const struct typ
     if (type->words == 1) {
         if (taint.kind == CELL_FIXED)
             return fixed_cell(narrow_compare(predicate, type->bits, left->bits, right->bits));
+        if (is_saved_by_setjmp(vm, left) || is_saved_by_setjmp(vm, right))
+            return tainted_cell(0, 1, vm_unfixed_here(vm, taint));
         if (vm_compare_addresses(vm, predicate, type, left, right, &answer) ||
             vm_compare_selectors(predicate, left, right, &answer))
             return answer;

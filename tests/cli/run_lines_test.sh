@@ -81,5 +81,5 @@ save '; RUN: llc %s' 'declare void @g(i8 signext)' 'define void @f(i8 %x) {' \
     '  call void @g(i8 zeroext %x)' '  ret void' '}'
 gives 0 agree
 save '; RUN: llc %s' 'define i8 @f() {' '  br label %next, !llvm.loop !0' 'next:' '  ret i8 1' '}' \
-    '!0 = distinct !{}'
+    '!0 = distinct !{}' '!llvm.module.flags = !{!1}' '!1 = !{i32 2, !"Debug Info Version", i32 3}'
 gives 0 agree

@@ -18,7 +18,8 @@ expect_status 4 "$DIVERGE" run "$scratch/sum.rs"
 expect_status 134 "$DIVERGE" run "$scratch/sum.rs" --rustflags '-g -C overflow-checks -C panic=abort'
 expect_status 0 "$DIVERGE" check "$scratch/sum.rs" --rustflags '-C overflow-checks' --passes O1
 
-echo '#[no_mangle] pub fn mean(a: u32, b: u32) -> u32 { (a & b) + ((a ^ b) >> 1) }' >"$scratch/mean.rs"
+# rustc would not emit so small a function unasked.
+echo 'pub fn mean(a: u32, b: u32) -> u32 { (a & b) + ((a ^ b) >> 1) }' >"$scratch/mean.rs"
 expect_status 0 "$DIVERGE" check "$scratch/mean.rs" --passes O2 --llvm rustc
 
 echo 'fn main() { absent() }' >"$scratch/wrong.rs"

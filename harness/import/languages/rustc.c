@@ -44,8 +44,12 @@ char *compile_with_rustc(const char *path, GBytes *source, GError **error) {
         g_strv_builder_add(command, "--crate-name=case");
     if (!mentions(options, "--cap-lints"))
         g_strv_builder_add(command, "--cap-lints=allow");
-    if (!mentions(options, "--crate-type") && !mentions(text, "\\bfn\\s+main\\s*\\("))
-        g_strv_builder_add(command, "--crate-type=lib");
+    if (!mentions(text, "\\bfn\\s+main\\s*\\(")) {
+        if (!mentions(options, "--crate-type"))
+            g_strv_builder_add(command, "--crate-type=lib");
+        // Otherwise a small function is left for the crates that call it to compile.
+        g_strv_builder_add(command, "-Clink-dead-code");
+    }
     if (!add_user_options(command, RUSTC_OPTIONS_VARIABLE, error))
         return NULL;
     // The one codegen unit is written to a file first.

@@ -392,15 +392,49 @@ examination *examine_after(const char *before_name, GBytes *before, const char *
     return examine_pairs(name, after, options, settings);
 }
 
-// LLVM's own tests use these names too, but say how they are to be run.
-static bool holds_src_and_tgt(GBytes *source, const plan *asked) {
-    if (asked->configs->len || source_is_bitcode(source))
-        return false;
+// What follows `stem` in the name of each function that is defined with it.
+static GPtrArray *suffixes_defined(GBytes *source, const char *stem) {
+    GPtrArray *suffixes = g_ptr_array_new_with_free_func(g_free);
+    if (source_is_bitcode(source))
+        return suffixes;
     g_autofree char *text = source_text(source);
-    return g_regex_match_simple(
-        "\\A(?=(?s:.*?)^\\s*define [^@\\n]*@src([\\w.$-]*)\\s*\\()(?s:.*?)^\\s*define "
-        "[^@\\n]*@tgt\\1\\s*\\(",
-        text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    g_autofree char *pattern =
+        g_strconcat("^[ \\t]*define [^@\\n]*@", stem, "([\\w.$-]*)\\s*\\(", NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL))
+        g_ptr_array_add(suffixes, g_match_info_fetch(match, 1));
+    return suffixes;
+}
+
+// LLVM's own tests use these names too, but say how they are to be run. `notes` gets what is not
+// compared, so that `agree` is not taken for a verdict on that transformation.
+static bool compares_src_with_tgt(GBytes *source, const plan *asked, GPtrArray *notes) {
+    g_autoptr(GPtrArray) sources = suffixes_defined(source, "src");
+    if (!sources->len)
+        return false;
+    g_autoptr(GPtrArray) targets = suffixes_defined(source, "tgt");
+    g_autoptr(GHashTable) has_target = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < targets->len; i++)
+        g_hash_table_add(has_target, targets->pdata[i]);
+    bool has_pair = false;
+    for (unsigned i = 0; i < sources->len; i++)
+        has_pair |= g_hash_table_contains(has_target, sources->pdata[i]);
+    if (asked->configs->len) {
+        if (has_pair)
+            g_ptr_array_add(notes, g_strdup("@src was not compared with @tgt, because a RUN line, "
+                                            "config line or option asks to compile them"));
+        return false;
+    }
+    for (unsigned i = 0; i < sources->len && notes->len < NAMED_FUNCTIONS; i++) {
+        const char *suffix = sources->pdata[i];
+        // Far from any pair, a name such as @src_copy is just a name.
+        if (!g_hash_table_contains(has_target, suffix) && (targets->len || !*suffix))
+            g_ptr_array_add(notes, g_strdup_printf("there is no @tgt%s to compare @src%s with",
+                                                   suffix, suffix));
+    }
+    return has_pair;
 }
 
 static examination *examine_screened(struct screening *screening, const char *name, GBytes *source,
@@ -413,10 +447,13 @@ static examination *examine_screened(struct screening *screening, const char *na
         return examine_verifier_case(screening, name, source, &header, settings);
 
     g_autoptr(plan) asked = plan_for(source, &header, settings);
-    if (holds_src_and_tgt(source, asked)) {
+    g_autoptr(GPtrArray) unpaired = g_ptr_array_new_with_free_func(g_free);
+    if (compares_src_with_tgt(source, asked, unpaired)) {
         struct check_options options = check_defaults();
         options.compares_src_with_tgt = true;
-        return examine_pairs(name, source, options, settings);
+        examination *examined = examine_pairs(name, source, options, settings);
+        add_lines(examined->notes, unpaired);
+        return examined;
     }
     // Before the cases are made, which the child would otherwise have to hold.
     if (!header.has_config)
@@ -441,6 +478,7 @@ static examination *examine_screened(struct screening *screening, const char *na
     examined->result->refinement = subject.refinement;
     add_lines(examined->notes, imported->notes);
     add_lines(examined->notes, asked->notes);
+    add_lines(examined->notes, unpaired);
     if (subject.as_written_gap && examined->result->verdict == VERDICT_AGREE)
         g_ptr_array_add(examined->notes,
                         g_strconcat("no inputs were searched: ", subject.as_written_gap, NULL));

@@ -32,6 +32,19 @@ jq -e '.verdict == "wrong-code" and (.counterexample | .violation == "poison" an
        .function == "src" and (.arguments[0] | startswith("i8 %x = -")))' "$scratch/out" \
     >/dev/null || fail "$(cat "$scratch/out")"
 
+# An `agree` that is not about the transformation says so.
+expect_status 0 "$DIVERGE" check --passes none --codegen O0 "$scratch/pair.ll"
+expect_text '@src was not compared with @tgt'
+write misspelt.ll src ''
+write misspelt.ll target nuw
+expect_status 0 "$DIVERGE" check "$scratch/misspelt.ll"
+expect_text 'there is no @tgt to compare @src with'
+write one-short.ll tgt ''
+write one-short.ll src nuw
+write one-short.ll src2 ''
+expect_status 0 "$DIVERGE" check "$scratch/one-short.ll"
+expect_text 'there is no @tgt2 to compare @src2 with'
+
 # Nothing to compare is no agreement.
 expect_status 3 "$DIVERGE" check "$scratch/plain.ll" --after "$scratch/other.ll"
 expect_text 'no function in common'

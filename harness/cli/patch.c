@@ -60,6 +60,7 @@ static void update_run(struct patch *patch, const struct shared_state *shared,
     patch->run.change = patch->change;
     patch->run.reached = (const uint8_t *)shared->bitmaps;
     patch->run.counts = counts;
+    patch->run.ran_out_of_cases = shared->aim.idle_jobs >= shared->jobs;
     patch->run.seconds = (double)(g_get_monotonic_time() - patch->started_at) / G_USEC_PER_SEC;
 }
 

@@ -126,7 +126,7 @@ static const char *why_not_tested(const struct patch_run *run) {
     if (change_is_empty(run->change))
         return "The change was never reached: the two builds have the same code.";
     if (!counters[COUNTER_LANE_MUTANTS] && !counters[COUNTER_EXECS])
-        return run->tests->tests->len
+        return run->ran_out_of_cases
                    ? "The change was never reached: no function of the tests could be run."
                    : "The change was never reached: the time was up before anything ran.";
     if (change_is_data_only(run->change))

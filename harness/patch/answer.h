@@ -18,6 +18,7 @@ struct patch_run {
     const uint8_t *reached; // A bitmap of blocks.
     const struct tally *counts;
     double seconds;
+    bool ran_out_of_cases; // Rather than of time.
 };
 
 // How far a run has come, as one line.

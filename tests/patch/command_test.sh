@@ -50,6 +50,9 @@ completes "$data/logical-and.ll" found opt-22 -passes=instcombine -S
 
 patch 3 far "$data/unrelated.ll" --time 3s
 expect_text "The change was never reached"
+printf '; RUN: opt -passes=dce -S %%s\ndeclare void @f()\n' >"$scratch/empty.ll"
+patch 3 empty "$scratch/empty.ll" --time 3m
+expect_text "no function of the tests could be run"
 
 # Once the change is mended, its old findings no longer count. A bug of both is not the patch's.
 expect_status 3 "$DIVERGE" patch -o "$scratch/found" --jobs 1 --llvm "$stock" --baseline "$stock" \

@@ -32,6 +32,8 @@ static unsigned print_unknown(const GPtrArray *buckets, GHashTable *known, GStrv
         printf(
             "# %u of them %s not reduced yet, and may prove to be known: run `diverge triage`.\n",
             unreduced, unreduced == 1 ? "is" : "are");
+    if (count > unreduced)
+        puts("# To make one known: diverge regress --add CAMPAIGN/findings/ID FOLDER");
     const unsigned fixed = count_standing(buckets, known, STANDING_FIXED);
     if (fixed)
         printf("# Found on another build, and right on this one: %u\n", fixed);

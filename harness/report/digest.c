@@ -71,8 +71,9 @@ static void append_table(GString *out, const campaign_state *summary, GHashTable
     if (count == 0)
         return;
     g_string_append_printf(out,
-                           "\n<details><summary>Buckets: %s (%u)</summary>\n\n"
+                           "\n<details%s><summary>Buckets: %s (%u)</summary>\n\n"
                            "| Id | Title | Reach | Hits |\n|---|---|---|---:|\n",
+                           known && standing_fails_job(standing) ? " open" : "",
                            standing_name(standing, summary->baseline), count);
     for (enum group group = 0; group < GROUP_COUNT; group++) {
         g_autoptr(GPtrArray) members = buckets_in_group(summary->buckets, group);
@@ -106,6 +107,10 @@ bool write_findings_markdown(const campaign_state *summary, GHashTable *known, c
         append_markdown(out, summary->baseline);
         g_string_append_c(out, '.');
     }
+    if (known)
+        g_string_append_printf(out, "\n\n**Buckets that fail the job: %u**",
+                               count_standing(buckets, known, STANDING_NEW) +
+                                   count_standing(buckets, known, STANDING_UNREDUCED));
     g_autofree char *left_out = left_out_text(summary);
     g_string_append_printf(out, "\n%s%s%s", *left_out ? "\n" : "", left_out, *left_out ? "\n" : "");
     for (enum group group = 0; group_leads(group); group++)

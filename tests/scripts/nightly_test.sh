@@ -23,7 +23,11 @@ unreduced=$(xml_count 'failure[@message="not yet reduced"]' findings.xml)
 [[ $(find "$scratch/reports/reproducers" -name repro.sh | wc -l) -ge $((unlisted - unreduced)) ]] ||
     fail "a reproducer is missing"
 expect_text "Buckets: not listed" "$scratch/reports/summary.md"
-expect_text "Regression suite" "$scratch/reports/summary.md"
+expect_text "Buckets that fail the job: $unlisted*" "$scratch/reports/summary.md"
+expect_text "<details open>" "$scratch/reports/summary.md"
+expect_text "1 reproducer" "$scratch/reports/summary.md"
+! grep -F "$scratch/crashes/" "$scratch/reports/summary.md" | grep '^    ' ||
+    fail "the summary lists a reproducer that has not changed"
 expect_text "<svg" "$scratch/reports/report.html"
 
 # The list as an editor on Windows saves it.

@@ -167,12 +167,22 @@ static int likest_first(const void *left, const void *right) {
     return (one->score < other->score) - (one->score > other->score);
 }
 
-// The same way of failing counts for more than the share of features that two cases have in common.
+static bool shares_a_pass(const struct diagnosis *one, const struct diagnosis *other) {
+    for (unsigned i = 0; i < one->features->len; i++) {
+        const char *feature = one->features->pdata[i];
+        if (g_str_has_prefix(feature, "pass:") && names_contain(other->features, feature))
+            return true;
+    }
+    return false;
+}
+
+// The same pass or way of failing counts for more than the share of features that two cases have in
+// common.
 static double likeness_of(const struct diagnosis *one, const struct diagnosis *other) {
     const unsigned apart = names_outside(one->features, other->features);
     const size_t verdict = strcspn(one->symptom, "|");
     return (double)(one->features->len - apart) / (other->features->len + apart + 1) +
-           (strncmp(one->symptom, other->symptom, verdict) == 0) +
+           shares_a_pass(one, other) + (strncmp(one->symptom, other->symptom, verdict) == 0) +
            (g_str_equal(one->symptom, other->symptom) && may_share_side(one, other));
 }
 

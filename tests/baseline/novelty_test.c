@@ -109,7 +109,7 @@ TEST(an_old_bucket_does_not_hide_a_new_finding_like_it) {
     assert_int_equal(drain(folder, &options), 1);
     assert_listed(folder, NOVELTY_NEW, false, 0);
     record(folder, source, NOVELTY_NEW);
-    assert_int_equal(drain(folder, &options), 1);
+    assert_int_equal(drain(folder, &options), 2); // The first new bucket is diagnosed afterwards.
     assert_listed(folder, NOVELTY_OLD, true, 2);
     assert_listed(folder, NOVELTY_NEW, true, 1);
     remove_tree(folder);

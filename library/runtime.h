@@ -22,6 +22,7 @@ void *malloc(size_t size);
 void *aligned_alloc(size_t alignment, size_t size);
 void free(void *block);
 _Noreturn void abort(void);
+int atexit(void (*function)(void));
 int __cxa_atexit(void (*function)(void *), void *argument, void *owner);
 
 void *memcpy(void *to, const void *from, size_t size);

@@ -99,7 +99,8 @@ static long parse_exponent(const char **next, int letter) {
 
 // Returns where the number ends, or NULL if there is none.
 static const char *parse_finite(const char *next, quad *value) {
-    const int base = starts_as_hex(next) ? 16 : 10;
+    const bool has_prefix = next[0] == '0' && to_lower(next[1]) == 'x';
+    const int base = has_prefix && digit_value(next[next[2] == '.' ? 3 : 2]) < 16 ? 16 : 10;
     next += base == 16 ? 2 : 0;
     quad digits = 0;
     long count = 0, before_point = -1;
@@ -122,6 +123,16 @@ static const char *parse_finite(const char *next, quad *value) {
     return count ? next : NULL;
 }
 
+// As in "nan(12)".
+static const char *after_nan_name(const char *text) {
+    if (*text != '(')
+        return text;
+    const char *end = text + 1;
+    while (*end == '_' || digit_value(*end) < NO_DIGIT)
+        end++;
+    return *end == ')' ? end + 1 : text;
+}
+
 quad parse_real(const char *text, const char **end) {
     bool is_negative;
     const char *next = skip_sign(text, &is_negative);
@@ -131,7 +142,7 @@ quad parse_real(const char *text, const char **end) {
         next += compare_prefixes_in_any_case(next, "infinity", 8) == 0 ? 8 : 3;
     } else if (compare_prefixes_in_any_case(next, "nan", 3) == 0) {
         value = __builtin_nan("");
-        next += 3;
+        next = after_nan_name(next + 3);
     } else {
         next = parse_finite(next, &value);
     }

@@ -11,10 +11,37 @@ static char *find_variable(UNUSED const char *name) {
 }
 EXPORT(find_variable, "getenv secure_getenv");
 
-static int at_thread_exit(void (*function)(void *), void *argument, void *owner) {
-    return __cxa_atexit(function, argument, owner);
+static struct thread_destructor {
+    void (*function)(void *);
+    void *argument;
+    struct thread_destructor *next;
+} * thread_destructors;
+
+static void end_thread(void) {
+    for (struct thread_destructor *last; (last = thread_destructors); free(last)) {
+        thread_destructors = last->next;
+        last->function(last->argument);
+    }
+}
+
+static int at_thread_exit(void (*function)(void *), void *argument, UNUSED void *owner) {
+    struct thread_destructor *added = malloc(sizeof *added);
+    *added = (struct thread_destructor){function, argument, thread_destructors};
+    thread_destructors = added;
+    return atexit(end_thread);
 }
 EXPORT(at_thread_exit, "__cxa_thread_atexit __cxa_thread_atexit_impl");
+
+// Thread-local objects are destroyed before any static one, so `end_thread` must stay the latest.
+static int at_static_exit(void (*function)(void *), void *argument, void *owner) {
+    return __cxa_atexit(function, argument, owner) | atexit(end_thread);
+}
+EXPORT_IN(thread, at_static_exit, "__cxa_atexit");
+
+static int at_exit(void (*function)(void)) {
+    return atexit(function) | atexit(end_thread);
+}
+EXPORT_IN(thread, at_exit, "atexit");
 
 static int use_mutex(UNUSED void *mutex) {
     return 0;

@@ -169,6 +169,12 @@ static bool place(asm_statement *statement, struct asm_operand *operand,
     return operand->location != ASM_NONE;
 }
 
+// Between other types of two sizes, LLVM converts the value or gives up.
+static bool keeps_low_bits(const struct asm_operand *input, const struct asm_operand *output) {
+    return input->bits == output->bits || (MAX(input->bits, output->bits) <= 64 &&
+                                           !ir_is_float(input->type) && !ir_is_float(output->type));
+}
+
 static bool occupy(asm_statement *statement, const struct asm_operand *operand, bool is_tied) {
     struct asm_location *location = &statement->locations[operand->location];
     int *holder = operand->role == ASM_OUTPUT ? &location->output : &location->input;
@@ -186,8 +192,8 @@ static bool occupy(asm_statement *statement, const struct asm_operand *operand, 
         return asm_refuse(statement, "an input in the register of this output");
     const bool is_copied = operand->type == output->type && !ir_is_float(operand->type) &&
                            (ir_scalar_bits(operand->type) || operand->places == IN_MASK);
-    return (operand->bits && output->bits) || is_copied ||
-           asm_refuse(statement, "a tied operand of this type");
+    return (operand->bits && output->bits && (!is_tied || keeps_low_bits(operand, output))) ||
+           is_copied || asm_refuse(statement, "a tied operand of this type");
 }
 
 static bool read_operand(asm_statement *statement, LLVMValueRef call, const char *next,

@@ -36,10 +36,11 @@ static void check_write(asm_statement *statement, const struct asm_argument *arg
         const struct asm_operand *output = &statement->operands[location->output];
         if (location->places & IN_MEMORY && argument->bits != output->bits)
             asm_refuse(statement, "a part of an output that may be in memory");
-    } else if (location->fixed == NO_REGISTER || !(statement->clobbered >> location->fixed & 1)) {
-        statement->lie = location->input == ASM_NONE
-                             ? "writes a register that is neither an output nor a clobber"
-                             : "writes an input";
+    } else if (location->input != ASM_NONE) {
+        // Even if it is a clobber, an equal input may share its register.
+        statement->lie = "writes an input";
+    } else if (!(statement->clobbered >> location->fixed & 1)) {
+        statement->lie = "writes a register that is neither an output nor a clobber";
     }
 }
 

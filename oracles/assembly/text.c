@@ -1,5 +1,6 @@
 // Parses a statement's text, in AT&T's or Intel's syntax, with its references to operands.
 #include "oracles/assembly/reader.h"
+#include "support/words.h"
 
 enum { MOST_INSTRUCTIONS = 1024 };
 
@@ -318,7 +319,36 @@ static char *simplified(const char *text, bool is_intel) {
     return g_strdelimit(g_string_free(out, false), ";\r", '\n');
 }
 
+// Whether "1", "{1}", "{1:k}" or a special word is there, as LLVM wants after a dollar.
+static bool is_reference(const asm_statement *statement, const char *text) {
+    if (word_is_among(text, "{:comment}* {:uid}* {:private}*"))
+        return true;
+    const bool is_braced = *text == '{';
+    char *end;
+    if (!g_ascii_isdigit(text[is_braced]) ||
+        g_ascii_strtoull(text + is_braced, &end, 10) >= statement->operand_count)
+        return false;
+    return !is_braced || *end == '}' || (*end == ':' && end[1] && end[2] == '}');
+}
+
+// LLVM reads each dollar before the assembler does, even in a comment or the other dialect's part.
+static bool has_valid_dollars(const asm_statement *statement, const char *text) {
+    bool is_in_variant = false;
+    for (const char *at = text; (at = strchr(at, '$')); at += 2) {
+        if (at[1] && strchr("(|)", at[1])) {
+            if (is_in_variant == (at[1] == '('))
+                return false;
+            is_in_variant = at[1] != ')';
+        } else if (at[1] != '$' && !is_reference(statement, at + 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool asm_read_text(asm_statement *statement, const char *text, bool is_intel) {
+    if (!has_valid_dollars(statement, text))
+        return asm_refuse(statement, "a `$` that refers to nothing");
     g_autoptr(GArray) labels = g_array_new(false, false, sizeof(struct local_label));
     struct parser p = {.statement = statement,
                        .is_intel = is_intel,

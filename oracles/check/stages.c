@@ -94,6 +94,8 @@ static LLVMMemoryBufferRef generate_code(struct trial *trial) {
     const char *hazard = codegen_hazard(trial->module);
     if (hazard)
         child_report_put_text(FIELD_EXCUSE, hazard);
+    if (!trial->doubt)
+        trial->doubt = assembler_hazard(trial->module);
     g_autofree char *missing = compiler_missing_feature(&trial->compiler, trial->module);
     if (missing)
         trial->obstacle = g_strdup_printf("it compiles, but this machine lacks %s", missing);

@@ -44,7 +44,10 @@ const char *lowering_limitation(LLVMModuleRef module);
 // What passes leave when they are run on their own output, which they do not expect.
 const char *repetition_limitation(LLVMModuleRef module);
 
-// The three below do not stop a case. They name what makes a failure of it no finding.
+// The four below do not stop a case. They name what makes a failure of it no finding.
+
+// Inline assembly that may change what other code does, as a macro or a label can.
+const char *assembler_hazard(LLVMModuleRef module);
 
 // What may make the code generator fail through the module's own fault, such as inline assembly.
 const char *codegen_hazard(LLVMModuleRef module);

@@ -4,7 +4,9 @@
 #include "ir/constants.h"
 #include "ir/instructions.h"
 #include "ir/managed/deopt.h"
+#include "ir/managed/patchpoints.h"
 #include "ir/statepoints.h"
+#include "oracles/assembly/statement.h"
 #include "oracles/limitations/library_names.h"
 #include "oracles/limitations/limitations.h"
 #include "oracles/limitations/managed.h"
@@ -138,6 +140,38 @@ static bool mixes_processors(LLVMModuleRef module) {
 
 static const char *instruction_limitation(LLVMValueRef instruction) {
     return ir_is_call(instruction) ? attributes_limitation(instruction) : NULL;
+}
+
+// Whatever defines a symbol or is a directive has one of these characters.
+static const char *instructs_assembler(LLVMValueRef instruction) {
+    g_autoptr(asm_statement) statement =
+        calls_inline_asm(instruction) ? asm_read(instruction) : NULL;
+    if (!statement || !statement->unsupported)
+        return NULL;
+    size_t length;
+    const char *raw = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(instruction), &length);
+    g_autofree char *text = length ? g_strndup(raw, length) : g_strdup("");
+    return strpbrk(text, ".:=") ? "inline assembly that does not run may still change other code"
+                                : NULL;
+}
+
+// LLVM keeps its own labels out of a stack map's shadow, but cannot see those in assembly.
+static const char *jumps_to_its_start(LLVMValueRef instruction) {
+    g_autoptr(asm_statement) statement =
+        calls_inline_asm(instruction) ? asm_read(instruction) : NULL;
+    for (unsigned i = 0; statement && i < statement->instruction_count; i++) {
+        const struct asm_argument *target = statement->instructions[i].arguments;
+        if (target->kind == ARGUMENT_LOCAL && !target->number)
+            return "inline assembly may jump back to the address of a stack map";
+    }
+    return NULL;
+}
+
+const char *assembler_hazard(LLVMModuleRef module) {
+    const char *found = find_shape(module, NULL, instructs_assembler);
+    return !found && LLVMGetNamedFunction(module, STACK_MAP_INTRINSIC)
+               ? find_shape(module, NULL, jumps_to_its_start)
+               : found;
 }
 
 const char *run_limitation(LLVMModuleRef module) {

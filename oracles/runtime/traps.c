@@ -122,15 +122,19 @@ static const struct trap *first_trap_at(const unsigned char *address) {
     return low < trap_count && traps[low].address == address ? &traps[low] : NULL;
 }
 
+static void end_step(mcontext_t *state) {
+    *stepping->address = BREAKPOINT;
+    stepping = NULL;
+    state->gregs[REG_EFL] &= ~SINGLE_STEP;
+}
+
 static void on_trap(int number, siginfo_t *details, void *context) {
     mcontext_t *state = &((ucontext_t *)context)->uc_mcontext;
     unsigned char *const next = (unsigned char *)state->gregs[REG_RIP];
     if (stepping && details->si_code == TRAP_TRACE) {
         if (next == stepping->address && *next == REPEAT_PREFIX) // It traps after each round.
             return;
-        *stepping->address = BREAKPOINT;
-        stepping = NULL;
-        state->gregs[REG_EFL] &= ~SINGLE_STEP;
+        end_step(state);
         return;
     }
     const struct trap *const first = stepping ? NULL : first_trap_at(next - 1);
@@ -244,12 +248,15 @@ static uint64_t fault_handler(uint64_t address) {
 
 static void on_fault(int number, siginfo_t *details, void *context) {
     (void)details;
-    greg_t *next = &((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
-    const uint64_t handler = fault_handler(*next);
-    if (handler)
-        *next = (greg_t)handler;
-    else
+    mcontext_t *state = &((ucontext_t *)context)->uc_mcontext;
+    const uint64_t handler = fault_handler(state->gregs[REG_RIP]);
+    if (!handler) {
         signal(number, SIG_DFL);
+        return;
+    }
+    if (stepping) // The instruction after a stack map has faulted.
+        end_step(state);
+    state->gregs[REG_RIP] = (greg_t)handler;
 }
 
 void dv_set_traps(const char *sites) {

@@ -3,7 +3,8 @@
 source tests/library/programs.sh
 need clang-22
 
-for name in text.c math.c containers.cpp streams.cpp classes.cpp exception_pointers.cpp; do
+for name in text.c math.c containers.cpp streams.cpp classes.cpp exception_pointers.cpp \
+    exit_order.cpp; do
     behaves_as_expected "$data/$name" "$name"
 done
 

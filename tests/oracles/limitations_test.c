@@ -280,6 +280,14 @@ TEST(refusals_and_other_meanings_are_unsupported) {
     }
 }
 
+TEST(assembly_that_never_runs_may_change_other_code) {
+    g_autoptr(check_result) result = check_program(
+        "define void @unused() { call void asm \".macro pause; ud2; .endm\", \"\"() ret void }\n"
+        "define i32 @main() { call void asm sideeffect \"pause\", \"\"() ret i32 0 }\n",
+        "passes=none", NULL);
+    assert_verdict(result, VERDICT_UNSUPPORTED, "may still change other code");
+}
+
 TEST(a_function_that_the_runtime_lacks_matters_only_if_it_is_called) {
     g_autoptr(check_result) result =
         check_program("declare void @elsewhere()\n"
@@ -334,6 +342,7 @@ int main(void) {
         cmocka_unit_test(a_branch_on_a_hidden_address_is_no_ground_for_a_finding),
         cmocka_unit_test(a_second_call_graph_profile_is_unsupported),
         cmocka_unit_test(refusals_and_other_meanings_are_unsupported),
+        cmocka_unit_test(assembly_that_never_runs_may_change_other_code),
         cmocka_unit_test(a_function_that_the_runtime_lacks_matters_only_if_it_is_called),
         cmocka_unit_test(messages_lose_what_differs_from_case_to_case),
         cmocka_unit_test(the_innermost_running_pass_is_named),

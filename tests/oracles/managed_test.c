@@ -27,6 +27,30 @@ TEST(records_hold_the_interpreters_values) {
     }
 }
 
+#define STACK_MAP "call void (i64, i32, ...) @llvm.experimental.stackmap(i64 1, i32 0, i64 3)\n"
+
+TEST(a_null_check_may_fault_between_two_stack_maps) {
+    g_autoptr(check_result) result =
+        check_program("define i32 @read(ptr %p) {\n" STACK_MAP "%null = icmp eq ptr %p, null\n"
+                      "br i1 %null, label %slow, label %fast, !make.implicit !{}\n"
+                      "fast:\n%v = load i32, ptr %p\nret i32 %v\n"
+                      "slow:\n" STACK_MAP "ret i32 9\n}\n"
+                      "define i32 @main() {\n%r = call i32 @read(ptr null)\nret i32 %r\n}\n",
+                      "passes=none codegen=O2 flags=-enable-implicit-null-checks", NULL);
+    assert_verdict(result, VERDICT_AGREE, NULL);
+    assert_state(result, "stack map 1: 0x3");
+}
+
+TEST(a_loop_in_assembly_may_start_at_a_stack_map) {
+    g_autoptr(check_result) result = check_program(
+        "define i32 @main(i32 %count, ptr %names) {\n%n = add i32 %count, 2\n"
+        "%m = call i32 asm sideeffect \"\", \"={ax},0\"(i32 %n)\n" STACK_MAP
+        "%r = call i32 asm sideeffect \"1: decl $0; jnz 1b\", \"={ax},0,~{flags}\"(i32 %m)\n"
+        "ret i32 %r\n}\n",
+        "passes=none codegen=O2", NULL);
+    assert_verdict(result, VERDICT_UNSUPPORTED, "jump back");
+}
+
 static uint8_t *section_of(uint8_t *object, const char *name) {
     const Elf64_Ehdr *header = (const void *)object;
     const Elf64_Shdr *sections = (const void *)(object + header->e_shoff);
@@ -185,6 +209,8 @@ TEST(a_patch_point_without_room_for_its_call_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(records_hold_the_interpreters_values),
+        cmocka_unit_test(a_null_check_may_fault_between_two_stack_maps),
+        cmocka_unit_test(a_loop_in_assembly_may_start_at_a_stack_map),
         cmocka_unit_test(a_tampered_record_is_wrong_code),
         cmocka_unit_test(a_failed_guard_reports_every_frame),
         cmocka_unit_test(a_widened_guard_may_fail_earlier),

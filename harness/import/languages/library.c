@@ -22,6 +22,7 @@ static const struct {
     // The interpreter's own functions do not set errno, and know no file but stdout.
     {"errno", "__errno_location"},
     {"files", "stdin stderr"},
+    {"thread", "__cxa_thread_atexit*"},
     {"typeid", "__dynamic_cast _ZNKSt9type_info*"},
 };
 

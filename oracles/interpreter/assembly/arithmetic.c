@@ -180,6 +180,16 @@ static unsigned compare_exchange(struct assembly_run *run, unsigned bits, cell *
     return 1 << 1;
 }
 
+// LLVM may write a thread-local operand with a segment, which `lea` ignores.
+static cell effective_address(struct assembly_run *run, const struct asm_argument *argument) {
+    const cell address = assembly_address(run, argument);
+    const struct object *object = vm_object(run->vm, &address);
+    if (argument->kind == ARGUMENT_MEMORY && object && object->kind == OBJECT_GLOBAL &&
+        LLVMIsAGlobalVariable(object->llvm) && LLVMIsThreadLocal(object->llvm))
+        vm_unsupported(run->vm, "inline assembly takes the address of a thread-local operand");
+    return address;
+}
+
 unsigned assembly_compute(struct assembly_run *run, const struct asm_instruction *instruction,
                           cell *values) {
     struct machine *vm = run->vm;
@@ -207,7 +217,7 @@ unsigned assembly_compute(struct assembly_run *run, const struct asm_instruction
                   operation == ASM_SIGN_EXTEND, 0, &source, &values[1]);
         break;
     case ASM_LOAD_ADDRESS:
-        values[0] = assembly_address(run, instruction->arguments);
+        values[0] = effective_address(run, instruction->arguments);
         vm_resize(vm, vm_integer_type(vm, 64), vm_integer_type(vm, bits), false, 0, values,
                   &values[1]);
         break;

@@ -89,6 +89,21 @@ static void read_output(const struct assembly_run *run, unsigned index, cell *ou
         vm_fill_unfixed(type, out, vm_unfixed_here(run->vm, (struct taint){0}));
 }
 
+// LangRef gives the stores of indirect outputs no order.
+static void check_separate(const struct assembly_run *run, unsigned index) {
+    const cell *pointer = value_of(run, index);
+    for (unsigned i = 0; i < index; i++) {
+        const struct asm_operand *earlier = &run->assembly->statement.operands[i];
+        if (earlier->role != ASM_OUTPUT || !earlier->is_indirect || is_memory(earlier))
+            continue;
+        const cell *other = value_of(run, i);
+        if (vm_object(run->vm, other) == vm_object(run->vm, pointer) &&
+            (pointer->bits - other->bits < run->assembly->operands[i].type->size ||
+             other->bits - pointer->bits < run->assembly->operands[index].type->size))
+            vm_unsupported(run->vm, "two outputs of inline assembly are stored to one place");
+    }
+}
+
 void assembly_finish(struct assembly_run *run) {
     const asm_statement *statement = &run->assembly->statement;
     for (unsigned i = 0; i < statement->operand_count; i++) {
@@ -99,10 +114,12 @@ void assembly_finish(struct assembly_run *run) {
         cell *out = operand->is_indirect ? vm_transit(run->vm, held->type->cells)
                                          : vm_slot(run->vm, held->slot);
         read_output(run, i, out);
-        if (operand->is_indirect)
-            vm_write(run->vm,
-                     access_memory(run, value_of(run, i), held->type->size, 1, ACCESS_WRITE, true),
-                     held->type, out);
+        if (!operand->is_indirect)
+            continue;
+        check_separate(run, i);
+        vm_write(run->vm,
+                 access_memory(run, value_of(run, i), held->type->size, 1, ACCESS_WRITE, true),
+                 held->type, out);
     }
     vm_free_object(run->vm, run->registers);
 }

@@ -6,6 +6,7 @@
 #include "ir/calls.h"
 #include "ir/dominators.h"
 #include "ir/instructions.h"
+#include "oracles/interpreter/calls/unwinder.h"
 #include "oracles/interpreter/machine/frames.h"
 #include "oracles/interpreter/ops/integers.h"
 
@@ -286,6 +287,9 @@ static void jump(struct machine *vm, const cell *buffer, unsigned words, uint32_
     uint32_t time;
     const struct object *object = target_in(
         vm, vm_access(vm, buffer, (uint64_t)words * WORD, WORD, ACCESS_READ), words, &time);
+    // Which frames have ended by then depends on what was inlined.
+    if (!object && vm_has_forced_unwinding(vm))
+        vm_unsupported(vm, "it jumps to a frame that forced unwinding may have ended");
     if (!object)
         vm_undefined(vm, "it jumps to no setjmp, or to one whose frame or scope has ended");
     const struct jump_target *target = object->jump_target;

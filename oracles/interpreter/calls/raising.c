@@ -27,6 +27,14 @@ struct exception *vm_raised_at(struct machine *vm, const cell *address) {
     return exception;
 }
 
+static gboolean is_forced(G_GNUC_UNUSED void *key, void *exception, G_GNUC_UNUSED void *context) {
+    return ((const struct exception *)exception)->is_forced;
+}
+
+bool vm_has_forced_unwinding(const struct machine *vm) {
+    return vm->raised && g_hash_table_find(vm->raised, is_forced, NULL);
+}
+
 static struct exception *take_header(struct machine *vm, const cell *address) {
     struct place header =
         vm_access(vm, address, HEADER_SIZE, HEADER_ALIGNMENT, ACCESS_READ | ACCESS_WRITE);

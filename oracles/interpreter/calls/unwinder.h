@@ -35,6 +35,7 @@ void vm_end_dry_run(struct machine *vm);
 // raising.c
 // The exception that the program raised at this address, or NULL.
 struct exception *vm_raised_at(struct machine *vm, const cell *address);
+bool vm_has_forced_unwinding(const struct machine *vm);
 void vm_delete_raised(struct machine *vm, const cell *address);
 // Starts a call of the stop function, after which forced unwinding goes on.
 void vm_ask_stop_function(struct machine *vm, struct exception *exception, bool is_resumed);

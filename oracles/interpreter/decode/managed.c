@@ -51,15 +51,23 @@ static void decode_deoptimize(struct decoder *d, LLVMValueRef call, unsigned ski
     call_runtime(d, call, site, (struct op){.run = op_deoptimize});
 }
 
+// What is promised of the values holds here. The rest is for the call of the target.
+static void keep_value_promises(struct call_site *site) {
+    site->promises =
+        (struct call_promises){.restricts_parameters = site->promises.restricts_parameters,
+                               .parameters = site->promises.parameters};
+    for (unsigned i = 0; i < site->arguments.count; i++)
+        site->promises.parameters[i].of_pointer = site->promises.parameters[i].abi = 0;
+}
+
 static void decode_record(struct decoder *d, LLVMValueRef call, bool gives_result) {
     if (LLVMGetNumOperandBundles(call))
         decode_refuse(d, "an operand bundle on a stack map or a patch point");
     struct call_site *site = site_with_operands(d, call, 0, LLVMGetNumArgOperands(call));
     if (gives_result)
         site->result = decode_operand(d, call);
-    else
-        site->promises = (struct call_promises){
-            .parameters = VM_NEW(d->vm, struct value_promises, site->arguments.count)};
+    else if (ir_is_patchpoint(call))
+        keep_value_promises(site);
     call_runtime(d, call, site,
                  (struct op){.run = op_record,
                              .number = first_recorded_operand(call),
@@ -84,9 +92,34 @@ static void decode_patchpoint(struct decoder *d, LLVMValueRef call, struct edge 
     site->result = decode_operand(d, call);
     site->direct = vm_function(d->vm, target);
     site->unwind = unwind;
+    site->is_tail = LLVMIsACallInst(call) && LLVMIsTailCall(call);
     site->promises.promises |= CALL_GC_LEAF | CALL_NOINLINE; // Nothing is relocated across it.
     decode_emit(d, (struct op){.run = op_call, .detail = site});
     d->block->families |= unwind ? FAMILY_BIT(FAMILY_EH) : 0;
+}
+
+// A guard that holds and a widenable condition make no call, but must keep their call's promises.
+static void decode_choice(struct decoder *d, LLVMValueRef call, op_handler *run) {
+    const unsigned count = LLVMGetNumArgOperands(call);
+    struct call_promises site = {0};
+    vm_read_attributes(d->vm, call, 0, count, &site);
+    vm_read_metadata(d->vm, call, &site.result);
+    decode_refuse(d, site.unsupported);
+    if (site.promises & CALL_NORETURN)
+        decode_refuse(d, "a promise that an intrinsic does not return");
+    struct op op = decode_start(d, call, MIN(count, 1));
+    op.run = run;
+    for (unsigned i = 0; i < count; i++) {
+        if (!site.parameters[i].promises)
+            continue;
+        const struct operand argument = decode_operand(d, LLVMGetOperand(call, i));
+        const slot checked = decode_register(d, argument.type);
+        decode_enforce(d, &site.parameters[i], argument, checked);
+        op.in[0] = i ? op.in[0] : checked;
+    }
+    decode_emit(d, op);
+    if (!count && site.result.promises)
+        decode_enforce(d, &site.result, (struct operand){op.result, op.type}, op.result);
 }
 
 bool is_managed_call(LLVMValueRef call) {
@@ -95,15 +128,13 @@ bool is_managed_call(LLVMValueRef call) {
 }
 
 void decode_managed_call(struct decoder *d, LLVMValueRef call, struct edge *unwind) {
+    if (decode_fast_math(d, call))
+        decode_refuse(d, "fast-math flags on a call into a managed runtime");
     if (ir_is_guard(call)) {
-        struct op guard = decode_start(d, call, 1);
-        guard.run = op_guard;
-        decode_emit(d, guard);
+        decode_choice(d, call, op_guard);
         decode_deoptimize(d, call, 1);
     } else if (ir_is_widenable_condition(call)) {
-        struct op condition = decode_start(d, call, 0);
-        condition.run = op_widenable_condition;
-        decode_emit(d, condition);
+        decode_choice(d, call, op_widenable_condition);
     } else if (ir_is_deoptimize(call)) {
         decode_deoptimize(d, call, 0);
     } else if (ir_is_stack_map(call)) {

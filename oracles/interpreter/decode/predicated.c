@@ -17,8 +17,7 @@ static uint64_t length_in(struct machine *vm, const cell *operand, unsigned lane
 }
 
 // The operands are the mask and the length. LangRef joins them by `and`, which keeps poison.
-static void op_enabled_lanes(struct machine *vm, const struct op *op) {
-    const uint64_t length = length_in(vm, vm_in(vm, op, 1), op->type->lanes);
+static void enable_lanes(struct machine *vm, const struct op *op, uint64_t length) {
     for (unsigned i = 0; i < op->type->lanes; i++) {
         const cell *bit = vm_in(vm, op, 0) + i;
         vm_out(vm, op)[i] = i < length ? *bit
@@ -26,6 +25,20 @@ static void op_enabled_lanes(struct machine *vm, const struct op *op) {
                                 ? poison_cell(vm_doubtful_origin(vm, taint_of(bit, 1)))
                                 : fixed_cell(0);
     }
+}
+
+static void op_enabled_lanes(struct machine *vm, const struct op *op) {
+    enable_lanes(vm, op, length_in(vm, vm_in(vm, op, 1), op->type->lanes));
+}
+
+static void op_lanes_before_pivot(struct machine *vm, const struct op *op) {
+    const cell *pivot = vm_in(vm, op, 1);
+    if (pivot->kind != CELL_POISON) {
+        enable_lanes(vm, op, vm_fixed(vm, pivot, "the pivot of a merge"));
+        return;
+    }
+    for (unsigned i = 0; i < op->type->lanes; i++)
+        vm_out(vm, op)[i] = poison_cell(vm_doubtful_origin(vm, taint_of(pivot, 1)));
 }
 
 // The operands are the pointer and the stride.
@@ -81,6 +94,14 @@ static struct op choice(struct operand condition, struct operand chosen, slot ot
                        .in = {condition.slot, chosen.slot, other},
                        .type = chosen.type,
                        .from = condition.type};
+}
+
+// Unlike a length, a merge's pivot may be any number, or poison.
+static struct operand lanes_before_pivot(struct decoder *d, struct operand mask,
+                                         struct operand pivot) {
+    return emit(d, (struct op){.run = op_lanes_before_pivot,
+                               .in = {mask.slot, pivot.slot},
+                               .type = mask.type});
 }
 
 static struct operand splat(struct decoder *d, struct operand lane, const struct type *type) {
@@ -185,14 +206,17 @@ static void access_lanes(const struct call *call) {
                            .with = stride.type});
     }
     LLVMAttributeRef align = ir_attribute(call->site, stores + 1, "align");
+    const uint64_t natural = (is_contiguous ? type : type->scalar)->alignment;
+    uint64_t alignment = align ? LLVMGetEnumAttributeValue(align) : natural;
+    if (call->form->kind == VP_STRIDED) // The attribute is about the first lane alone.
+        alignment = MIN(alignment, natural);
     become(call->op, (struct op){.run = stores ? op_masked_store : op_masked_load,
                                  .code = is_contiguous ? LANES_IN_PLACE : LANES_SCATTERED,
                                  .flags = LLVMIsTailCall(call->site) ? FLAG_TAIL : 0,
                                  .in = {pointers.slot, call->enabled.slot,
                                         stores ? argument(call, 0).slot
                                                : decode_slot(d, LLVMGetPoison(type->llvm))},
-                                 .number = align ? LLVMGetEnumAttributeValue(align)
-                                                 : (is_contiguous ? type : type->scalar)->alignment,
+                                 .number = alignment,
                                  .type = call->op->type,
                                  .from = type});
 }
@@ -247,7 +271,8 @@ void decode_predicated(struct decoder *d, LLVMValueRef site, struct op *op) {
     }
     if (call.form->kind != VP_LANEWISE && call.form->kind != VP_REDUCE && decode_fast_math(d, site))
         decode_refuse(d, "fast-math flags on this vector-predicated intrinsic");
-    call.enabled = enabled_lanes(d, mask, length);
+    call.enabled = call.form->kind == VP_MERGE ? lanes_before_pivot(d, mask, length)
+                                               : enabled_lanes(d, mask, length);
     switch (call.form->kind) {
     case VP_LANEWISE:
         lanewise(&call);

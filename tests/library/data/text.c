@@ -32,6 +32,9 @@ static void numbers(void) {
                                         "1e3",
                                         ".5e-2e",
                                         "0x1.8p1",
+                                        "0x.8p1",
+                                        "nan(a_1)x",
+                                        "nan(",
                                         "-inf",
                                         "1e999",
                                         "1e-999",
@@ -47,7 +50,7 @@ static void numbers(void) {
         printf("%ld [%s] %d ", whole, end, errno);
         errno = 0;
         const double real = strtod(texts[i], &end);
-        printf("%a [%s] %s ", real, end, strerror(errno));
+        printf("%a [%s] %s ", real == real ? real : -1, end, strerror(errno));
         printf("%lu\n", strtoul(texts[i], NULL, 36));
     }
     printf("%d %g %d %ld\n", atoi(" 12"), atof("2.5"), div(-7, 2).rem, ldiv(9, 4).quot);

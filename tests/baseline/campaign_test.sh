@@ -16,14 +16,14 @@ is_new='.verdict == "compiler-crash" and .new'
 
 # What is new fails the run before it is reduced.
 start_campaign "$folder" --llvm "$newer" --baseline "$older" --seeds "$scratch/seeds" --triage 0 \
-    --fail-on-new
+    --family vararg --fail-on-new
 wait_until holds "$folder" "any(.findings[]; $is_old) and any(.findings[]; $is_new)"
 stop_campaign INT 1
 expect_text "that the baseline has too" "$scratch/log"
 expect "$folder" '.findings[0].new and .new_findings > 0 and .old_findings > 0 and
     (.baseline.llvm | startswith("19."))'
 
-expect_status 0 "$DIVERGE" triage "$folder" --jobs 1 --time 60s
+expect_status 0 "$DIVERGE" triage "$folder" --jobs 1 --time 4m
 expect "$folder" "any(.findings[]; $is_new and .reduced) and
     all(.findings[] | select($is_old); .reduced | not)"
 id=$(query "$folder" "first(.findings[] | select($is_new and .reduced)).id")

@@ -20,7 +20,7 @@ expect_status 2 "$DIVERGE" fuzz -o "$folder" --node other
 expect_status 2 "$DIVERGE" merge "$folder" -o "$folder"
 stop_campaign INT 1
 expect_text "broken.ll" "$scratch/log"
-expect_text "$folder/$(query "$folder" '.findings[0].path')" "$scratch/log"
+expect_text "$(query "$folder" '.findings[0].id')" "$scratch/log"
 ! grep -q $'\033' "$scratch/log" || fail "escape codes in a log"
 grep -rq only_in_seed "$folder/corpus" || fail "the seed without main is not in the corpus"
 expect "$folder" '(.running | not) and .compared > 30 and .compared <= .execs and .restarts == 0 and

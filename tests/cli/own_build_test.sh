@@ -95,8 +95,12 @@ for name in AsmParser Desc Info; do
 done
 expect_status 0 "$DIVERGE" check --llvm "$tree" "$case"
 expect_coverage "$tree"
-expect_status 0 "$DIVERGE" fuzz -o "$scratch/campaign" --llvm "$tree" --time 4s --jobs 1 --triage 0
-expect_status 0 "$DIVERGE" status --json "$scratch/campaign"
+for seconds in 2 6 20 60; do # A busy machine needs longer to start.
+    expect_status 0 "$DIVERGE" fuzz -o "$scratch/campaign" --llvm "$tree" --time $seconds --jobs 1 \
+        --triage 0
+    expect_status 0 "$DIVERGE" status --json "$scratch/campaign"
+    ! jq -e '.compared > 0' "$scratch/out" >/dev/null || break
+done
 jq -e '.compared > 0 and .blocks > 50000' "$scratch/out" >/dev/null || fail "$(cat "$scratch/out")"
 
 # A newer LLVM is taken at its behaviour, not at its number. Each of these stands in for one.

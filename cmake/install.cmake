@@ -1,7 +1,8 @@
 install(TARGETS diverge RUNTIME DESTINATION bin)
 # support/paths.c looks in these two folders, whatever the platform calls its library folder.
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/diverge DESTINATION lib USE_SOURCE_PERMISSIONS)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/share/diverge DESTINATION share PATTERN seeds EXCLUDE)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/diverge DESTINATION share PATTERN seeds EXCLUDE
+        PATTERN crashes EXCLUDE)
 install(DIRECTORY seeds crashes DESTINATION share/diverge)
 install(FILES packaging/diverge.1 DESTINATION share/man/man1)
 install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions

@@ -4,6 +4,7 @@
 #include "tests/oracles/checking.h"
 
 #include "harness/triage/identity.h"
+#include "harness/triage/specimen.h"
 #include "ir/libllvm/symbols.h"
 #include "oracles/check/assertion.h"
 
@@ -87,11 +88,18 @@ static finding *filed(const char *diagnostics, const char *caller) {
     return found;
 }
 
+static char *cause_of(const char *diagnostics, const char *caller) {
+    const struct reduce_options options = reduce_defaults();
+    g_autoptr(finding) found = filed(diagnostics, caller);
+    g_autoptr(specimen) subject = specimen_of(found->source, found->result, &options);
+    assert_true(specimen_examine(subject));
+    return specimen_key(subject);
+}
+
 static bool share_an_id(const char *one, const char *one_caller, const char *other,
                         const char *other_caller) {
-    g_autoptr(finding) first = filed(one, one_caller);
-    g_autoptr(finding) second = filed(other, other_caller);
-    return g_str_equal(first->id, second->id);
+    g_autofree char *first = cause_of(one, one_caller), *second = cause_of(other, other_caller);
+    return g_str_equal(first, second);
 }
 
 #define IN_GVN(start, condition)                                                                   \

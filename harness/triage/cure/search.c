@@ -10,14 +10,16 @@ enum {
     MOST_TRIES_OF_BACK_END = 160,
     MISSES_IN_A_FUNCTION = 8, // Most of its branches cure, or few do.
     MOST_SPECIFIC = 40,
-    SLOWEST_MICROSECONDS = 200000,
+    SLOWEST_MICROSECONDS = 300000,
     RUNS_OF_MACHINE_CODE = 3,
 };
 
 // The search takes some two hundred checks.
 static bool is_too_slow(const check_result *result) {
-    const uint64_t *spent = result->stage_microseconds;
-    return spent[STAGE_PARSE] + spent[STAGE_OPTIMIZE] + spent[STAGE_CODEGEN] > SLOWEST_MICROSECONDS;
+    uint64_t spent = 0;
+    for (enum stage stage = 0; stage <= STAGE_CODEGEN; stage++)
+        spent += result->stage_microseconds[stage];
+    return spent > SLOWEST_MICROSECONDS;
 }
 
 // The fault is then the caller's, and in no branch of LLVM.

@@ -104,3 +104,17 @@ bucket *home_for(const bucket_index *index, bucket *made) {
     }
     return home;
 }
+
+void set_apart(const bucket_index *index, bucket *made) {
+    GHashTable *by_cause = index->by_cause[entry_novelty(&made->entry)];
+    for (const bucket *other; (other = g_hash_table_lookup(by_cause, bucket_cause(made)));) {
+        if (made->diagnosis.basis != CAUSE_BY_CURES || other->diagnosis.basis != CAUSE_BY_CURES ||
+            !g_str_equal(made->diagnosis.build, other->diagnosis.build))
+            return;
+        char id[BUCKET_ID_SIZE];
+        id_from_text(id, made->cause);
+        set_text(&made->cause, *made->cause ? id : "");
+        id_from_text(id, made->entry.id);
+        set_text(&made->entry.id, id);
+    }
+}

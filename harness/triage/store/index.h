@@ -19,4 +19,8 @@ bucket *indexed_bucket(const bucket_index *index, const char *id); // By id or a
 // baseline and its id does not, so where it returns NULL, it may change the id to one that is free.
 bucket *home_for(const bucket_index *index, bucket *made);
 
+// For one that has been tried on the buckets' cures and fits none. Its best cure may yet be that of
+// a bucket, if that lies in code which many transformations use, and it then gets another id.
+void set_apart(const bucket_index *index, bucket *made);
+
 const char *bucket_cause(const bucket *filed);

@@ -300,6 +300,8 @@ static bool file_reduced(const char *folder, const struct job *job, finding *fou
     g_autoptr(bucket) made = bucket_for(found);
     if (same)
         set_text(&made->cause, bucket_cause(same));
+    else
+        set_apart(index, made);
     if (same && found->known) // Without a diagnosis, its own id says little.
         set_text(&made->entry.id, same->entry.id);
     const bucket *home = home_for(index, made);

@@ -9,9 +9,9 @@ enum {
     STEP_SECONDS = 10,
     REST_MICROSECONDS = 500000,
     NAPS_IN_A_REST = 50,
-    PAUSE_MICROSECONDS = 1000000,
-    SPARE_STEPS = 2, // For what is found meanwhile.
-    IDLE_RESTS = 20, // Other nodes' findings come unannounced.
+    PAUSE_MICROSECONDS = 10000000, // Longer than any part of a step that reports no progress.
+    SPARE_STEPS = 2,               // For what is found meanwhile.
+    IDLE_RESTS = 20,               // Other nodes' findings come unannounced.
 };
 
 struct triager {
@@ -60,7 +60,10 @@ int triager_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
         shared_charge(shared, CPU_TRIAGE);
         shared->tally.microseconds[CPU_TRIAGE] += recheckers_take_microseconds();
         // Near the end, what looks new is worth more than further fuzzing.
+        const bool hurried = triager.hurries;
         triager.hurries = must_hurry(&triager, &options);
+        if (hurried && !triager.hurries)
+            shared->paused_until = 0;
         if (triager.hurries)
             shared->has_hurried = true;
         const bool closing = shared->closing || triager.hurries;

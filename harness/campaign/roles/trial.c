@@ -133,11 +133,11 @@ static void record_finding(struct shared_state *shared, GBytes *source,
         shared->paused_until = g_get_monotonic_time() + PAUSE_MICROSECONDS;
 }
 
-// A run that ends with its first new bucket gets there sooner if the reduction has the CPU.
+// A run that is about to end needs its findings reduced more than it needs new ones.
 static void pause_for_triage(const struct shared_state *shared) {
     const gint64 left = shared->paused_until ? shared->paused_until - g_get_monotonic_time() : 0;
     if (left > 0)
-        g_usleep(left);
+        g_usleep(MIN(left, PAUSE_MICROSECONDS));
 }
 
 void save_case(struct shared_state *shared, const char *path, GBytes *source) {

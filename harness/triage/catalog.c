@@ -1,5 +1,6 @@
 #include "harness/triage/catalog.h"
 
+#include "harness/triage/blame.h"
 #include "support/names.h"
 
 enum { CURES_TO_RECOGNISE = 3 };
@@ -122,8 +123,20 @@ static bool looks_like(specimen *subject, specimen *other) {
     return has_outline || (other->diagnosis.marks->len && has_marks_of(subject, &other->diagnosis));
 }
 
+// A bug in a calling convention is mostly a step left out. What cures it, if anything, is chance.
+static bool needs_same_rarities(specimen *subject, specimen *other) {
+    const struct diagnosis *own = &subject->diagnosis;
+    if (!own->needs->len || !g_str_equal(own->side, blamed_stage_name(BLAME_BACK_END)) ||
+        !g_str_equal(own->outline, other->diagnosis.outline))
+        return false;
+    specimen_diagnose(other);
+    return own->basis == CAUSE_BY_OUTLINE || other->diagnosis.basis == CAUSE_BY_OUTLINE;
+}
+
 // The subject has been diagnosed, and `other` has not recognised it.
 static bool has_cause_of(specimen *subject, specimen *other, const GArray *own_branches) {
+    if (needs_same_rarities(subject, other))
+        return true;
     specimen_watch(other, own_branches);
     if (subject->diagnosis.basis == CAUSE_BY_OUTLINE)
         return looks_like(subject, other);

@@ -94,8 +94,6 @@ static LLVMMemoryBufferRef generate_code(struct trial *trial) {
     const char *hazard = codegen_hazard(trial->module);
     if (hazard)
         child_report_put_text(FIELD_EXCUSE, hazard);
-    if (!trial->doubt)
-        trial->doubt = assembler_hazard(trial->module);
     g_autofree char *missing = compiler_missing_feature(&trial->compiler, trial->module);
     if (missing)
         trial->obstacle = g_strdup_printf("it compiles, but this machine lacks %s", missing);
@@ -202,6 +200,9 @@ void run_stages(const struct job *job) {
     if (before || job->options->compares_src_with_tgt)
         trial_judge_pairs(&trial, before ? source : trial.module, before ? before : job->source);
     run_reference(&trial);
+    // Before the passes: assembly that they add, such as a jump table, is LLVM's to get right.
+    const char *hazard = assembler_hazard(trial.module);
     trial_optimize(&trial);
+    trial.doubt = trial.doubt ? trial.doubt : hazard;
     run_natively(&trial, generate_code(&trial));
 }

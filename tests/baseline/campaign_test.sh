@@ -37,7 +37,7 @@ expect_status 1 report
 expect_text "$id"
 [[ $(grep -m1 '^## ' "$scratch/summary.md") == "## Regressions"* ]] || fail "new is not first"
 expect_text "Buckets: the baseline fails too" "$scratch/summary.md"
-expect_text "new: compiler crash" "$scratch/page.html"
+expect_text "right on the baseline" "$scratch/page.html"
 [[ $(grep -c '<failure' "$scratch/findings.xml") == $(query "$folder" '.findings |
     map(select(.new)) | length') ]] || fail "$(<"$scratch/findings.xml")"
 

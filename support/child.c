@@ -53,15 +53,24 @@ static uint64_t used_microseconds(int who) {
            usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
 }
 
-static int64_t living_microseconds;
+static const volatile uint64_t *living_microseconds;
+static uint64_t unreported_microseconds;
 
-void count_living_child(int64_t microseconds) {
-    living_microseconds += microseconds;
+void count_living_child(const volatile uint64_t *microseconds) {
+    forget_living_child(0); // One that the parent had.
+    living_microseconds = microseconds;
+}
+
+// A child that was killed has not waited for its own children.
+void forget_living_child(uint64_t microseconds) {
+    const uint64_t counted = living_microseconds ? *living_microseconds : 0;
+    unreported_microseconds += counted - MIN(counted, microseconds);
+    living_microseconds = NULL;
 }
 
 uint64_t cpu_microseconds_with_children(void) {
     return used_microseconds(RUSAGE_SELF) + used_microseconds(RUSAGE_CHILDREN) +
-           living_microseconds;
+           unreported_microseconds + (living_microseconds ? *living_microseconds : 0);
 }
 
 double cpu_seconds_with_children(void) {

@@ -27,8 +27,10 @@ void die_with_parent(void);
 uint64_t cpu_microseconds_with_children(void);
 double cpu_seconds_with_children(void);
 
-// Adds to those the time of a child that has not ended. Take it off again once it is waited for.
-void count_living_child(int64_t microseconds);
+// Adds to those the time of a child that has not ended, as another process keeps it up to date.
+void count_living_child(const volatile uint64_t *microseconds);
+// It has been waited for, and the kernel has given this much for it.
+void forget_living_child(uint64_t microseconds);
 
 // Raises SIGPROF each time that this process has used another `microseconds` of CPU time.
 void set_cpu_timer(uint64_t microseconds);

@@ -1,5 +1,6 @@
 #include "harness/cli/cli.h"
 #include "ir/libllvm/library.h"
+#include "oracles/check/check.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -41,6 +42,7 @@ static int run_command(int argc, char **argv) {
         if (strcmp(commands[i].name, argv[0]) != 0)
             continue;
         const int status = commands[i].run(argc, argv);
+        check_release_child();
         if (fflush(stdout) != 0 || ferror(stdout))
             cli_usage_error("cannot write to standard output");
         return status;

@@ -1,6 +1,7 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/examine.h"
 #include "harness/import/front_end.h"
+#include "harness/triage/cure/probe.h"
 #include "harness/triage/reproducer/reproducer.h"
 #include "ir/case/directives.h"
 #include "oracles/check/explain.h"
@@ -186,6 +187,7 @@ int command_reduce(int argc, char **argv) {
 
     options.stays_new = examined->baseline.novelty == NOVELTY_NEW;
     options.check.config = &examined->result->config;
+    probe_keep_child();
     catch_interrupts();
     g_autoptr(finding) found = triage(path, examined->source, &options);
     // The signal may have ended the first check, on which all else rests.

@@ -4,6 +4,7 @@
 #include "harness/campaign/overview.h"
 #include "harness/campaign/own_llvm.h"
 #include "harness/cli/cli.h"
+#include "harness/triage/cure/probe.h"
 #include "harness/triage/store/buckets.h"
 #include "ir/libllvm/library.h"
 #include "support/error.h"
@@ -87,6 +88,7 @@ int command_triage(int argc, char **argv) {
     const unsigned parallel = cli_jobs(jobs);
     open_campaign(campaign, &llvm, baseline);
     struct reduce_options options = reduce_defaults();
+    options.check.inputs = SUSPECT_INPUTS;
     options.jobs = parallel;
     options.cpu_seconds = CPU_SECONDS_A_FINDING;
     options.interrupted = &interrupted;
@@ -95,7 +97,7 @@ int command_triage(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     signal(SIGINT, note_interrupt);
     signal(SIGTERM, note_interrupt);
-    check_warm_up();
+    probe_keep_child();
     if (!buckets_reask(campaign, REASK_FOR_BASELINE, &interrupted, &error))
         cli_usage_error("%s", error->message);
 

@@ -4,10 +4,8 @@
 
 #include "harness/campaign/coverage/coverage.h"
 #include "harness/lane/journal.h"
+#include "oracles/check/check.h"
 #include "oracles/check/compiler.h"
-
-// A check with this many inputs repeats any violation that the lane found.
-enum { SUSPECT_INPUTS = 2000 };
 
 // Aims a lane at a change. The lane then judges only what the baseline compiles differently. A
 // parent whose passes are `none` goes through the code generator instead.

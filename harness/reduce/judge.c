@@ -155,6 +155,7 @@ bool judge_accepts(const struct judge *judge, const struct candidate *candidate)
     options.last_stage = MIN(options.last_stage, judge->failure.stage);
     options.interpret_optimized = judge->rules.must_run;
     options.inputs = judge->inputs;
+    options.is_tentative = true;
     if (judge->failure.side == SIDE_MIDDLE_END && !judge->failure.is_violation &&
         !passes_still_go_wrong(judge, candidate->text, options))
         return false;

@@ -3,6 +3,7 @@
 #include "harness/regress/suite.h"
 #include "harness/report/diagnosis_cache.h"
 #include "harness/report/known.h"
+#include "harness/triage/cure/probe.h"
 #include "harness/triage/reproducer/verdicts.h"
 #include "harness/triage/store/buckets.h"
 #include "harness/triage/store/recognition.h"
@@ -208,7 +209,7 @@ bool recognise_known(known_bugs *bugs, const char *campaign, GPtrArray *buckets,
         !campaign_load_llvm(campaign, llvm, bugs->names_reproducers ? error : NULL))
         return !bugs->names_reproducers;
 
-    check_warm_up();
+    probe_keep_child();
     g_autoptr(diagnosis_cache) cache = diagnosis_cache_open();
     struct comparison comparison = {bugs, campaign, reduce_defaults(), cache, NULL};
     g_autoptr(catalog) known = comparison.known = known_catalog(&comparison, buckets);

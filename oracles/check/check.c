@@ -125,8 +125,10 @@ static check_result *run_job(struct job *job) {
     struct child_end end;
     const struct channels *channels = resident_run(job, &end);
     g_autoptr(check_result) result = channels ? read_result(job, channels, &end) : NULL;
-    if (result &&
-        (!verdict_is_finding(result->verdict) || result->verdict == VERDICT_COMPILER_HANG))
+    if (channels)
+        resident_finish();
+    if (result && (job->options->is_tentative || !verdict_is_finding(result->verdict) ||
+                   result->verdict == VERDICT_COMPILER_HANG))
         return g_steal_pointer(&result);
     return check_in_new_child(job);
 }
@@ -216,6 +218,7 @@ void check_result_free(check_result *result) {
     g_clear_pointer(&result->stack, g_ptr_array_unref);
     g_clear_pointer(&result->optimized, g_bytes_unref);
     g_clear_pointer(&result->object, g_bytes_unref);
+    g_clear_pointer(&result->hook_report, g_bytes_unref);
     g_free(result);
 }
 

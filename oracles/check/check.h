@@ -8,6 +8,9 @@
 
 enum stage { STAGE_PARSE, STAGE_VERIFY, STAGE_INTERPRET, STAGE_OPTIMIZE, STAGE_CODEGEN, STAGE_RUN };
 
+// A check with this many inputs repeats any violation that a campaign has found.
+enum { SUSPECT_INPUTS = 2000 };
+
 // Every limit on time is CPU time. Start from check_defaults().
 struct check_options {
     const struct config *config; // NULL takes the case's own, or config_default().
@@ -35,7 +38,8 @@ struct check_options {
     enum stage last_stage;    // STAGE_OPTIMIZE judges by interpreting the optimized module.
     int bisect_limit;         // For -opt-bisect-limit, whose log lands in `diagnostics`; -1 is off.
     bool logs_passes;         // In the diagnostics, as -debug-pass-manager does.
-    uint8_t garbage;          // Fills the registers, stack and heap that the program starts with.
+    bool is_tentative; // No finding is reported on this check alone, so it need not be repeated.
+    uint8_t garbage;   // Fills the registers, stack and heap that the program starts with.
 
     // Called in the child as each stage starts, with the module as it then is (NULL before
     // parsing). Coverage uses it to tell stages apart, and tests to plant faults.
@@ -45,6 +49,7 @@ struct check_options {
     // Called in the child with the ELF object, which it may edit in place, before that is loaded.
     void (*on_object)(uint8_t *bytes, size_t size, void *context);
     void *context;
+    size_t context_size; // If it holds no pointers, so that a kept child can be given a copy.
 };
 
 typedef struct check_result {
@@ -73,7 +78,8 @@ typedef struct check_result {
     bool is_unchanged; // The passes ran, and left the module as it was.
     GBytes *optimized; // The module that entered the code generator, as text.
     GBytes *object;
-    char *patch_sites; // What the runtime was told, for dv_set_traps; NULL for none.
+    GBytes *hook_report; // What a hook last put in FIELD_HOOK; NULL for nothing.
+    char *patch_sites;   // What the runtime was told, for dv_set_traps; NULL for none.
 
     unsigned families; // Whose constructs ran.
     unsigned instructions;
@@ -83,12 +89,17 @@ typedef struct check_result {
 
 struct check_options check_defaults(void);
 
+static inline bool check_has_hooks(const struct check_options *options) {
+    return options->on_stage || options->on_optimized || options->on_object;
+}
+
 // Call before many checks: it takes a moment and some memory, and each child then starts fast.
 void check_warm_up(void);
 
 // For a process that makes a dozen checks or more: one child serves them in turn, with the same
-// verdicts. It sees this process as it is now, and is the faster the less that holds. Release it
-// before exiting, or its CPU time is lost to whoever times this process.
+// verdicts, and those of its forks too. It sees this process as it is now, and is the faster the
+// less that holds. Release it before exiting, or its CPU time is lost to whoever times this
+// process.
 void check_keep_child(void);
 void check_release_child(void);
 

@@ -25,6 +25,7 @@ enum report_field {
     FIELD_PATCH_SITES,
     FIELD_COUNTEREXAMPLE, // As by counterexample_pack.
     FIELD_LEFT_OUT,       // Lines.
+    FIELD_HOOK,           // Whatever a hook of check_options has for its caller.
     FIELD_COUNT,
 };
 

@@ -58,6 +58,7 @@ static void read_facts(const struct remains *remains, check_result *result) {
     result->optimized_verdict = progress->optimized_verdict;
     result->optimized = child_report_bytes(report, FIELD_OPTIMIZED);
     result->object = child_report_bytes(report, FIELD_OBJECT);
+    result->hook_report = child_report_bytes(report, FIELD_HOOK);
     result->patch_sites = child_report_text(report, FIELD_PATCH_SITES);
     result->expected.ending = progress->ending;
     result->expected.status = progress->status;

@@ -8,6 +8,7 @@
 #include "support/snapshot.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <fenv.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -15,15 +16,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_TEXT = 96 << 10, MOST_NAME = 256 };
+enum { MOST_BYTES = 96 << 10, MOST_NAME = 256 };
 
-// One message, which ends where the text does.
+// One message, which ends where its bytes do.
 struct request {
     uint64_t serial;
     char name[MOST_NAME];
     struct case_header header;
     struct check_options options;
-    char text[MOST_TEXT];
+    _Alignas(max_align_t) char bytes[MOST_BYTES]; // The hooks' context, and then the source.
 };
 
 struct reply {
@@ -31,12 +32,17 @@ struct reply {
     struct child_end end; // Its time is that of the keeper and all its children so far.
 };
 
+// Shared between the owner and its forks.
+struct usage {
+    uint64_t serial, microseconds;
+};
+
 static struct {
     pid_t owner, keeper;
     int socket;
     struct channels channels;
-    uint64_t *taken; // A serial, which the keeper shares with its children.
-    uint64_t serial, microseconds;
+    uint64_t *taken;     // A serial, which the keeper shares with its children.
+    struct usage *usage; // NULL while there is no keeper.
 } resident;
 
 static bool send_message(int socket, const void *message, size_t size) {
@@ -59,9 +65,12 @@ static void run_request(void *job) {
 }
 
 static int check_request(struct request *request, size_t size) {
+    const size_t start = request->options.context_size;
+    request->options.context = request->bytes;
     struct job job = {
         .name = request->name,
-        .source = g_bytes_new_static(request->text, size - offsetof(struct request, text)),
+        .source = g_bytes_new_static(request->bytes + start,
+                                     size - offsetof(struct request, bytes) - start),
         .config = &request->header.config,
         .expectation = request->header.expectation,
         .rule = request->header.rule,
@@ -102,13 +111,17 @@ static _Noreturn void be_resident(uint64_t earlier_microseconds) {
     _exit(EXIT_SUCCESS);
 }
 
+static void *map_shared(size_t size) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
 static _Noreturn void be_keeper(void) {
     close_range(PEER_FD + 1, ~0U, 0);
-    resident.taken = mmap(NULL, sizeof *resident.taken, PROT_READ | PROT_WRITE,
-                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    resident.taken = map_shared(sizeof *resident.taken);
     const struct channels placed = {REPORT_FD, STDERR_FILENO, resident.channels.capture};
     char first;
-    while (resident.taken != MAP_FAILED && receive_message(PEER_FD, &first, 1, MSG_PEEK)) {
+    while (resident.taken && receive_message(PEER_FD, &first, 1, MSG_PEEK)) {
         llvm_option_names();
         warm_llvm();
         const uint64_t earlier = cpu_microseconds_with_children();
@@ -131,6 +144,7 @@ void resident_start(void) {
     if (resident.owner == getpid() ||
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return;
+    resident.usage = NULL;
     resident.keeper =
         channels_open(&resident.channels) ? fork_checker(&resident.channels, ends[1]) : -1;
     if (resident.keeper == 0)
@@ -143,7 +157,8 @@ void resident_start(void) {
     }
     resident.owner = getpid();
     resident.socket = ends[0];
-    resident.microseconds = 0;
+    resident.usage = map_shared(sizeof *resident.usage);
+    count_living_child(resident.usage ? &resident.usage->microseconds : NULL);
 }
 
 void resident_stop(void) {
@@ -155,50 +170,72 @@ void resident_stop(void) {
     channels_close(&resident.channels);
     struct child_end end = {0};
     await_checker(resident.keeper, &end);
-    // A keeper that was killed has not waited for its last child.
-    count_living_child(-(int64_t)MIN(resident.microseconds, end.microseconds));
+    forget_living_child(end.microseconds);
+    if (resident.usage)
+        munmap(g_steal_pointer(&resident.usage), sizeof *resident.usage);
 }
 
-// A pointer means nothing to a child that was forked before it was made.
+// A pointer to data means nothing to a child that was forked before it was made.
 static bool can_send(const struct job *job) {
     const struct check_options *options = job->options;
-    return !options->function && !options->before && !options->on_stage && !options->on_optimized &&
-           !options->on_object && options->limits.memory <= GENEROUS_LIMITS.memory &&
-           g_bytes_get_size(job->source) <= MOST_TEXT && strlen(job->name) < MOST_NAME;
+    return !options->function && !options->before &&
+           (!check_has_hooks(options) || options->context_size) &&
+           options->limits.memory <= GENEROUS_LIMITS.memory &&
+           options->context_size + g_bytes_get_size(job->source) <= MOST_BYTES &&
+           strlen(job->name) < MOST_NAME;
 }
 
 static bool send_job(const struct job *job) {
     struct request request;
     size_t size;
     const void *text = g_bytes_get_data(job->source, &size);
-    request.serial = ++resident.serial;
+    const size_t start = job->options->context_size;
+    request.serial = ++resident.usage->serial;
     g_strlcpy(request.name, job->name, sizeof request.name);
     request.header = (struct case_header){.config = *job->config, .expectation = job->expectation};
     g_strlcpy(request.header.rule, job->rule, sizeof request.header.rule);
     request.options = *job->options;
     request.options.config = NULL;
+    if (start)
+        memcpy(request.bytes, job->options->context, start);
     if (size)
-        memcpy(request.text, text, size);
-    return send_message(resident.socket, &request, offsetof(struct request, text) + size);
+        memcpy(request.bytes + start, text, size);
+    return send_message(resident.socket, &request, offsetof(struct request, bytes) + start + size);
+}
+
+// The kernel lets such a lock go however its holder ends.
+static bool set_lock(short type) {
+    return fcntl(resident.channels.report, F_SETLK, &(struct flock){.l_type = type}) == 0;
+}
+
+void resident_finish(void) {
+    set_lock(F_UNLCK);
+}
+
+// Only the owner can start another keeper. It learns of the need from the closed socket.
+static void replace_keeper(void) {
+    const bool restarts = resident.owner == getpid() && resident.usage->microseconds > 0;
+    shutdown(resident.socket, SHUT_RDWR);
+    resident_finish();
+    resident_stop();
+    if (restarts)
+        resident_start();
 }
 
 const struct channels *resident_run(const struct job *job, struct child_end *end) {
-    if (resident.owner != getpid() || !can_send(job))
+    if (!resident.usage || !can_send(job) || !set_lock(F_WRLCK))
         return NULL;
+    struct usage *usage = resident.usage;
     channels_empty(&resident.channels);
     struct reply reply;
     if (!send_job(job) ||
         receive_message(resident.socket, &reply, sizeof reply, 0) != sizeof reply ||
-        reply.serial != resident.serial) {
-        const bool has_worked = resident.microseconds > 0;
-        resident_stop();
-        if (has_worked)
-            resident_start();
+        reply.serial != usage->serial) {
+        replace_keeper();
         return NULL;
     }
     *end = reply.end;
-    end->microseconds -= MIN(end->microseconds, resident.microseconds);
-    resident.microseconds += end->microseconds;
-    count_living_child((int64_t)end->microseconds);
+    end->microseconds -= MIN(end->microseconds, usage->microseconds);
+    usage->microseconds += end->microseconds;
     return &resident.channels;
 }

@@ -10,6 +10,7 @@
 void resident_start(void);
 void resident_stop(void);
 
-// Returns the channels, which hold what the job left until the next call. NULL if the job is not
-// done, and so needs a child of its own.
+// Returns the channels, which hold what the job left until resident_finish. NULL if the job is not
+// done, and so needs a child of its own. Forks of this process may call it too, one at a time.
 const struct channels *resident_run(const struct job *job, struct child_end *end);
+void resident_finish(void);

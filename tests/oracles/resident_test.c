@@ -1,5 +1,6 @@
 #include "tests/oracles/checking.h"
 
+#include "oracles/check/child_report.h"
 #include "support/child.h"
 
 #include <signal.h>
@@ -146,6 +147,51 @@ TEST(its_time_is_counted_once) {
     assert_true(seconds - kernels < in_stages / 2e6 && kernels * 1e6 + 100 >= living);
 }
 
+static void report_pid(enum stage stage, G_GNUC_UNUSED LLVMModuleRef module, void *addend) {
+    const pid_t sum = getpid() + *(const pid_t *)addend;
+    if (stage == STAGE_PARSE)
+        child_report_put(FIELD_HOOK, &sum, sizeof sum);
+}
+
+static pid_t checking_process(void) {
+    pid_t addend = 1000;
+    struct check_options options = check_defaults();
+    options.on_stage = report_pid;
+    options.context = &addend;
+    options.context_size = sizeof addend;
+    g_autoptr(check_result) result = check_sample("scalars.ll", "passes=none", &options);
+    return *(const pid_t *)g_bytes_get_data(result->hook_report, NULL) - addend;
+}
+
+static void reply_with_checking_process(G_GNUC_UNUSED void *argument, GString *reply) {
+    g_string_printf(reply, "%d", checking_process());
+}
+
+TEST(it_serves_hooks_and_forks) {
+    const pid_t child = start_resident();
+    assert_int_equal(checking_process(), child);
+    struct child_result fork = child_run(reply_with_checking_process, NULL, 10);
+    assert_int_equal(strtol(fork.reply->str, NULL, 10), child);
+    child_result_clear(&fork);
+    assert_int_equal(checking_process(), child);
+}
+
+static void die_in_a_check(G_GNUC_UNUSED void *argument, G_GNUC_UNUSED GString *reply) {
+    ualarm(20000, 0);
+    for (;;)
+        checking_process();
+}
+
+TEST(a_fork_that_dies_in_a_check_costs_no_verdict) {
+    start_resident();
+    struct child_result fork = child_run(die_in_a_check, NULL, 10);
+    assert_false(fork.finished);
+    child_result_clear(&fork);
+    assert_agrees();
+    assert_agrees();
+    assert_int_equal(checking_process(), resident_child());
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(one_child_gives_the_results_and_objects_that_new_ones_do,
@@ -155,6 +201,8 @@ int main(void) {
             a_case_that_ends_the_child_gets_its_verdict_and_the_next_a_new_child, release),
         cmocka_unit_test_teardown(its_time_is_counted_once, release),
         cmocka_unit_test_teardown(a_killed_child_or_keeper_costs_no_verdict, release),
+        cmocka_unit_test_teardown(it_serves_hooks_and_forks, release),
+        cmocka_unit_test_teardown(a_fork_that_dies_in_a_check_costs_no_verdict, release),
     };
     return cmocka_run_group_tests(tests, load_warm_llvm, NULL);
 }

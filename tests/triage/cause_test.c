@@ -1,10 +1,11 @@
-// Identity by cause, on an LLVM in which two of InstCombine's safety checks always say yes.
+// Identity by cause, on an LLVM in which three of InstCombine's safety checks always say yes.
 #include "tests/support/preconditions.h"
 #include "tests/support/testing.h"
 
 #include "harness/code/naming.h"
 #include "harness/report/known.h"
 #include "harness/report/known_causes.h"
+#include "harness/triage/cure/probe.h"
 #include "harness/triage/store/buckets.h"
 #include "harness/triage/store/recognition.h"
 #include "ir/libllvm/library.h"
@@ -28,6 +29,15 @@ static const char logical_and[] = CONFIG "define i1 @f(i1 %a, i1 %b) {\n"
                                          "  %r = select i1 %a, i1 %b, i1 false\n"
                                          "  ret i1 %r\n"
                                          "}\n";
+static const char wrong_program[] = CONFIG "@g = global i32 -12\n"
+                                           "define i32 @main() {\n"
+                                           "  %x = load i32, ptr @g\n"
+                                           "  %real = uitofp i32 %x to double\n"
+                                           "  %bits = bitcast double %real to i64\n"
+                                           "  %sign = lshr i64 %bits, 56\n"
+                                           "  %status = trunc i64 %sign to i32\n"
+                                           "  ret i32 %status\n"
+                                           "}\n";
 static const char sound_case[] = CONFIG "define i8 @f(i8 %x) {\n  ret i8 %x\n}\n";
 
 static char *scratch, *campaign;
@@ -154,6 +164,35 @@ TEST(a_bucket_without_a_diagnosis_still_takes_its_findings) {
     assert_int_equal(after->len, 2);
 }
 
+static GArray *cures_of(const char *text, enum verdict optimized) {
+    g_autoptr(GBytes) source = text_bytes(text);
+    struct reduce_options options = reduce_defaults();
+    options.check.interpret_optimized = true;
+    g_autoptr(check_result) result = check_source("case", source, &options.check);
+    assert_int_equal(result->optimized_verdict, optimized);
+    g_autoptr(specimen) subject = specimen_of(source, result, &options);
+    specimen_diagnose(subject);
+    return g_array_copy(subject->diagnosis.cures);
+}
+
+TEST(wrong_code_from_an_undefined_main_has_cures) {
+    g_autoptr(GArray) cures = cures_of(wrong_program, VERDICT_UNDEFINED);
+    assert_true(cures->len > 0);
+}
+
+TEST(a_kept_child_finds_the_same_cures_and_stays_as_it_was) {
+    g_autoptr(GArray) fresh = cures_of(remainder_case, VERDICT_UNSUPPORTED);
+    assert_true(fresh->len > 0);
+    probe_keep_child();
+    for (unsigned round = 0; round < 2; round++) {
+        g_autoptr(GArray) kept = cures_of(remainder_case, VERDICT_UNSUPPORTED);
+        assert_true(kept->len > 0);
+        assert_int_equal(branch_number(g_array_index(kept, struct branch, 0)),
+                         branch_number(g_array_index(fresh, struct branch, 0)));
+    }
+    check_release_child();
+}
+
 TEST(debug_information_gives_the_line) {
     g_autofree char *tool = g_find_program_in_path("addr2line");
     Dl_info own;
@@ -182,6 +221,7 @@ static int plant_faults(void **state) {
     check_warm_up();
     make_true("_ZN4llvm13impliesPoisonE");
     make_true("_ZN4llvm22isKnownToBeAPowerOfTwoE");
+    make_true("_ZN4llvm18isKnownNonNegativeE");
     return 0;
 }
 
@@ -201,6 +241,8 @@ int main(void) {
         cmocka_unit_test(another_fault_of_the_same_pass_gets_another_bucket),
         cmocka_unit_test(a_reproducer_excuses_its_own_cause_alone),
         cmocka_unit_test(a_bucket_without_a_diagnosis_still_takes_its_findings),
+        cmocka_unit_test(wrong_code_from_an_undefined_main_has_cures),
+        cmocka_unit_test(a_kept_child_finds_the_same_cures_and_stays_as_it_was),
         cmocka_unit_test(debug_information_gives_the_line),
     };
     return cmocka_run_group_tests(tests, plant_faults, remove_scratch);

@@ -2,6 +2,7 @@
 #include "harness/campaign/shared_state.h"
 #include "harness/reduce/recheck.h"
 #include "harness/reduce/reduce.h"
+#include "harness/triage/cure/probe.h"
 #include "harness/triage/store/buckets.h"
 
 enum {
@@ -48,8 +49,9 @@ static void wait_for_findings(struct shared_state *shared, uint64_t seen, uint64
 
 int triager_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
     struct shared_state *shared = shared_join();
-    check_warm_up();
+    probe_keep_child();
     struct reduce_options options = reduce_defaults();
+    options.check.inputs = SUSPECT_INPUTS;
     options.cpu_seconds = STEP_SECONDS;
     struct triager triager = {shared, .step_microseconds = 3 * G_USEC_PER_SEC};
     options.on_progress = keep_going;

@@ -22,7 +22,8 @@ struct failing_case failing_case_of(GBytes *source, const check_result *result,
     quick->interpret_optimized = false;
     quick->keep_optimized = true; // It shows that the passes have ended.
     quick->keep_object = is_bad_machine_code(result);
-    quick->refines = failure.is_violation;
+    // Without machine code, only refinement calls it a failure that the passes left main undefined.
+    quick->refines = failure.is_violation || result->optimized_verdict == VERDICT_UNDEFINED;
     quick->inputs =
         failure.is_violation && !failure.is_in_main
             ? MIN(check->inputs, (2 * needed->inputs + SPARE_INPUTS) * MAX(needed->functions, 1))

@@ -22,11 +22,6 @@ static bool is_too_slow(const check_result *result) {
     return spent > SLOWEST_MICROSECONDS;
 }
 
-// The fault is then the caller's, and in no branch of LLVM.
-static bool is_tampered_with(const struct check_options *check) {
-    return check->on_stage || check->on_optimized || check->on_object;
-}
-
 // Wrong machine code may read garbage, and so come out right by luck.
 static bool always_cures(const struct failing_case *failing, struct branch branch) {
     const unsigned runs = failing->check.last_stage == STAGE_RUN ? RUNS_OF_MACHINE_CODE : 1;
@@ -48,7 +43,8 @@ struct cure_search search_cures(const struct failing_case *failing,
                                 const volatile sig_atomic_t *interrupted) {
     const struct cure_search found = {g_array_new(false, false, sizeof(struct branch)),
                                       g_array_new(false, false, sizeof(struct branch))};
-    if (is_too_slow(failing->result) || is_tampered_with(&failing->check))
+    // With hooks the fault is the caller's, and in no branch of LLVM.
+    if (is_too_slow(failing->result) || check_has_hooks(&failing->check))
         return found;
     g_autoptr(GArray) ranked = rank_branches(failing);
     for (unsigned i = 0; i < MIN(ranked->len, MOST_SPECIFIC); i++)

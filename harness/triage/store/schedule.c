@@ -9,7 +9,6 @@
 #include "harness/triage/store/recognition.h"
 #include "ir/case/directives.h"
 #include "oracles/x86/processor.h"
-#include "support/child.h"
 #include "support/error.h"
 
 #include <errno.h>
@@ -22,12 +21,9 @@
 enum {
     MOST_ROUNDS = 4,        // Budgets that one finding may use up before it is filed as it is.
     GUESSED_TURN = 4,       // Every so many reductions, a guess goes before what is unexplained.
-    TYPICAL_SIZE = 200,     // Instructions.
+    SMALL_SIZE = 8,         // Instructions. Triage takes about twice as long at three times this.
     MOST_OTHER_BUILDS = 16, // That a sample remembers.
 };
-
-// Of CPU time, for recognising findings between two reductions.
-static const double RECOGNITION_SECONDS = 1;
 
 struct job {
     sample *sample;
@@ -42,7 +38,7 @@ static bool is_hang(const sample *waiting) {
 
 // What the sample may teach, for what it will cost. Each attempt that came to nothing halves it.
 static double weigh(double promise, const sample *waiting) {
-    double cost = sqrt(1 + (double)waiting->entry.smallest.instructions / TYPICAL_SIZE);
+    double cost = sqrt(1 + (double)waiting->entry.smallest.instructions / SMALL_SIZE);
     if (is_hang(waiting))
         cost *= 10;
     // The others have a message, which says much before they are reduced.
@@ -420,7 +416,8 @@ unsigned buckets_backlog(const char *folder, const struct reduce_options *option
     return count;
 }
 
-// In the order of reduction, so that the next to be reduced has always been tried.
+// In the order of reduction, up to the first that must be reduced. Those behind it would only have
+// to be tried again, on the bucket that it opens.
 static enum triage_step recognise_pending(const char *folder, const struct reduce_options *options,
                                           GError **error) {
     g_autoptr(store) unlocked = store_open(folder);
@@ -429,15 +426,13 @@ static enum triage_step recognise_pending(const char *folder, const struct reduc
     if (!jobs->len || !open_claims(unlocked, &claims, error))
         return jobs->len ? TRIAGE_FAILED : TRIAGE_IDLE;
     g_autoptr(recogniser) buckets = recogniser_new(folder, options);
-    const double deadline = cpu_seconds_with_children() + RECOGNITION_SECONDS;
     bool has_missed = false, has_filed = false;
-    for (unsigned i = 0; i < jobs->len && !is_interrupted(options); i++) {
+    for (unsigned i = 0; i < jobs->len && !has_missed && !is_interrupted(options); i++) {
         const sample *waiting = g_array_index(jobs, struct job, i).sample;
-        if (has_missed && cpu_seconds_with_children() > deadline)
-            break;
-        if (!is_in_backlog(waiting, options) || !was_found_on_this_llvm(waiting))
+        if (!is_in_backlog(waiting, options) || !was_found_on_this_llvm(waiting) ||
+            !claim(claims, waiting))
             continue;
-        g_autoptr(GBytes) source = is_worth_recognising(buckets, waiting) && claim(claims, waiting)
+        g_autoptr(GBytes) source = is_worth_recognising(buckets, waiting)
                                        ? store_sample_case(unlocked, PENDING, waiting)
                                        : NULL;
         const bool is_recognised = source && recognise_sample(buckets, waiting, source);

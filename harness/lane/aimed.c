@@ -4,6 +4,7 @@
 #include "harness/lane/parents.h"
 #include "ir/fingerprint.h"
 #include "ir/instructions.h"
+#include "ir/modules.h"
 #include "mutators/lane/outline.h"
 #include "oracles/refinement/refinement.h"
 
@@ -12,6 +13,7 @@ enum {
     // in a way that their code does not show.
     SPOT_CHECK_PERCENT = 5,
     KEPT_OF_A_BATCH = 3, // Of each kind.
+    KEPT_FOR_BLOCKS = 2,
     RUN_OF_A_BATCH = 3,
     DEFINED_INPUTS = 24,
 };
@@ -28,6 +30,17 @@ static bool is_ever_defined(LLVMValueRef function) {
     const struct refinement_options options = {DEFINED_INPUTS, LLVMGetGC(function) != NULL};
     g_autoptr(refinement) result = refine_function(function, function, &options);
     return result->compared > 0;
+}
+
+// A copy of the source with only the mutants from `first` up to `end`.
+static LLVMModuleRef part_of_batch(const struct batch *batch, unsigned first, unsigned end) {
+    LLVMModuleRef part = module_clone(batch->source);
+    for (unsigned i = 0; i < batch->count; i++) {
+        LLVMValueRef function = namesake(part, batch->mutants[i].function);
+        if ((i < first || i >= end) && !LLVMGetFirstUse(function))
+            LLVMDeleteFunction(function);
+    }
+    return part;
 }
 
 static bool part_reaches(struct batch *batch, unsigned first, unsigned end) {
@@ -47,7 +60,11 @@ static bool is_near_change(const struct batch *batch, const GArray *blocks) {
     return !batch->journal->has_reached;
 }
 
-void keep_if_near_change(struct batch *batch, const struct mutant *mutant, const GArray *blocks) {
+// Keeps the mutant as a parent if it runs the changed code, or reaches a new block near that code.
+// `blocks` are its new blocks, and may be NULL. Until some mutant has run the change, any new block
+// counts as near.
+static void keep_if_near_change(struct batch *batch, const struct mutant *mutant,
+                                const GArray *blocks) {
     const unsigned position = mutant - batch->mutants;
     const bool reaches = part_reaches(batch, position, position + 1);
     if ((reaches || is_near_change(batch, blocks)) && is_ever_defined(mutant->function))
@@ -129,8 +146,6 @@ static void ask_for_runs(struct batch *batch, const enum comparison *comparisons
 
 void judge_against_baseline(struct batch *batch, LLVMModuleRef target) {
     struct journal *journal = batch->journal;
-    g_autoptr(GArray) blocks = batch_take_blocks(batch);
-    journal_add(journal, RECORD_BLOCKS, NULL, blocks);
     const bool has_reached = batch->has_reached;
     enum comparison comparisons[MOST_MUTANTS] = {SAME};
     if (has_reached || !batch->session->watches || batch->plan->is_check ||
@@ -175,6 +190,11 @@ void judge_against_baseline(struct batch *batch, LLVMModuleRef target) {
         keep_one_that_reaches(batch);
     for (unsigned i = 0; batch->outcome->reaches && i < MIN(novel.seen, KEPT_OF_A_BATCH); i++)
         keep_if_near_change(batch, novel.kept[i], NULL);
-    if (blocks->len && is_near_change(batch, blocks))
-        batch_trace_blocks(batch, blocks, 0, batch->count, &(unsigned){1});
+    for (unsigned i = 0, kept = 0; i < batch->count && kept < KEPT_FOR_BLOCKS; i++) {
+        const struct mutant *mutant = &batch->mutants[i];
+        if (mutant->blocks && mutant->may_breed && is_near_change(batch, mutant->blocks)) {
+            keep_if_near_change(batch, mutant, mutant->blocks);
+            kept++;
+        }
+    }
 }

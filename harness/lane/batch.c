@@ -1,6 +1,7 @@
 #include "harness/lane/batch.h"
 
 #include "harness/lane/aimed.h"
+#include "harness/lane/feedback.h"
 #include "harness/lane/parents.h"
 #include "harness/lane/shrink.h"
 #include "ir/fingerprint.h"
@@ -31,24 +32,12 @@ enum {
     EMITTING_PERCENT = 25, // Of drawn configurations, in a lane that is aimed.
     EMITTING_COST = 3,     // Such a batch is so many times smaller.
     FED_BACK_PERCENT = 8,
-    TRACED_PARENTS = 3, // Of a batch, for their new blocks.
 };
 
 void batch_charge(struct batch *batch, uint64_t *account) {
     const uint64_t now = cpu_microseconds();
     *account += now - batch->last_charge;
     batch->last_charge = now;
-}
-
-GArray *batch_take_blocks(const struct batch *batch) {
-    coverage *probes = batch->session->options->probes;
-    return probes ? coverage_take(probes) : g_array_new(false, false, sizeof(uint32_t));
-}
-
-static void report_blocks(const struct batch *batch) {
-    g_autoptr(GArray) blocks = batch_take_blocks(batch);
-    if (blocks->len)
-        journal_add(batch->journal, RECORD_BLOCKS, NULL, blocks);
 }
 
 static void name_suspect(struct batch *batch, LLVMModuleRef module) {
@@ -65,7 +54,6 @@ bool batch_run_passes(struct batch *batch, LLVMModuleRef module) {
     if (batch->is_traced)
         name_suspect(batch, module);
     compiler_adopt(&session->compiler, module);
-    report_blocks(batch);
     batch_charge(batch, &batch->journal->counts.mutate_microseconds);
     set_cpu_timer(PASS_MICROSECONDS);
     batch->journal->in_passes = true;
@@ -93,7 +81,10 @@ bool batch_run_passes(struct batch *batch, LLVMModuleRef module) {
 // NULL where the pipeline does not parse.
 static LLVMModuleRef optimized_copy(struct batch *batch) {
     LLVMModuleRef target = module_clone(batch->source);
-    if (!batch_run_passes(batch, target))
+    observe_blocks(batch, target);
+    const bool ran = batch_run_passes(batch, target);
+    observe_blocks(batch, NULL);
+    if (!ran)
         g_clear_pointer(&target, LLVMDisposeModule);
     return target;
 }
@@ -138,15 +129,6 @@ static void count_failure(struct batch *batch) {
     batch->journal->counts.failures++;
 }
 
-static void keep_as_parent(struct batch *batch, struct mutant *mutant, const GArray *blocks) {
-    if (batch->session->options->aim) {
-        keep_if_near_change(batch, mutant, blocks);
-        return;
-    }
-    g_autoptr(GBytes) text = subject_case(mutant->function, &batch->header.config);
-    journal_add(batch->journal, RECORD_PARENT, text, blocks);
-}
-
 bool is_broken(LLVMValueRef function) {
     return LLVMVerifyFunction(function, LLVMReturnStatusAction);
 }
@@ -175,10 +157,10 @@ static unsigned inputs_for_change(struct batch *batch, const struct outline *bef
     const unsigned given = count_rewrites(batch, after, before, ~key);
     const unsigned seen = MIN(taken, given) == UINT16_MAX ? RARE_TIMES : MIN(taken, given);
     if (seen < RARE_TIMES)
-        return RARE_INPUTS;
+        return TUNE("RI", RARE_INPUTS);
     return is_new || batch->is_traced ||
                    rng_below(&batch->rng, MIN(seen, 20 * FAMILIAR_TIMES)) < FAMILIAR_TIMES
-               ? INPUTS
+               ? TUNE("IN", INPUTS)
                : 0;
 }
 
@@ -200,7 +182,7 @@ bool batch_judge(struct batch *batch, struct mutant *mutant, LLVMValueRef target
     outline_function(&after, target);
     const uint64_t change = outline_change(&before, &after);
     const bool is_new = !journal_has_seen(batch->journal->changes, change);
-    const unsigned inputs = inputs_for_change(batch, &before, &after, is_new);
+    const unsigned inputs = inputs_for_change(batch, &before, &after, is_new || mutant->blocks);
     mutant->may_breed = before.count <= PARENT_INSTRUCTIONS;
     if (!inputs)
         return false;
@@ -215,51 +197,6 @@ bool batch_judge(struct batch *batch, struct mutant *mutant, LLVMValueRef target
     }
     mutant->may_breed &= result->verdict == VERDICT_AGREE;
     return is_new && mutant->may_breed;
-}
-
-LLVMModuleRef part_of_batch(const struct batch *batch, unsigned first, unsigned end) {
-    LLVMModuleRef part = module_clone(batch->source);
-    for (unsigned i = 0; i < batch->count; i++) {
-        LLVMValueRef function = namesake(part, batch->mutants[i].function);
-        if ((i < first || i >= end) && !LLVMGetFirstUse(function))
-            LLVMDeleteFunction(function);
-    }
-    return part;
-}
-
-// A breakpoint does not tell which function the passes were at, so this arms `blocks` again and
-// halves the mutants that have reached them, down to single ones, which become parents.
-void batch_trace_blocks(struct batch *batch, const GArray *blocks, unsigned first, unsigned end,
-                        unsigned *wanted) {
-    if (end - first == 1) {
-        if (batch->mutants[first].may_breed)
-            keep_as_parent(batch, &batch->mutants[first], blocks);
-        --*wanted;
-        return;
-    }
-    coverage *probes = batch->session->options->probes;
-    const unsigned middle = (first + end) / 2;
-    LLVMModuleRef part = part_of_batch(batch, first, middle);
-    report_blocks(batch);
-    coverage_rearm(probes, blocks);
-    batch_run_passes(batch, part);
-    g_autoptr(GArray) early = batch_take_blocks(batch);
-    journal_add(batch->journal, RECORD_BLOCKS, NULL, early);
-    LLVMDisposeModule(part);
-    g_autoptr(GArray) late = g_array_new(false, false, sizeof(uint32_t));
-    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < early->len; i++)
-        g_hash_table_add(reached, GUINT_TO_POINTER(g_array_index(early, uint32_t, i)));
-    for (unsigned i = 0; i < blocks->len; i++) {
-        const uint32_t block = g_array_index(blocks, uint32_t, i);
-        coverage_set_armed(probes, block, false);
-        if (!g_hash_table_contains(reached, GUINT_TO_POINTER(block)))
-            g_array_append_val(late, block);
-    }
-    if (early->len)
-        batch_trace_blocks(batch, early, first, middle, wanted);
-    if (late->len && *wanted)
-        batch_trace_blocks(batch, late, middle, end, wanted);
 }
 
 static void set_passes(struct batch *batch, const char *passes) {
@@ -348,8 +285,9 @@ static void add_mutants(struct batch *batch, lane_mutator *mutator, LLVMValueRef
     const uint64_t passes = hash_with(0, g_str_hash(batch->pipeline));
     const unsigned size =
         module_instruction_count(batch->source) * (batch->emits ? EMITTING_COST : 1);
-    const unsigned wanted =
-        batch->plan->is_check ? 1 : CLAMP(BATCH_INSTRUCTIONS / size, LEAST_MUTANTS, MOST_MUTANTS);
+    const unsigned wanted = batch->plan->is_check ? 1
+                                                  : CLAMP(TUNE("BI", BATCH_INSTRUCTIONS) / size,
+                                                          LEAST_MUTANTS, MOST_MUTANTS);
     if (!is_repeat(batch, parent, passes) || batch->plan->is_check)
         batch->mutants[batch->count++].function = parent;
     for (unsigned i = 1; i < wanted; i++) {
@@ -409,6 +347,7 @@ static bool make_mutants(struct batch *batch) {
         target = choose_passes(batch, chooser);
     }
     batch->outcome->reaches = batch->has_reached;
+    report_blocks(batch);
     if (rng_percent(&batch->rng, FED_BACK_PERCENT) && !batch->session->options->is_bare &&
         !batch->emits && !plan->is_check)
         feed_back(batch, &target);
@@ -426,9 +365,6 @@ static bool make_mutants(struct batch *batch) {
 }
 
 static void judge_all(struct batch *batch, LLVMModuleRef target) {
-    g_autoptr(GArray) blocks = batch_take_blocks(batch);
-    if (blocks->len)
-        journal_add(batch->journal, RECORD_BLOCKS, NULL, blocks);
     const bool verifies = module_verify(target, NULL);
     struct mutant *novel = NULL;
     for (unsigned i = 0, seen = 0; i < batch->count; i++) {
@@ -438,12 +374,8 @@ static void judge_all(struct batch *batch, LLVMModuleRef target) {
             novel = mutant;
     }
     batch_charge(batch, &batch->journal->counts.interpret_microseconds);
-    if (!batch->session->options->feedback)
-        return;
-    if (novel)
-        keep_as_parent(batch, novel, NULL);
-    if (blocks->len)
-        batch_trace_blocks(batch, blocks, 0, batch->count, &(unsigned){TRACED_PARENTS});
+    if (batch->session->options->feedback)
+        keep_parents(batch, novel);
 }
 
 static struct batch *batch_start(struct session *session, const struct plan *plan, bool is_traced) {
@@ -461,6 +393,8 @@ static struct batch *batch_start(struct session *session, const struct plan *pla
 }
 
 static void batch_finish(struct batch *batch) {
+    for (unsigned i = 0; i < batch->count; i++)
+        g_clear_pointer(&batch->mutants[i].blocks, g_array_unref);
     g_clear_pointer(&batch->source, LLVMDisposeModule);
     g_clear_pointer(&batch->donor, LLVMDisposeModule);
     report_blocks(batch);

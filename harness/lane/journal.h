@@ -41,6 +41,7 @@ enum record_kind {
     RECORD_SUSPECT,     // A case that failed.
     RECORD_NEW_SUSPECT, // A case that failed in a new way.
     RECORD_PARENT,      // A mutant that was transformed in a new way, or that reached new blocks.
+    RECORD_RARE_PARENT, // One that reached a block which few others have, and is smaller than they.
     RECORD_REACHING,    // A parent that runs the changed code.
     RECORD_DIFFERING,   // A parent that the baseline compiles differently.
     RECORD_TO_RUN,      // A function to run natively, since the baseline emits other code for it.

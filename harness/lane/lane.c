@@ -121,6 +121,7 @@ static void read_files(lane *self, unsigned microseconds) {
 
 struct turn {
     lane_result *result;
+    coverage *probes;
     unsigned count;
     struct parent *parents[BURST_PLANS];
     struct plan plans[BURST_PLANS];
@@ -193,8 +194,11 @@ static void take_record(struct turn *turn, const struct lane_record *record,
         const bool is_root = record->block_count && parent->lineage <= LINEAGE_OWN;
         child->root = is_root ? 0 : parent->shape < 0 ? parent->root : g_bytes_hash(child->source);
         child->lineage = lineage_of_child(parent, record->kind);
+        child->batches = record->block_count
+                             ? &coverage_note(turn->probes, record_blocks(record)[0])->batches
+                             : NULL;
         g_ptr_array_add(turn->offspring, child);
-        if (!record->block_count)
+        if (!record->block_count || record->kind == RECORD_RARE_PARENT)
             return;
         const struct new_parent kept = {g_bytes_ref(child->source),
                                         g_array_new(false, false, sizeof(uint32_t))};
@@ -286,7 +290,8 @@ lane_result *lane_run(lane *self, unsigned microseconds) {
     read_files(self, microseconds);
     self->running_microseconds += microseconds;
     g_autoptr(GPtrArray) offspring = g_ptr_array_new_with_free_func(g_free);
-    struct turn turn = {.result = lane_result_new(), .offspring = offspring};
+    struct turn turn = {
+        .result = lane_result_new(), .probes = self->options->probes, .offspring = offspring};
     const bool checks = self->unchecked->len;
     (checks ? plan_checks : draw_plans)(self, &turn);
     if (!turn.count)
@@ -302,8 +307,10 @@ lane_result *lane_run(lane *self, unsigned microseconds) {
         finish_checks(self, &turn, last);
     for (unsigned i = 0; i < offspring->len; i++) {
         struct parent *child = offspring->pdata[i];
-        pool_add(self->parents, child->source, child->lineage, child->root ? &child->root : NULL,
-                 &self->rng);
+        struct parent *added = pool_add(self->parents, child->source, child->lineage,
+                                        child->root ? &child->root : NULL, &self->rng);
+        if (added)
+            added->batches = child->batches;
         g_bytes_unref(child->source);
     }
     return turn.result;

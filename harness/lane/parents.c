@@ -78,16 +78,6 @@ static unsigned size_factor(const struct slicing *job) {
     return job->takes_all ? LARGE_FACTOR : 1;
 }
 
-static unsigned size_of(LLVMValueRef function) {
-    unsigned count = 0;
-    FOR_EACH_BLOCK(block, function) {
-        FOR_EACH_INSTRUCTION(instruction, block) {
-            count++;
-        }
-    }
-    return count;
-}
-
 static void add_parent(struct slicing *job, LLVMModuleRef module, const struct config *config) {
     g_autoptr(GBytes) text = print_with(module, config);
     if (g_bytes_get_size(text) > PARENT_BYTES * size_factor(job))
@@ -128,7 +118,7 @@ static ir_case *parse_for_slicing(struct slicing *job, const GPtrArray *requests
 static GPtrArray *small_functions(const struct slicing *job, LLVMModuleRef module) {
     GPtrArray *functions = g_ptr_array_new();
     FOR_EACH_FUNCTION(function, module) {
-        const unsigned size = size_of(function);
+        const unsigned size = function_instruction_count(function);
         if (size > 0 && size <= PARENT_INSTRUCTIONS * size_factor(job) && *ir_name(function))
             g_ptr_array_add(functions, function);
     }
@@ -185,7 +175,7 @@ static void add_expressions(struct slicing *job, LLVMModuleRef module, GPtrArray
     for (unsigned i = 0, made = 0; all->len && i < 20 && made < EXPRESSIONS_OF_A_PROGRAM; i++) {
         LLVMValueRef expression = lane_expression(
             mutator, ir_function_of(all->pdata[rng_below(&job->rng, all->len)]), "expression");
-        if (expression && size_of(expression) >= LEAST_INSTRUCTIONS) {
+        if (expression && function_instruction_count(expression) >= LEAST_INSTRUCTIONS) {
             g_ptr_array_add(functions, expression);
             made++;
         }
@@ -202,7 +192,7 @@ static void slice_program(void *context, GString *reply) {
     g_autoptr(GPtrArray) functions = small_functions(job, parsed->module);
     for (unsigned i = functions->len; i-- > 0;)
         if (g_str_equal(ir_name(functions->pdata[i]), "main") ||
-            size_of(functions->pdata[i]) < LEAST_INSTRUCTIONS ||
+            function_instruction_count(functions->pdata[i]) < LEAST_INSTRUCTIONS ||
             !(families_in(functions->pdata[i]) & job->families))
             g_ptr_array_remove_index(functions, i);
     while (functions->len > FUNCTIONS_OF_A_PROGRAM)

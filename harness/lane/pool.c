@@ -59,18 +59,18 @@ struct parent *parent_new(GBytes *source, enum lineage lineage) {
     parent->source = g_bytes_ref(source);
     parent->lineage = lineage;
     parent->shape = -1;
-    parent->cost = lineage == LINEAGE_OWN ? BYTE_COST * (double)body_size(source) : 0;
+    parent->cost = lineage == LINEAGE_OWN ? TUNE("BY", BYTE_COST) * (double)body_size(source) : 0;
     parent->root = XXH3_64bits(g_bytes_get_data(source, NULL), g_bytes_get_size(source));
     parent->machine = XXH3_64bits(machine, strlen(machine));
     return parent;
 }
 
-void pool_add(pool *parents, GBytes *source, enum lineage lineage, const uint64_t *ancestor,
-              struct rng *rng) {
+struct parent *pool_add(pool *parents, GBytes *source, enum lineage lineage,
+                        const uint64_t *ancestor, struct rng *rng) {
     struct parent *parent =
         g_hash_table_contains(parents->texts, source) ? NULL : parent_new(source, lineage);
     if (!parent)
-        return;
+        return NULL;
     GPtrArray *list = parents->lists[lineage][ancestor != NULL];
     if (list->len == LIST_LIMIT) {
         const unsigned dropped = rng_below(rng, list->len);
@@ -80,6 +80,7 @@ void pool_add(pool *parents, GBytes *source, enum lineage lineage, const uint64_
     parent->root = ancestor ? *ancestor : parent->root;
     g_ptr_array_add(list, parent);
     g_hash_table_add(parents->texts, source);
+    return parent;
 }
 
 void pool_add_shape(pool *parents, unsigned shape) {
@@ -95,11 +96,11 @@ unsigned pool_size(const pool *parents, enum lineage lineage) {
 }
 
 static enum lineage draw_lineage(const pool *parents, struct rng *rng) {
-    static const unsigned shares[LINEAGE_COUNT] = {[LINEAGE_SHAPE] = 2,
-                                                   [LINEAGE_OWN] = 3,
-                                                   [LINEAGE_USER] = 22,
-                                                   [LINEAGE_REACHING] = 200,
-                                                   [LINEAGE_DIFFERING] = 200};
+    const unsigned shares[LINEAGE_COUNT] = {[LINEAGE_SHAPE] = TUNE("SH", 2),
+                                            [LINEAGE_OWN] = 3,
+                                            [LINEAGE_USER] = 22,
+                                            [LINEAGE_REACHING] = 200,
+                                            [LINEAGE_DIFFERING] = 200};
     enum lineage drawn = LINEAGE_OWN;
     unsigned total = 0;
     for (enum lineage lineage = 0; lineage < LINEAGE_COUNT; lineage++) {
@@ -111,17 +112,25 @@ static enum lineage draw_lineage(const pool *parents, struct rng *rng) {
     return drawn;
 }
 
+// What is reached again and again needs no parent of its own.
+static double standing(const struct parent *parent) {
+    if (parent->lineage != LINEAGE_OWN)
+        return parent->cost;
+    return parent->cost + TUNE("BC", 4000) * (parent->batches ? *parent->batches : TUNE("NB", 3));
+}
+
 struct parent *pool_draw(const pool *parents, struct rng *rng) {
     const enum lineage lineage = draw_lineage(parents, rng);
     const bool is_own = lineage <= LINEAGE_OWN;
     GPtrArray *const *lists = parents->lists[lineage];
     const GPtrArray *list =
         lists[!lists[0]->len ||
-              (lists[1]->len && !rng_percent(rng, is_own ? OWN_ROOT_PERCENT : ROOT_PERCENT))];
+              (lists[1]->len &&
+               !rng_percent(rng, is_own ? TUNE("RP", OWN_ROOT_PERCENT) : ROOT_PERCENT))];
     struct parent *best = NULL;
-    for (unsigned i = 0; list->len && i < (is_own ? OWN_CANDIDATES : CANDIDATES); i++) {
+    for (unsigned i = 0; list->len && i < (is_own ? TUNE("OC", OWN_CANDIDATES) : CANDIDATES); i++) {
         struct parent *drawn = list->pdata[rng_below(rng, list->len)];
-        if (!drawn->is_retired && (!best || drawn->cost < best->cost))
+        if (!drawn->is_retired && (!best || standing(drawn) < standing(best)))
             best = drawn;
     }
     return best;

@@ -21,7 +21,8 @@ struct parent {
     // A hash of its options and CPU. Parents with the same hash can share a process.
     uint64_t machine;
     double cost; // The microseconds spent on it, plus penalties for crashes and fruitless batches.
-    unsigned extra_depth; // Extra mutations for each mutant. It grows when its mutants repeat.
+    unsigned extra_depth;   // Extra mutations for each mutant. It grows when its mutants repeat.
+    const uint8_t *batches; // How many have reached the rarest block that it was kept for, or NULL.
     bool is_retired;
     int shape; // Or -1.
 };
@@ -36,9 +37,9 @@ pool *pool_new(void);
 void pool_free(pool *parents);
 
 // Adds a root, or with `ancestor` a descendant, unless the pool has that text already. A full pool
-// frees another parent, so do not hold a result of pool_draw across this call.
-void pool_add(pool *parents, GBytes *source, enum lineage lineage, const uint64_t *ancestor,
-              struct rng *rng);
+// frees another parent, so do not hold one across this call. Returns the new one, or NULL.
+struct parent *pool_add(pool *parents, GBytes *source, enum lineage lineage,
+                        const uint64_t *ancestor, struct rng *rng);
 
 void pool_add_shape(pool *parents, unsigned shape);
 

@@ -141,14 +141,20 @@ bool module_verify(LLVMModuleRef module, GError **error) {
     return !broken;
 }
 
+unsigned function_instruction_count(LLVMValueRef function) {
+    unsigned count = 0;
+    FOR_EACH_BLOCK(block, function) {
+        FOR_EACH_INSTRUCTION(instruction, block) {
+            count++;
+        }
+    }
+    return count;
+}
+
 unsigned module_instruction_count(LLVMModuleRef module) {
     unsigned count = 0;
     FOR_EACH_FUNCTION(function, module) {
-        FOR_EACH_BLOCK(block, function) {
-            FOR_EACH_INSTRUCTION(instruction, block) {
-                count++;
-            }
-        }
+        count += function_instruction_count(function);
     }
     return count;
 }

@@ -46,4 +46,5 @@ char *case_pipeline(LLVMModuleRef module, const struct config *config);
 // On failure the error is the verifier's message.
 bool module_verify(LLVMModuleRef module, GError **error);
 
+unsigned function_instruction_count(LLVMValueRef function);
 unsigned module_instruction_count(LLVMModuleRef module);

@@ -20,6 +20,8 @@ bool build_effect_call(lane_edit *edit, LLVMValueRef pointer) {
         ir_add_attribute(call, FUNCTION_INDEX, "willreturn", 0);
     if (hazard != 2)
         ir_add_attribute(call, FUNCTION_INDEX, "memory", 0);
+    else if (pointer && rng_percent(rng, 70))
+        ir_add_attribute(call, FUNCTION_INDEX, "memory", WRITES_ARGUMENTS);
     return true;
 }
 

@@ -4,6 +4,9 @@
 
 #include "mutators/toolkit/toolkit.h"
 
+// Values of the attribute `memory` that mean the same in every LLVM.
+enum { READS_ARGUMENTS = 1, WRITES_ARGUMENTS = 2, ACCESSES_ARGUMENTS = 3 };
+
 typedef struct lane_edit {
     mutation m;            // For the toolkit. It has no trace.
     LLVMValueRef function; // Adding a parameter replaces the function, but keeps its instructions.
@@ -67,6 +70,9 @@ bool toggle_poison_argument(lane_edit *edit, LLVMValueRef call);
 
 // Adds or drops an attribute of a call, its result or an argument.
 bool change_call_promises(lane_edit *edit, LLVMValueRef call);
+
+// Makes most of the function's pointer parameters safe to read early.
+void promise_dereferenceable(lane_edit *edit);
 
 // Calls a stub that may write, throw or never return. `pointer`, its argument, may be NULL.
 bool build_effect_call(lane_edit *edit, LLVMValueRef pointer);

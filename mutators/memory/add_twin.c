@@ -14,21 +14,12 @@ extern const struct mutator change_operation_mutator, change_constant_mutator,
 static const struct mutator *const changes[] = {&change_operation_mutator, &change_constant_mutator,
                                                 &change_shuffle_mutator};
 
-static unsigned instruction_count(LLVMValueRef function) {
-    unsigned count = 0;
-    FOR_EACH_BLOCK(block, function) {
-        FOR_EACH_INSTRUCTION(instruction, block)
-            count++;
-    }
-    return count;
-}
-
 static bool calls_small_function(G_GNUC_UNUSED mutation *m, LLVMValueRef site) {
     LLVMValueRef callee = LLVMIsACallInst(site) ? ir_callee(site) : NULL;
     return callee && !LLVMIsDeclaration(callee) && !is_checksum_function(callee) &&
            !LLVMGetGC(callee) && !LLVMGetGC(ir_function_of(site)) && !ir_is_musttail(site) &&
            callee != ir_function_of(site) && LLVMGetFunctionCallConv(callee) == LLVMCCallConv &&
-           instruction_count(callee) <= MAX_COPIED;
+           function_instruction_count(callee) <= MAX_COPIED;
 }
 
 // Calls a new function on small numbers, for which many flags hold. The engine drops the others.

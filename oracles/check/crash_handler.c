@@ -1,28 +1,14 @@
 #include "oracles/check/crash_handler.h"
 
-#include "ir/libllvm/library.h"
+#include "ir/libllvm/running_passes.h"
 #include "ir/libllvm/symbols.h"
 #include "oracles/check/child_report.h"
 
-#include <dlfcn.h>
 #include <execinfo.h>
 #include <stdio.h>
 #include <unistd.h>
 
 enum { LARGEST_FRAME = 1 << 14 };
-
-// llvm::PrettyStackTraceEntry, of which LLVM keeps a list that names the running passes. Its own
-// way to print that list would replace our signal handlers and that of coverage.
-struct trace_entry {
-    const struct {
-        void *destructors[2];
-        void (*print)(const struct trace_entry *entry, void *stream);
-    } * methods;
-    const struct trace_entry *outer;
-};
-
-static const struct trace_entry *(*innermost_entry)(void);
-static void *(*error_stream)(void);
 
 static bool watching;
 static const int watched_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGPROF};
@@ -60,8 +46,7 @@ void crash_handler_prepare(void) {
         return;
 #define INSTALL_WRAPPER(name) real_##name = intercept(#name, wrap_##name);
     COMPILER_CALLS(INSTALL_WRAPPER)
-    innermost_entry = dlsym(llvm_loaded()->handle, "_ZN4llvm20SavePrettyStackStateEv");
-    error_stream = dlsym(llvm_loaded()->handle, "_ZN4llvm4errsEv");
+    running_passes_prepare();
     void *frame;
     backtrace(&frame, 1); // Its first call opens a library.
 }
@@ -77,10 +62,7 @@ static _Noreturn void record_crash(enum crash_kind kind, int signal) {
     struct crash crash = {kind, signal, .passes_at = lseek(STDERR_FILENO, 0, SEEK_CUR)};
     child_report_put(FIELD_CRASH, &crash, sizeof crash);
     crash_handler_stop();
-    if (innermost_entry && error_stream) {
-        for (const struct trace_entry *entry = innermost_entry(); entry; entry = entry->outer)
-            entry->methods->print(entry, error_stream());
-    }
+    running_passes_print();
     crash.depth = backtrace(crash.frames, CRASH_FRAMES);
     child_report_put(FIELD_CRASH, &crash, sizeof crash);
     _exit(EXIT_FAILURE);

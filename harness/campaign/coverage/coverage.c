@@ -19,7 +19,8 @@
 
 enum { BREAKPOINT = 0xcc, PAGE = 4096, HUGE_PAGE = 2 << 20, MOST_WATCHED = 1 << 14 };
 
-// The shared copy holds the code, then this, then the byte that each breakpoint replaced.
+// The shared copy holds the code, then this, then the byte that each breakpoint replaced, and then
+// the notes.
 struct block_table {
     uint64_t build_id;
     uint32_t count;
@@ -46,6 +47,8 @@ struct coverage {
     struct block_table *table;
     uint8_t *originals;
     struct hit_log *log;
+    block_observer *observer;
+    void *context;
     struct sigaction previous_action;
 };
 
@@ -106,6 +109,12 @@ static void on_trap(int signal_number, siginfo_t *information, void *context) {
     uint32_t position = instance.log->count++;
     if (position < instance.table->count)
         instance.log->blocks[position] = block;
+    // It may run LLVM's code, and so trap again.
+    block_observer *observer = g_steal_pointer(&instance.observer);
+    if (!observer)
+        return;
+    observer(block, instance.context);
+    instance.observer = observer;
 }
 
 static const struct code_segment *segment_at(unsigned index) {
@@ -151,7 +160,8 @@ static bool run_copy(GError **error) {
     if (!instance.log)
         return false;
 
-    struct sigaction action = {.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO | SA_RESTART};
+    struct sigaction action = {.sa_sigaction = on_trap,
+                               .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
     sigaction(SIGTRAP, &action, &instance.previous_action);
     for (unsigned i = 0; i < instance.image.segments->len; i++) {
         const struct code_segment *segment = segment_at(i);
@@ -168,7 +178,8 @@ coverage *coverage_prepare(GError **error) {
     if (!find_image(error))
         return NULL;
     g_autoptr(GArray) blocks = image_blocks(&instance.image);
-    size_t table_size = sizeof(struct block_table) + blocks->len * (sizeof(uint32_t) + 1);
+    size_t table_size = sizeof(struct block_table) +
+                        blocks->len * (sizeof(uint32_t) + 1 + sizeof(struct block_note));
     int descriptor =
         shared_memory_new("diverge-code", instance.lead + instance.image.size + table_size, error);
     if (descriptor < 0 || !map_copy(descriptor, error))
@@ -231,6 +242,15 @@ GArray *coverage_take(coverage *probes) {
     count = MIN(count, probes->table->count);
     GArray *blocks = g_array_sized_new(false, false, sizeof(uint32_t), count);
     return g_array_append_vals(blocks, probes->log->blocks, count);
+}
+
+void coverage_observe(coverage *probes, block_observer *observer, void *context) {
+    probes->context = context;
+    probes->observer = observer;
+}
+
+struct block_note *coverage_note(coverage *probes, uint32_t block) {
+    return (struct block_note *)(probes->originals + probes->table->count) + block;
 }
 
 void coverage_set_armed(coverage *probes, uint32_t block, bool armed) {

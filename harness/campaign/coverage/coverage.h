@@ -40,6 +40,18 @@ char *coverage_build_name(const coverage *probes);
 // The blocks (uint32_t) that this process and its children have hit since the last take.
 GArray *coverage_take(coverage *probes);
 
+// Also tells `observer` of each hit, from within the signal handler. NULL ends that.
+typedef void block_observer(uint32_t block, void *context);
+void coverage_observe(coverage *probes, block_observer *observer, void *context);
+
+// For the fast lane. It starts as zeros, and all that run this copy of the code share it.
+struct block_note {
+    uint8_t batches;  // That have reached the block.
+    uint8_t smallest; // The instructions of the smallest parent that does; 0 for none.
+};
+
+struct block_note *coverage_note(coverage *probes, uint32_t block);
+
 void coverage_rearm(coverage *probes, const GArray *blocks);
 void coverage_set_armed(coverage *probes, uint32_t block, bool armed);
 

@@ -5,7 +5,7 @@
 #include "mutators/toolkit/gc/guards.h"
 #include "mutators/toolkit/tidy.h"
 
-enum { ATTRIBUTE_PERCENT = 12 };
+enum { ATTRIBUTE_PERCENT = 12, DEREFERENCEABLE_PERCENT = 25, PROMISING_PERCENT = 12 };
 
 static LLVMValueRef new_input(void *context, LLVMTypeRef type) {
     struct draft *draft = context;
@@ -31,6 +31,8 @@ void draft_start(struct draft *draft, lane_edit *edit, const char *name, LLVMTyp
     draft->flag_percent = RNG_PICK(m->rng, flag_percents);
     draft->constant_percent = RNG_PICK(m->rng, constant_percents);
     draft->reuse_percent = RNG_PICK(m->rng, reuse_percents);
+    draft->deviation_percent = rng_percent(m->rng, 65) ? 6 : 35;
+    draft->address_percent = 3;
     m->inputs = (struct input_source){new_input, draft};
     g_ptr_array_set_size(m->live, 0);
     g_array_set_size(m->constants, 0);
@@ -132,6 +134,10 @@ LLVMValueRef draft_finish(struct draft *draft, LLVMValueRef result) {
     LLVMValueRef end = LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(draft->edit->function));
     while (rng_percent(m->rng, ATTRIBUTE_PERCENT))
         lane_change_attribute(draft->edit, end);
+    if (rng_percent(m->rng, DEREFERENCEABLE_PERCENT))
+        promise_dereferenceable(draft->edit);
+    if (rng_percent(m->rng, PROMISING_PERCENT))
+        lane_add_promises(draft->edit, end);
     return draft->edit->function;
 }
 

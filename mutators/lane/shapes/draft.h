@@ -16,7 +16,9 @@ struct draft {
     LLVMTypeRef type, narrow, wide; // Most values have the first. They have as many lanes.
     unsigned groups;                // enum operation_group, for most operations.
     unsigned flag_percent, constant_percent, reuse_percent;
-    unsigned same_percent; // Of operations, that are the last one again.
+    unsigned deviation_percent; // Of the variables and constants of twins, that differ.
+    unsigned address_percent;   // Of comparisons, that are of addresses.
+    unsigned same_percent;      // Of operations, that are the last one again.
     const struct operation *last_operation;
     LLVMValueRef repeatable; // The latest instruction that uses only inputs and constants.
     bool has_guards;         // It deoptimizes where others return early.

@@ -18,13 +18,18 @@ static LLVMTypeRef integer(mutation *m) {
                                    : int_type(m, rng_between(m->rng, 2, 12));
 }
 
+// A short run can wrap it around.
+static LLVMTypeRef counter(mutation *m) {
+    return rng_percent(m->rng, 25) ? int_type(m, rng_between(m->rng, 2, 5)) : integer(m);
+}
+
 static LLVMTypeRef real(mutation *m) {
     return rng_percent(m->rng, 60) ? LLVMFloatTypeInContext(m->context)
                                    : LLVMDoubleTypeInContext(m->context);
 }
 
 static LLVMTypeRef scalar(mutation *m) {
-    return (rng_percent(m->rng, 90) ? integer : real)(m);
+    return (rng_percent(m->rng, 87) ? integer : real)(m);
 }
 
 static LLVMTypeRef vector(mutation *m) {
@@ -35,6 +40,11 @@ static LLVMTypeRef number(mutation *m) {
     return (rng_percent(m->rng, 90) ? scalar : vector)(m);
 }
 
+static LLVMTypeRef integral(mutation *m) {
+    return rng_percent(m->rng, 85) ? integer(m)
+                                   : LLVMVectorType(integer(m), 2 << rng_below(m->rng, 2));
+}
+
 static LLVMTypeRef result_type(struct draft *draft, unsigned truth_percent) {
     mutation *m = draft->m;
     return rng_percent(m->rng, truth_percent) ? shaped_like(draft->type, int_type(m, 1))
@@ -43,6 +53,17 @@ static LLVMTypeRef result_type(struct draft *draft, unsigned truth_percent) {
 
 static LLVMValueRef term(struct draft *draft) {
     return build_term(draft, result_type(draft, 35), rng_between(draft->m->rng, 2, 4));
+}
+
+static LLVMValueRef question(struct draft *draft) {
+    mutation *m = draft->m;
+    const bool is_vector = ir_is_vector(draft->type);
+    if (!is_vector && rng_percent(m->rng, 12))
+        draft_statements(draft, rng_percent(m->rng, 50) ? BRANCHES : LEARNS, 1);
+    LLVMTypeRef type =
+        is_vector && rng_percent(m->rng, 50) ? ir_scalar_type(draft->type) : draft->type;
+    draft->size = 0;
+    return build_question(draft, build_term(draft, type, rng_between(m->rng, 1, 3)));
 }
 
 // Of one kind of operation, which may be regrouped.
@@ -89,6 +110,7 @@ static LLVMValueRef after(struct draft *draft, unsigned kinds, unsigned least, u
 static LLVMValueRef facts(struct draft *draft) {
     if (rng_percent(draft->m->rng, 65))
         draft->groups = ARITHMETIC | (rng_percent(draft->m->rng, 40) ? SHIFTS | EXTREMA : 0);
+    draft->address_percent = rng_percent(draft->m->rng, 18) ? 70 : draft->address_percent;
     draft->keeps_unused = rng_percent(draft->m->rng, 15);
     return after(draft, LEARNS | (draft->keeps_unused ? COMPUTES : 0), 1, 3, 70);
 }
@@ -106,6 +128,13 @@ static LLVMValueRef branches(struct draft *draft) {
     draft_statements(draft, others, rng_below(draft->m->rng, 2));
     draft_statements(draft, BRANCHES | (others & ACCESSES ? WITH_ACCESSES : 0), 1);
     return after(draft, ACCESSES | BRANCHES, 0, 1, 15);
+}
+
+// For the passes that infer attributes.
+static LLVMValueRef interface(struct draft *draft) {
+    mutation *m = draft->m;
+    draft_statements(draft, ACCESSES | LEARNS | BRANCHES | LOOPS, rng_below(m->rng, 3));
+    return rng_percent(m->rng, 50) ? build_address(draft) : after(draft, ACCESSES, 0, 1, 10);
 }
 
 static LLVMValueRef loop(struct draft *draft) {
@@ -137,9 +166,11 @@ static const struct shape {
     enum family family;
     LLVMTypeRef (*type)(mutation *m);
     LLVMValueRef (*body)(struct draft *draft); // Gives the result.
-    const char *passes;                        // Function pipelines, separated by |.
+    const char *passes;                        // Separated by |.
 } shapes[] = {
-    {"term", 30, FAMILY_ARITH, scalar, term, MOSTLY_INSTCOMBINE MOSTLY_INSTCOMBINE VALUE_PASSES},
+    {"term", 24, FAMILY_ARITH, scalar, term, MOSTLY_INSTCOMBINE MOSTLY_INSTCOMBINE VALUE_PASSES},
+    {"question", 16, FAMILY_ARITH, integral, question,
+     MOSTLY_INSTCOMBINE "instsimplify|" MOSTLY_INSTCOMBINE VALUE_PASSES},
     {"chain", 3, FAMILY_ARITH, integer, chain,
      "reassociate|reassociate|nary-reassociate,slsr|" INSTCOMBINE "bdce"},
     {"idiom", 18, FAMILY_ARITH, number, idiom, MOSTLY_INSTCOMBINE MOSTLY_INSTCOMBINE VALUE_PASSES},
@@ -147,17 +178,21 @@ static const struct shape {
     {"expression", 5, FAMILY_ARITH, random_number_type, expression,
      MOSTLY_INSTCOMBINE "vector-combine|vector-combine|aggressive-instcombine"},
     {"parallel-terms", 5, FAMILY_ARITH, scalar, build_parallel_terms, "slp-vectorizer"},
-    {"accesses", 7, FAMILY_ARITH, scalar, accesses,
+    {"accesses", 9, FAMILY_ARITH, scalar, accesses,
      INSTCOMBINE INSTCOMBINE "early-cse|early-cse<memssa>|gvn|dse|dse|memcpyopt|sroa|newgvn|"
                              "sink|aggressive-instcombine"},
+    {"vector-accesses", 2, FAMILY_ARITH, vector, accesses,
+     INSTCOMBINE "vector-combine|vector-combine|sroa|gvn"},
+    {"interface", 1, FAMILY_PHI, integer, interface,
+     "function-attrs|function-attrs|attributor-light-cgscc"},
     {"facts", 10, FAMILY_PHI, integer, facts,
      INSTCOMBINE "constraint-elimination|constraint-elimination|constraint-elimination|"
                  "correlated-propagation|sccp|jump-threading,simplifycfg|gvn"},
-    {"branches", 9, FAMILY_PHI, scalar, branches,
-     SIMPLIFYCFG SIMPLIFYCFG INSTCOMBINE INSTCOMBINE
+    {"branches", 14, FAMILY_PHI, scalar, branches,
+     SIMPLIFYCFG SIMPLIFYCFG SIMPLIFYCFG INSTCOMBINE INSTCOMBINE INSTCOMBINE
      "gvn|gvn|gvn-hoist|gvn-sink|sink|jump-threading|mldst-motion,dse|speculative-execution|"
-     "newgvn|sroa"},
-    {"loop", 10, FAMILY_PHI, integer, loop,
+     "newgvn|sroa|correlated-propagation"},
+    {"loop", 10, FAMILY_PHI, counter, loop,
      INSTCOMBINE "loop(indvars)|loop(indvars)|loop(indvars)|loop-mssa(licm)|irce|gvn|"
                  "constraint-elimination|loop(loop-reduce)|loop(canon-freeze,loop-deletion)|"
                  "loop-mssa(loop-rotate,simple-loop-unswitch<nontrivial>)|loop(loop-idiom)|"
@@ -190,7 +225,9 @@ enum family shape_family(unsigned shape) {
 
 char *shape_passes(unsigned shape, struct rng *rng) {
     g_auto(GStrv) choices = g_strsplit(shapes[shape].passes, "|", 0);
-    return g_strdup_printf("function(%s)", choices[rng_below(rng, g_strv_length(choices))]);
+    const char *passes = choices[rng_below(rng, g_strv_length(choices))];
+    return g_strdup_printf("%s(%s)", shapes[shape].body == interface ? "cgscc" : "function",
+                           passes);
 }
 
 LLVMValueRef shape_function(lane_mutator *mutator, unsigned shape, const char *name) {

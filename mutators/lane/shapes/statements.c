@@ -41,7 +41,6 @@ static void build_copy(struct draft *draft, LLVMValueRef target) {
 
 // A call with a result, which may read or write.
 static void build_query(struct draft *draft, LLVMTypeRef type, LLVMValueRef address) {
-    enum { READS_ARGUMENTS = 1, ACCESSES_ARGUMENTS = 3 };
     mutation *m = draft->m;
     LLVMValueRef call = build_stub_call(draft->edit, "query", type, address);
     if (!call)
@@ -75,7 +74,7 @@ static void build_access(struct draft *draft) {
     } else if (roll < 82) {
         build_copy(draft, address);
     } else {
-        build_effect_call(draft->edit, rng_percent(m->rng, 40) ? address : NULL);
+        build_effect_call(draft->edit, rng_percent(m->rng, 55) ? address : NULL);
     }
 }
 
@@ -212,7 +211,7 @@ static void build_loop(struct draft *draft, unsigned kinds) {
     ends[1] = rng_percent(m->rng, 20) ? random_constant_within(m, type, 2, 40)
                                       : build_term(draft, type, rng_percent(m->rng, 30));
     LLVMValueRef start = ends[!is_upward], limit = ends[is_upward];
-    LLVMValueRef step = rng_percent(m->rng, 10)
+    LLVMValueRef step = rng_percent(m->rng, 15)
                             ? build_term(draft, type, 0)
                             : int_constant(type, (is_upward ? 1 : -1) * RNG_PICK(m->rng, strides));
     if (rng_percent(m->rng, 18)) {
@@ -222,7 +221,9 @@ static void build_loop(struct draft *draft, unsigned kinds) {
     }
     if (!tests_first && rng_percent(m->rng, 45))
         go_on_if(draft, compare_counter(draft, predicate, start, limit));
-    LLVMValueRef first_sum = build_term_or_constant(draft, type, 0);
+    const bool counts_twice = is_number(LLVMTypeOf(start)) && rng_percent(m->rng, 15);
+    LLVMValueRef first_sum =
+        counts_twice && rng_percent(m->rng, 60) ? start : build_term_or_constant(draft, type, 0);
 
     LLVMBasicBlockRef before = LLVMGetInsertBlock(m->builder);
     LLVMBasicBlockRef after = new_block(m), header = new_block(m);
@@ -238,12 +239,14 @@ static void build_loop(struct draft *draft, unsigned kinds) {
     }
     LLVMValueRef next = advance(draft, counter, step);
     if (rng_percent(m->rng, 30))
-        offer(m, next);
+        offer(m, rng_percent(m->rng, 25) ? LLVMBuildFreeze(m->builder, next, "") : next);
     const bool checks_range = draft->has_guards || rng_percent(m->rng, 55);
     if (checks_range)
         check_range(draft, rng_percent(m->rng, 65) ? counter : next, start, limit);
     draft_statements(draft, kinds, rng_between(m->rng, !checks_range, 2));
-    LLVMValueRef next_sum = rng_percent(m->rng, 50) ? small_term(draft, type) : sum;
+    LLVMValueRef next_sum = counts_twice              ? advance(draft, sum, step)
+                            : rng_percent(m->rng, 55) ? small_term(draft, type)
+                                                      : sum;
     use_and_withdraw(draft, mark, next_sum);
     LLVMBasicBlockRef latch = LLVMGetInsertBlock(m->builder);
     if (tests_first) {
@@ -258,6 +261,8 @@ static void build_loop(struct draft *draft, unsigned kinds) {
     LLVMAddIncoming(counter, (LLVMValueRef[]){start, next}, (LLVMBasicBlockRef[]){before, latch},
                     2);
     LLVMPositionBuilderAtEnd(m->builder, after);
+    if (counts_twice && !tests_first)
+        offer(m, next_sum);
 }
 
 void draft_statements(struct draft *draft, unsigned kinds, unsigned count) {

@@ -2,11 +2,12 @@
 
 #include "mutators/toolkit/expressions/expression.h"
 #include "mutators/toolkit/expressions/vectors.h"
+#include "mutators/toolkit/tidy.h"
 
 enum {
     ANY_GROUP_PERCENT = 25,
-    DEVIATION_PERCENT = 6,
-    TWIN_PERCENT = 25,
+    TWIN_PERCENT = 30,
+    TWIN_DEPTH = 3,
     REPEAT_PERCENT = 30,
 };
 
@@ -27,7 +28,7 @@ static LLVMValueRef earlier_value(struct draft *draft, LLVMTypeRef type, bool *i
 static LLVMValueRef variable(struct draft *draft, LLVMTypeRef type) {
     static const unsigned indices[] = {0, 0, 0, 0, 1, 1, 1, 2};
     unsigned index = RNG_PICK(draft->m->rng, indices);
-    if (rng_percent(&draft->variation, DEVIATION_PERCENT))
+    if (rng_percent(&draft->variation, draft->deviation_percent))
         index = RNG_PICK(&draft->variation, indices);
     return (draft->variable ? draft->variable : draft_input)(draft, type, index);
 }
@@ -46,7 +47,7 @@ static LLVMValueRef plain_constant(mutation *m, LLVMTypeRef type) {
 
 static LLVMValueRef constant(mutation *m, LLVMTypeRef type) {
     LLVMValueRef value = plain_constant(m, type);
-    if (!ir_is_vector(type) || rng_percent(m->rng, 85))
+    if (!ir_is_vector(type) || rng_percent(m->rng, 75))
         return value;
     LLVMValueRef lanes[MAX_LANES];
     for (unsigned i = 0; i < ir_lane_count(type); i++)
@@ -61,20 +62,45 @@ static LLVMValueRef build_copy_of(struct draft *draft, LLVMValueRef model) {
     return offer(draft->m, rng_percent(&draft->variation, 50) ? with_promises(draft, copy) : copy);
 }
 
+// The same computation with `to` in the place of `from`.
+static LLVMValueRef build_twin_term(struct draft *draft, LLVMValueRef model, LLVMValueRef from,
+                                    LLVMValueRef to, unsigned depth) {
+    if (model == from)
+        return to;
+    if (!depth || !is_computed(draft, model) || !is_pure(model) ||
+        LLVMGetNumOperands(model) > MAX_ARITY + 1)
+        return model;
+    LLVMValueRef operands[MAX_ARITY + 1], twin = model;
+    const int count = LLVMGetNumOperands(model);
+    for (int i = 0; i < count; i++)
+        operands[i] = is_free_operand(model, i)
+                          ? build_twin_term(draft, LLVMGetOperand(model, i), from, to, depth - 1)
+                          : LLVMGetOperand(model, i);
+    for (int i = 0; i < count; i++) {
+        if (operands[i] == LLVMGetOperand(model, i))
+            continue;
+        twin = twin == model ? build_copy_of(draft, model) : twin;
+        LLVMSetOperand(twin, i, operands[i]);
+    }
+    return twin;
+}
+
 // To stand beside `first`. Many folds ask for one operation on both sides, but for one operand.
 static LLVMValueRef build_partner(struct draft *draft, LLVMValueRef first, unsigned depth) {
     struct rng *rng = draft->m->rng;
     if (!rng_percent(rng, TWIN_PERCENT) || !is_computed(draft, first))
         return build_term_or_constant(draft, LLVMTypeOf(first), depth);
-    const int index = pick_free_operand(draft->edit, first, NULL);
-    LLVMValueRef old = index < 0 ? NULL : LLVMGetOperand(first, index), other = old;
-    for (unsigned i = 0; old && is_number(LLVMTypeOf(old)) && other == old && i < 3; i++)
+    LLVMValueRef old = first;
+    for (unsigned down = rng_between(rng, 1, TWIN_DEPTH); down && is_computed(draft, old); down--) {
+        const int index = pick_free_operand(draft->edit, old, NULL);
+        old = index < 0 ? old : LLVMGetOperand(old, index);
+    }
+    LLVMValueRef other = old;
+    for (unsigned i = 0; is_number(LLVMTypeOf(old)) && other == old && i < 3; i++)
         other = LLVMIsConstant(old) ? constant(draft->m, LLVMTypeOf(old))
                                     : variable(draft, LLVMTypeOf(old));
-    LLVMValueRef twin = build_copy_of(draft, first);
-    if (old)
-        LLVMSetOperand(twin, index, other);
-    return twin;
+    LLVMValueRef twin = build_twin_term(draft, first, old, other, TWIN_DEPTH);
+    return twin == first ? build_copy_of(draft, first) : twin;
 }
 
 LLVMValueRef build_term_or_constant(struct draft *draft, LLVMTypeRef type, unsigned depth) {
@@ -127,6 +153,14 @@ static LLVMValueRef build_select(struct draft *draft, LLVMTypeRef type, unsigned
 static LLVMValueRef build_cast(struct draft *draft, LLVMTypeRef type, unsigned depth) {
     mutation *m = draft->m;
     LLVMTypeRef truth = shaped_like(type, int_type(m, 1));
+    const unsigned bits = ir_lane_bits(type);
+    if ((bits == 32 || bits == 64) && rng_percent(m->rng, is_floating(type) ? 35 : 8)) {
+        LLVMTypeRef other = is_floating(type) ? int_type(m, bits)
+                            : bits == 32      ? LLVMFloatTypeInContext(m->context)
+                                              : LLVMDoubleTypeInContext(m->context);
+        return LLVMBuildBitCast(m->builder, build_term(draft, shaped_like(type, other), depth + 1),
+                                type, "");
+    }
     LLVMTypeRef sources[] = {draft->narrow, draft->narrow, draft->type,
                              draft->type,   draft->wide,   truth};
     LLVMTypeRef from = shaped_like(type, ir_scalar_type(RNG_PICK(m->rng, sources)));
@@ -156,11 +190,11 @@ static LLVMValueRef build_truth(struct draft *draft, LLVMTypeRef type, unsigned 
     const unsigned roll = rng_below(m->rng, 100);
     if (roll < 4)
         return build_test(m, type, 0);
-    if (roll < 7 && !ir_is_vector(type)) {
+    if (roll < 66 && !ir_is_vector(type) && rng_percent(m->rng, draft->address_percent)) {
         LLVMValueRef address = build_address(draft);
         return LLVMBuildICmp(
             m->builder, rng_between(m->rng, LLVMIntEQ, LLVMIntULE), address,
-            rng_percent(m->rng, 30) ? LLVMConstNull(pointer_type(m)) : build_address(draft), "");
+            rng_percent(m->rng, 15) ? LLVMConstNull(pointer_type(m)) : build_address(draft), "");
     }
     if (roll < 66 || !depth)
         return build_comparison(draft, compared, depth);
@@ -177,6 +211,16 @@ static LLVMValueRef build_truth(struct draft *draft, LLVMTypeRef type, unsigned 
                      : join_conditions(m, kind & 1, kind & 2, first, second);
 }
 
+static LLVMValueRef build_lane_index(struct draft *draft, unsigned count) {
+    mutation *m = draft->m;
+    if (rng_percent(m->rng, 70))
+        return int_constant(int_type(m, 32), rng_below(m->rng, count));
+    LLVMValueRef index = draft_input(draft, int_type(m, 8), 0);
+    return rng_percent(m->rng, 55)
+               ? index
+               : LLVMBuildAnd(m->builder, index, int_constant(int_type(m, 8), count - 1), "");
+}
+
 static LLVMValueRef build_lanes(struct draft *draft, LLVMTypeRef type, unsigned depth) {
     mutation *m = draft->m;
     LLVMTypeRef vector = shaped_like(draft->type, ir_scalar_type(type));
@@ -185,11 +229,15 @@ static LLVMValueRef build_lanes(struct draft *draft, LLVMTypeRef type, unsigned 
     if (type == vector && rng_percent(m->rng, 65)) {
         int mask[MAX_LANES];
         random_mask(m, mask, count, count);
-        return build_shuffle(m, whole, build_partner(draft, whole, depth), mask, count);
+        const bool is_unary = rng_percent(m->rng, 40);
+        for (unsigned i = 0; is_unary && i < count; i++)
+            mask[i] %= (int)count;
+        return build_shuffle(m, whole, is_unary ? NULL : build_partner(draft, whole, depth), mask,
+                             count);
     }
-    LLVMValueRef lane = rng_percent(m->rng, 80)
-                            ? int_constant(int_type(m, 32), rng_below(m->rng, count))
-                            : draft_input(draft, int_type(m, 8), 0);
+    if (type != vector && is_integer(type) && rng_percent(m->rng, 25))
+        return build_reduction(m, whole);
+    LLVMValueRef lane = build_lane_index(draft, count);
     if (type != vector)
         return LLVMBuildExtractElement(m->builder, whole, lane, "");
     return LLVMBuildInsertElement(
@@ -228,6 +276,30 @@ LLVMValueRef build_term(struct draft *draft, LLVMTypeRef type, unsigned depth) {
     return LLVMIsConstant(value) ? value : offer(draft->m, with_promises(draft, value));
 }
 
+LLVMValueRef build_question(struct draft *draft, LLVMValueRef value) {
+    static const struct {
+        LLVMIntPredicate predicate;
+        int limit;
+    } tests[] = {{LLVMIntEQ, 0}, {LLVMIntEQ, 0}, {LLVMIntNE, 0}, {LLVMIntSLT, 0}, {LLVMIntSGT, 0}};
+    mutation *m = draft->m;
+    LLVMTypeRef type = LLVMTypeOf(value);
+    const unsigned roll = rng_below(m->rng, 100), test = rng_below(m->rng, G_N_ELEMENTS(tests));
+    if (roll < 30)
+        return LLVMBuildICmp(m->builder, tests[test].predicate, value,
+                             int_constant(type, tests[test].limit), "");
+    if (roll < 45)
+        return LLVMBuildTruncOrBitCast(m->builder, value, narrower_type(m, type), "");
+    if (roll < 57)
+        return LLVMBuildAnd(m->builder, value, constant(m, type), "");
+    LLVMValueRef other = variable(draft, type);
+    if (roll < 78)
+        return build_unguarded(m, random_operation(m, COMPARES, type),
+                               (LLVMValueRef[]){value, other});
+    return build_unguarded(m,
+                           random_operation(m, roll < 90 ? DIVISIONS : SHIFTS | ARITHMETIC, type),
+                           (LLVMValueRef[]){other, value});
+}
+
 LLVMValueRef build_condition(struct draft *draft, unsigned depth) {
     return build_term(draft, int_type(draft->m, 1), depth);
 }
@@ -246,9 +318,16 @@ LLVMValueRef build_address(struct draft *draft) {
         return offer(m, LLVMBuildSelect(m->builder, condition, base,
                                         draft_input(draft, pointer_type(m), 1), ""));
     }
-    LLVMValueRef index = roll < 83 || !is_integer(draft->type)
-                             ? random_constant_within(m, int_type(m, 64), -1, 4)
-                             : build_term(draft, draft->type, rng_below(m->rng, 2));
+    LLVMValueRef index =
+        (roll < 83 && !rng_percent(m->rng, draft->address_percent)) || !is_integer(draft->type)
+            ? random_constant_within(m, int_type(m, 64), -1, 4)
+            : build_term(draft, draft->type, rng_below(m->rng, 2));
+    if (!LLVMIsConstant(index) && ir_lane_bits(draft->type) < 64 && rng_percent(m->rng, 30))
+        index = (rng_percent(m->rng, 60) ? LLVMBuildZExt : LLVMBuildSExt)(m->builder, index,
+                                                                          int_type(m, 64), "");
     LLVMTypeRef element = rng_percent(m->rng, 65) ? draft->type : int_type(m, 8);
-    return offer(m, with_promises(draft, LLVMBuildGEP2(m->builder, element, base, &index, 1, "")));
+    const bool is_inbounds = rng_percent(m->rng, draft->address_percent);
+    LLVMValueRef address = (is_inbounds ? LLVMBuildInBoundsGEP2
+                                        : LLVMBuildGEP2)(m->builder, element, base, &index, 1, "");
+    return offer(m, is_inbounds ? address : with_promises(draft, address));
 }

@@ -10,6 +10,10 @@ LLVMValueRef build_term(struct draft *draft, LLVMTypeRef type, unsigned depth);
 // The same, or else a constant.
 LLVMValueRef build_term_or_constant(struct draft *draft, LLVMTypeRef type, unsigned depth);
 
+// A user of an integer that makes the optimizer ask about it: whether it is zero, negative or a
+// power of two, how it is ordered, or which of its bits matter.
+LLVMValueRef build_question(struct draft *draft, LLVMValueRef value);
+
 // A scalar i1.
 LLVMValueRef build_condition(struct draft *draft, unsigned depth);
 

@@ -237,7 +237,7 @@ LLVMValueRef build_lane_moves(mutation *m, LLVMTypeRef type, unsigned depth) {
     return (rng_percent(m->rng, 2) ? reversal : RNG_PICK(m->rng, moves))(m, type, depth);
 }
 
-static LLVMValueRef build_reduction(mutation *m, LLVMValueRef vector) {
+LLVMValueRef build_reduction(mutation *m, LLVMValueRef vector) {
     static const char *const on_integers[] = {"add", "add",  "mul",  "and",  "or",
                                               "xor", "smin", "smax", "umin", "umax"};
     static const char *const on_floats[] = {"fadd", "fmul", "fmin", "fmax", "fminimum", "fmaximum"};

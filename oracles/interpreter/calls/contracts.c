@@ -1,6 +1,7 @@
 // Checks a call against its callee: that their types and ABI attributes match, and that the
 // attributes of both are true of the arguments and the result.
 #include "ir/instructions.h"
+#include "ir/statepoints.h"
 #include "oracles/interpreter/machine/frames.h"
 #include "oracles/interpreter/machine/library.h"
 #include "oracles/interpreter/machine/outside.h"
@@ -80,7 +81,7 @@ static bool is_same_value(struct machine *vm, const cell *first, const cell *sec
     // same.
     const struct object *object = vm_object(vm, first), *other = vm_object(vm, second);
     const bool has_moved = !object && other && other->kind == OBJECT_COLLECTED;
-    if (has_moved && vm->has_statepoints)
+    if (has_moved && module_has_statepoints(vm->module))
         vm->result->doubt = "a `returned` reference was relocated";
     return has_moved || (other && object == other);
 }

@@ -3,6 +3,7 @@
 #include "ir/constants.h"
 #include "ir/instructions.h"
 #include "ir/libllvm/collectors.h"
+#include "ir/statepoints.h"
 #include "oracles/interpreter/decode/decoder.h"
 #include "oracles/interpreter/machine/library.h"
 #include "oracles/interpreter/machine/outside.h"
@@ -10,7 +11,7 @@
 
 static bool is_rewritten_for_gc(const struct machine *vm, LLVMValueRef function) {
     const struct collector *collector = llvm_collector(LLVMGetGC(function));
-    return collector && collector->is_rewritten && !vm->has_statepoints;
+    return collector && collector->is_rewritten && !module_has_statepoints(vm->module);
 }
 
 // Why no call of the function can be interpreted, or NULL.

@@ -29,7 +29,6 @@ struct machine *vm_new(LLVMModuleRef module, struct run_limits limits, execution
     vm->other_text = g_string_new(NULL);
     vm->printed = g_string_new(NULL);
     vm->roots = g_array_new(false, false, sizeof(struct root));
-    vm->has_statepoints = module_has_statepoints(module);
     vm->ordered_pairs = g_array_new(false, false, sizeof(uint64_t));
     vm->caught = g_ptr_array_new();
     vm->collected = g_ptr_array_new();

@@ -91,7 +91,6 @@ struct machine {
     GArray *roots;
     uint64_t allocations;
     uint32_t collections;
-    bool has_statepoints;
     GArray *exit_handlers; // struct exit_handler
     bool is_exiting;
     int exit_status;

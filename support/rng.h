@@ -1,14 +1,6 @@
 // A small seeded generator (SplitMix64): one seed gives the same stream on every machine.
 // C leaves the order of a call's arguments open, so draw at most once in one argument list.
 #pragma once
-#include <stdlib.h>
-#define TUNE(n, d)                                                                                 \
-    ({                                                                                             \
-        static int v_ = -1;                                                                        \
-        if (v_ < 0)                                                                                \
-            v_ = getenv("T_" n) ? atoi(getenv("T_" n)) : (d);                                      \
-        (unsigned)v_;                                                                              \
-    })
 
 #include <glib.h>
 #include <stdbool.h>

@@ -157,10 +157,10 @@ static unsigned inputs_for_change(struct batch *batch, const struct outline *bef
     const unsigned given = count_rewrites(batch, after, before, ~key);
     const unsigned seen = MIN(taken, given) == UINT16_MAX ? RARE_TIMES : MIN(taken, given);
     if (seen < RARE_TIMES)
-        return TUNE("RI", RARE_INPUTS);
+        return RARE_INPUTS;
     return is_new || batch->is_traced ||
                    rng_below(&batch->rng, MIN(seen, 20 * FAMILIAR_TIMES)) < FAMILIAR_TIMES
-               ? TUNE("IN", INPUTS)
+               ? INPUTS
                : 0;
 }
 
@@ -286,7 +286,7 @@ static void add_mutants(struct batch *batch, lane_mutator *mutator, LLVMValueRef
     const unsigned size =
         module_instruction_count(batch->source) * (batch->emits ? EMITTING_COST : 1);
     const unsigned wanted = batch->plan->is_check ? 1
-                                                  : CLAMP(TUNE("BI", BATCH_INSTRUCTIONS) / size,
+                                                  : CLAMP(BATCH_INSTRUCTIONS / size,
                                                           LEAST_MUTANTS, MOST_MUTANTS);
     if (!is_repeat(batch, parent, passes) || batch->plan->is_check)
         batch->mutants[batch->count++].function = parent;

@@ -37,7 +37,7 @@ void report_blocks(const struct batch *batch) {
         struct block_note *note = coverage_note(probes, block);
         if (note->batches <= 1)
             g_array_index(blocks, uint32_t, fresh++) = block;
-        if (note->batches && note->batches < TUNE("K", RARE_BATCHES)) {
+        if (note->batches && note->batches < RARE_BATCHES) {
             note->batches++;
             coverage_set_armed(probes, block, true);
         }

@@ -11,8 +11,10 @@ enum {
     OWN_ROOT_PERCENT = 88,
     CANDIDATES = 3,
     OWN_CANDIDATES = 8,
-    BYTE_COST =
-        30, // Of an own parent, to begin with: in a small one each mutation is near the point.
+    // An own parent's cost to begin with: in a small one each mutation is near the point.
+    BYTE_COST = 30,
+    BATCH_COST = 4000, // For each batch that has reached the block that a parent was kept for.
+    ROOT_BATCHES = 3,  // Stands in for that count where a parent was kept for no block.
 };
 
 struct pool {
@@ -59,7 +61,7 @@ struct parent *parent_new(GBytes *source, enum lineage lineage) {
     parent->source = g_bytes_ref(source);
     parent->lineage = lineage;
     parent->shape = -1;
-    parent->cost = lineage == LINEAGE_OWN ? TUNE("BY", BYTE_COST) * (double)body_size(source) : 0;
+    parent->cost = lineage == LINEAGE_OWN ? BYTE_COST * (double)body_size(source) : 0;
     parent->root = XXH3_64bits(g_bytes_get_data(source, NULL), g_bytes_get_size(source));
     parent->machine = XXH3_64bits(machine, strlen(machine));
     return parent;
@@ -96,7 +98,7 @@ unsigned pool_size(const pool *parents, enum lineage lineage) {
 }
 
 static enum lineage draw_lineage(const pool *parents, struct rng *rng) {
-    const unsigned shares[LINEAGE_COUNT] = {[LINEAGE_SHAPE] = TUNE("SH", 2),
+    static const unsigned shares[LINEAGE_COUNT] = {[LINEAGE_SHAPE] = 2,
                                             [LINEAGE_OWN] = 3,
                                             [LINEAGE_USER] = 22,
                                             [LINEAGE_REACHING] = 200,
@@ -116,7 +118,7 @@ static enum lineage draw_lineage(const pool *parents, struct rng *rng) {
 static double standing(const struct parent *parent) {
     if (parent->lineage != LINEAGE_OWN)
         return parent->cost;
-    return parent->cost + TUNE("BC", 4000) * (parent->batches ? *parent->batches : TUNE("NB", 3));
+    return parent->cost + BATCH_COST * (parent->batches ? *parent->batches : ROOT_BATCHES);
 }
 
 struct parent *pool_draw(const pool *parents, struct rng *rng) {
@@ -126,9 +128,9 @@ struct parent *pool_draw(const pool *parents, struct rng *rng) {
     const GPtrArray *list =
         lists[!lists[0]->len ||
               (lists[1]->len &&
-               !rng_percent(rng, is_own ? TUNE("RP", OWN_ROOT_PERCENT) : ROOT_PERCENT))];
+               !rng_percent(rng, is_own ? OWN_ROOT_PERCENT : ROOT_PERCENT))];
     struct parent *best = NULL;
-    for (unsigned i = 0; list->len && i < (is_own ? TUNE("OC", OWN_CANDIDATES) : CANDIDATES); i++) {
+    for (unsigned i = 0; list->len && i < (is_own ? OWN_CANDIDATES : CANDIDATES); i++) {
         struct parent *drawn = list->pdata[rng_below(rng, list->len)];
         if (!drawn->is_retired && (!best || standing(drawn) < standing(best)))
             best = drawn;

@@ -4,6 +4,7 @@
 #include "harness/campaign/measurement.h"
 #include "harness/code/image.h"
 #include "harness/code/x86.h"
+#include "ir/libllvm/running_passes.h"
 #include "support/child.h"
 
 #include <signal.h>
@@ -137,6 +138,43 @@ TEST(components_tell_passes_from_code_generation) {
     assert_true(reached_in(rows, "SelectionDAG and FastISel") < 50);
 }
 
+struct attribution {
+    LLVMValueRef functions[2];
+    unsigned blocks[3]; // Outside the passes, and then for each function.
+};
+
+static void attribute_block(G_GNUC_UNUSED uint32_t block, void *context) {
+    struct attribution *found = context;
+    found->blocks[1 + running_passes_function(found->functions, 2)]++;
+}
+
+static void attribute_blocks(G_GNUC_UNUSED void *argument, GString *reply) {
+    static const char text[] = "define i32 @first(i32 %a) {\n  ret i32 %a\n}\n"
+                               "define i32 @loop(i32 %a) {\n  br label %again\n"
+                               "again:\n  %i = phi i32 [0, %0], [%n, %again]\n"
+                               "  %n = add i32 %i, 1\n  %more = icmp ult i32 %n, %a\n"
+                               "  br i1 %more, label %again, label %done\n"
+                               "done:\n  ret i32 %n\n}\n";
+    g_autoptr(GBytes) source = g_bytes_new_static(text, strlen(text));
+    g_autoptr(ir_case) parsed = case_parse("case", source, NULL);
+    struct attribution found = {
+        {LLVMGetFirstFunction(parsed->module), LLVMGetLastFunction(parsed->module)}, {0}};
+    running_passes_prepare();
+    coverage_observe(probes, attribute_block, &found);
+    LLVMRunPasses(parsed->module, "function(loop(indvars))", NULL, LLVMCreatePassBuilderOptions());
+    g_string_append_len(reply, (const char *)found.blocks, sizeof found.blocks);
+}
+
+TEST(a_block_is_credited_to_the_function_that_the_pass_runs_on) {
+    struct child_result result = child_run(attribute_blocks, NULL, 20);
+    unsigned blocks[3];
+    assert_int_equal(result.reply->len, sizeof blocks);
+    memcpy(blocks, result.reply->str, sizeof blocks);
+    assert_true(blocks[0] > 0);
+    assert_true(blocks[2] > 1000 && blocks[2] > 10 * blocks[1]);
+    child_result_clear(&result);
+}
+
 static void trap(G_GNUC_UNUSED void *argument, G_GNUC_UNUSED GString *reply) {
     __asm__ volatile("int3");
 }
@@ -155,6 +193,7 @@ int main(void) {
         cmocka_unit_test(decoder_refuses_what_is_cut_short_or_unknown),
         cmocka_unit_test(breakpoints_change_no_result_and_fire_once),
         cmocka_unit_test(components_tell_passes_from_code_generation),
+        cmocka_unit_test(a_block_is_credited_to_the_function_that_the_pass_runs_on),
         cmocka_unit_test(other_breakpoints_still_kill),
     };
     return cmocka_run_group_tests(tests, load_llvm, NULL);

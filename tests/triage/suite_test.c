@@ -23,11 +23,14 @@ static recheck *scripted_replay(G_GNUC_UNUSED const char *path,
     return checked;
 }
 
-// In `records`, "@" stands for the loaded version.
+// In `records`, "@" stands for the loaded version, and "#" for this very build of it.
 static void assert_outcome(const char *records, const char *runs, enum outcome expected) {
     g_autoptr(GString) text = g_string_new(records);
     g_autofree char *major = g_strdup_printf("%u", llvm_major());
     g_string_replace(text, "@", major, 0);
+    const char *build = loaded_private_build();
+    g_autofree char *own = g_strconcat(major, *build ? "-" : "", build, NULL);
+    g_string_replace(text, "#", own, 0);
     g_string_append(text, "\ndeclare void @f()\n");
     g_autofree char *path = NULL;
     close(g_file_open_tmp(NULL, &path, NULL));
@@ -47,8 +50,8 @@ TEST(steady_files) {
     assert_outcome("; llvm-@: agree", "a", OUTCOME_PASSING);
     assert_outcome("; llvm-@: agree", "w", OUTCOME_REGRESSED);
     assert_outcome("; llvm-@: agree", "c", OUTCOME_REGRESSED);
-    assert_outcome("; llvm-@: agree", "i", OUTCOME_ERROR);
-    assert_outcome("; llvm-@: wrong-code", "i", OUTCOME_ERROR);
+    assert_outcome("; llvm-#: agree", "i", OUTCOME_ERROR);
+    assert_outcome("; llvm-#: wrong-code", "i", OUTCOME_ERROR);
     assert_outcome("; llvm-@: invalid-input", "i", OUTCOME_SKIPPED);
     assert_outcome("; llvm-1@: wrong-code", "i", OUTCOME_SKIPPED);
     assert_outcome("; llvm-@: invalid-input", "w", OUTCOME_NEW);

@@ -184,6 +184,12 @@ void decode_computation(struct decoder *d, LLVMValueRef value, struct op *op) {
     }
 }
 
+static bool returns_noundef(LLVMValueRef call) {
+    LLVMValueRef callee = ir_callee(call);
+    return ir_attribute(call, LLVMAttributeReturnIndex, "noundef") ||
+           (callee && ir_attribute(callee, LLVMAttributeReturnIndex, "noundef"));
+}
+
 void decode_flags_of_result(struct decoder *d, LLVMValueRef instruction) {
     const unsigned flags = decode_fast_math(d, instruction);
     if (!flags)
@@ -206,6 +212,9 @@ void decode_flags_of_result(struct decoder *d, LLVMValueRef instruction) {
         if (argument.type->format || is_aggregate(argument.type))
             decode_emit(d, op);
     }
+    op.run = op_noundef_flags;
+    if (ir_is_call(instruction) && returns_noundef(instruction))
+        decode_emit(d, op);
 }
 
 // An instruction always has an alignment, but the largest does not fit the accessor's result.

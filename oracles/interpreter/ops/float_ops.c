@@ -51,6 +51,13 @@ void op_argument_flags(struct machine *vm, const struct op *op) {
     vm_fill_poison(op->type, vm_out(vm, op), op->origin);
 }
 
+void op_noundef_flags(struct machine *vm, const struct op *op) {
+    if (taint_of(vm_out(vm, op), op->type->cells).kind != CELL_POISON)
+        return;
+    vm_guess_if(vm, true); // LangRef does not say whether noundef holds before or after the flags.
+    vm_enforce(vm, &(struct value_promises){.promises = PROMISE_NOUNDEF}, op->type, vm_out(vm, op));
+}
+
 // The bits of an fcmp predicate.
 enum { IS_EQUAL = 1, IS_GREATER = 2, IS_LESS = 4, IS_UNORDERED = 8, ANY_RELATION = 15 };
 

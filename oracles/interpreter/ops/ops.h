@@ -63,4 +63,5 @@ op_handler op_compare_exchange, op_read_modify_write;
 // float_ops.c: where it matters, the op's code is an enum float_code.
 op_handler op_float, op_fcmp, op_float_flags, op_reduce_floats, op_is_class, op_scale, op_frexp;
 op_handler op_argument_flags; // Makes the result poison if its one operand breaks nnan or ninf.
+op_handler op_noundef_flags;  // After those two, on a call whose result is noundef.
 op_handler op_from_integer, op_to_integer, op_to_saturated, op_round_to_integer;

@@ -111,11 +111,24 @@ specimen *catalog_recognise(const catalog *known, specimen *subject) {
     return NULL;
 }
 
+static bool shares_a_pass(const struct diagnosis *one, const struct diagnosis *other) {
+    for (unsigned i = 0; i < one->features->len; i++) {
+        const char *feature = one->features->pdata[i];
+        if (g_str_has_prefix(feature, "pass:") && names_contain(other->features, feature))
+            return true;
+    }
+    return false;
+}
+
 // For a subject that has no cures.
 static bool looks_like(specimen *subject, specimen *other) {
     const struct diagnosis *own = &subject->diagnosis;
     const bool has_outline = g_str_equal(own->outline, other->diagnosis.outline);
-    if (!has_outline && !(own->marks->len && has_marks_of(other, own)))
+    // Marks may lie in helpers that every pass uses.
+    const bool trusts_marks =
+        own->marks->len && (!g_str_equal(own->side, blamed_stage_name(BLAME_MIDDLE_END)) ||
+                            shares_a_pass(own, &other->diagnosis));
+    if (!has_outline && !(trusts_marks && has_marks_of(other, own)))
         return false;
     specimen_diagnose(other);
     if (other->diagnosis.basis != CAUSE_BY_OUTLINE)
@@ -178,15 +191,6 @@ struct likeness {
 static int likest_first(const void *left, const void *right) {
     const struct likeness *one = left, *other = right;
     return (one->score < other->score) - (one->score > other->score);
-}
-
-static bool shares_a_pass(const struct diagnosis *one, const struct diagnosis *other) {
-    for (unsigned i = 0; i < one->features->len; i++) {
-        const char *feature = one->features->pdata[i];
-        if (g_str_has_prefix(feature, "pass:") && names_contain(other->features, feature))
-            return true;
-    }
-    return false;
 }
 
 // The same pass or way of failing counts for more than the share of features that two cases have in

@@ -1,5 +1,6 @@
 #include "mutators/lane/mutate.h"
 
+#include "ir/calls.h"
 #include "ir/functions.h"
 #include "mutators/configuration/pipeline.h"
 #include "mutators/core/swarm.h"
@@ -34,6 +35,7 @@ struct lane_mutator {
     struct swarm swarm;
     LLVMValueRef parent;
     unsigned site_count, constant_count, extra_depth;
+    bool has_coroutines; // Their passes rely on a structure that the verifier does not check.
     uint8_t weights[OUTLINE_LIMIT]; // Of the parent's instructions.
     bool is_dead[OUTLINE_LIMIT];
     LLVMValueRef sites[OUTLINE_LIMIT]; // Their copies in the mutant; NULL once erased.
@@ -43,6 +45,7 @@ lane_mutator *lane_mutator_new(LLVMModuleRef module, LLVMValueRef donor, uint64_
     lane_mutator *mutator = g_new0(lane_mutator, 1);
     LLVMContextRef context = LLVMGetModuleContext(module);
     mutator->rng.state = seed;
+    mutator->has_coroutines = module_calls(module, "llvm.coro.");
     mutator->swarm = swarm_draw(&mutator->rng, &(struct mutate_options){0});
     // They would need a CPU that has them.
     g_ptr_array_add(mutator->swarm.banned, (void *)"x86-intrinsics");
@@ -200,7 +203,7 @@ static void remove_dead_code(const lane_mutator *mutator) {
 
 LLVMValueRef lane_mutant(lane_mutator *mutator, const char *name) {
     static const unsigned depths[] = {1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 6};
-    if (!start_mutant(mutator, name))
+    if (mutator->has_coroutines || !start_mutant(mutator, name))
         return NULL;
     const bool retypes = rng_percent(&mutator->rng, RETYPED_PERCENT);
     unsigned wanted = RNG_PICK(&mutator->rng, depths) - retypes;

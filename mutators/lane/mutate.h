@@ -20,7 +20,7 @@ void lane_mutator_aim(lane_mutator *mutator, LLVMValueRef parent, LLVMValueRef o
 void lane_mutator_deepen(lane_mutator *mutator, unsigned extra_depth);
 
 // A new external function, a few mutations from the parent. It nearly always verifies. NULL for a
-// parent that cannot be copied.
+// parent that cannot be copied, and for a coroutine.
 LLVMValueRef lane_mutant(lane_mutator *mutator, const char *name);
 
 // The same without mutations.

@@ -219,9 +219,24 @@ static void waive_fixpoints(struct config *config) {
     config_set(config, "passes", passes, NULL);
 }
 
+bool has_code_generator_pass(const char *passes) {
+    return strstr(passes, "codegenprepare") || strstr(passes, "select-optimize");
+}
+
+// Those passes take it for granted, and the old pass manager supplied it unasked.
+static void require_profile_summary(struct config *config) {
+    static const char summary[] = "require<profile-summary>";
+    if (!has_code_generator_pass(config->passes) || strstr(config->passes, summary))
+        return;
+    g_autofree char *rest = pipeline_at_module_level(config->passes);
+    g_autofree char *passes = g_strconcat(summary, ",", rest, NULL);
+    config_set(config, "passes", passes, NULL);
+}
+
 struct config config_as_run(const struct config *config) {
     struct config run = *config;
     waive_fixpoints(&run);
+    require_profile_summary(&run);
     if (strstr(run.flags, "-global-isel") && !strstr(run.flags, "-global-isel-abort")) {
         g_autofree char *flags = g_strconcat(run.flags, " -global-isel-abort=0", NULL);
         config_set(&run, "flags", flags, NULL);

@@ -29,6 +29,10 @@ const char *pass_refusal(const struct pipeline_element *pass);
 void allow_blameless_configurations(bool allows);
 bool names_blameless_refusal(const char *reason);
 
+// Whether it has an IR pass of the back end that needs a profile summary and a level above O0.
+bool has_code_generator_pass(const char *passes);
+
 // The configuration as diverge hands it to LLVM, and as stock tools need it to do the same:
-// GlobalISel falls back where it cannot select, and instcombine does not insist on a fixpoint.
+// GlobalISel falls back where it cannot select, instcombine does not insist on a fixpoint, and
+// passes get the analyses that they take for granted.
 struct config config_as_run(const struct config *config);

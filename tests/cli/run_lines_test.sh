@@ -83,3 +83,10 @@ gives 0 agree
 save '; RUN: llc %s' 'define i8 @f() {' '  br label %next, !llvm.loop !0' 'next:' '  ret i8 1' '}' \
     '!0 = distinct !{}' '!llvm.module.flags = !{!1}' '!1 = !{i32 2, !"Debug Info Version", i32 3}'
 gives 0 agree
+
+# The back end's IR passes get the profile summary without which they crash.
+for passes in -codegenprepare -passes=select-optimize '-passes=instsimplify,codegenprepare'; do
+    save "; RUN: opt $passes %s" 'define i32 @f(i1 %c, i32 %x) {' \
+        '  %r = select i1 %c, i32 %x, i32 1' '  ret i32 %r' '}'
+    gives 0 agree
+done

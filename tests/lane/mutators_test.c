@@ -134,6 +134,17 @@ TEST(outlines_are_the_same_in_another_context) {
     }
 }
 
+TEST(a_coroutine_is_not_mutated) {
+    g_autoptr(ir_case) parsed = parse_valid("declare i32 @llvm.coro.size.i32()\n"
+                                            "define i32 @f() presplitcoroutine {\n"
+                                            "  %size = call i32 @llvm.coro.size.i32()\n"
+                                            "  ret i32 %size\n}\n");
+    g_autoptr(lane_mutator) mutator = lane_mutator_new(parsed->module, NULL, test_seed());
+    lane_mutator_aim(mutator, LLVMGetNamedFunction(parsed->module, "f"), NULL);
+    assert_non_null(lane_copy(mutator, "copy"));
+    assert_null(lane_mutant(mutator, "mutant"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mutator_changes_functions_and_keeps_them_valid),
@@ -141,6 +152,7 @@ int main(void) {
         cmocka_unit_test(each_shape_gives_valid_and_varied_functions_and_real_passes),
         cmocka_unit_test(a_simpler_function_is_valid),
         cmocka_unit_test(a_copy_is_the_same_function),
+        cmocka_unit_test(a_coroutine_is_not_mutated),
         cmocka_unit_test(outlines_are_the_same_in_another_context),
     };
     return cmocka_run_group_tests(tests, load_llvm, NULL);

@@ -5,6 +5,7 @@
 #include "harness/code/naming.h"
 #include "harness/report/known.h"
 #include "harness/report/known_causes.h"
+#include "harness/triage/catalog.h"
 #include "harness/triage/cure/probe.h"
 #include "harness/triage/store/buckets.h"
 #include "harness/triage/store/recognition.h"
@@ -193,6 +194,31 @@ TEST(a_kept_child_finds_the_same_cures_and_stays_as_it_was) {
     check_release_child();
 }
 
+// As if no cure had been found, and `pass` were blamed.
+static specimen *without_cures(const char *text, const GArray *marks, const char *pass) {
+    g_autoptr(GBytes) source = text_bytes(text);
+    const struct reduce_options options = reduce_defaults();
+    specimen *subject = specimen_of(source, NULL, &options);
+    assert_true(specimen_examine(subject));
+    subject->diagnosis.basis = CAUSE_BY_OUTLINE;
+    g_array_append_vals(subject->diagnosis.marks, marks->data, 1);
+    set_text(&subject->diagnosis.outline, text);
+    g_ptr_array_set_size(subject->diagnosis.features, 0);
+    names_add(subject->diagnosis.features, pass);
+    return subject;
+}
+
+TEST(without_cures_the_same_branches_join_only_findings_of_one_pass) {
+    g_autoptr(GArray) marks = cures_of(remainder_case, VERDICT_UNSUPPORTED);
+    GPtrArray *specimens = specimens_new();
+    g_ptr_array_add(specimens, without_cures(remainder_case, marks, "pass:one"));
+    g_autoptr(catalog) known = catalog_new(specimens);
+    g_autoptr(specimen) same = without_cures(vector_remainder, marks, "pass:one");
+    g_autoptr(specimen) other = without_cures(vector_remainder, marks, "pass:other");
+    assert_non_null(catalog_match(known, same));
+    assert_null(catalog_match(known, other));
+}
+
 TEST(debug_information_gives_the_line) {
     g_autofree char *tool = g_find_program_in_path("addr2line");
     Dl_info own;
@@ -243,6 +269,7 @@ int main(void) {
         cmocka_unit_test(a_bucket_without_a_diagnosis_still_takes_its_findings),
         cmocka_unit_test(wrong_code_from_an_undefined_main_has_cures),
         cmocka_unit_test(a_kept_child_finds_the_same_cures_and_stays_as_it_was),
+        cmocka_unit_test(without_cures_the_same_branches_join_only_findings_of_one_pass),
         cmocka_unit_test(debug_information_gives_the_line),
     };
     return cmocka_run_group_tests(tests, plant_faults, remove_scratch);

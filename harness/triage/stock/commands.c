@@ -92,6 +92,8 @@ static void add_opt_run(GPtrArray *runs, const char *passes, const check_result 
     add_option(line, "-passes=", passes);
     if (!result->example || needs_target(&config))
         add_target(line, &config);
+    if (has_code_generator_pass(passes))
+        g_string_append_printf(line, " -codegen-opt-level=%u", config.codegen);
     add_flags(line, config.flags, true);
     if (result->verdict == VERDICT_INVALID_OUTPUT && result->stage == STAGE_OPTIMIZE)
         g_string_append(line, " -verify-each");

@@ -25,6 +25,13 @@ bool ir_calls(LLVMValueRef value, const char *name) {
     return next == '\0' || (next == '.' && g_str_has_prefix(name, "llvm."));
 }
 
+bool ir_is_indirect_lifetime_start(LLVMValueRef value) {
+    if (!ir_calls(value, "llvm.lifetime.start"))
+        return false;
+    LLVMValueRef marked = LLVMGetOperand(value, LLVMGetNumArgOperands(value) - 1);
+    return !LLVMIsAAllocaInst(marked) && !LLVMIsAConstant(marked);
+}
+
 bool module_calls(LLVMModuleRef module, const char *prefix) {
     FOR_EACH_FUNCTION(function, module) {
         if (g_str_has_prefix(ir_name(function), prefix) && LLVMGetFirstUse(function))

@@ -26,6 +26,10 @@ LLVMValueRef ir_callee(LLVMValueRef value);
 // Whether `value` calls `name` or an overload of it: "llvm.umax" matches llvm.umax.i8.
 bool ir_calls(LLVMValueRef value, const char *name);
 
+// A llvm.lifetime.start that does not name its alloca. The slot starts dead if the code generator
+// can trace the marker to it, which LangRef leaves open.
+bool ir_is_indirect_lifetime_start(LLVMValueRef value);
+
 // Whether the module uses a function whose name starts so.
 bool module_calls(LLVMModuleRef module, const char *prefix);
 

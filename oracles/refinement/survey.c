@@ -231,6 +231,8 @@ static void visit_instruction(struct walk *walk, LLVMValueRef instruction) {
                           LLVMGetInlineAsmHasSideEffects(LLVMGetCalledValue(instruction));
     if (!walk->is_source)
         return;
+    if (opcode == LLVMCall && ir_is_indirect_lifetime_start(instruction))
+        survey->obstacle = "the interpreter does not model a lifetime marker off its alloca";
     if (opcode == LLVMCall || opcode == LLVMInvoke)
         visit_call(walk, instruction);
     // A loop's metadata may say `mustprogress`.

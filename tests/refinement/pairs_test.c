@@ -1,5 +1,6 @@
 // Pairs of a source and a target whose answer follows from LangRef.
 #include "ir/instructions.h"
+#include "ir/libllvm/capabilities.h"
 #include "ir/statepoints.h"
 #include "oracles/refinement/modules.h"
 #include "support/rng.h"
@@ -160,6 +161,20 @@ TEST(a_counterexample_survives_packing) {
     assert_string_equal(before, after);
 }
 
+TEST(a_lifetime_marker_off_its_alloca_matters_before_it_runs) {
+    if (llvm_has(HAS_UNSIZED_LIFETIMES))
+        skip(); // The verifier refuses it.
+    g_autoptr(refinement) result =
+        refine_text("declare void @lend(ptr)\n"
+                    "define void @src() {\n  %slot = alloca i32\n  call void @lend(ptr %slot)\n"
+                    "  %same = select i1 true, ptr %slot, ptr null\n"
+                    "  call void @llvm.lifetime.start.p0(i64 4, ptr %same)\n  ret void\n}\n"
+                    "define void @tgt() {\n  %slot = alloca i32\n  call void @lend(ptr %slot)\n"
+                    "  call void @llvm.lifetime.start.p0(i64 4, ptr %slot)\n  ret void\n}\n",
+                    INPUTS);
+    assert_int_equal(result->verdict, VERDICT_UNSUPPORTED);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wrong_targets_get_a_counterexample),
@@ -171,6 +186,7 @@ int main(void) {
         cmocka_unit_test(an_internal_global_may_be_renamed),
         cmocka_unit_test(a_source_that_is_never_defined_does_not_agree),
         cmocka_unit_test(the_search_climbs_to_a_hidden_value),
+        cmocka_unit_test(a_lifetime_marker_off_its_alloca_matters_before_it_runs),
         cmocka_unit_test(a_counterexample_survives_packing),
     };
     return cmocka_run_group_tests(tests, load_llvm, NULL);

@@ -70,15 +70,11 @@ static void run_list(struct machine *vm, const char *name, bool backwards) {
                (struct callback_arguments){0});
 }
 
-// A slot starts dead if the code generator can trace a marker to it, which LangRef leaves open.
 static void check_markers(struct machine *vm, LLVMValueRef function) {
     if (!g_str_has_prefix(ir_name(function), "llvm.lifetime.start"))
         return;
     FOR_EACH_USE(use, function) {
-        LLVMValueRef call = LLVMGetUser(use);
-        const unsigned count = ir_is_call(call) ? LLVMGetNumArgOperands(call) : 0;
-        LLVMValueRef marked = count ? LLVMGetOperand(call, count - 1) : NULL;
-        if (marked && !LLVMIsAAllocaInst(marked) && !LLVMIsAConstant(marked))
+        if (ir_is_indirect_lifetime_start(LLVMGetUser(use)))
             vm_unsupported(vm, "the interpreter does not model a lifetime marker off its alloca");
     }
 }

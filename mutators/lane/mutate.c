@@ -286,9 +286,15 @@ lane_edit *lane_fresh_edit(lane_mutator *mutator) {
     return &mutator->edit;
 }
 
+// The Attributor is left to whole programs. It overlooks the attributes that make poison, which are
+// all over these functions, and that one bug would fill dozens of buckets.
 char *lane_passes(lane_mutator *mutator) {
-    if (rng_percent(&mutator->rng, INSTCOMBINE_PERCENT))
-        return g_strdup("instcombine<no-verify-fixpoint>");
-    return random_passes(&mutator->edit.m,
-                         rng_percent(&mutator->rng, 65) ? 1 : rng_between(&mutator->rng, 2, 4));
+    g_autofree char *passes = NULL;
+    if (!rng_percent(&mutator->rng, INSTCOMBINE_PERCENT)) {
+        const unsigned count =
+            rng_percent(&mutator->rng, 65) ? 1 : rng_between(&mutator->rng, 2, 4);
+        passes = random_passes(&mutator->edit.m, count);
+    }
+    return g_strdup(passes && !strstr(passes, "attributor") ? passes
+                                                            : "instcombine<no-verify-fixpoint>");
 }

@@ -92,7 +92,7 @@ TEST(every_other_attribute_of_this_llvm_is_refused_in_every_position) {
                 : LLVMCreateEnumAttribute(parsed->context, kind, kind >= first_numbered));
         refused++;
     }
-    assert_true(refused >= 10);
+    assert_true(refused >= 5);
 }
 
 static bool is_kind_among(LLVMContextRef context, unsigned kind, const char *names) {

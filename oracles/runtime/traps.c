@@ -79,12 +79,15 @@ static void overwrite_dead_registers(mcontext_t *state, const struct stack_map_r
 
 static void give_result(mcontext_t *state, const struct trap *trap) {
     unsigned number = trap->actions & DV_RESULT_IN_XMM0 ? FIRST_XMM : 0;
+    uint64_t result = dv_patched_result(records_read);
     if (trap->actions & DV_RESULT_IN_RECORD) {
         if (!trap->record->count || trap->record->locations->kind != LOCATION_REGISTER)
             return; // Which will show as a wrong result.
         number = trap->record->locations->dwarf_register;
+        // LLVM may count on it that a write to a 32-bit register clears the upper half.
+        if (trap->record->locations->size == sizeof(uint32_t))
+            result = (uint32_t)result;
     }
-    const uint64_t result = dv_patched_result(records_read);
     if (!saved_register(state, number))
         dv_host_give_up("a patch point's result is in a register that the runtime cannot set");
     memcpy(saved_register(state, number), &result, sizeof result);

@@ -116,6 +116,13 @@ TEST(a_tampered_record_is_wrong_code) {
     }
 }
 
+TEST(a_32_bit_result_clears_the_upper_half_of_its_register) {
+    g_autoptr(check_result) result = check_sample(
+        "narrow_result.ll", "passes=none codegen=O2 flags=-enable-patchpoint-liveness=0", NULL);
+    assert_verdict(result, VERDICT_AGREE, NULL);
+    assert_string_equal(result->actual.output->str, "44450000\n");
+}
+
 TEST(a_failed_guard_reports_every_frame) {
     g_autoptr(check_result) result = check_sample("guards.ll", "passes=none codegen=O0", NULL);
     assert_verdict(result, VERDICT_AGREE, NULL);
@@ -209,6 +216,7 @@ TEST(a_patch_point_without_room_for_its_call_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(records_hold_the_interpreters_values),
+        cmocka_unit_test(a_32_bit_result_clears_the_upper_half_of_its_register),
         cmocka_unit_test(a_null_check_may_fault_between_two_stack_maps),
         cmocka_unit_test(a_loop_in_assembly_may_start_at_a_stack_map),
         cmocka_unit_test(a_tampered_record_is_wrong_code),

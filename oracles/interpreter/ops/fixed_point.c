@@ -43,6 +43,8 @@ void op_fixed_point(struct machine *vm, const struct op *op) {
             if (op->code != INT_MUL)
                 vm_fixed(vm, &right[i], "a divisor");
             if (!(op->flags & FLAG_SATURATES)) {
+                // LangRef does not say that poison counts as an overflow.
+                vm_guess_if(vm, left[i].kind != CELL_FIXED || right[i].kind != CELL_FIXED);
                 vm_fixed(vm, &left[i], "the overflow of a fixed-point result");
                 vm_fixed(vm, &right[i], "the overflow of a fixed-point result");
             }

@@ -524,3 +524,14 @@ define void @tgt_padded_undef_over_poison(ptr %p) {
   store i33 poison, ptr %p, align 1
   ret void
 }
+
+define i8 @src_speculated_fixed_point(i8 %x, i1 %c) {
+  %safe = select i1 %c, i8 %x, i8 1
+  %r = call i8 @llvm.smul.fix.i8(i8 %safe, i8 3, i32 0)
+  ret i8 %r
+}
+define i8 @tgt_speculated_fixed_point(i8 %x, i1 %c) {
+  %product = call i8 @llvm.smul.fix.i8(i8 %x, i8 3, i32 0)
+  %r = select i1 %c, i8 %product, i8 3
+  ret i8 %r
+}

@@ -1,7 +1,7 @@
-; title: wrong code: inline-asm with -pre-RA-sched, x86 isel
-; bucket: 4c328ca5dd51
-; reach: off-path
-; config: passes=none codegen=O2 cpu=x86-64 flags=-pre-RA-sched=list-hybrid
+; title: wrong code: inline-asm, x86 isel
+; bucket: 32b7f60eb96f
+; reach: supported
+; config: passes=none codegen=O2 cpu=x86-64
 ; llvm-19: wrong-code
 ; llvm-20: wrong-code
 ; llvm-21: wrong-code
@@ -10,18 +10,20 @@
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
 
-@g1 = global i64 1
+@g1 = global i64 0
 @str1 = private constant [5 x i8] c"%ld\0A\00"
 
 define i32 @main() {
 entry:
-  %v1 = call { i64, i8 } asm "testb ${2}, ${3}", "={@cca},={@cca},{r12},rm,~{flags}"(i8 0, i8 0)
-  %v2 = extractvalue { i64, i8 } %v1, 1
-  %v3 = load i64, ptr @g1, align 8
-  %v4 = mul i64 %v3, 31
-  %v5 = zext i8 %v2 to i64
-  %v6 = add i64 %v4, %v5
-  %v7 = call i32 (ptr, ...) @printf(ptr @str1, i64 %v6)
+  %v1 = load i64, ptr @g1, align 8
+  %v2 = call { i64, i64, i16, i32 } asm "xaddq ${1}, ${0}", "={rax},=r,={@ccnc},={@cca},0,1,~{flags}"(i64 0, i64 1)
+  %v3 = extractvalue { i64, i64, i16, i32 } %v2, 2
+  %v4 = extractvalue { i64, i64, i16, i32 } %v2, 3
+  %v5 = zext i16 %v3 to i64
+  %v6 = add i64 %v1, %v5
+  %v7 = zext i32 %v4 to i64
+  %v8 = add i64 %v6, %v7
+  %v9 = call i32 (ptr, ...) @printf(ptr @str1, i64 %v8)
   ret i32 0
 }
 

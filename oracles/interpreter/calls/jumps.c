@@ -298,6 +298,8 @@ static void jump(struct machine *vm, const cell *buffer, unsigned words, uint32_
     const char *obstacle = obstacle_to_leaving(vm, object->depth);
     if (obstacle)
         vm_undefined(vm, "%s", obstacle);
+    if (target->callee && object->obstacles & OBSTACLE_HIDDEN)
+        vm_undefined(vm, "it jumps back into a frame that has made a tail call");
     if (object->depth == vm->depth)
         vm_undefined(vm, "llvm.eh.sjlj.longjmp is in the frame that it jumps to");
     vm_charge(vm, words + target->site->block_count);

@@ -151,6 +151,11 @@ void vm_reach_end_of_stack(struct machine *vm, struct exception *exception, bool
         has_resumed = may_be_inlined(vm->frame);
         vm_unwind_frame(vm);
     }
+    // On the real stack that call has not ended, and its caller's frame may be gone.
+    const struct call_site *unwound =
+        vm->depth && has_body(vm->frame->function) ? waiting_site(vm->frame) : NULL;
+    if (unwound && unwound->is_tail)
+        vm_unsupported(vm, "forced unwinding ends at a tail call");
     exception->is_in_flight = false;
     call_stop_function(vm, exception, ACTION_END_OF_STACK, ops);
 }

@@ -1,0 +1,30 @@
+; title: wrong code: intel_ocl_bicc byval, x86 isel
+; bucket: e480a075ed99
+; reach: front-end
+; config: passes=none codegen=O2 cpu=x86-64
+; llvm-19: wrong-code
+; llvm-20: wrong-code
+; llvm-21: wrong-code
+; llvm-22: wrong-code
+; llvm-23: wrong-code
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+@str1 = private constant [4 x i8] c"%d\0A\00"
+@g1 = global i32 1
+
+define i32 @main() {
+entry:
+  call intel_ocl_bicc void @f1(ptr byval(i32) @g1)
+  %v1 = load i32, ptr @g1, align 4
+  %v2 = call i32 (ptr, ...) @printf(ptr @str1, i32 %v1)
+  ret i32 0
+}
+
+declare i32 @printf(ptr, ...)
+
+define intel_ocl_bicc void @f1(ptr byval(i32) %a1) {
+entry:
+  store i32 0, ptr %a1, align 4
+  ret void
+}

@@ -4,6 +4,7 @@
 
 #include "harness/triage/store/buckets.h"
 #include "harness/triage/store/entry.h"
+#include "harness/triage/store/filing.h"
 #include "harness/triage/store/guess.h"
 #include "harness/triage/store/store.h"
 #include "ir/instructions.h"
@@ -208,6 +209,19 @@ TEST(what_does_not_fail_again_is_kept_as_flaky) {
     assert_int_equal(total_count(after), 2);
 }
 
+TEST(no_bucket_is_opened_without_a_reproducer) {
+    const char *folder = *state;
+    record(folder, "coldcc", "ccc", 1);
+    g_autoptr(store) findings = store_open_locked(folder, NULL);
+    g_autoptr(GPtrArray) pending = store_samples(findings, PENDING);
+    g_autoptr(bucket) made = bucket_for_unreproduced(pending->pdata[0]);
+    assert_true(file_sample(findings, pending->pdata[0], made, NULL, NULL));
+    g_autoptr(GPtrArray) buckets = store_buckets(findings);
+    g_autoptr(GPtrArray) left = store_samples(findings, PENDING);
+    assert_int_equal(buckets->len, 0);
+    assert_int_equal(left->len, 1);
+}
+
 // Makes the folder's findings those of another build of the loaded version.
 static void move_to_another_build(const char *folder) {
     g_autoptr(store) findings = store_open_locked(folder, NULL);
@@ -378,6 +392,7 @@ int main(void) {
         STORE_TEST(a_bug_of_the_back_end_explains_no_fault_of_the_passes),
         STORE_TEST(a_frequent_bug_does_not_starve_its_pass),
         STORE_TEST(what_does_not_fail_again_is_kept_as_flaky),
+        STORE_TEST(no_bucket_is_opened_without_a_reproducer),
         STORE_TEST(another_build_discards_no_finding),
         STORE_TEST(a_bucket_explains_and_steers_only_its_own_build),
         STORE_TEST(a_round_that_lost_the_failure_is_undone),

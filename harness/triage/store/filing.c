@@ -148,6 +148,8 @@ bool file_sample(const store *findings, const sample *waiting, const bucket *mad
     g_autoptr(bucket) opened = bucket_copy(made);
     g_autoptr(bucket_index) index = bucket_index_new(buckets);
     bucket *existing = home_for(index, opened);
+    if (!existing && !files) // A bucket needs a reproducer, so the sample goes on waiting.
+        return true;
     bucket *home = existing ? existing : opened;
     entry_join(&home->entry, &made->entry, JOIN_SAME_FINDINGS);
 

@@ -284,7 +284,8 @@ static bool file_reduced(const char *folder, const struct job *job, finding *fou
         g_propagate_error(error, filing.error);
         return false;
     }
-    if (same && !found->known) // Its case may become the bucket's.
+    found->known &= same != NULL; // Cures that worked a moment ago may have done so by luck.
+    if (same && !found->known)    // Its case may become the bucket's.
         specimen_diagnose(found->specimen);
     if (is_interrupted(options))
         return save_progress(folder, job, found, error);
@@ -302,7 +303,7 @@ static bool file_reduced(const char *folder, const struct job *job, finding *fou
         set_text(&made->entry.id, same->entry.id);
     const bucket *home = home_for(index, made);
     g_strlcpy(found->id, home ? home->entry.id : made->entry.id, sizeof found->id);
-    if (found->known || !is_better_reproducer(made, home))
+    if (home && (found->known || !is_better_reproducer(made, home)))
         return file_locked(folder, job, made, NULL, error);
 
     // Each other version could take a whole budget to say that it hangs too.

@@ -285,9 +285,8 @@ static void add_mutants(struct batch *batch, lane_mutator *mutator, LLVMValueRef
     const uint64_t passes = hash_with(0, g_str_hash(batch->pipeline));
     const unsigned size =
         module_instruction_count(batch->source) * (batch->emits ? EMITTING_COST : 1);
-    const unsigned wanted = batch->plan->is_check ? 1
-                                                  : CLAMP(BATCH_INSTRUCTIONS / size,
-                                                          LEAST_MUTANTS, MOST_MUTANTS);
+    const unsigned wanted =
+        batch->plan->is_check ? 1 : CLAMP(BATCH_INSTRUCTIONS / size, LEAST_MUTANTS, MOST_MUTANTS);
     if (!is_repeat(batch, parent, passes) || batch->plan->is_check)
         batch->mutants[batch->count++].function = parent;
     for (unsigned i = 1; i < wanted; i++) {

@@ -99,10 +99,10 @@ unsigned pool_size(const pool *parents, enum lineage lineage) {
 
 static enum lineage draw_lineage(const pool *parents, struct rng *rng) {
     static const unsigned shares[LINEAGE_COUNT] = {[LINEAGE_SHAPE] = 2,
-                                            [LINEAGE_OWN] = 3,
-                                            [LINEAGE_USER] = 22,
-                                            [LINEAGE_REACHING] = 200,
-                                            [LINEAGE_DIFFERING] = 200};
+                                                   [LINEAGE_OWN] = 3,
+                                                   [LINEAGE_USER] = 22,
+                                                   [LINEAGE_REACHING] = 200,
+                                                   [LINEAGE_DIFFERING] = 200};
     enum lineage drawn = LINEAGE_OWN;
     unsigned total = 0;
     for (enum lineage lineage = 0; lineage < LINEAGE_COUNT; lineage++) {
@@ -127,8 +127,7 @@ struct parent *pool_draw(const pool *parents, struct rng *rng) {
     GPtrArray *const *lists = parents->lists[lineage];
     const GPtrArray *list =
         lists[!lists[0]->len ||
-              (lists[1]->len &&
-               !rng_percent(rng, is_own ? OWN_ROOT_PERCENT : ROOT_PERCENT))];
+              (lists[1]->len && !rng_percent(rng, is_own ? OWN_ROOT_PERCENT : ROOT_PERCENT))];
     struct parent *best = NULL;
     for (unsigned i = 0; list->len && i < (is_own ? OWN_CANDIDATES : CANDIDATES); i++) {
         struct parent *drawn = list->pdata[rng_below(rng, list->len)];

@@ -26,7 +26,7 @@ bool ir_calls(LLVMValueRef value, const char *name) {
 }
 
 bool ir_is_indirect_lifetime_start(LLVMValueRef value) {
-    if (!ir_calls(value, "llvm.lifetime.start"))
+    if (!ir_calls(value, "llvm.lifetime.start") || !LLVMGetNumArgOperands(value))
         return false;
     LLVMValueRef marked = LLVMGetOperand(value, LLVMGetNumArgOperands(value) - 1);
     return !LLVMIsAAllocaInst(marked) && !LLVMIsAConstant(marked);

@@ -1,3 +1,4 @@
+; config: passes=none codegen=O2 cpu=x86-64 flags=-enable-patchpoint-liveness=0
 ; The result's register is widened without an instruction.
 @format = private constant [5 x i8] c"%lx\0A\00"
 
